@@ -61,13 +61,13 @@ class Sheet:
         """As GitHub would render it, which lets raw HTML through."""
         parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
         parser.validateLink = lambda _: True
-        return Page(parser.render(sheets.render(self.document, "md").decode()))
+        return Page(parser.render(sheets.rendered(self.document, "md").decode()))
 
     def html(self, paper="a4"):
-        return Page(sheets.render(self.document, "html", paper).decode())
+        return Page(sheets.rendered(self.document, "html", paper).decode())
 
     def pdf(self, paper="a4"):
-        return PdfReader(io.BytesIO(sheets.render(self.document, "pdf", paper)))
+        return PdfReader(io.BytesIO(sheets.rendered(self.document, "pdf", paper)))
 
     def printed(self, form):
         """All of its text, without spaces, since a PDF has none to speak of."""

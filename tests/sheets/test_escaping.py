@@ -86,7 +86,7 @@ def test_a_pdf_keeps_only_the_safe_link(sheet):
 
 def test_markdown_escapes_what_only_obsidian_and_github_act_on():
     line = "$x$ #tag ==lit== %%hidden%% [[page]] :smile: ^block"
-    text = sheets.render(doc.Document("book", "T", "", [doc.Paragraph([line])]), "md").decode()
+    text = sheets.rendered(doc.Document("book", "T", "", [doc.Paragraph([line])]), "md").decode()
     assert text.splitlines()[-1] == (
         r"\$x\$ \#tag \=\=lit\=\= \%\%hidden\%\% \[\[page\]\] \:smile: \^block"
     )

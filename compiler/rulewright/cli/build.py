@@ -127,7 +127,7 @@ def _outputs(compiled: Compiled, arguments: argparse.Namespace) -> Iterator[tupl
         document = sheets.compose(compiled, layout, arguments.full, arguments.kind, arguments.entry)
         stem = id_ if layout == "book" else f"{id_}-{layout}"
         for form in wanted:
-            yield f"{stem}.{form}", sheets.render(document, form, arguments.paper)
+            yield f"{stem}.{form}", sheets.rendered(document, form, arguments.paper)
     if "json" in forms:
         from rulewright.export import ruleset_json
 

@@ -11,17 +11,17 @@ from rulewright.link import Linked
 from rulewright.link.merging import merge
 from rulewright.load import Program
 from rulewright.probability import statistic
-from rulewright.sheets.book import book
-from rulewright.sheets.cards import cards
-from rulewright.sheets.character import character_sheets
+from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.document import Document
-from rulewright.sheets.html import html
-from rulewright.sheets.markdown import markdown
-from rulewright.sheets.pdf import pdf
-from rulewright.sheets.reader import Reader
-from rulewright.sheets.screen import screen
+from rulewright.sheets.layouts.book import book
+from rulewright.sheets.layouts.cards import cards
+from rulewright.sheets.layouts.character import character_sheets
+from rulewright.sheets.layouts.screen import screen
+from rulewright.sheets.render.html import html
+from rulewright.sheets.render.markdown import markdown
+from rulewright.sheets.render.pdf import pdf
 
-__all__ = ["Document", "compose", "html_sheet", "render"]
+__all__ = ["Document", "compose", "html_sheet", "rendered"]
 
 
 class Compiled(Protocol):
@@ -46,7 +46,7 @@ def compose(
     return (screen if layout == "screen" else book)(reader, bases, full)
 
 
-def render(document: Document, form: str, paper: str = "a4") -> bytes:
+def rendered(document: Document, form: str, paper: str = "a4") -> bytes:
     """`form` is md, html or pdf. Raises `CompileError`."""
     if form == "pdf":
         return pdf(document, paper)

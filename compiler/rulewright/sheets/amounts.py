@@ -5,8 +5,8 @@ from __future__ import annotations
 from fractions import Fraction
 
 from rulewright import model
+from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.phrases import Arguments, Unsayable, bare, own_field
-from rulewright.sheets.reader import Reader
 from rulewright.sheets.terms import Case
 from rulewright.sheets.wording import one, signed, singular
 

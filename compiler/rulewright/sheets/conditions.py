@@ -7,9 +7,9 @@ from contextlib import suppress
 
 from rulewright import model
 from rulewright.sheets import document as doc
+from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.document import Line
 from rulewright.sheets.phrases import Unsayable
-from rulewright.sheets.reader import Reader
 from rulewright.sheets.wording import sentence, series
 
 

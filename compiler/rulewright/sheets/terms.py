@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from rulewright import model
+from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.phrases import Arguments, Unsayable, bare, own_field
-from rulewright.sheets.reader import Reader
 
 Option = model.EnumValue | model.Entry
 _MOST_CASES = 8

@@ -7,16 +7,16 @@ from typing import Any
 
 from rulewright import model
 from rulewright.sheets import document as doc
-from rulewright.sheets import topics
-from rulewright.sheets.appendices import index, rulings_and_errata
-from rulewright.sheets.changes import changes
+from rulewright.sheets.content import topics
+from rulewright.sheets.content.appendices import index, rulings_and_errata
+from rulewright.sheets.content.changes import changes
+from rulewright.sheets.content.chapters import Chapter, chapters_of, runs_of
+from rulewright.sheets.content.entries import entry_blocks
+from rulewright.sheets.content.modifiers import modifier_table
+from rulewright.sheets.content.odds_tables import odds_blocks
+from rulewright.sheets.content.procedures import example_blocks, rule_blocks
+from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.document import Block
-from rulewright.sheets.entries import entry_blocks
-from rulewright.sheets.modifiers import modifier_table
-from rulewright.sheets.odds import odds_blocks
-from rulewright.sheets.outline import Chapter, chapters_of, runs_of
-from rulewright.sheets.procedures import example_blocks, rule_blocks
-from rulewright.sheets.reader import Reader
 from rulewright.sheets.wording import series
 
 _FEWEST_IN_CONTENTS = 3

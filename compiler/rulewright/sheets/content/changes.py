@@ -12,14 +12,14 @@ from itertools import zip_longest
 from rulewright import model
 from rulewright.runtime.labels import _label_key
 from rulewright.sheets import document as doc
-from rulewright.sheets import topics
 from rulewright.sheets.conditions import condition_words
+from rulewright.sheets.content import topics
+from rulewright.sheets.content.kind_layouts import public_fields
+from rulewright.sheets.content.modifiers import description, offers_of
+from rulewright.sheets.content.procedures import steps_of
+from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.document import Block, Line
-from rulewright.sheets.layouts import public_fields
-from rulewright.sheets.modifiers import description, offers_of
 from rulewright.sheets.phrases import Unsayable
-from rulewright.sheets.procedures import steps_of
-from rulewright.sheets.reader import Reader
 from rulewright.sheets.wording import NOTHING, series
 
 _COMPARED = (

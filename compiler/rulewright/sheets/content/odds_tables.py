@@ -13,10 +13,10 @@ from rulewright.probability import Distribution, distribution
 from rulewright.probability.result import in_order
 from rulewright.runtime import RuleError
 from rulewright.sheets import document as doc
+from rulewright.sheets.content.ruleset_reader import Reader
+from rulewright.sheets.content.topics import topic
 from rulewright.sheets.document import Block
-from rulewright.sheets.measures import TABLE_WIDTH, width
-from rulewright.sheets.reader import Reader
-from rulewright.sheets.topics import topic
+from rulewright.sheets.sizes import TABLE_WIDTH, width
 from rulewright.sheets.wording import NOTHING, span_of
 
 _MOST_CELLS = 400

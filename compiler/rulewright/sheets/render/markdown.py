@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from rulewright.sheets import document as doc
 from rulewright.sheets.document import Line
-from rulewright.sheets.templating import environment, initials
+from rulewright.sheets.render.templating import environment, initials
 
 # Besides CommonMark's own: tables, strikethrough, $maths$, #tags, ==highlights==, %%comments%%,
 # ^block-ids and :emoji:.

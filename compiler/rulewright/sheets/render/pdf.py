@@ -12,8 +12,8 @@ from typing import Any, NoReturn
 from rulewright.diagnostics import Code, CompileError, Diagnostic, listing
 from rulewright.diagnostics.source import NOWHERE
 from rulewright.sheets import document as doc
-from rulewright.sheets.measures import LONGEST_WORD, TABLE_WIDTH, height, shares
-from rulewright.sheets.templating import initials
+from rulewright.sheets.render.templating import initials
+from rulewright.sheets.sizes import LONGEST_WORD, TABLE_WIDTH, height, shares
 from rulewright.version import GENERATED_MARK
 
 _PAPERS = {"a4": "a4", "letter": "us-letter"}
@@ -32,7 +32,7 @@ def pdf(document: doc.Document, paper: str = "a4") -> bytes:
         hint = 'Install it with `pip install "typst>=0.15"`, which is Rulewright\'s extra `pdf`.'
         _refuse("A PDF needs the `typst` package, which is not installed.", hint)
     data = json.dumps(_Data(document).of(document), ensure_ascii=False)
-    template = files("rulewright.sheets").joinpath("templates", "sheet.typ").read_bytes()
+    template = files("rulewright.sheets.render").joinpath("templates", "sheet.typ").read_bytes()
     inputs = {"document": data, "paper": _PAPERS[paper], "mark": GENERATED_MARK}
     compiler = typst.Compiler(template, font_paths=_fonts(typst, data), sys_inputs=inputs)
     try:

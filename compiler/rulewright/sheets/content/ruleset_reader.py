@@ -12,10 +12,10 @@ from rulewright import model
 from rulewright.load import Program
 from rulewright.runtime import _Modifier, _Record
 from rulewright.sheets import document as doc
+from rulewright.sheets.content.kind_layouts import is_figure, layout_of, public_fields
+from rulewright.sheets.content.prose import read_prose
 from rulewright.sheets.document import Block, Line
-from rulewright.sheets.layouts import is_figure, layout_of, public_fields
 from rulewright.sheets.phrases import Phrases, Unsayable
-from rulewright.sheets.prose import read_prose
 from rulewright.sheets.wording import NOTHING, Speller, shown, typeset
 
 _NAMED_IN_CODE = model.Field | model.Const | model.Kind | model.Enum | model.Rule | model.Table

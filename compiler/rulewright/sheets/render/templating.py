@@ -15,7 +15,7 @@ from rulewright.version import GENERATED_MARK
 @cache
 def environment(autoescape: bool) -> Environment:
     made = Environment(
-        loader=PackageLoader("rulewright.sheets"),
+        loader=PackageLoader("rulewright.sheets.render"),
         autoescape=autoescape,
         trim_blocks=True,
         lstrip_blocks=True,

@@ -9,10 +9,10 @@ from rulewright import model
 from rulewright.sheets import document as doc
 from rulewright.sheets.amounts import VARIES, change_words
 from rulewright.sheets.conditions import condition_words
+from rulewright.sheets.content.kind_layouts import public_fields
+from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.document import Line
-from rulewright.sheets.layouts import public_fields
 from rulewright.sheets.phrases import Unsayable
-from rulewright.sheets.reader import Reader
 from rulewright.sheets.terms import Case, Option, cases_of, options_of
 from rulewright.sheets.wording import NOTHING, capital, sentence, series, span_of
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from rulewright.sheets import document as doc
-from rulewright.sheets.measures import shares
-from rulewright.sheets.templating import environment, initials
+from rulewright.sheets.render.templating import environment, initials
+from rulewright.sheets.sizes import shares
 
 
 def html(document: doc.Document, paper: str = "a4") -> str:

@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from rulewright import model
 from rulewright.sheets import document as doc
 from rulewright.sheets.conditions import condition_words
+from rulewright.sheets.content.chapters import Chapter
+from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.document import Block, Line
-from rulewright.sheets.outline import Chapter
-from rulewright.sheets.reader import Reader
 from rulewright.sheets.wording import capital
 
 _INDEXED = model.Entry | model.Modifier | model.Rule | model.Table | model.Kind | model.Enum

@@ -8,10 +8,10 @@ from typing import Any
 
 from rulewright import model
 from rulewright.sheets import document as doc
+from rulewright.sheets.content.entries import entry_table, essentials
+from rulewright.sheets.content.kind_layouts import is_figure
+from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.document import Block, Line
-from rulewright.sheets.entries import entry_table, essentials
-from rulewright.sheets.layouts import is_figure
-from rulewright.sheets.reader import Reader
 from rulewright.sheets.terms import Option, options_of
 
 SPARE_LINES = 2

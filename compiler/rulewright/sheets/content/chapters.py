@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from rulewright import model
-from rulewright.sheets.reader import Reader
+from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.terms import cases_of
 
 _NEVER_SHOWN = model.Event | model.Layout | model.Measure

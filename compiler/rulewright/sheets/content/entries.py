@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from rulewright import model
 from rulewright.runtime import _Record
 from rulewright.sheets import document as doc
+from rulewright.sheets.content.kind_layouts import fills_only, is_figure, public_fields
+from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.document import Block, Line
-from rulewright.sheets.layouts import fills_only, is_figure, public_fields
-from rulewright.sheets.measures import TABLE_WIDTH, length, width
-from rulewright.sheets.reader import Reader
+from rulewright.sheets.sizes import TABLE_WIDTH, length, width
 from rulewright.sheets.wording import NOTHING, capital
 
 _LONGEST_CELL = 24

@@ -11,10 +11,10 @@ from rulewright.load.examples import run_example
 from rulewright.runtime import TraceLine
 from rulewright.sheets import document as doc
 from rulewright.sheets.conditions import condition_words
+from rulewright.sheets.content.ruleset_reader import Reader
+from rulewright.sheets.content.topics import run_in, topic
 from rulewright.sheets.document import Block, Line
 from rulewright.sheets.phrases import Unsayable
-from rulewright.sheets.reader import Reader
-from rulewright.sheets.topics import run_in, topic
 from rulewright.sheets.wording import sentence, typeset
 
 _MOST_TRACED_STEPS = 12

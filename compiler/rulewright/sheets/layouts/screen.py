@@ -8,19 +8,19 @@ from typing import Any, NamedTuple
 
 from rulewright import model
 from rulewright.sheets import document as doc
-from rulewright.sheets import topics
-from rulewright.sheets.changes import changes
+from rulewright.sheets.content import topics
+from rulewright.sheets.content.changes import changes
+from rulewright.sheets.content.chapters import chapters_of, runs_of
+from rulewright.sheets.content.entries import columns_of, entry_table, groups_of
+from rulewright.sheets.content.kind_layouts import is_figure
+from rulewright.sheets.content.modifiers import modifier_table, offers_of
+from rulewright.sheets.content.odds_tables import odds_blocks
+from rulewright.sheets.content.procedures import rule_blocks, steps_of
+from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.document import Block
-from rulewright.sheets.entries import columns_of, entry_table, groups_of
-from rulewright.sheets.layouts import is_figure
-from rulewright.sheets.measures import TABLE_WIDTH, height
-from rulewright.sheets.modifiers import modifier_table, offers_of
-from rulewright.sheets.odds import odds_blocks
-from rulewright.sheets.outline import chapters_of, runs_of
-from rulewright.sheets.procedures import rule_blocks, steps_of
-from rulewright.sheets.reader import Reader
+from rulewright.sheets.sizes import TABLE_WIDTH, height
 
-_LINES = 480  # in the units of `measures`
+_LINES = 480  # in the units of `sizes`
 _HEADING_LINES = 2.5
 _FEW = 8
 _LOOKUPS, _IN_PLAY, _PROCEDURES, _PRICES, _LISTS, _BRIEFS, _FIGURES, _ODDS, _REMINDERS = range(9)

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from rulewright import model
 from rulewright.sheets import document as doc
 from rulewright.sheets.conditions import condition_words
+from rulewright.sheets.content.kind_layouts import is_figure, public_fields
+from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.document import Block, Line
-from rulewright.sheets.layouts import is_figure, public_fields
 from rulewright.sheets.phrases import Unsayable
-from rulewright.sheets.reader import Reader
 from rulewright.sheets.wording import capital, series, shown, signed, span_of
 
 _SHORT_CELL = 14

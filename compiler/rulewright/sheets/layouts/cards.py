@@ -10,9 +10,7 @@ from dataclasses import replace
 from rulewright import model
 from rulewright.runtime import _Record
 from rulewright.sheets import document as doc
-from rulewright.sheets.choosing import entries_named, kind_named, refuse
-from rulewright.sheets.document import Block, Line
-from rulewright.sheets.entries import (
+from rulewright.sheets.content.entries import (
     columns_of,
     essentials,
     modifiers_beyond,
@@ -20,13 +18,15 @@ from rulewright.sheets.entries import (
     particulars,
     worth_telling,
 )
-from rulewright.sheets.layouts import fills_only
-from rulewright.sheets.measures import height
-from rulewright.sheets.modifiers import description, offers_of
-from rulewright.sheets.reader import Reader
+from rulewright.sheets.content.kind_layouts import fills_only
+from rulewright.sheets.content.modifiers import description, offers_of
+from rulewright.sheets.content.ruleset_reader import Reader
+from rulewright.sheets.document import Block, Line
+from rulewright.sheets.layouts.selection import entries_named, kind_named, refuse
+from rulewright.sheets.sizes import height
 from rulewright.sheets.wording import capital, series
 
-# What a card holds at full size, in the units of `measures`.
+# What a card holds at full size, in the units of `sizes`.
 _WIDTH = 40
 _LINES = 21
 _SCALES = (1.1, 1.0, 0.9, 0.8, 0.7)

@@ -7,22 +7,22 @@ from collections.abc import Sequence
 from rulewright import model
 from rulewright.runtime import _Record
 from rulewright.sheets import document as doc
-from rulewright.sheets.cards import modifier_lines
-from rulewright.sheets.choosing import entries_named, kind_named, refuse
+from rulewright.sheets.content.entries import figure_rows, modifiers_title, particulars
+from rulewright.sheets.content.kind_layouts import fills_only, is_figure, public_fields
+from rulewright.sheets.content.modifiers import offers_of
+from rulewright.sheets.content.ruleset_reader import Reader
+from rulewright.sheets.content.write_ins import SPARE_LINES, list_blocks, ticks
 from rulewright.sheets.document import Block
-from rulewright.sheets.entries import figure_rows, modifiers_title, particulars
-from rulewright.sheets.layouts import fills_only, is_figure, public_fields
-from rulewright.sheets.measures import height
-from rulewright.sheets.modifiers import offers_of
-from rulewright.sheets.reader import Reader
+from rulewright.sheets.layouts.cards import modifier_lines
+from rulewright.sheets.layouts.selection import entries_named, kind_named, refuse
+from rulewright.sheets.sizes import height
 from rulewright.sheets.wording import series
-from rulewright.sheets.writing import SPARE_LINES, list_blocks, ticks
 
 _FIGURES_ACROSS = 8
 _LABELS_ACROSS = 4
 _BLANK_LINES = 52  # shared among the lists of a blank sheet
 _MOST_LINES = 14
-_ROOM, _LINES = 58, 88  # of the two columns together, in the units of `measures`
+_ROOM, _LINES = 58, 88  # of the two columns together, in the units of `sizes`
 
 
 def character_sheets(reader: Reader, kinds: Sequence[str], names: Sequence[str]) -> doc.Document:

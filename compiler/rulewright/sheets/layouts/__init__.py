@@ -1,0 +1,1 @@
+"""Each layout picks content and arranges it as one document."""

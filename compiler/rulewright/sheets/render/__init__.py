@@ -1,0 +1,1 @@
+"""Writes a document as Markdown, HTML or PDF. Nothing here knows of rulesets."""
