@@ -2,7 +2,7 @@
 
 import pytest
 
-from rulewright.authoring.questions import answer_json, answer_text
+from rulewright.authoring.show import answer_json, answer_text
 from rulewright.pipeline import compile_source
 from support import EXAMPLES, GAMES, cli, compiled, diagnostics
 

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from rulewright import model
-from rulewright.authoring.explaining import explain
-from rulewright.authoring.questions import TOPICS, answer_json, answer_text
+from rulewright.authoring.declaration_text import explain
+from rulewright.authoring.show import TOPICS, answer_json, answer_text
 from rulewright.files import Disk
 from rulewright.pipeline import analyse, compile_source
 from support import EXAMPLES, GAMES, cli

@@ -12,7 +12,7 @@ import pytest
 
 from rulewright.diagnostics import Code
 from rulewright.diagnostics.codes import WARNINGS
-from rulewright.syntax.slips import SLIPS
+from rulewright.syntax.errors.slips import SLIPS
 from support import ROOT, cli
 
 BAD = Path(__file__).parent / "bad"

@@ -4,7 +4,7 @@ import random
 
 from rulewright.diagnostics import Source, Span
 from rulewright.syntax import parse_rules, tree
-from rulewright.syntax.reader import Reader
+from rulewright.syntax.token_feed import Reader
 from support import EXAMPLES
 
 SLIPS = [

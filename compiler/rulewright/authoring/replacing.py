@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from rulewright import model
 from rulewright.authoring.phrases import price_field
-from rulewright.authoring.spelling import label
+from rulewright.authoring.source_text import label
 from rulewright.diagnostics import Span
 from rulewright.export import guarded, own_fields, written
 from rulewright.link import Linked
-from rulewright.link.merging import Item
+from rulewright.link.overriding import Item
 from rulewright.syntax import tree
 
 _PREFIXES = re.compile(r"\A(?:(?:ruling|override|extend|private)\s+(?![\s:]))*")

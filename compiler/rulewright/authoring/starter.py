@@ -14,7 +14,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from rulewright import model
 from rulewright.authoring.clashes import Clash, clashes
 from rulewright.authoring.phrases import price_field
-from rulewright.authoring.spelling import label, quoted, spelt
+from rulewright.authoring.source_text import label, quoted, spelt
 from rulewright.diagnostics import CompileError, Span, listing
 from rulewright.export import parts_of, public
 from rulewright.files import Disk
@@ -22,7 +22,7 @@ from rulewright.link import bundled_ids
 from rulewright.load import Program
 from rulewright.pipeline import analyse, compile_source
 from rulewright.runtime.labels import _label_key
-from rulewright.syntax.recovery import DECLARATION_WORDS
+from rulewright.syntax.errors.recovery import DECLARATION_WORDS
 from rulewright.syntax.tokens import RESERVED
 
 _MOST_MODELS = 3  # entries to try, each of which costs a compilation

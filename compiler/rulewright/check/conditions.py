@@ -6,7 +6,7 @@ from rulewright import model
 from rulewright.check.scope import Scope, present_if
 from rulewright.diagnostics import listing
 from rulewright.syntax import tree
-from rulewright.syntax.spelling import one_line
+from rulewright.syntax.spacing import one_line
 
 
 def check_require(scope: Scope, node: tree.Require, subject: str | None = None) -> model.Require:

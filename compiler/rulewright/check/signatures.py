@@ -12,7 +12,7 @@ from rulewright.diagnostics import Code, Note, listing, nearest
 from rulewright.link import Item, Unit
 from rulewright.runtime.labels import _label_key
 from rulewright.syntax import tree
-from rulewright.syntax.recovery import DECLARATION_WORDS
+from rulewright.syntax.errors.recovery import DECLARATION_WORDS
 
 _BUILT_IN_FIELDS = {
     "name": model.TEXT,

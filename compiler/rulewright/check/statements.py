@@ -16,7 +16,7 @@ from rulewright.check.labels import label_type
 from rulewright.check.scope import Scope, present_if
 from rulewright.diagnostics import Code
 from rulewright.model import BOOL, INT, NONE, NOTHING, POOL, UNKNOWN, Statement
-from rulewright.syntax import spelling, tree
+from rulewright.syntax import spacing, tree
 
 _OF_MODIFIERS: dict[type, str] = {
     tree.Handler: "`on` belongs directly in a trait or a modifier.",
@@ -233,7 +233,7 @@ def _script(scope: Scope, node: tree.Script) -> Statement:
 
 def _unknown_choice(scope: Scope, name: tree.Name) -> model.Expr:
     world = scope.world
-    written = spelling.nodes(*(each for unit in world.linked.units for each in unit.declarations))
+    written = spacing.nodes(*(each for unit in world.linked.units for each in unit.declarations))
     choices = (each.name.text for each in written if isinstance(each, tree.Choose))
     if world.report.error_count and name.text in choices:  # in code that an error left unchecked
         return world.invalid(name.span)

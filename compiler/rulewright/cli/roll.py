@@ -19,7 +19,7 @@ from rulewright.diagnostics.render import printable
 from rulewright.load import Program
 from rulewright.pipeline import compile_source
 from rulewright.runtime import RuleError, Table, _plain, _Record, _show
-from rulewright.runtime.asking import _Choice
+from rulewright.runtime.choices import _Choice
 from rulewright.runtime.trace import _differences, _spaced
 
 _SEEDS = 1_000_000

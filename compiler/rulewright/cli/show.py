@@ -9,7 +9,7 @@ The answer about one thing ends with the text that a homebrew needs to replace i
 
 import argparse
 
-from rulewright.authoring.questions import TOPICS, answer_json, answer_text
+from rulewright.authoring.show import TOPICS, answer_json, answer_text
 from rulewright.cli.terminal import SRC_HELP, print_diagnostics, print_json
 from rulewright.diagnostics.render import printable
 from rulewright.pipeline import compile_source

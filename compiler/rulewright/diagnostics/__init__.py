@@ -1,9 +1,7 @@
 """Places in source text, and the one record for everything that can be wrong there."""
 
 from rulewright.diagnostics.codes import Code
-from rulewright.diagnostics.record import CompileError, Diagnostic, Note, Report, refusal
-from rulewright.diagnostics.source import NOWHERE, Source, Span
-from rulewright.diagnostics.wording import (
+from rulewright.diagnostics.guesses import (
     did_you_mean,
     listing,
     nearest,
@@ -11,6 +9,8 @@ from rulewright.diagnostics.wording import (
     similar,
     with_article,
 )
+from rulewright.diagnostics.record import CompileError, Diagnostic, Note, Report, refusal
+from rulewright.diagnostics.source import NOWHERE, Source, Span
 
 __all__ = [
     "NOWHERE",

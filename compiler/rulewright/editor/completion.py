@@ -19,8 +19,8 @@ from rulewright.editor.workspace import Workspace
 from rulewright.link import bundled_ids
 from rulewright.load import Program
 from rulewright.syntax import tree
-from rulewright.syntax.recovery import DECLARATION_WORDS
-from rulewright.syntax.spelling import nodes
+from rulewright.syntax.errors.recovery import DECLARATION_WORDS
+from rulewright.syntax.spacing import nodes
 from rulewright.syntax.tokens import RESERVED, Token, tokenize
 
 _IN_RULES = "let var if for while return trigger require"

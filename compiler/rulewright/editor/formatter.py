@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from rulewright.diagnostics import CompileError, Source
 from rulewright.syntax import parse_rules, tree
-from rulewright.syntax.spelling import Spelling, nodes
+from rulewright.syntax.spacing import Spelling, nodes
 from rulewright.syntax.tokens import Token, tokenize
 
 _INDENT = "  "

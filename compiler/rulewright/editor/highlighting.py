@@ -10,8 +10,8 @@ from rulewright.check.builtins import BUILTINS
 from rulewright.diagnostics import Span
 from rulewright.editor.workspace import Document
 from rulewright.syntax import tree
-from rulewright.syntax.recovery import DECLARATION_WORDS
-from rulewright.syntax.spelling import Spelling, nodes
+from rulewright.syntax.errors.recovery import DECLARATION_WORDS
+from rulewright.syntax.spacing import Spelling, nodes
 from rulewright.syntax.tokens import RESERVED, Token, tokenize
 
 # The protocol's standard names, which every theme has a colour for.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rulewright import model
-from rulewright.authoring.explaining import explain
+from rulewright.authoring.declaration_text import explain
 from rulewright.check.world import Target
 from rulewright.load import Program
 

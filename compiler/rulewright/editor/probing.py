@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from rulewright.diagnostics import Code, Source
 from rulewright.syntax import parse_rules, tree
-from rulewright.syntax.recovery import column_of, starts_declaration
+from rulewright.syntax.errors.recovery import column_of, starts_declaration
 from rulewright.syntax.tokens import CLOSERS, Token, tokenize
 
 PROBE = "Zqxjqzxq"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rulewright.diagnostics import Report
 from rulewright.link.bundled import bundled_ids
-from rulewright.link.merging import Item, Linked, merge
+from rulewright.link.overriding import Item, Linked, merge
 from rulewright.link.units import Files, Loader, Unit
 
 __all__ = ["Files", "Item", "Linked", "Unit", "bundled_ids", "link"]

@@ -11,7 +11,7 @@ from rulewright import model
 from rulewright.diagnostics import Code, Diagnostic, Span
 from rulewright.load.program import Program
 from rulewright.runtime import RuleError, Table, TraceLine, _Record, _show, _Unfinished
-from rulewright.runtime.asking import _Choice
+from rulewright.runtime.choices import _Choice
 from rulewright.runtime.trace import _differences
 
 _LONGEST_QUOTE = 60

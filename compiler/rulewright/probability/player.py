@@ -7,7 +7,7 @@ from random import Random
 from typing import TypeVar
 
 from rulewright.runtime import Table
-from rulewright.runtime.asking import _Choice
+from rulewright.runtime.choices import _Choice
 
 _T = TypeVar("_T")
 

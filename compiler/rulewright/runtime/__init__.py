@@ -9,7 +9,7 @@ from __future__ import annotations
 import importlib
 from functools import cache
 
-from rulewright.runtime.asking import ChoiceNeeded
+from rulewright.runtime.choices import ChoiceNeeded
 from rulewright.runtime.dice import Dice, Pool
 from rulewright.runtime.labels import _Enum, _Scale
 from rulewright.runtime.limits import RuleError, _Unfinished
@@ -32,7 +32,7 @@ FILES = (
     "records",
     "entries",
     "trace",
-    "asking",
+    "choices",
     "table",
 )
 PUBLIC_NAMES = ("ChoiceNeeded", "Dice", "Pool", "RuleError", "Table", "TraceLine")

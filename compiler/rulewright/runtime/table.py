@@ -9,7 +9,7 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Se
 from typing import Any
 
 from rulewright.runtime.arithmetic import _T, _short
-from rulewright.runtime.asking import ChoiceNeeded, _Choice
+from rulewright.runtime.choices import ChoiceNeeded, _Choice
 from rulewright.runtime.dice import Dice, Pool, _dice, _Die
 from rulewright.runtime.limits import _MOST_DICE, _MOST_ITEMS, _MOST_STEPS, RuleError, _past_limit
 from rulewright.runtime.records import _FORMAT, _read_saved

@@ -8,7 +8,7 @@ from typing import Protocol
 from rulewright.check import check
 from rulewright.diagnostics import Report
 from rulewright.link import Linked
-from rulewright.link.merging import merge
+from rulewright.link.overriding import merge
 from rulewright.load import Program
 from rulewright.probability import statistic
 from rulewright.sheets.content.ruleset_reader import Reader

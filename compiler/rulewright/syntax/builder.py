@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from rulewright.diagnostics import Code, Span, refusal
 from rulewright.runtime.limits import _LARGEST, _MOST_SIDES
 from rulewright.syntax import tree
-from rulewright.syntax.prose import describe, described, loose_steps
+from rulewright.syntax.descriptions import describe, described, loose_steps
 from rulewright.syntax.texts import HoleParser, prose_text, quoted_text, unquote
 from rulewright.syntax.tokens import Token
 

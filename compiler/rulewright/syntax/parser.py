@@ -12,11 +12,11 @@ from rulewright.caching import cache_path
 from rulewright.diagnostics import CompileError, Report, Source, Span
 from rulewright.syntax import tree
 from rulewright.syntax.builder import Builder
-from rulewright.syntax.prose import describe
-from rulewright.syntax.reader import Reader, significant, stands_apart
-from rulewright.syntax.recovery import names_in, next_declaration
+from rulewright.syntax.descriptions import describe
+from rulewright.syntax.errors.recovery import names_in, next_declaration
 from rulewright.syntax.reusing import Declarations
 from rulewright.syntax.texts import prose_text
+from rulewright.syntax.token_feed import Reader, significant, stands_apart
 from rulewright.syntax.tokens import tokenize
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from rulewright.diagnostics import Source, Span
 from rulewright.syntax import tree
-from rulewright.syntax.reader import Reader
+from rulewright.syntax.token_feed import Reader
 
 _LOOKAHEAD = 3  # the tokens past a declaration that may have decided where it ends
 

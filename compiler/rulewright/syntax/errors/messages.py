@@ -8,9 +8,9 @@ from string import Template
 from typing import NamedTuple
 
 from rulewright.diagnostics import Code, Diagnostic, Note, Span, listing, nearest
-from rulewright.syntax import recovery
-from rulewright.syntax.recovery import DECLARATION_WORDS, PREFIXES
-from rulewright.syntax.slips import SLIPS
+from rulewright.syntax.errors import recovery
+from rulewright.syntax.errors.recovery import DECLARATION_WORDS, PREFIXES
+from rulewright.syntax.errors.slips import SLIPS
 from rulewright.syntax.tokens import CLOSERS, RESERVED, Token
 
 _STOP = "‸"

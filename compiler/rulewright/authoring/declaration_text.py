@@ -12,7 +12,7 @@ from rulewright.authoring.figures import Figure, figures
 from rulewright.authoring.phrases import shown, signature, words
 from rulewright.authoring.plain_text import columns, names, paragraphs, titled, wrapped
 from rulewright.authoring.replacing import source_of
-from rulewright.authoring.spelling import spelt
+from rulewright.authoring.source_text import spelt
 from rulewright.diagnostics import CompileError, Span
 from rulewright.export import own_fields, parts_of, public, written
 from rulewright.load import Program

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from rulewright.syntax.recovery import DECLARATION_WORDS
+from rulewright.syntax.errors.recovery import DECLARATION_WORDS
 
 _KIND_WORD = rf"(?!(?:{'|'.join(sorted(DECLARATION_WORDS))})\b)WORD"  # as an entry begins
 

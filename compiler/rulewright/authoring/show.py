@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from rulewright import model
 from rulewright.authoring import phrases
-from rulewright.authoring.explaining import explain, modifier_table
+from rulewright.authoring.declaration_text import explain, modifier_table
 from rulewright.authoring.figures import figures
 from rulewright.authoring.phrases import Condition, shown, signature
 from rulewright.authoring.plain_text import columns, names, paragraphs, titled, wrapped
 from rulewright.authoring.replacing import recipes
-from rulewright.authoring.spelling import spelt
+from rulewright.authoring.source_text import spelt
 from rulewright.diagnostics import Code, CompileError, Diagnostic, Span, listing, nearest
 from rulewright.export import Describer, Document, public, written
 from rulewright.load import Program

@@ -1,4 +1,4 @@
-"""Phrases that many messages share."""
+"""Guesses at the name that was meant, for a hint."""
 
 from collections.abc import Iterable
 

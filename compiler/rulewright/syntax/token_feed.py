@@ -86,7 +86,7 @@ class Reader:
             self._last = token
 
     def _explained(self, goal: str, first: int, terminals: set[str]) -> CompileError:
-        from rulewright.syntax.explaining import Stumble, explain
+        from rulewright.syntax.errors.messages import Stumble, explain
 
         texts = {name: text for text, name in self._terminals.items()}
         expected = {texts.get(name, name) for name in terminals}

@@ -1,0 +1,1 @@
+"""What went wrong in a declaration that does not parse, and where parsing goes on."""
