@@ -74,6 +74,7 @@ def _make(world: World, item: Item, sort: Any, *more: object) -> Any:
         extent=node.span,
         ruling="ruling" in node.prefixes or "ruling" in first.prefixes,
         private="private" in first.prefixes,
+        added=item.added,
     )
     if not isinstance(node, tree.Entry):
         declaration.name = first.name.text

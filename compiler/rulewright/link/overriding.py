@@ -28,6 +28,7 @@ class Item:
     extensions: list[tuple[Unit, tree.Declaration]] = field(default_factory=list)
     replaced: list[tuple[Unit, tree.Declaration]] = field(default_factory=list)  # by overrides
     members: list[Item] = field(default_factory=list)  # of a kind or an enum
+    added: bool = False  # it has that prefix, or is a member of something that has
 
 
 @tree.node
@@ -65,7 +66,7 @@ def _merge_members(item: Item, units: list[Unit], members: _Namespace) -> list[I
     for unit, written in sorted(versions + item.extensions, key=lambda v: units.index(v[0])):
         if written is item.first or "extend" in written.prefixes:
             for member in _members(written):
-                members.declare(unit, member)
+                members.declare(unit, member, added="added" in written.prefixes)
         else:
             members.replace_all(unit, written)
     found = members.finish()
@@ -125,7 +126,13 @@ class _Namespace:
         self._by_entry_name: dict[_Key, list[Item]] = {}
         self._clashes: list[tuple[Item, Unit, tree.Declaration]] = []
 
-    def declare(self, unit: Unit, declaration: tree.Declaration, replacing: bool = False) -> None:
+    def declare(
+        self,
+        unit: Unit,
+        declaration: tree.Declaration,
+        replacing: bool = False,
+        added: bool = False,
+    ) -> None:
         override = declaration.prefixes.get("override")
         key = _key(declaration)
         if extend := declaration.prefixes.get("extend"):
@@ -140,7 +147,8 @@ class _Namespace:
                 if isinstance(declaration, tree.Modifier):  # it may lack its signature
                     self._lose(declaration)
                     return
-            self._add(Item(declaration, unit, declaration, unit), key)
+            added = added or "added" in declaration.prefixes
+            self._add(Item(declaration, unit, declaration, unit, added=added), key)
         elif earlier.unit.id not in unit.lineage:
             self._clashes.append((earlier, unit, declaration))
         elif earlier.unit is unit or not (override or replacing):

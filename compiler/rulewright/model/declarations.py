@@ -24,6 +24,7 @@ class Declaration:
     prose: Text | None = None
     ruling: bool = False
     private: bool = False
+    added: bool = False  # its ruleset gained it after a release, so a homebrew may have its name
     broken: bool = False  # it holds an error, so it is never run
 
 

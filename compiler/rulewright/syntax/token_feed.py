@@ -152,6 +152,10 @@ class Reader:
             is_keyword = False
         elif token.value in RESERVED:
             is_keyword = True
+        elif token.value == "added" and not self._open:
+            # With a name alone after it, it begins an entry of a kind called Added.
+            is_followed = self._ahead().type == "WORD" and self._ahead(1).type in ("WORD", "STRING")
+            is_keyword = is_followed and keyword in acceptable
         elif token.value == "die":
             is_keyword = following == "[" and keyword in acceptable
         else:

@@ -8,7 +8,7 @@ from itertools import pairwise, takewhile
 from rulewright.syntax.texts import unquote
 from rulewright.syntax.tokens import RESERVED, Token
 
-PREFIXES = frozenset({"ruling", "override", "extend", "private"})
+PREFIXES = frozenset({"ruling", "override", "extend", "private", "added"})
 DECLARATION_WORDS = PREFIXES | frozenset(
     {"ruleset", "section", "enum", "scale", "const", "table", "kind", "include", "trait"}
     | {"modifier", "event", "rule", "example", "layout", "measure", "odds"}
