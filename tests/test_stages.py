@@ -11,12 +11,14 @@ PACKAGE = ROOT / "compiler" / "rulewright"
 STAGES = [
     {"version"},
     {"runtime"},
+    {"describe.english", "describe.plain_text"},
     {"diagnostics"},
     {"caching"},
     {"syntax"},
     {"files"},
     {"link"},
     {"model"},
+    {"describe"},
     {"check"},
     {"emit"},
     {"load"},
@@ -42,8 +44,13 @@ def imported_by(path):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
+def part_named(names):
+    """A part is a folder or a file of the package, unless a file in a folder is listed apart."""
+    return inner if (inner := ".".join(names[:2])) in PLACES else "".join(names[:1])
+
+
 def part_of(path):
-    return path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+    return part_named(path.relative_to(PACKAGE).with_suffix("").parts)
 
 
 def test_each_part_imports_only_from_earlier_ones():
@@ -54,7 +61,7 @@ def test_each_part_imports_only_from_earlier_ones():
         for name in imported_by(path):
             top, _, rest = name.partition(".")
             # Whatever is no part is a name in the package's own `__init__`.
-            place = PLACES.get(rest.partition(".")[0], PLACES["__init__"])
+            place = PLACES.get(part_named(rest.split(".")), PLACES["__init__"])
             if top == "rulewright" and place > PLACES[part_of(path)]:
                 backwards.append(f"{path.relative_to(PACKAGE)} imports {name}")
     assert backwards == []

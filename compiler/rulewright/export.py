@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
 from rulewright import model
+from rulewright.describe.expressions import written
+from rulewright.describe.terms import terms_of
 from rulewright.load import Program
 from rulewright.runtime import RuleError, _plain, _Record
 from rulewright.runtime.modifiers import _Modifier
@@ -15,7 +17,6 @@ from rulewright.version import GENERATED_MARK
 FORMAT = 1
 
 Document = dict[str, Any]
-Guard = tuple[model.Expr, bool]  # the test of an `if`, and how it has to come out
 _D = TypeVar("_D", bound=model.Declaration)
 
 
@@ -47,26 +48,6 @@ def public(declarations: Iterable[_D]) -> list[_D]:
 
 def own_fields(kind: model.Kind) -> list[model.Field]:
     return public(field for field in kind.fields.values() if not field.built_in)
-
-
-def written(code: model.Code) -> str:
-    """Code as its author wrote it, on one line."""
-    return " ".join(line.strip() for line in code.span.text.split("\n"))
-
-
-def guarded(
-    body: Sequence[model.Statement], guards: tuple[Guard, ...] = ()
-) -> Iterator[tuple[model.Statement, tuple[Guard, ...]]]:
-    """Each change and condition of a modifier, with the `if`s that it stands under."""
-    for statement in body:
-        if not isinstance(statement, model.If):
-            yield statement, guards
-            continue
-        passed = guards
-        for test, block in statement.branches:
-            yield from guarded(block, (*passed, (test, True)))
-            passed = (*passed, (test, False))
-        yield from guarded(statement.otherwise, passed)
 
 
 def parts_of(body: Sequence[model.Statement], sort: type[Any]) -> list[Any]:
@@ -199,8 +180,10 @@ class Describer:
 
     def _modifier(self, modifier: model.Modifier) -> Document:
         changes, conditions = [], []
-        for statement, guards in guarded(modifier.body):
-            when = [written(test) if holds else f"not ({written(test)})" for test, holds in guards]
+        for statement, guards in terms_of(modifier.body):
+            when = [
+                written(test) if holds else f"not ({written(test)})" for test, holds, _ in guards
+            ]
             if isinstance(statement, model.Require):
                 conditions.append(self._condition(statement) | {"when": when})
             elif isinstance(statement, model.Change) and not statement.field.private:

@@ -7,18 +7,28 @@ from itertools import takewhile
 from typing import Any
 
 from rulewright import model
-from rulewright.authoring import phrases
 from rulewright.authoring.figures import Figure, figures
-from rulewright.authoring.phrases import shown, signature, words
-from rulewright.authoring.plain_text import columns, names, paragraphs, titled, wrapped
 from rulewright.authoring.replacing import source_of
 from rulewright.authoring.source_text import spelt
+from rulewright.describe import terms
+from rulewright.describe.declarations import signature, sort_of
+from rulewright.describe.expressions import as_typed, written
+from rulewright.describe.plain_text import columns, names, paragraphs, table, titled, wrapped
 from rulewright.diagnostics import CompileError, Span
-from rulewright.export import own_fields, parts_of, public, written
+from rulewright.export import own_fields, parts_of, public
 from rulewright.load import Program
 from rulewright.runtime import RuleError, _Unfinished
+from rulewright.syntax.tree import node
 
 _ONLY_A_START = "A value that you write is only the start: modifiers count on top of it."
+
+
+@node
+class Condition(model.Declaration):
+    """A kind's named `require`, as a thing that can be asked about."""
+
+    kind: model.Kind
+    require: model.Require
 
 
 def explain(program: Program, declaration: model.Declaration, code: bool = True) -> str:
@@ -43,14 +53,14 @@ def _title(declaration: model.Declaration) -> str:
             return f"{kind.name} {declaration.name}" + (f" (id: {id_})" if id_ else "")
         case model.Modifier(kind=kind):
             return f"{declaration.keyword} {signature(declaration)} on {kind.name}"
-        case phrases.Condition(kind=kind):
+        case Condition(kind=kind):
             return f"condition {kind.name}.{declaration.name}"
         case model.Callable():
-            return f"{phrases.sort_of(declaration)} {signature(declaration)}"
+            return f"{sort_of(declaration)} {signature(declaration)}"
         case model.Field(kind=kind):
             sort = "derived" if declaration.derived else "field"
             return f"{sort} {kind.name}.{declaration.name}: {declaration.type}"
-    return f"{phrases.sort_of(declaration)} {declaration.name}"
+    return f"{sort_of(declaration)} {declaration.name}"
 
 
 def _provenance(program: Program, declaration: model.Declaration) -> list[str]:
@@ -65,7 +75,7 @@ def _entry(program: Program, entry: model.Entry) -> list[str]:
     lines = [line for figure in figures(program, entry) for line in _figure(figure, entry)]
     brought = [each for each in record._in_force if each not in record.modifiers]
     for lead, modifiers in (("with", record.modifiers), ("and so", brought)):
-        lines += wrapped(f"{lead} {shown(modifiers)}", "  ", "    ") if modifiers else []
+        lines += wrapped(f"{lead} {as_typed(modifiers)}", "  ", "    ") if modifiers else []
     for erratum in entry.errata:
         lines += wrapped(f"erratum {erratum.condition}: {erratum.why}", "  ", "    ")
     return ["", *lines] if lines else []
@@ -76,30 +86,29 @@ def _figure(figure: Figure, entry: model.Entry) -> list[str]:
     if figure.value is None and not figure.lines:
         return []
     formula = f", from {written(field.value)}" if field.derived and field.value else ""
-    lines = wrapped(f"{field.name}: {shown(figure.value)}{formula}", "  ", "    ")
+    lines = wrapped(f"{field.name}: {as_typed(figure.value)}{formula}", "  ", "    ")
     given = ", as written in the entry: its modifiers count on top" * (field in entry.value.values)
-    rows = [(shown(figure.start), f"to start with{given}")]
+    rows = [(as_typed(figure.start), f"to start with{given}")]
     for modifier, operator, amount in figure.lines:
-        text = shown(amount)
+        text = as_typed(amount)
         if operator in ("+=", "-=") and text.startswith("-") and " " not in text:
             operator, text = "-=" if operator == "+=" else "+=", text[1:]
-        rows.append((phrases.SIGNS[operator] + text, modifier))
-    width = max(len(amount) for amount, _ in rows)
-    return lines + [f"    {amount:>{width}}  {why}" for amount, why in rows if figure.lines]
+        rows.append((terms.SIGNS[operator] + text, modifier))
+    return lines + (columns(rows, "    ", right={0}) if figure.lines else [])
 
 
 def _modifier(program: Program, modifier: model.Modifier) -> list[str]:
     kind = modifier.kind
-    hidden = [field for field in kind.stored if field.private]
+    hidden = terms.changes(program.wording, modifier, [f for f in kind.stored if f.private])
     users = [
         entry.name
         for entry in public(kind.entries)
         if not entry.broken and any(use.modifier is modifier for use in entry.value.uses)
     ]
     return [
-        *titled("Needs", _listed(phrases.needs(program, modifier))),
-        *titled("Changes", _listed(phrases.changes(program, modifier, own_fields(kind)))),
-        *titled("Changes, off the sheet", _listed(phrases.changes(program, modifier, hidden))),
+        *titled("Needs", _listed(terms.needs(program.wording, modifier))),
+        *titled("Changes", _listed(terms.changes(program.wording, modifier, own_fields(kind)))),
+        *titled("Changes, off the sheet", _listed(hidden)),
         *names("Brings", map(written, modifier.brings)),
         *names("Acts in play on", (handler.event.name for handler in modifier.handlers)),
         *names("Taken by", users),
@@ -108,18 +117,18 @@ def _modifier(program: Program, modifier: model.Modifier) -> list[str]:
 
 def modifier_table(program: Program, kind: model.Kind) -> list[str]:
     """Each modifier of a kind, what it costs or else changes, and what may take it."""
-    price = phrases.price_field(program.ruleset, kind)
+    price = terms.price_field(program.ruleset, kind)
     rows = [
         (
             each.name + (f"({', '.join(p.name for p in each.parameters)})" * bool(each.parameters)),
-            "\n".join(phrases.changes(program, each, [price] if price else own_fields(kind))),
-            "\n".join(phrases.needs(program, each)),
+            "\n".join(terms.changes(program.wording, each, [price] if price else own_fields(kind))),
+            "\n".join(terms.needs(program.wording, each)),
         )
         for each in public(kind.modifiers)
     ]
     heads = ("MODIFIER", "PRICE" if price else "CHANGES", "NEEDS")
     kept = [at for at in range(3) if any(row[at] for row in rows)]
-    return columns([[row[at] for at in kept] for row in (heads, *rows)]) if rows else []
+    return table([[row[at] for at in kept] for row in (heads, *rows)]) if rows else []
 
 
 def _kind(program: Program, kind: model.Kind) -> list[str]:
@@ -137,7 +146,7 @@ def _kind(program: Program, kind: model.Kind) -> list[str]:
     ]
     events = [each for each in public(program.ruleset.all(model.Event)) if kind in each.owners]
     return [
-        *titled("Fields", columns(fields) if fields else []),
+        *titled("Fields", table(fields) if fields else []),
         *names("Fields off the sheet", (each.name for each in kind.stored if each.private)),
         *titled("Conditions", _listed(conditions)),
         *titled("Modifiers", modifier_table(program, kind)),
@@ -148,18 +157,18 @@ def _kind(program: Program, kind: model.Kind) -> list[str]:
 
 def _field(program: Program, field: model.Field) -> list[str]:
     title = "Derived from" if field.derived else "By default"
-    changers = [m.name for m in field.kind.modifiers if phrases.changes(program, m, [field])]
+    changers = [m.name for m in field.kind.modifiers if terms.changes(program.wording, m, [field])]
     value = titled(title, _listed([written(field.value)])) if field.value else []
     start = ["", _ONLY_A_START] if _is_added_to(field) else []
     return value + start + names("Changed by", changers)
 
 
 def _is_added_to(field: model.Field) -> bool:
-    changes = (c for each in field.kind.modifiers for c in parts_of(each.body, model.Change))
+    changes = (c for each in field.kind.modifiers for c in terms.changes_of(each))
     return any(change.field is field and change.operator != "=" for change in changes)
 
 
-def _condition(program: Program, condition: phrases.Condition) -> list[str]:
+def _condition(program: Program, condition: Condition) -> list[str]:
     return titled("It must be that", _listed([written(condition.require.test)]))
 
 
@@ -200,12 +209,12 @@ def _event(program: Program, event: model.Event) -> list[str]:
     ]
 
 
-def _table(program: Program, table: model.Table) -> list[str]:
+def _table(program: Program, lookup: model.Table) -> list[str]:
     rows = [
-        (", ".join(map(written, row.keys)) or "else", words(program, row.value))
-        for row in table.rows
+        (", ".join(map(written, row.keys)) or "else", program.wording.operand(row.value))
+        for row in lookup.rows
     ]
-    return ["", *columns(rows)]
+    return ["", *table(rows)]
 
 
 def _enum(program: Program, enum: model.Enum) -> list[str]:
@@ -217,7 +226,7 @@ def _enum(program: Program, enum: model.Enum) -> list[str]:
         ]
         for each in enum.values
     ]
-    return ["", *columns(rows)]
+    return ["", *table(rows)]
 
 
 def _const(program: Program, const: model.Const) -> list[str]:
@@ -252,5 +261,5 @@ _BY_SORT: dict[type, Callable[[Program, Any], list[str]]] = {
     model.Enum: _enum,
     model.Const: _const,
     model.Section: _section,
-    phrases.Condition: _condition,
+    Condition: _condition,
 }

@@ -8,10 +8,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rulewright import model
-from rulewright.authoring.phrases import price_field
 from rulewright.authoring.source_text import label
+from rulewright.describe.expressions import written
+from rulewright.describe.terms import price_field, terms_of
 from rulewright.diagnostics import Span
-from rulewright.export import guarded, own_fields, written
+from rulewright.export import own_fields
 from rulewright.link import Linked
 from rulewright.link.overriding import Item
 from rulewright.syntax import tree
@@ -100,10 +101,10 @@ def _amendments(ruleset: model.Ruleset, modifier: model.Modifier) -> Sequence[Re
     if price := price_field(ruleset, modifier.kind):
         lead = "To reprice it and keep its effect, say how much more (or with -=, less) it costs:"
         found.append(Recipe(lead, f"{head} {{ {price.name} += 1 }}"))
-    for require, guards in guarded(modifier.body):
+    for require, guards in terms_of(modifier.body):
         if isinstance(require, model.Require) and require.name:
             text = "override " + _PREFIXES.sub("", source_of(require.span))
-            for test, holds in reversed(guards):
+            for test, holds, _ in reversed(guards):
                 text = _block(f"if {written(test)}" if holds else f"if not ({written(test)})", text)
             found.append(Recipe("To change who may take it, edit this:", _block(head, text)))
     return found

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rulewright import model
-from rulewright.authoring import phrases
-from rulewright.authoring.declaration_text import explain, modifier_table
+from rulewright.authoring.declaration_text import Condition, explain, modifier_table
 from rulewright.authoring.figures import figures
-from rulewright.authoring.phrases import Condition, shown, signature
-from rulewright.authoring.plain_text import columns, names, paragraphs, titled, wrapped
 from rulewright.authoring.replacing import recipes
 from rulewright.authoring.source_text import spelt
+from rulewright.describe.declarations import signature, sort_of
+from rulewright.describe.expressions import as_typed, written
+from rulewright.describe.plain_text import names, paragraphs, table, titled, wrapped
 from rulewright.diagnostics import Code, CompileError, Diagnostic, Span, listing, nearest
-from rulewright.export import Describer, Document, public, written
+from rulewright.export import Describer, Document, public
 from rulewright.load import Program
 from rulewright.pipeline import Compiled
 from rulewright.runtime.labels import _label_key
@@ -82,7 +82,7 @@ def answer_json(compiled: Compiled, question: str) -> Document:
             facts: Document = {"name": each.name, "about": program.prose(each.prose)}
         else:
             facts = describe.one(each)
-        found.append({"sort": phrases.sort_of(each), **facts})
+        found.append({"sort": sort_of(each), **facts})
         if isinstance(each, model.Field | Condition):
             found[-1]["kind"] = each.kind.name
         elif isinstance(each, model.Entry):
@@ -178,7 +178,7 @@ def _overview(program: Program) -> list[str]:
         (kind.name, str(len(public(kind.entries))), str(len(public(kind.modifiers))))
         for kind in kinds
     ]
-    lines += ["", *columns([("KIND", "ENTRIES", "MODIFIERS"), *rows])] if rows else []
+    lines += ["", *table([("KIND", "ENTRIES", "MODIFIERS"), *rows])] if rows else []
     for topic, sort in _TOPICS.items():
         # A whole game's entries and modifiers are too many for a first look.
         if header.bases or sort not in (model.Entry, model.Modifier):
@@ -212,13 +212,13 @@ def _entry_table(program: Program, kind: model.Kind) -> list[str]:
     fields = [field for each in layouts for field in each.settings.get("columns", ())][:3]
     rows = []
     for entry in public(kind.entries):
-        values = {figure.field: shown(figure.value) for figure in figures(program, entry)}
+        values = {figure.field: as_typed(figure.value) for figure in figures(program, entry)}
         modifiers = ", ".join(map(str, program.entry(entry).modifiers))
         rows.append([entry.name, *(values.get(field, "") for field in fields), modifiers])
     if not any(cell for row in rows for cell in row[1:]):
         return wrapped(", ".join(row[0] for row in rows), "  ")
     with_ = "WITH" if any(row[-1] for row in rows) else ""
-    return columns([["NAME", *(field.name.upper() for field in fields), with_], *rows])
+    return table([["NAME", *(field.name.upper() for field in fields), with_], *rows])
 
 
 def _rulings(program: Program) -> Iterator[_Ruling]:
@@ -228,7 +228,7 @@ def _rulings(program: Program) -> Iterator[_Ruling]:
         for one in inner:
             if one.ruling:
                 name = _full_name(one) if isinstance(one, model.Field) else one.name
-                yield _Ruling(phrases.sort_of(one), name, program.prose(one.prose))
+                yield _Ruling(sort_of(one), name, program.prose(one.prose))
         for require in each.conditions if isinstance(each, model.Kind) else ():
             if require.ruling and not require.private:
                 name = f"{each.name}.{require.name}" if require.name else written(require.test)

@@ -13,8 +13,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from rulewright import model
 from rulewright.authoring.clashes import Clash, clashes
-from rulewright.authoring.phrases import price_field
 from rulewright.authoring.source_text import label, quoted, spelt
+from rulewright.describe.terms import price_field
 from rulewright.diagnostics import CompileError, Span, listing
 from rulewright.export import parts_of, public
 from rulewright.files import Disk

@@ -1,5 +1,6 @@
 """Places in source text, and the one record for everything that can be wrong there."""
 
+from rulewright.describe.english import with_article
 from rulewright.diagnostics.codes import Code
 from rulewright.diagnostics.guesses import (
     did_you_mean,
@@ -7,7 +8,6 @@ from rulewright.diagnostics.guesses import (
     nearest,
     quoted,
     similar,
-    with_article,
 )
 from rulewright.diagnostics.record import CompileError, Diagnostic, Note, Report, refusal
 from rulewright.diagnostics.source import NOWHERE, Source, Span

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from rulewright.describe.english import series
 from rulewright.runtime.labels import _label_key
 
 _MOST_LISTED = 16
@@ -20,7 +21,7 @@ def listing(words: Iterable[str], last: str = "or") -> str:
     items = list(words)
     if len(items) > _MOST_LISTED:
         items[_MOST_LISTED - 1 :] = [f"{len(items) - _MOST_LISTED + 1} more"]
-    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+    return series(items, last)
 
 
 def similar(word: str, known: Iterable[str]) -> list[str]:
@@ -67,7 +68,3 @@ def did_you_mean(word: str, known: Iterable[str]) -> str | None:
 def quoted(words: Iterable[str], last: str = "or") -> str:
     """A `listing` of things that can be typed."""
     return listing((f"`{word}`" for word in words), last)
-
-
-def with_article(noun: str) -> str:
-    return f"{'an' if noun[0] in 'AEIOaeio' else 'a'} {noun}"

@@ -2,6 +2,7 @@
 
 import unicodedata
 
+from rulewright.describe.plain_text import display_width
 from rulewright.diagnostics.record import Diagnostic
 from rulewright.diagnostics.source import Span
 
@@ -57,11 +58,3 @@ def _excerpt(span: Span) -> tuple[str, int, int]:
 
 def _cut(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[:most]}…"
-
-
-def display_width(text: str) -> int:
-    return sum(
-        2 if unicodedata.east_asian_width(c) in "WF" else 1
-        for c in text
-        if unicodedata.category(c) not in ("Mn", "Me", "Cf")
-    )

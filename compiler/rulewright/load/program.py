@@ -10,11 +10,11 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from rulewright import model, runtime
+from rulewright.describe.expressions import Wording
 from rulewright.diagnostics import Code, refusal
 from rulewright.emit import Emitter, Names
 from rulewright.load.bytecode import base_code, compiled
 from rulewright.load.deferred import Deferred
-from rulewright.load.holes import sheet_words
 from rulewright.runtime import RuleError, Table, _Record, _show, _Unfinished
 
 Statistic = Callable[["Program", model.Odds, Mapping[model.Variable, object]], Fraction]
@@ -34,6 +34,7 @@ class Program:
         self.emitter = Emitter(ruleset, self.names)
         self.module = ModuleType(ruleset.id)
         self.failure: tuple[model.Declaration, Exception] | None = None  # of a constant
+        self.wording = Wording(lambda part: self._shown(part, {}))
         self._statistic = statistic
         self._namespace = vars(self.module)
         self._namespace.update(runtime.namespace(), _statistic=self._work_out, _later=self._later)
@@ -85,10 +86,12 @@ class Program:
         """One part of some prose. Raises `CompileError` if it can't be worked out."""
         if isinstance(part, str):
             return part
-        known = bindings or {}
+        return Wording(lambda inner: self._shown(inner, bindings or {})).amount(part)
+
+    def _shown(self, part: model.Expr, known: Mapping[model.Variable, object]) -> str | None:
         free = model.free_variables(part)
         if any(variable not in known for variable in free):
-            return sheet_words(part, lambda inner: self.fill(inner, bindings))
+            return None
         try:
             value = self.evaluate(part, {variable: known[variable] for variable in free})
         except RuleError as error:

@@ -8,12 +8,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 from rulewright import model
+from rulewright.describe.english import capital
 from rulewright.sheets import document as doc
-from rulewright.sheets.conditions import condition_words
 from rulewright.sheets.content.chapters import Chapter
 from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.document import Block, Line
-from rulewright.sheets.wording import capital
 
 _INDEXED = model.Entry | model.Modifier | model.Rule | model.Table | model.Kind | model.Enum
 _FEWEST_INDEXED = 12
@@ -74,7 +73,7 @@ def _ruling(
 ) -> tuple[doc.Link, Line]:
     if isinstance(subject, model.Require):
         name = reader.speller.title(subject.name or "")
-        why = doc.flattened(reader.prose(subject.prose)) or condition_words(reader, subject)
+        why = doc.flattened(reader.prose(subject.prose)) or reader.condition(subject)
         return reader.link(place, f"{reader.title(place)}: {name}".rstrip(": ")), why
     why = doc.flattened(reader.whole_prose(subject))
     if isinstance(subject, model.Section):

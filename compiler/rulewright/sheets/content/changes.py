@@ -10,17 +10,16 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from rulewright import model
+from rulewright.describe.english import NOTHING, series
+from rulewright.describe.expressions import Unsayable
 from rulewright.runtime.labels import _label_key
 from rulewright.sheets import document as doc
-from rulewright.sheets.conditions import condition_words
 from rulewright.sheets.content import topics
 from rulewright.sheets.content.kind_layouts import public_fields
 from rulewright.sheets.content.modifiers import description, offers_of
 from rulewright.sheets.content.procedures import steps_of
 from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.document import Block, Line
-from rulewright.sheets.phrases import Unsayable
-from rulewright.sheets.wording import NOTHING, series
 
 _COMPARED = (
     model.Const | model.Enum | model.Table | model.Kind | model.Modifier | model.Entry | model.Rule
@@ -111,7 +110,7 @@ def _facets(reader: Reader, declaration: model.Declaration) -> _Facets:
         case model.Kind(conditions=conditions):
             for field in public_fields(declaration):
                 facets[words(field.name)] = [_field(reader, field)]
-            facets["limits"] = [condition_words(reader, condition) for condition in conditions]
+            facets["limits"] = [reader.condition(condition) for condition in conditions]
         case model.Rule():
             facets["step"] = [doc.flattened(step) for step in steps_of(reader, declaration)]
         case model.Entry(kind=kind):
@@ -129,7 +128,7 @@ def _facets(reader: Reader, declaration: model.Declaration) -> _Facets:
 def _field(reader: Reader, field: model.Field) -> Line:
     try:
         value = (
-            reader.phrases.amount(field.value)
+            reader.wording.amount(field.value)
             if field.value and not isinstance(field.type, model.ListType | model.OptionalType)
             else ""
         )

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 from rulewright import model
 from rulewright.sheets.content.ruleset_reader import Reader
-from rulewright.sheets.terms import cases_of
 
 _NEVER_SHOWN = model.Event | model.Layout | model.Measure
 
@@ -89,7 +88,7 @@ def _filed(reader: Reader, newcomer: model.Declaration, chapters: list[Chapter])
 def _labels(reader: Reader, declaration: model.Entry | model.Modifier) -> set[object]:
     """The labels that an entry has, or that a modifier insists on."""
     if isinstance(declaration, model.Modifier):
-        allowed = cases_of(reader, declaration)[0].allowed
+        allowed = reader.cases(declaration)[0].allowed
         return {(field, *options) for field, options in allowed.items() if len(options) == 1}
     value = reader.program.entry(declaration)
     return {

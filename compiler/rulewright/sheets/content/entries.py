@@ -6,13 +6,13 @@ import math
 from collections.abc import Sequence
 
 from rulewright import model
+from rulewright.describe.english import NOTHING, capital
 from rulewright.runtime import _Record
 from rulewright.sheets import document as doc
 from rulewright.sheets.content.kind_layouts import fills_only, is_figure, public_fields
 from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.document import Block, Line
 from rulewright.sheets.sizes import TABLE_WIDTH, length, width
-from rulewright.sheets.wording import NOTHING, capital
 
 _LONGEST_CELL = 24
 _NAME_WIDTH = 13
@@ -73,7 +73,7 @@ def _tells(reader: Reader, entries: Sequence[model.Entry], field: model.Field) -
     values = [_read(reader, entry, field) for entry in entries]
     if field.derived or field.follows:
         return any(value != values[0] for value in values)
-    return any(value != reader.usual(field) for value in values)
+    return any(value != reader.wording.usual(field) for value in values)
 
 
 def _rare(
@@ -92,7 +92,7 @@ def _rare(
 def _is_usual(reader: Reader, entry: model.Entry, field: model.Field) -> bool:
     """Whether it has nothing in a field, or only what any entry would."""
     value = _read(reader, entry, field)
-    return not value or (not field.derived and value == reader.usual(field))
+    return not value or (not field.derived and value == reader.wording.usual(field))
 
 
 def worth_telling(

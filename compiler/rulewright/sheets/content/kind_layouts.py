@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rulewright import model
+from rulewright.describe.terms import changes_of
 
 
 class Layout(NamedTuple):
@@ -52,7 +53,7 @@ def public_fields(kind: model.Kind) -> list[model.Field]:
 
 def fills_only(modifier: model.Modifier, fields: Sequence[model.Field]) -> bool:
     """Whether all it does is add to some of those lists, which then speak for it."""
-    changed = [code.field for code in model.walk(*modifier.body) if isinstance(code, model.Change)]
+    changed = [change.field for change in changes_of(modifier)]
     is_listed = all(f in fields and isinstance(f.type, model.ListType) for f in changed)
     return bool(changed) and is_listed and not modifier.handlers and not modifier.brings
 
@@ -65,10 +66,7 @@ def is_figure(type_: model.Type) -> bool:
 
 def _most_changed(kind: model.Kind) -> model.Field | None:
     """The number that most of a kind's modifiers change, if there is one."""
-    changed = [
-        {code.field for code in model.walk(*modifier.body) if isinstance(code, model.Change)}
-        for modifier in kind.modifiers
-    ]
+    changed = [{change.field for change in changes_of(modifier)} for modifier in kind.modifiers]
     counts = {
         field: sum(field in fields for fields in changed)
         for field in public_fields(kind)

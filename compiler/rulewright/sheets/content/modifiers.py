@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rulewright import model
+from rulewright.describe.amounts import VARIES, change_words
+from rulewright.describe.conditions import Option
+from rulewright.describe.english import NOTHING, capital, sentence, series, span_of
+from rulewright.describe.expressions import Unsayable
+from rulewright.describe.terms import Case, options_of
 from rulewright.sheets import document as doc
-from rulewright.sheets.amounts import VARIES, change_words
-from rulewright.sheets.conditions import condition_words
 from rulewright.sheets.content.kind_layouts import public_fields
 from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.document import Line
-from rulewright.sheets.phrases import Unsayable
-from rulewright.sheets.terms import Case, Option, cases_of, options_of
-from rulewright.sheets.wording import NOTHING, capital, sentence, series, span_of
 
 _ANY = "any"
 _UNSAID = "A further condition applies."
@@ -34,16 +34,20 @@ class Offer(NamedTuple):
 def offers_of(reader: Reader, modifier: model.Modifier) -> list[Offer]:
     price = reader.layouts[modifier.kind].price
     offers = []
-    for case in cases_of(reader, modifier):
+    for case in reader.cases(modifier):
         needs = [
-            condition_words(reader, condition, modifier) or [_UNSAID]
+            reader.condition(condition, modifier) or [_UNSAID]
             for condition in case.conditions
             if not condition.private
         ]
         offer = Offer(
             modifier,
             _qualifier(reader, modifier, case),
-            "" if price is None else VARIES if case.vague else change_words(reader, case, price),
+            ""
+            if price is None
+            else VARIES
+            if case.vague
+            else change_words(reader.wording, case, price),
             {f: some for f, some in case.allowed.items() if some != options_of(f.type)},
             doc.joined(need for at, need in enumerate(needs) if need not in needs[:at]),
             _effects(reader, modifier, case),
@@ -132,7 +136,7 @@ def _qualifier(reader: Reader, modifier: model.Modifier, case: Case) -> str:
             amount = span_of(bounds.low, bounds.high)
             parts.append(f"{amount} {name}" if name.endswith("s") else f"{name} {amount}")
     try:
-        parts += [f"if {reader.phrases.statement(test, holds)}" for test, holds in case.provisos]
+        parts += [f"if {reader.wording.claim(test, holds)}" for test, holds in case.provisos]
     except Unsayable:
         parts.append("in some cases")
     return f"({', '.join(parts)})" if parts else ""
@@ -148,7 +152,7 @@ def _effects(reader: Reader, modifier: model.Modifier, case: Case) -> str:
         f"{reader.speller.words(field.name)} {words}"
         for field in fields
         if field is not layout.price
-        and (words := change_words(reader, case, field)) not in ("", VARIES)
+        and (words := change_words(reader.wording, case, field)) not in ("", VARIES)
         and not (modifier.prose and words.startswith(("becomes", "+ ", "− ")))
     ]
     return sentence("; ".join(changes)) if changes else ""

@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from rulewright import model
+from rulewright.describe.english import NOTHING, span_of
 from rulewright.diagnostics import Code, CompileError, Diagnostic
 from rulewright.probability import Distribution, distribution
 from rulewright.probability.result import in_order
@@ -17,7 +18,6 @@ from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.content.topics import topic
 from rulewright.sheets.document import Block
 from rulewright.sheets.sizes import TABLE_WIDTH, width
-from rulewright.sheets.wording import NOTHING, span_of
 
 _MOST_CELLS = 400
 _FEW_OUTCOMES = 6  # that go across the top

@@ -6,16 +6,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from rulewright import model
+from rulewright.describe.english import sentence, typeset
+from rulewright.describe.expressions import Unsayable
 from rulewright.diagnostics import CompileError
 from rulewright.load.examples import run_example
 from rulewright.runtime import TraceLine
 from rulewright.sheets import document as doc
-from rulewright.sheets.conditions import condition_words
 from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.content.topics import run_in, topic
 from rulewright.sheets.document import Block, Line
-from rulewright.sheets.phrases import Unsayable
-from rulewright.sheets.wording import sentence, typeset
 
 _MOST_TRACED_STEPS = 12
 
@@ -45,7 +44,7 @@ def steps_of(reader: Reader, rule: model.Rule) -> list[list[Block]]:
     steps: list[list[Block]] = [
         reader.prose(code.prose)
         if isinstance(code, model.Step)
-        else [doc.Paragraph(condition_words(reader, code))]
+        else [doc.Paragraph(reader.condition(code))]
         for code in _reached(rule, set())
         if isinstance(code, model.Step) or (isinstance(code, model.Require) and code.prose)
     ]
@@ -119,5 +118,5 @@ def _outcome(reader: Reader, example: model.Example) -> str:
     claims = []
     for test in tests:
         with suppress(Unsayable):
-            claims.append(reader.phrases.statement(test).removeprefix(owner))
+            claims.append(reader.wording.claim(test).removeprefix(owner))
     return sentence("; ".join(claims)) if claims else ""

@@ -9,14 +9,16 @@ from functools import cached_property
 from typing import Any
 
 from rulewright import model
+from rulewright.describe.conditions import as_rule
+from rulewright.describe.english import NOTHING, Speller, shown, typeset
+from rulewright.describe.expressions import PlayerWording, Unsayable
+from rulewright.describe.terms import Case, cases_of
 from rulewright.load import Program
 from rulewright.runtime import _Modifier, _Record
 from rulewright.sheets import document as doc
 from rulewright.sheets.content.kind_layouts import is_figure, layout_of, public_fields
 from rulewright.sheets.content.prose import read_prose
 from rulewright.sheets.document import Block, Line
-from rulewright.sheets.phrases import Phrases, Unsayable
-from rulewright.sheets.wording import NOTHING, Speller, shown, typeset
 
 _NAMED_IN_CODE = model.Field | model.Const | model.Kind | model.Enum | model.Rule | model.Table
 
@@ -32,9 +34,9 @@ class Reader:
         ]
         prose = (each.prose for each in [*ruleset.declarations, *self._members] if each.prose)
         self.speller = Speller(p for text in prose for p in text.parts if isinstance(p, str))
-        self.phrases = Phrases(program, self.speller)
+        self.wording = PlayerWording(program.evaluate, self.speller)
         self.marks: dict[object, Line] = {}  # a book's pointers to its rulings and errata
-        self._hole_phrases = Phrases(program, self.speller, discreet=False)
+        self._hole_wording = PlayerWording(program.evaluate, self.speller, discreet=False)
         self._anchors: dict[model.Declaration, str] = {}
         self._anchor_counts: Counter[str] = Counter()
         self._declared: dict[type, Any] = {
@@ -138,12 +140,20 @@ class Reader:
             return ""
         return doc.plain(self.value(self.program.read(value, field)))
 
-    def usual(self, field: model.Field) -> object:
-        """A field's default, or None if it has no fixed one."""
-        try:
-            return self.phrases.constant(field.value) if field.value else None
-        except Unsayable:
-            return None
+    def condition(self, condition: model.Require, subject: object = None) -> Line:
+        """Its prose, or else the rule that it stands for. May be empty."""
+        if condition.private:
+            return []
+        if condition.prose:
+            blocks = self.prose(condition.prose, subject)
+            return doc.flattened(blocks[: 1 if condition.ruling else None])
+        of_modifier = isinstance(subject, model.Modifier)
+        return self.linked(
+            as_rule(self.wording, self.program.fill, condition, of_modifier), subject
+        )
+
+    def cases(self, modifier: model.Modifier) -> list[Case]:
+        return cases_of(self.wording, modifier, self.layouts[modifier.kind].price)
 
     def _summary(self, value: _Record) -> Line:
         """A value that is no entry, by what sets it apart: "Boating (Good)", "Breath 5"."""
@@ -161,7 +171,7 @@ class Reader:
                 details.append(line)
             elif sole_figure and named and is_figure(field.type):
                 named.append(line)
-            elif not line or field.follows or part == self.usual(field):
+            elif not line or field.follows or part == self.wording.usual(field):
                 continue
             elif is_figure(field.type) and label.endswith("s") and part != 1:
                 details.append([*line, f" {label}"])
@@ -179,7 +189,7 @@ class Reader:
 
     def _unknown(self, hole: model.Expr) -> str:
         try:
-            return self._hole_phrases.amount(hole)
+            return self._hole_wording.amount(hole)
         except Unsayable:
             return "the result"
 

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rulewright import model
+from rulewright.describe.english import capital, series, shown, signed, span_of
+from rulewright.describe.expressions import Unsayable
 from rulewright.sheets import document as doc
-from rulewright.sheets.conditions import condition_words
 from rulewright.sheets.content.kind_layouts import is_figure, public_fields
 from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.document import Block, Line
-from rulewright.sheets.phrases import Unsayable
-from rulewright.sheets.wording import capital, series, shown, signed, span_of
 
 _SHORT_CELL = 14
 _FEWEST_TERMS = 3
@@ -99,7 +98,7 @@ def kind_blocks(reader: Reader, kind: model.Kind) -> list[Block]:
     limits: list[list[Block]] = [
         [doc.Paragraph(doc.joined([words, reader.marks.get(condition, [])]))]
         for condition in kind.conditions
-        if (words := condition_words(reader, condition))
+        if (words := reader.condition(condition))
     ]
     usual = doc.joined(
         (
@@ -147,7 +146,7 @@ def is_outcome(reader: Reader, kind: model.Kind) -> bool:
 
 def _usual(reader: Reader, field: model.Field) -> Line:
     """A default that is worth a mention: one that is not nothing, no or 0."""
-    value = None if field.derived else reader.usual(field)
+    value = None if field.derived else reader.wording.usual(field)
     if value is True and not field.prose:
         return []
     is_something = (value and str(value) != "0") or isinstance(field.type, model.Enum)
@@ -171,7 +170,7 @@ def _keys(reader: Reader, row: model.Row, type_: model.Type) -> str:
 def _result(reader: Reader, value: model.Expr) -> Line:
     try:
         if not model.free_variables(value):
-            return reader.cell(reader.phrases.constant(value))
-        return [capital(reader.phrases.amount(value))]
+            return reader.cell(reader.wording.constant(value))
+        return [capital(reader.wording.amount(value))]
     except Unsayable:
         return ["varies"]

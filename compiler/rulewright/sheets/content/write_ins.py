@@ -7,12 +7,13 @@ from dataclasses import replace
 from typing import Any
 
 from rulewright import model
+from rulewright.describe.conditions import Option
+from rulewright.describe.terms import options_of
 from rulewright.sheets import document as doc
 from rulewright.sheets.content.entries import entry_table, essentials
 from rulewright.sheets.content.kind_layouts import is_figure
 from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.document import Block, Line
-from rulewright.sheets.terms import Option, options_of
 
 SPARE_LINES = 2
 _MOST_PRINTED = 8  # of the things that a list can hold, for each to have its own row

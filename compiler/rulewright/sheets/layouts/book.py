@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from rulewright import model
+from rulewright.describe.english import series
 from rulewright.sheets import document as doc
 from rulewright.sheets.content import topics
 from rulewright.sheets.content.appendices import index, rulings_and_errata
@@ -17,7 +18,6 @@ from rulewright.sheets.content.odds_tables import odds_blocks
 from rulewright.sheets.content.procedures import example_blocks, rule_blocks
 from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.document import Block
-from rulewright.sheets.wording import series
 
 _FEWEST_IN_CONTENTS = 3
 _FEWEST_BULLETS = 3

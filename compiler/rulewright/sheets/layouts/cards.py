@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from rulewright import model
+from rulewright.describe.english import capital, series
 from rulewright.runtime import _Record
 from rulewright.sheets import document as doc
 from rulewright.sheets.content.entries import (
@@ -24,7 +25,6 @@ from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.document import Block, Line
 from rulewright.sheets.layouts.selection import entries_named, kind_named, refuse
 from rulewright.sheets.sizes import height
-from rulewright.sheets.wording import capital, series
 
 # What a card holds at full size, in the units of `sizes`.
 _WIDTH = 40

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rulewright import model
+from rulewright.describe.english import series
 from rulewright.runtime import _Record
 from rulewright.sheets import document as doc
 from rulewright.sheets.content.entries import figure_rows, modifiers_title, particulars
@@ -16,7 +17,6 @@ from rulewright.sheets.document import Block
 from rulewright.sheets.layouts.cards import modifier_lines
 from rulewright.sheets.layouts.selection import entries_named, kind_named, refuse
 from rulewright.sheets.sizes import height
-from rulewright.sheets.wording import series
 
 _FIGURES_ACROSS = 8
 _LABELS_ACROSS = 4

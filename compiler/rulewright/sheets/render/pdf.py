@@ -6,13 +6,12 @@ import json
 import re
 import unicodedata
 from dataclasses import fields
-from importlib.resources import files
 from typing import Any, NoReturn
 
 from rulewright.diagnostics import Code, CompileError, Diagnostic, listing
 from rulewright.diagnostics.source import NOWHERE
 from rulewright.sheets import document as doc
-from rulewright.sheets.render.templating import initials
+from rulewright.sheets.render.templating import initials, template_text
 from rulewright.sheets.sizes import LONGEST_WORD, TABLE_WIDTH, height, shares
 from rulewright.version import GENERATED_MARK
 
@@ -32,7 +31,7 @@ def pdf(document: doc.Document, paper: str = "a4") -> bytes:
         hint = 'Install it with `pip install "typst>=0.15"`, which is Rulewright\'s extra `pdf`.'
         _refuse("A PDF needs the `typst` package, which is not installed.", hint)
     data = json.dumps(_Data(document).of(document), ensure_ascii=False)
-    template = files("rulewright.sheets.render").joinpath("templates", "sheet.typ").read_bytes()
+    template = template_text("sheet.typ").encode()
     inputs = {"document": data, "paper": _PAPERS[paper], "mark": GENERATED_MARK}
     compiler = typst.Compiler(template, font_paths=_fonts(typst, data), sys_inputs=inputs)
     try:

@@ -1,21 +1,26 @@
-"""What the Markdown and HTML templates share."""
+"""What the templates share."""
 
 from __future__ import annotations
 
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
+from importlib.resources import files
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FunctionLoader, StrictUndefined
 
 from rulewright.sheets import document as doc
 from rulewright.version import GENERATED_MARK
 
 
+def template_text(name: str) -> str:
+    return files(__package__).joinpath("templates", name).read_text(encoding="utf-8")
+
+
 @cache
 def environment(autoescape: bool) -> Environment:
     made = Environment(
-        loader=PackageLoader("rulewright.sheets.render"),
+        loader=FunctionLoader(template_text),
         autoescape=autoescape,
         trim_blocks=True,
         lstrip_blocks=True,

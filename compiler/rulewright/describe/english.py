@@ -1,4 +1,4 @@
-"""Small pieces of English."""
+"""Small pieces of English: articles, lists, figures, and names from code as words."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from fractions import Fraction
 from rulewright.runtime import _show
 
 NOTHING = "—"
+_VOWEL_SOUND = re.compile(r"(?!uni[^nmd]|u[rst][aeiou]|eu|once|one\b)[aeiou]|hour|hono|honest|heir")
 
 
 def shown(value: object) -> str:
@@ -47,8 +48,8 @@ def singular(noun: str) -> str:
     return re.sub(r"(?<![su])s$", "", re.sub(r"ies$", "y", noun))
 
 
-def one(noun: str) -> str:
-    return f"{'an' if noun.lower().startswith(tuple('aeiou')) else 'a'} {noun}"
+def with_article(noun: str) -> str:
+    return f"{'an' if _VOWEL_SOUND.match(noun.lower()) else 'a'} {noun}"
 
 
 def series(words: Sequence[str], last: str = "or") -> str:

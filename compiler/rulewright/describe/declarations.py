@@ -1,0 +1,30 @@
+"""What a declaration is, as its author would say it."""
+
+from __future__ import annotations
+
+from rulewright import model
+from rulewright.describe.expressions import written
+
+_SORTS = {"Const": "constant", "EnumValue": "value", "OddsTable": "odds table"}
+
+
+def sort_of(declaration: model.Declaration) -> str:
+    if isinstance(declaration, model.Enum) and declaration.is_scale:
+        return "scale"
+    name = type(declaration).__name__
+    return _SORTS.get(name, name.lower())
+
+
+def signature(declaration: model.Callable) -> str:
+    parameters = ", ".join(
+        ("var " if each.mutable and isinstance(declaration, model.Event) else "")
+        + f"{each.name}: {each.type}"
+        + (f" = {written(each.default)}" if each.default else "")
+        for each in declaration.parameters
+    )
+    if isinstance(declaration, model.Modifier) and not parameters:
+        return declaration.name
+    result = getattr(declaration, "result", model.NOTHING)
+    return f"{declaration.name}({parameters})" + (
+        "" if result is model.NOTHING else f" -> {result}"
+    )
