@@ -11,9 +11,9 @@ from rulewright.check import dependencies
 from rulewright.check.bodies import check_all, check_prose
 from rulewright.check.entries import check_errata
 from rulewright.check.expressions import infer
-from rulewright.check.schema import validate_entries
 from rulewright.check.scope import Scope
 from rulewright.check.signatures import declare_all, header_of
+from rulewright.check.validation import validate_entries
 from rulewright.check.world import Target, World
 from rulewright.diagnostics import Report, Span
 from rulewright.link import Linked

@@ -1,140 +1,196 @@
-"""The JSON Schema of a kind's entries, and the validation of each entry against it.
+"""The JSON Schema of a kind's entries: the checker validates with it, and `schema` prints it.
 
-A normalised entry has exact names and typed values:
-`{"name": "Jab", "reach": 1, "with": [{"Slow": {"level": 2}}]}`.
+People spell keys and labels loosely, so each is offered exactly, to complete from, and also allowed
+by a pattern. The checker has made every name exact before it validates, and asks for no patterns.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from fractions import Fraction
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
+from urllib.parse import quote
 
 from rulewright import model
-from rulewright.check.conversion import out_of_range
-from rulewright.check.world import World
-from rulewright.diagnostics import Code, Span, listing, quoted
+from rulewright.runtime.labels import _label_key
+from rulewright.syntax.data.pieces import NO, NOTHING, YES
 
 Schema = dict[str, Any]
-_Path = tuple[str | int, ...]
 
-DRAFT = "https://json-schema.org/draft/2020-12/schema"
-_PRIMITIVES: dict[model.Type, Schema] = {
-    model.INT: {"type": "integer"},
-    model.NUMBER: {"type": ["number", "string"]},
-    model.BOOL: {"type": "boolean"},
-    model.TEXT: {"type": "string"},
-    model.DICE: {"type": ["string", "integer"]},
-}
+TEXT: Schema = {"type": ["string", "number", "boolean"]}  # `No` and `010` are texts too
+_BLANK: Schema = {"type": "null"}
+_OBJECT: Schema = {"type": "object"}
+_GAP = r"[\s_–—−-]*"
+_SIGN = "[-+−–]"
+_DIE = r"(explode\(.*\)|[0-9]*\s*([dD]\s*([0-9]+|[fF])|die\[.*\])|[0-9]+)"
 
 
-def entry_schema(kind: model.Kind) -> Schema:
-    modifiers = {
-        m.name: _object({p.name: type_schema(p.type) for p in m.parameters}) for m in kind.modifiers
-    }
-    properties = {
-        "name": {"type": "string"},
-        **{field.name: type_schema(field.type) for field in kind.stored},
-        "with": {"type": "array", "items": _object(modifiers)},
-    }
-    required = ["name", *(field.name for field in kind.stored if field.value is None)]
-    return {"$schema": DRAFT, "title": kind.name, **_object(properties), "required": required}
+class SchemaWriter:
+    """Each method gives a schema, which may refer to `definitions`."""
+
+    def __init__(self, loose: bool, prose: Callable[[model.Text], str] | None = None) -> None:
+        self._loose, self._prose = loose, prose
+        self.definitions: dict[str, Schema] = {}
+
+    def define(self, name: str, write: Callable[[], Schema]) -> Schema:
+        if name not in self.definitions:
+            self.definitions[name] = {}  # a kind may hold values of itself
+            self.definitions[name] = write()
+        return {"$ref": f"#/$defs/{quote(name)}"}
+
+    def entry(self, kind: model.Kind) -> Schema:
+        return self.define(f"{kind}.entry", lambda: self._entry(kind))
+
+    def _entry(self, kind: model.Kind) -> Schema:
+        uses, text = self._uses(kind), self._type(model.TEXT, may_be_blank=True)
+        offered = {
+            "name": TEXT,
+            "about": text | {"description": "Markdown for the sheet."},
+            "id": text | {"description": "Tells apart entries with one name."},
+            "override": self._type(model.BOOL, may_be_blank=True),
+            "errata": {"type": ["object", "string", "null"], "additionalProperties": TEXT},
+            "with": uses,
+        }
+        unoffered = {"modifiers": uses}
+        for field in kind.stored:
+            type_ = self._type(field.type, may_be_blank=field.value is not None)
+            (unoffered if field.private else offered)[field.name] = type_ | self.about(field)
+        needed = [field.name for field in kind.stored if field.value is None]
+        schema = self.object(offered, needed, unoffered)
+        return schema if needed else schema | {"type": ["object", "null"]}
+
+    def _uses(self, kind: model.Kind) -> Schema:
+        by_name = self.object({each.name: self._arguments(each) for each in kind.modifiers}, [])
+        use = self.define(
+            f"{kind}.modifier", lambda: {"if": _OBJECT, "then": by_name, "else": self._named(kind)}
+        )
+        listed = {"items": use} | ({} if kind.modifiers else {"maxItems": 0})
+        single = {"anyOf": [use, _BLANK, matching(NOTHING)]}
+        either = {"if": {"type": "array"}, "then": listed, "else": single}
+        return self.define(f"{kind}.modifiers", lambda: either)
+
+    def _named(self, kind: model.Kind) -> Schema:
+        """Modifiers in a text."""
+        offered = [{"const": m.name} | self.about(m) for m in kind.modifiers if not m.private]
+        if not self._loose:
+            return {"enum": [each.name for each in kind.modifiers]}
+        arguments = r"(\s*\(.*\)|[\s:]+[^,;]+)?"
+        forms = [_loose(each.name) + arguments * bool(each.parameters) for each in kind.modifiers]
+        one = rf"""\s*["“]?({"|".join(forms) or "(?!)"})["”]?\s*"""
+        # A YAML parser cuts `[Skill(Stealth, 2)]` at the comma.
+        cut = [{"type": "string", "pattern": r"^[^()]*(\([^()]*|\))$"}] * any(
+            len(each.parameters) > 1 for each in kind.modifiers
+        )
+        return {"anyOf": [*offered, {"type": "string", "pattern": f"^({one}([,;]|$))+$"}, *cut]}
+
+    def _arguments(self, modifier: model.Modifier) -> Schema:
+        types = {each.name: self._type(each.type) for each in modifier.parameters}
+        needed = [each.name for each in modifier.parameters if each.default is None]
+        in_order = [*types.values()]
+        listed = {"minItems": len(needed), "maxItems": len(types)}
+        listed_types = {"prefixItems": in_order} if types else {}
+        single = [*[_BLANK] * (not needed), *in_order[:1] * (len(needed) < 2)]
+        unnamed = {"if": {"type": "array"}, "then": listed | listed_types}
+        unnamed["else"] = {"anyOf": single} if single else {"not": {}}
+        named = self.object(types, needed)
+        return {"if": _OBJECT, "then": named, "else": unnamed} | self.about(modifier)
+
+    def _type(self, type_: model.Type, may_be_blank: bool = False) -> Schema:
+        if may_be_blank:
+            return self.define(f"{type_}.blank", lambda: {"if": _BLANK, "else": self._type(type_)})
+        return self.define(f"{type_}.value", lambda: self._values(type_))
+
+    def _values(self, type_: model.Type) -> Schema:
+        match type_:
+            case model.OptionalType(item):
+                return {"if": {"anyOf": [_BLANK, matching(NOTHING)]}, "else": self._type(item)}
+            case model.ListType(item):
+                return {"if": {"type": "array"}, "then": {"items": self._type(item)}, "else": TEXT}
+            case model.Enum(is_scale=True):
+                steps = "|".join(_loose(value.name) for value in type_.values)
+                past = {"type": "string", "pattern": rf"^({steps})?\s*{_SIGN}?\s*[0-9]+$"}
+                return {"anyOf": [self.labels(type_), {"type": "integer"}, past]}
+            case model.Enum():
+                return self.labels(type_)
+            case model.Kind():
+                named = {"anyOf": [self.labels(type_), TEXT]}
+                return {"if": _OBJECT, "then": self.entry(type_), "else": named}
+        if model.is_int(type_):
+            bounds = type_ if isinstance(type_, model.IntRange) else model.IntRange(None, None)
+            ends = {"minimum": bounds.low, "maximum": bounds.high}
+            number = {"type": "integer"} | {k: end for k, end in ends.items() if end is not None}
+            return _or_text(number, rf"{_SIGN}?\s*[0-9]+([.,]0*)?")
+        if type_ is model.NUMBER:
+            return _or_text({"type": "number"}, rf"{_SIGN}?[0-9 .,/eE¼-¾⅐-⅞]+")
+        if type_ is model.DICE:
+            return _or_text({"type": "integer"}, rf"{_SIGN}?\s*{_DIE}(\s*{_SIGN}\s*{_DIE})*")
+        if type_ is model.BOOL:
+            return {"anyOf": [{"type": "boolean"}, {"enum": [0, 1]}, matching(YES | NO)]}
+        return TEXT
+
+    def labels(self, type_: model.Enum | model.Kind) -> Schema:
+        return self.define(str(type_), lambda: self._labels(type_))
+
+    def _labels(self, type_: model.Enum | model.Kind) -> Schema:
+        members = type_.values if isinstance(type_, model.Enum) else type_.entries
+        names = [each.name for each in members]
+        ids = [id_ for each in members if (id_ := getattr(each, "id", None))]
+        if not self._loose:
+            return {"enum": names + ids}
+        offered = [m.name for m in members if not m.private and names.count(m.name) == 1] + ids
+        forms = [{"enum": list(dict.fromkeys(offered))}] if offered else []
+        return {"anyOf": [*forms, matching(names + ids)]}
+
+    def about(self, declaration: model.Declaration) -> Schema:
+        about = self._prose and declaration.prose and self._prose(declaration.prose)
+        return {"description": about} if about else {}
+
+    def object(
+        self, offered: Mapping[str, Schema], needed: Sequence[str], unoffered: Schema | None = None
+    ) -> Schema:
+        """The `unoffered` keys are allowed, but an editor does not complete them."""
+        properties = {**offered, **(unoffered or {})}
+        closed = _OBJECT | {"additionalProperties": False}
+        if not self._loose:
+            return closed | {"properties": properties, "required": list(needed)}
+        patterns = {
+            whole([key]): {word: part for word, part in schema.items() if word != "description"}
+            for key, schema in properties.items()
+        }
+        schema = closed | {"properties": dict(offered), "patternProperties": patterns}
+        return schema | ({"allOf": [has(key) for key in needed]} if needed else {})
 
 
-def type_schema(type_: model.Type) -> Schema:
-    match type_:
-        case model.IntRange(low, high):
-            bounds = {"minimum": low, "maximum": high}
-            ends = {key: end for key, end in bounds.items() if end is not None}
-            return {"type": "integer", **ends}
-        case model.ListType(item):
-            return {"type": "array", "items": type_schema(item)}
-        case model.OptionalType(item):
-            return {"if": {"type": "null"}, "else": type_schema(item)}
-        case model.Enum():
-            named = {"enum": [value.name for value in type_.values]}
-            return {"if": {"type": "integer"}, "else": named} if type_.is_scale else named
-        case model.Kind():
-            return {"enum": [entry.key for entry in type_.entries]}
-    return _PRIMITIVES.get(type_, {})
+def _or_text(schema: Schema, pattern: str) -> Schema:
+    return {"if": {"type": "string"}, "then": {"pattern": f"^{pattern}$"}, "else": schema}
 
 
-def _object(properties: Schema) -> Schema:
-    return {"type": "object", "properties": properties, "additionalProperties": False}
+def has(key: str) -> Schema:
+    return {"if": lacks(key), "then": {"required": [key]}}
 
 
-def validate_entries(world: World, entries: Iterable[model.Entry]) -> None:
-    validators: dict[model.Kind, Any] = {}
-
-    def faults_in(entry: model.Entry, build: model.Build) -> list[Any]:
-        if build.kind not in validators:
-            from jsonschema import Draft202012Validator
-
-            validators[build.kind] = Draft202012Validator(entry_schema(build.kind))
-        document, places = _normalised(entry.name, build)
-        faults = list(validators[build.kind].iter_errors(document))
-        for fault in faults:
-            if fault.validator in ("minimum", "maximum"):
-                span, what = places[tuple(fault.absolute_path)]
-                bounds = model.IntRange(fault.schema.get("minimum"), fault.schema.get("maximum"))
-                world.error(Code.OUT_OF_RANGE, span, out_of_range(what, bounds, fault.instance))
-                entry.broken = True
-        return faults
-
-    for entry in entries:
-        for inner in model.walk(*model.children(entry.value)):
-            if isinstance(inner, model.Build):
-                faults_in(entry, inner)
-        faults = faults_in(entry, entry.value)
-        # A value that has to be worked out is not in the document, and is checked when it runs.
-        wanted = {name for f in faults if f.validator == "required" for name in f.validator_value}
-        lacking = [f for f in entry.kind.stored if f.name in wanted and f not in entry.value.values]
-        if lacking:
-            _report_lacking(world, entry, lacking)
+def lacks(key: str) -> Schema:
+    return {"propertyNames": {"not": {"pattern": whole([key])}}}
 
 
-def _report_lacking(world: World, entry: model.Entry, lacking: list[model.Field]) -> None:
-    fields = getattr(world.items[entry].node, "fields", ())
-    written = sum(not getattr(field.value, "blank", False) for field in fields)
-    if not (entry.broken and written > len(entry.value.values)):  # or it is the misspelt one
-        options = type_schema(lacking[0].type).get("enum")
-        hint = f"`{lacking[0].name}` could be {listing(options)}." if options else None
-        names = quoted((field.name for field in lacking), "and")
-        world.error(Code.MISSING_FIELD, entry.span, f"{entry.name} needs its {names}.", hint)
-    entry.broken = True
+def matching(labels: Iterable[str]) -> Schema:
+    return {"type": "string", "pattern": whole(sorted(labels))}
 
 
-def _normalised(title: str, build: model.Build) -> tuple[Schema, dict[_Path, tuple[Span, str]]]:
-    """An entry or a part of one as JSON, with the place and the name of each value in it."""
-    places: dict[_Path, tuple[Span, str]] = {}
+def whole(labels: Iterable[str]) -> str:
+    return f"^({'|'.join(dict.fromkeys(map(_loose, labels)))})$"
 
-    def put(into: Schema, path: _Path, expr: model.Expr, what: str) -> None:
-        try:
-            into[str(path[-1])] = plain(path, expr, what)
-        except LookupError:
-            return
 
-    def plain(path: _Path, expr: model.Expr, what: str) -> object:
-        places[path] = expr.span, what
-        match expr:
-            case model.Literal(value=value):
-                return str(value) if isinstance(value, Fraction) else value
-            case model.Label(value=label):
-                return label.name
-            case model.EntryRef(entry=other):
-                return other.key
-            case model.ListOf(items=items):
-                return [plain((*path, at), item, what) for at, item in enumerate(items)]
-        raise LookupError
+def _loose(label: str) -> str:
+    """A pattern for a label in any case, with or without the gaps between its words."""
+    parts = (_any_case(each) if _label_key(each) else _GAP for each in " ".join(label.split()))
+    return "".join(parts)
 
-    document: Schema = {"name": title, "with": []}
-    for field, value in build.values.items():
-        if not field.built_in:
-            put(document, (field.name,), value, field.name)
-    for at, use in enumerate(build.uses):
-        name, arguments = use.modifier.name, dict[str, Any]()
-        document["with"].append({name: arguments})
-        for parameter, value in use.arguments.items():
-            what = f"The {parameter.name} of {name}"
-            put(arguments, ("with", at, name, parameter.name), value, what)
-    return document, places
+
+def _any_case(character: str) -> str:
+    if character in "'’":
+        return "['’]"
+    cases = [each for each in (character.upper(), character.lower()) if len(each) == 1]
+    if len(set(cases)) > 1:
+        return f"[{''.join(cases)}]"
+    # Editors read patterns as JavaScript does, which refuses any needless escape.
+    return f"\\{character}" if character in r"\^$.*+?()[]{}|" else character
