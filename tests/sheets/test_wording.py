@@ -1,0 +1,45 @@
+"""Words that sheets, `show` and messages share."""
+
+import pytest
+
+from rulewright.describe.english import with_article
+from rulewright.describe.plain_text import columns
+from support import cli
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "a unit",
+        "a use",
+        "a one-off",
+        "an urn",
+        "an Upgrade",
+        "an uninjured arm",
+        "an hour",
+        "an Aura",
+    ],
+)
+def test_an_article_goes_by_sound(words):
+    assert with_article(words.partition(" ")[2]) == words
+
+
+def test_a_price_for_each_unit(sheet):
+    rules = """
+    kind Cart { price: int = 0 }
+    modifier Laden(units: 1.. = 1) on Cart { price += 2 * units }
+    """
+    assert sheet(rules).markdown.row("Laden") == ["+2 a unit"]
+
+
+def test_show_keeps_its_columns_beside_wide_letters(tmp_path):
+    path = tmp_path / "dojo.rules"
+    rules = 'ruleset dojo "Dojo"\nenum Way {\n## Sword.\n"剣の道"\n## Bow.\nArchery\n}\n'
+    path.write_text(rules, encoding="utf-8")
+    lines = cli("show", path, "Way").out.splitlines()
+    assert lines[2:4] == ["  剣の道   Sword.", "  Archery  Bow."]
+
+
+def test_a_cell_of_wide_letters_wraps_at_the_same_place():
+    rows = [["道道道道道 " * 4, "x"]]
+    assert columns(rows, wrap=True) == ["道道道道道 道道道道道 道道道道道  x", "  道道道道道"]
