@@ -15,7 +15,8 @@ from timing import best_in_turns, seconds
 
 from rulewright.load import program
 from rulewright.pipeline import compile_source
-from rulewright.probability import asking, demand, distribution, fields
+from rulewright.probability import distribution, methods
+from rulewright.probability.ir import demand, field_demands
 from rulewright.runtime.dice import _dice
 
 BRAWL = str(Path(__file__).resolve().parent.parent / "examples" / "brawl.rules")
@@ -96,7 +97,7 @@ def clear_icepool() -> None:
 
 
 def clear_compiled_questions() -> None:
-    for module in (asking, demand, fields, program):
+    for module in (methods, demand, field_demands, program):
         for function in vars(module).values():
             getattr(function, "cache_clear", lambda: None)()
 

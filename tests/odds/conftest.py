@@ -17,6 +17,6 @@ def brawl():
 @pytest.fixture
 def little_work(monkeypatch):
     """So that the fallbacks are reached at once."""
-    monkeypatch.setattr("rulewright.probability.asking.WORK", 5_000)
-    monkeypatch.setattr("rulewright.probability.averages.WORK", 5_000)
+    monkeypatch.setattr("rulewright.probability.methods.WORK", 5_000)
+    monkeypatch.setattr("rulewright.probability.chance_and_mean.WORK", 5_000)
     monkeypatch.setattr("rulewright.probability.simulation._STEPS_IN_ALL", 50_000)

@@ -9,7 +9,7 @@ import pytest
 from questions import LOOPS
 
 import rulewright
-from rulewright.probability.progress import ProgressLine
+from rulewright.cli.progress import ProgressLine
 from support import BRAWL, cli, cli_process
 
 STRIKE = "strike(Fighter(luck: 1), Fighter())"
@@ -158,7 +158,7 @@ def test_progress_is_shown_only_for_long_work(monkeypatch):
     log = io.StringIO()
     progress = ProgressLine(log, "Simulating", "trials")
     progress(1_000, 4_000)
-    monkeypatch.setattr("rulewright.probability.progress._PATIENCE", 0)
+    monkeypatch.setattr("rulewright.cli.progress._PATIENCE", 0)
     for done in (2_000, 2_100, 4_000):
         progress(done, 4_000)
     assert log.getvalue() == "Simulating: 2,000 of 4,000 trials\n"

@@ -10,8 +10,8 @@ import pytest
 from icepool import d4, d6
 from questions import LOOPS, exact, odds, of_die
 
-from rulewright.probability import chains
-from rulewright.probability.spread import Budget
+from rulewright.probability.ir.spread import Budget
+from rulewright.probability.running import markov_chains
 from rulewright.runtime import RuleError
 from support import BRAWL, cli_process, compiled, diagnostics
 
@@ -80,7 +80,7 @@ def test_any_chain_ends_where_many_steps_take_it(seed):
             row = rows[state] or {state: 1}
             for target, ways in row.items():
                 held[target] = held.get(target, 0) + share * ways / sum(row.values())
-    ends, denominator = chains.solved(rows, [chance.random() for _ in rows], Budget(10**6))
+    ends, denominator = markov_chains.solved(rows, [chance.random() for _ in rows], Budget(10**6))
     assert sum(ends.values()) == denominator
     for end in (size, size + 1):
         assert ends.get(end, 0) / denominator == pytest.approx(held.get(end, 0), abs=1e-6)

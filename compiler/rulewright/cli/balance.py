@@ -12,13 +12,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from rulewright import model
+from rulewright.cli.progress import ProgressLine
 from rulewright.cli.terminal import SRC_HELP, print_diagnostics, print_json
 from rulewright.diagnostics import listing
 from rulewright.diagnostics.render import printable
 from rulewright.pipeline import compile_source
 from rulewright.probability.balance import Ranking, Standing, rankings
-from rulewright.probability.progress import ProgressLine
-from rulewright.probability.wording import columns, decimal, percent
+from rulewright.probability.report.numbers import columns, decimal, percent
 
 _MARKS = {"high": "+", "low": "-"}
 _HEADING_WIDTH = 12

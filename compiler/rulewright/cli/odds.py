@@ -16,13 +16,14 @@ from typing import Any
 
 from rulewright import model
 from rulewright.cli.choices import add_choose_option, parse_choices
+from rulewright.cli.progress import ProgressLine
 from rulewright.cli.terminal import SRC_HELP, UsageError, print_diagnostics, print_json
 from rulewright.diagnostics import Code, CompileError, Diagnostic
 from rulewright.diagnostics.render import printable
 from rulewright.pipeline import Compiled, compile_source
-from rulewright.probability import METHODS, charts, distribution, exports
-from rulewright.probability.exports import Case
-from rulewright.probability.progress import ProgressLine
+from rulewright.probability import METHODS, distribution
+from rulewright.probability.report import charts, json_and_csv
+from rulewright.probability.report.json_and_csv import Case
 from rulewright.runtime import RuleError
 
 _MOST_CASES = 1_000
@@ -115,9 +116,11 @@ def _axes(compiled: Compiled, options: Sequence[str]) -> dict[model.Variable, Se
 def _print(arguments: argparse.Namespace, names: Sequence[str], cases: Sequence[Case]) -> None:
     odds = cases[0].odds
     if arguments.json:
-        print_json(exports.cases_as_json(names, cases) if names else exports.as_json(odds))
+        print_json(
+            json_and_csv.cases_as_json(names, cases) if names else json_and_csv.as_json(odds)
+        )
     elif arguments.csv:
-        csv.writer(sys.stdout, lineterminator="\n").writerows(exports.as_csv(names, cases))
+        csv.writer(sys.stdout, lineterminator="\n").writerows(json_and_csv.as_csv(names, cases))
     else:
         block = _BLOCK if _BLOCK.encode(sys.stdout.encoding or "utf-8", "ignore") else "#"
         lines = charts.comparison(names, cases, block) if names else charts.chart(odds, block)

@@ -10,8 +10,8 @@ The engine never evaluates anything itself. A question goes through these steps:
 - Past a budget of work, `asking` tries again in floats, and then turns to `simulation`.
 """
 
-from rulewright.probability.asking import distribution
-from rulewright.probability.averages import estimating, statistic
+from rulewright.probability.chance_and_mean import estimating, statistic
+from rulewright.probability.methods import distribution
 from rulewright.probability.result import METHODS, Distribution, Method, Probability
 
 __all__ = [

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from rulewright import model
 from rulewright.load import Program
-from rulewright.probability.averages import estimating
+from rulewright.probability.chance_and_mean import estimating
 from rulewright.probability.result import METHODS, Method
 from rulewright.runtime import RuleError, Table
 

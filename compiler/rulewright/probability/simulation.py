@@ -18,8 +18,8 @@ from typing import Any, NamedTuple
 
 from rulewright import model
 from rulewright.load import Program
-from rulewright.probability.player import SteadyTable
 from rulewright.probability.result import Distribution, in_order, likeliest_first
+from rulewright.probability.steady_table import SteadyTable
 from rulewright.runtime import RuleError
 from rulewright.runtime.limits import _MOST_STEPS
 

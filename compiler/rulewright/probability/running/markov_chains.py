@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from math import gcd
 
-from rulewright.probability.spread import Budget, Weight, require_printable
+from rulewright.probability.ir.spread import Budget, Weight, require_printable
 
 Row = dict[int, Weight]
 

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from rulewright import model
 from rulewright.model import Expr
-from rulewright.probability.demand import ALL, BAG, Demand, Question, join_all, only, whole_if
+from rulewright.probability.ir.demand import ALL, BAG, Demand, Question, join_all, only, whole_if
 from rulewright.runtime.limits import _MOST_DICE
 
 if TYPE_CHECKING:
-    from rulewright.probability.needs import Needs
+    from rulewright.probability.planning.needs import Needs
 
 _MOST_KEEPS = 3  # a loop could add them for ever
 _CANNOT_FAIL = model.Literal | model.Local | model.ConstRef | model.ListOf | model.Range

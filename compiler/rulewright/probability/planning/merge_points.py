@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from rulewright import model
 from rulewright.model import Statement
-from rulewright.probability.demand import Live
-from rulewright.probability.plans import Cycle, Pause, Throw
+from rulewright.probability.ir.demand import Live
+from rulewright.probability.ir.plans import Cycle, Pause, Throw
 
 
 def is_costly(statement: Statement) -> bool:

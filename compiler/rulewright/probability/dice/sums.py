@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from itertools import accumulate
 from math import comb
 
-from rulewright.probability.spread import Budget
+from rulewright.probability.ir.spread import Budget
 
 Weights = Mapping[int, int]
 

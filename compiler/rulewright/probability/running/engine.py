@@ -7,11 +7,9 @@ from math import gcd, lcm
 from typing import Any
 
 from rulewright import model
-from rulewright.probability import chains
-from rulewright.probability.plans import Dispatch, Plan, Throw
-from rulewright.probability.pools import thrown
-from rulewright.probability.segments import RETURNED, Segments, Step, Workshop
-from rulewright.probability.spread import (
+from rulewright.probability.dice.throws import thrown
+from rulewright.probability.ir.plans import Dispatch, Plan, Throw
+from rulewright.probability.ir.spread import (
     Budget,
     Loss,
     Spread,
@@ -20,6 +18,8 @@ from rulewright.probability.spread import (
     certain,
     require_printable,
 )
+from rulewright.probability.running import markov_chains
+from rulewright.probability.running.segments import RETURNED, Segments, Step, Workshop
 from rulewright.runtime import RuleError, Table, _Record
 
 # Under each key, its weight and the values of one of the states that have it.
@@ -69,9 +69,9 @@ class Engine:
     def _chain(self, segments: Segments, key: Values, values: Values) -> tuple[_States, int]:
         """A loop can come back to a state, so each is followed once, as part of a Markov chain."""
         states, numbers = [(key, values)], {key: 0}
-        rows: dict[int, chains.Row | None] = {}
+        rows: dict[int, markov_chains.Row | None] = {}
 
-        def row_of(number: int) -> chains.Row | None:
+        def row_of(number: int) -> markov_chains.Row | None:
             key, values = states[number]
             if number not in rows and key[0] < RETURNED:
                 self._budget.spend(_COST_OF_A_CHAIN_STATE)
@@ -86,12 +86,14 @@ class Engine:
 
         if self._exact:
             every_row = [row_of(number) for number, _ in enumerate(states)]
-            ends, denominator = chains.solved(every_row, [k[0] for k, _ in states], self._budget)
+            ends, denominator = markov_chains.solved(
+                every_row, [k[0] for k, _ in states], self._budget
+            )
         else:
-            ends, denominator = chains.approached(row_of, self._budget), 1
+            ends, denominator = markov_chains.approached(row_of, self._budget), 1
         found = _States()
         for number, weight in ends.items():
-            if number != chains.NOWHERE and states[number][0][0] >= RETURNED:
+            if number != markov_chains.NOWHERE and states[number][0][0] >= RETURNED:
                 key, values = states[number]
                 found.setdefault(key, [0, values])[0] += weight
             else:

@@ -12,11 +12,11 @@ from math import prod
 from typing import Any
 
 from rulewright import model
-from rulewright.probability import sums
-from rulewright.probability.demand import Question
-from rulewright.probability.plans import Throw
-from rulewright.probability.spread import Budget, Spread, Values, certain, require_printable
-from rulewright.probability.tallies import Faces, Group, Tally, ordered, tallied
+from rulewright.probability.dice import sums
+from rulewright.probability.dice.tallies import Faces, Group, Tally, ordered, tallied
+from rulewright.probability.ir.demand import Question
+from rulewright.probability.ir.plans import Throw
+from rulewright.probability.ir.spread import Budget, Spread, Values, certain, require_printable
 from rulewright.runtime import Dice, Pool, RuleError
 from rulewright.runtime.dice import _Die
 from rulewright.runtime.pools import _keep

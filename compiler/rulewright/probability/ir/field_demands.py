@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from rulewright import model
 from rulewright.emit.types import has_conditions
-from rulewright.probability.demand import ALL, Demand, each_item, join_all, only
+from rulewright.probability.ir.demand import ALL, Demand, each_item, join_all, only
 
 
 def modifiers_of(kind: model.Kind) -> Demand:

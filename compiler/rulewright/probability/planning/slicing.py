@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from rulewright import model
 from rulewright.model import Expr, Statement
-from rulewright.probability import fields
-from rulewright.probability.demand import (
+from rulewright.probability.ir import field_demands
+from rulewright.probability.ir.demand import (
     ALL,
     ITEM,
     SHAPE,
@@ -20,14 +20,14 @@ from rulewright.probability.demand import (
     part,
     replaced,
 )
-from rulewright.probability.draws import dispatch_for, pause_for
-from rulewright.probability.merging import is_costly, with_merges
-from rulewright.probability.needs import Needs
-from rulewright.probability.plans import Cycle, Pause, Plan, Summary
-from rulewright.probability.routines import Break, Draw, Repeat, Routine
+from rulewright.probability.ir.plans import Cycle, Pause, Plan, Summary
+from rulewright.probability.ir.routines import Break, Draw, Repeat, Routine
+from rulewright.probability.planning.draws import dispatch_for, pause_for
+from rulewright.probability.planning.merge_points import is_costly, with_merges
+from rulewright.probability.planning.needs import Needs
 
 if TYPE_CHECKING:
-    from rulewright.probability.planning import Planner
+    from rulewright.probability.planning.planner import Planner
 
 
 def sliced(planner: Planner, routine: Routine, results: tuple[Demand, ...]) -> Plan:
@@ -49,7 +49,7 @@ class _Slicer(Needs):
         self._effects = 0  # the statements so far that change something live, or leave a block
         self.before_throw = routine.before_throw
         for result in routine.results if isinstance(routine.origin, model.Rule) else ():
-            checked = fields.to_verify(result.type)
+            checked = field_demands.to_verify(result.type)
             self._returned[result] = join(self._returned[result], checked)
             self.risks += checked is not None
 
@@ -172,9 +172,9 @@ class _Slicer(Needs):
             self.risk()
             demand, certain = join(demand, SHAPE), False
         else:
-            key, followers = step.field, fields.to_resolve(step.field.kind, step.field)
+            key, followers = step.field, field_demands.to_resolve(step.field.kind, step.field)
             self.risks += followers is not None
-            demand = fields.with_inputs(step.field.kind, join(demand, followers))
+            demand = field_demands.with_inputs(step.field.kind, join(demand, followers))
         inner, wanted = self._overwritten(part(demand, key), path[1:], certain)
         return replaced(
             SHAPE if demand is None and inner is not None else demand, key, inner

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from rulewright import model
-from rulewright.probability.demand import ALL, Demand
-from rulewright.probability.lowering import lower
-from rulewright.probability.needs import Needs
-from rulewright.probability.plans import Plan, Summary
-from rulewright.probability.routines import Randomness, Routine
-from rulewright.probability.slicing import sliced
+from rulewright.probability.ir.demand import ALL, Demand
+from rulewright.probability.ir.plans import Plan, Summary
+from rulewright.probability.ir.routines import Randomness, Routine
+from rulewright.probability.planning.lowering import lower
+from rulewright.probability.planning.needs import Needs
+from rulewright.probability.planning.slicing import sliced
 
 _Origin = model.Rule | model.Handler | model.Expr
 _Callee = model.Rule | model.Table | model.Field

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from rulewright import model
 from rulewright.model import BOOL, INT, Expr, Statement
-from rulewright.probability.routines import Break, Draw, Randomness, Repeat
+from rulewright.probability.ir.routines import Break, Draw, Randomness, Repeat
 
 _Code = TypeVar("_Code", bound=model.Code)
 _Settled = model.Local | model.Literal | model.Label

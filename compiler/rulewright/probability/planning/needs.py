@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from rulewright import model
 from rulewright.model import Expr
-from rulewright.probability import fields
-from rulewright.probability.demand import (
+from rulewright.probability.ir import field_demands
+from rulewright.probability.ir.demand import (
     ALL,
     ITEM,
     SHAPE,
@@ -22,10 +22,10 @@ from rulewright.probability.demand import (
     part,
     whole_if,
 )
-from rulewright.probability.questions import is_count, need_of_pool, need_unordered
+from rulewright.probability.planning.pool_questions import is_count, need_of_pool, need_unordered
 
 if TYPE_CHECKING:
-    from rulewright.probability.planning import Planner
+    from rulewright.probability.planning.planner import Planner
 
 
 class Needs:
@@ -70,7 +70,7 @@ class Needs:
             if not isinstance(hole, str):
                 shown, kind = ALL, model.innermost(hole.type)
                 if isinstance(kind, model.Kind):
-                    shown = fields.within(hole.type, only(kind.fields["name"]))
+                    shown = field_demands.within(hole.type, only(kind.fields["name"]))
                 shown = TOTAL if hole.type is model.POOL else shown
                 self.need(hole, None if demand is None else shown)
 
@@ -179,13 +179,13 @@ class Needs:
 
     def _build(self, expr: model.Build, demand: Demand) -> None:
         kind = expr.kind
-        checked = join(fields.to_verify(kind), fields.to_resolve(kind))
+        checked = join(field_demands.to_verify(kind), field_demands.to_resolve(kind))
         defaults = (field.value for field in kind.stored if field not in expr.values)
         plain = all(isinstance(each, model.Literal | model.Label) for each in defaults)
         self.risks += checked is not None or bool(expr.uses) or not plain
         for use in expr.uses:
             self.risk(*use.arguments.values())
-        demand = fields.with_inputs(kind, join(demand, checked))
+        demand = field_demands.with_inputs(kind, join(demand, checked))
         for field, value in expr.values.items():
             self.need(value, ALL if field.built_in and expr.uses else part(demand, field))
 
@@ -193,11 +193,15 @@ class Needs:
         kind = expr.use.modifier.kind
         self.need_all(expr.use.arguments.values(), ALL)
         if expr.operator == "has":
-            self.need(expr.owner, None if demand is None else fields.modifiers_of(kind))
+            self.need(expr.owner, None if demand is None else field_demands.modifiers_of(kind))
             return
         self.risk()
-        checked = [fields.to_verify(kind), fields.to_resolve(kind), only(kind.fields["name"])]
-        self.need(expr.owner, join_all([demand, fields.modifiers_of(kind), *checked]))
+        checked = [
+            field_demands.to_verify(kind),
+            field_demands.to_resolve(kind),
+            only(kind.fields["name"]),
+        ]
+        self.need(expr.owner, join_all([demand, field_demands.modifiers_of(kind), *checked]))
 
     def _choose(self, expr: model.Choose, demand: Demand) -> None:
         self.risk(expr.options, expr.default)

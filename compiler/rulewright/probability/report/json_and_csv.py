@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from rulewright.probability.report.numbers import label
 from rulewright.probability.result import Distribution, Probability
-from rulewright.probability.wording import label
 from rulewright.runtime import _plain
 
 

@@ -7,8 +7,8 @@ from itertools import product
 from math import comb, prod
 from typing import Any, NamedTuple
 
-from rulewright.probability.spread import Budget
-from rulewright.probability.sums import Weights
+from rulewright.probability.dice.sums import Weights
+from rulewright.probability.ir.spread import Budget
 
 Faces = tuple[int, ...]
 # How many dice of each group show a face, how many in all, how many are left, and in how many ways.

@@ -10,9 +10,9 @@ from fractions import Fraction
 
 from rulewright import model
 from rulewright.load import Program
-from rulewright.probability.asking import WORK, distribution, study_of
+from rulewright.probability.methods import WORK, distribution, study_of
+from rulewright.probability.report.numbers import percent
 from rulewright.probability.result import Distribution
-from rulewright.probability.wording import percent
 from rulewright.runtime import RuleError
 
 _UNSEEN = 1e-9  # far below the last digit that prose prints

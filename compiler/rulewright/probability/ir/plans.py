@@ -6,8 +6,8 @@ from dataclasses import field
 from typing import NamedTuple
 
 from rulewright import model
-from rulewright.probability.demand import Demand, Live
-from rulewright.probability.routines import Routine
+from rulewright.probability.ir.demand import Demand, Live
+from rulewright.probability.ir.routines import Routine
 from rulewright.syntax.tree import node
 
 

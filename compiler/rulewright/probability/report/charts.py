@@ -8,9 +8,9 @@ from decimal import ROUND_CEILING, Context
 from fractions import Fraction
 from typing import Any
 
-from rulewright.probability.exports import Case
+from rulewright.probability.report.json_and_csv import Case
+from rulewright.probability.report.numbers import columns, decimal, label, percent
 from rulewright.probability.result import Distribution, Probability, in_order
-from rulewright.probability.wording import columns, decimal, label, percent
 from rulewright.runtime import _Scale
 
 _BAR_WIDTH = 30

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from rulewright import model
 from rulewright.load import Program
-from rulewright.probability import fields
-from rulewright.probability.demand import ALL, ITEM, Demand, Question, part
+from rulewright.probability.ir import field_demands
+from rulewright.probability.ir.demand import ALL, ITEM, Demand, Question, part
 from rulewright.runtime import Pool
 from rulewright.runtime.accepting import _UNSET
 from rulewright.runtime.pools import _doubles, _sets
@@ -103,7 +103,7 @@ class _Layout(NamedTuple):
 
 def _layout(program: Program, kind: model.Kind, demand: Demand) -> _Layout:
     """Unlike equality, this sees what was written, which decides what a field will follow."""
-    demand = fields.with_inputs(kind, demand)
+    demand = field_demands.with_inputs(kind, demand)
     slots = {each.attribute: each.written for each in program.python(kind)._fields()}
     reads: list[str] = []
     parts: list[tuple[model.Type, Demand]] = []

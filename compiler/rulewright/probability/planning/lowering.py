@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from rulewright import model
 from rulewright.model import BOOL, Expr, Statement
-from rulewright.probability.hoisting import Hoister, for_each, negation, temporary, when
-from rulewright.probability.routines import Break, Draw, Randomness, Repeat, Routine
+from rulewright.probability.ir.routines import Break, Draw, Randomness, Repeat, Routine
+from rulewright.probability.planning.hoisting import Hoister, for_each, negation, temporary, when
 
 
 def lower(origin: model.Rule | model.Handler | Expr, is_random: Randomness) -> Routine:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Container, Sequence
 
-from rulewright.diagnostics.render import display_width
+from rulewright.describe.plain_text import display_width
 from rulewright.probability.result import Probability
 from rulewright.runtime import _show
 

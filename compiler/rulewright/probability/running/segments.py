@@ -18,11 +18,11 @@ from rulewright.emit.statements import BodyWriter
 from rulewright.emit.types import has_conditions
 from rulewright.load import Program
 from rulewright.model import Statement
-from rulewright.probability.demand import Demand
-from rulewright.probability.keys import Keys, is_own_key
-from rulewright.probability.plans import Cycle, Pause, Plan, Throw
-from rulewright.probability.routines import Break
-from rulewright.probability.spread import Values
+from rulewright.probability.ir.demand import Demand
+from rulewright.probability.ir.plans import Cycle, Pause, Plan, Throw
+from rulewright.probability.ir.routines import Break
+from rulewright.probability.ir.spread import Values
+from rulewright.probability.running.state_keys import Keys, is_own_key
 from rulewright.runtime import Table
 
 RETURNED = 1_000_000  # the number of the place where results wait, after every pause

@@ -9,11 +9,10 @@ from typing import NamedTuple
 
 from rulewright import model
 from rulewright.load import Program
-from rulewright.probability.demand import ALL
-from rulewright.probability.engine import Engine
-from rulewright.probability.planning import Planner
-from rulewright.probability.player import SteadyTable
-from rulewright.probability.reach import Reach
+from rulewright.probability.ir.demand import ALL
+from rulewright.probability.ir.spread import Budget, Loss, Spread, TooMuchWork
+from rulewright.probability.planning.planner import Planner
+from rulewright.probability.planning.reach import Reach
 from rulewright.probability.result import (
     METHODS,
     Distribution,
@@ -23,9 +22,10 @@ from rulewright.probability.result import (
     in_order,
     likeliest_first,
 )
-from rulewright.probability.segments import Workshop
+from rulewright.probability.running.engine import Engine
+from rulewright.probability.running.segments import Workshop
 from rulewright.probability.simulation import Progress, simulate
-from rulewright.probability.spread import Budget, Loss, Spread, TooMuchWork
+from rulewright.probability.steady_table import SteadyTable
 from rulewright.runtime import RuleError
 
 WORK = 400_000  # for each of the exact and the numeric method: a few seconds

@@ -5,12 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rulewright import model
-from rulewright.probability import fields
-from rulewright.probability.demand import ALL, TOTAL, Demand, join, join_all, whole_if
-from rulewright.probability.needs import Needs
-from rulewright.probability.plans import Dispatch, Operand, Pause, Plan, Throw
-from rulewright.probability.questions import before_keeping, before_rerolling, is_count
-from rulewright.probability.routines import Draw
+from rulewright.probability.ir import field_demands
+from rulewright.probability.ir.demand import ALL, TOTAL, Demand, join, join_all, whole_if
+from rulewright.probability.ir.plans import Dispatch, Operand, Pause, Plan, Throw
+from rulewright.probability.ir.routines import Draw
+from rulewright.probability.planning.needs import Needs
+from rulewright.probability.planning.pool_questions import (
+    before_keeping,
+    before_rerolling,
+    is_count,
+)
 
 
 def pause_for(needs: Needs, draw: Draw) -> Pause:
@@ -88,12 +92,12 @@ def dispatch_for(
         of_owner = join_all(
             join(
                 plan.summary.demands[len(h.modifier.parameters)],
-                fields.modifiers_of(h.modifier.kind),
+                field_demands.modifiers_of(h.modifier.kind),
             )
             for h, plan in plans.items()
             if matters and h.modifier.kind is kind
         )
-        demand = None if of_owner is None else fields.within(owner.type, of_owner)
+        demand = None if of_owner is None else field_demands.within(owner.type, of_owner)
         operands.append(Operand(owner, owner.type, demand))
     operands += map(Operand, trigger.arguments, (each.type for each in parameters), demands)
     return Dispatch(trigger, plans), operands

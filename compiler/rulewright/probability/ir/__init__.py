@@ -1,0 +1,1 @@
+"""The forms that a question takes on its way: routines, demands, plans and spreads."""

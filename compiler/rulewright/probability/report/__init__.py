@@ -1,0 +1,1 @@
+"""Odds as text, JSON and CSV."""
