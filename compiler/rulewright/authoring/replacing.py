@@ -17,7 +17,7 @@ from rulewright.link import Linked
 from rulewright.link.overriding import Item
 from rulewright.syntax import tree
 
-_PREFIXES = re.compile(r"\A(?:(?:ruling|override|extend|private)\s+(?![\s:]))*")
+_PREFIXES = re.compile(r"\A(?:(?:ruling|override|extend|private|added)\s+(?![\s:]))*")
 
 
 class Recipe(NamedTuple):
@@ -41,7 +41,7 @@ def recipes(linked: Linked, ruleset: model.Ruleset, thing: model.Declaration) ->
         return _by_parts(thing)
     # An override of a table or a modifier drops its extensions, so they are repeated.
     texts = [overriding(item.node, owner.node if owner else None)]
-    texts += [source_of(extension.span) for _, extension in item.extensions]
+    texts += [source_of(each.span) for _, each in item.extensions if "added" not in each.prefixes]
     whole = Recipe("To replace it, paste this into your homebrew and edit it:", "\n".join(texts))
     return [*(_amendments(ruleset, thing) if isinstance(thing, model.Modifier) else ()), whole]
 

@@ -56,6 +56,7 @@ def check(linked: Linked, report: Report) -> Checked:
     headers = [header_of(world, unit) for unit in linked.units]
     ruleset = model.Ruleset(headers, declare_all(world))
     check_all(world, ruleset.declarations)
+    _drop_hidden_layouts(ruleset)
     for unit, header in zip(linked.units, headers, strict=True):
         if unit.header.prose:
             header.prose = check_prose(Scope(world, unit, None), unit.header.prose)
@@ -75,3 +76,12 @@ def check(linked: Linked, report: Report) -> Checked:
     needed = model.Kind | model.Enum | model.Const | model.Event
     whole = not any(each.broken for each in ruleset.declarations if isinstance(each, needed))
     return Checked(ruleset, sound and whole, world)
+
+
+def _drop_hidden_layouts(ruleset: model.Ruleset) -> None:
+    """A kind has one layout, and a homebrew's own comes before one that its base gained."""
+    layouts = [layout for layout in ruleset.all(model.Layout) if not layout.broken]
+    laid_out = {layout.kind for layout in layouts if not layout.hidden}
+    for layout in layouts:
+        if layout.hidden and layout.kind in laid_out:
+            ruleset.declarations.remove(layout)

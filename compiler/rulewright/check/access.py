@@ -23,7 +23,7 @@ def check_name(scope: Scope, node: tree.Name, hint: Type | None) -> Expr:
     if scope.kind and node.text == "self":
         scope.reads.update(scope.kind.stored)
         return model.Local(span, scope.kind, scope.kind.self)
-    named = scope.named(node.text)
+    named = scope.bare(node.text)
     if isinstance(named, model.Const):
         world.settle(named)
         world.references.append((span, named))
@@ -52,7 +52,7 @@ def check_get(scope: Scope, node: tree.Get, hint: Type | None) -> Expr:
     kind = _kind_of(scope, owner, "fields")
     if kind is None:
         return scope.world.invalid(node.span)
-    field = kind.fields.get(node.name.text)
+    field = scope.field_of(kind, node.name.text)
     if field is None:
         return unknown_field(scope, kind, node.name, kind.fields.values())
     return _read(scope, node.span, owner, field, node.name.span)
@@ -75,7 +75,7 @@ def check_modified(scope: Scope, node: tree.Modified, hint: Type | None) -> Expr
 
 def type_named(scope: Scope, node: tree.Expr) -> labels.LabelType | None:
     if type(node) is tree.Name and not scope.knows(node.text):
-        named = scope.named(node.text)
+        named = scope.bare(node.text)
         if isinstance(named, labels.LabelType):
             scope.world.references.append((node.span, named))
             return named

@@ -26,6 +26,11 @@ def match_arguments(
     world = scope.world
     spell = _label_key if loosely else str
     by_name = {spell(slot.name): slot for slot in slots} if any(a.name for a in arguments) else {}
+    for field in world.hidden:
+        if isinstance(field, model.Field) and field.hidden:
+            slot, written = by_name.get(spell(field.name)), field.hidden.written
+            if slot and scope.field_of(field.kind, written) is field:
+                by_name[spell(written)] = slot
     given: dict[Slot, tree.Argument] = {}
     named = False
     for place, argument in enumerate(arguments):

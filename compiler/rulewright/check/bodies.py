@@ -150,6 +150,8 @@ def _kind(scope: Scope, kind: model.Kind, node: tree.Kind) -> None:
             require.prose = member.node.prose and check_prose(inner, member.node.prose)
             require.ruling = "ruling" in {*member.node.prefixes, *member.first.prefixes}
             require.private = "private" in member.first.prefixes
+            if member.hidden_by:
+                require.name = f"{member.origin.id}_{require.name}"
             kind.conditions.append(require)
             kind.watched |= inner.reads
 
@@ -179,7 +181,7 @@ def _layout(scope: Scope, layout: model.Layout, node: tree.Layout) -> None:
             world.unknown(Code.UNKNOWN_FIELD, setting, message, LAYOUT_SETTINGS)
         fields = layout.settings.setdefault(setting.text, [])
         for name in names:
-            if field := kind.fields.get(name.text):
+            if field := scope.field_of(kind, name.text):
                 world.references.append((name.span, field))
                 fields.append(field)
             else:

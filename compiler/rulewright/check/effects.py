@@ -116,7 +116,7 @@ def _change(scope: Scope, node: tree.Assign) -> list[model.Statement]:
         message = f"Only a field of {kind.name} can be changed here."
         world.error(Code.ASSIGNMENT, name.span, message, hint)
         return []
-    field = kind.fields.get(name.text)
+    field = scope.field_of(kind, name.text)
     if field is None:
         if (advice := events_that_change(scope, name.text)) and not world.is_lost(name):
             message = f"{kind.name} has no field `{name.text}`."

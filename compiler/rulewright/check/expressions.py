@@ -182,6 +182,7 @@ def _choose(scope: Scope, node: tree.Choose, hint: Type | None) -> Expr:
     options, item = items_of(scope, node.options, wanted)
     default = scope.convert(default or scope.infer(node.default, item), item, "The default")
     scope.world.choices[node.name.text].append(item)
+    scope.world.choosers[node.name.text].append(scope.owner)
     return model.Choose(node.span, item, node.name.text, by, options, default, scope.step)
 
 

@@ -20,6 +20,7 @@ def label_type(hint: model.Type | None) -> LabelType | None:
 def candidates(scope: Scope, text: str, type_: model.Type) -> list[Labelled]:
     key = _label_key(text)
     found = [each for each in scope.world.labels[type_].get(key, ()) if scope.sees(each)]
+    found = [each for each in found if not scope.came_later(each)] or found
     entries = (each for each in found if isinstance(each, model.Entry))
     by_id: list[Labelled] = [entry for entry in entries if _label_key(entry.key) == key]
     return by_id or found
@@ -58,6 +59,7 @@ def any_label(scope: Scope, name: tree.Name) -> model.Expr | None:
     """A label where no type is expected: it has to be the only one so called."""
     types = list(scope.world.labels)
     found = [(type_, each) for type_ in types for each in candidates(scope, name.text, type_)]
+    found = [(type_, each) for type_, each in found if not scope.came_later(each)] or found
     return _only(scope, name, found) if found else None
 
 

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from types import UnionType
 
 from rulewright import model
 from rulewright.check.conversion import convert
 from rulewright.check.world import World
 from rulewright.diagnostics import Code, Note, Span
 from rulewright.link import Unit
+from rulewright.runtime.labels import _label_key
 from rulewright.syntax import tree
 
 Path = tuple[object, ...]  # a variable or a constant, and fields of it
 
 _NAMED_TYPES = (model.Primitive, model.Kind, model.Enum)
+_BARE = model.Const | model.Kind | model.Enum
+_NAMED = _BARE | model.Rule | model.Table
 
 
 class Scope:
@@ -81,18 +85,63 @@ class Scope:
         return declaration.origin in lineage or not lineage.isdisjoint(declaration.changed_by)
 
     def named(self, name: str) -> model.Declaration | None:
-        found = self.world.named.get(name)
+        found = self.world.named.get(self.meant(name, _NAMED))
         return found if found and self.sees(found) else None
 
+    def came_later(self, declaration: model.Declaration) -> bool:
+        """Whether another ruleset may have gained it after this code was written."""
+        return declaration.added and self.unit.id not in (
+            declaration.origin,
+            *declaration.changed_by,
+        )
+
+    def meant(self, name: str, sort: type | UnionType, kind: model.Kind | None = None) -> str:
+        """The name in the model, which differs for an added thing that a homebrew hides."""
+        for each in self.world.hidden:
+            assert each.hidden
+            if isinstance(each, sort) and getattr(each, "kind", None) is kind:
+                spell = _label_key if sort is model.Modifier else str
+                is_hidden_here = each.hidden.by in self.unit.lineage
+                if spell(each.hidden.written) == spell(name) and not is_hidden_here:
+                    return each.name if self.sees(each) else name
+        return name
+
+    def field_of(self, kind: model.Kind, name: str) -> model.Field | None:
+        return kind.fields.get(self.meant(name, model.Field, kind))
+
     def field(self, name: str) -> model.Field | None:
-        found = self.kind.fields.get(name) if self.kind else None
-        return found if found and self.sees(found) else None
+        """The field of `self` that a bare word means."""
+        found = self.field_of(self.kind, name) if self.kind else None
+        if found and self.came_later(found):
+            older = self.named(name)
+            if isinstance(older, _BARE) and not self.came_later(older):
+                return None
+        return found if found and self.sees(found) and not self._yields(found, name) else None
+
+    def bare(self, name: str) -> model.Declaration | None:
+        """The constant or the type that a bare word means."""
+        found = self.named(name)
+        return found if isinstance(found, _BARE) and not self._yields(found, name) else None
+
+    def _yields(self, found: model.Declaration, name: str) -> bool:
+        """Whether the word was a label here before a base gained this."""
+        if not self.came_later(found):
+            return False
+        labels = (
+            each for by in self.world.labels.values() for each in by.get(_label_key(name), ())
+        )
+        return any(
+            self.sees(each)
+            and not each.added
+            and (each.name == name or each.origin != found.origin)
+            for each in labels
+        )
 
     def knows(self, name: str) -> bool:
         """Whether a bare word is a local, a field or a constant, and so not a label."""
         if name in self.variables or self.field(name) or (name == "self" and self.kind):
             return True
-        return isinstance(self.named(name), model.Const)
+        return isinstance(self.bare(name), model.Const)
 
     def declare(self, name: tree.Name, type_: model.Type, mutable: bool = False) -> model.Variable:
         if name.text in self.declared_here:

@@ -19,6 +19,7 @@ _BUILT_IN_FIELDS = {
     "about": model.TEXT,
     "modifiers": model.ListType(model.MODIFIER),
 }
+_LABELLED = model.Entry | model.EnumValue | model.Modifier | model.Measure | model.OddsTable
 _SETTINGS = ("author", "version", "licence")
 
 
@@ -78,11 +79,28 @@ def _make(world: World, item: Item, sort: Any, *more: object) -> Any:
     )
     if not isinstance(node, tree.Entry):
         declaration.name = first.name.text
+    if item.hidden_by:
+        _step_aside(world, declaration, item.hidden_by)
     world.items[declaration] = item
     for written in (node, *extensions):
         if written.name.text:
             world.references.append((written.name.span, declaration))
     return declaration
+
+
+def _step_aside(world: World, declaration: model.Declaration, homebrew: Unit) -> None:
+    """An added thing leaves its name to the homebrew, so all that follows sees no two alike."""
+    name, base = declaration.name, declaration.origin
+    declaration.hidden = model.Hidden(name, homebrew.id)
+    declaration.name = (
+        f"{name} ({base})" if isinstance(declaration, _LABELLED) else f"{base}_{name}"
+    )
+    world.hidden.append(declaration)
+    if isinstance(declaration, model.Kind):
+        world.kinds[_label_key(name)].append(declaration)
+    elif isinstance(declaration, model.Entry):
+        world.file_label(declaration.kind, declaration, name, declaration.id or name)
+        declaration.id = declaration.id and f"{base}_{declaration.id}"
 
 
 def _declare(world: World, item: Item) -> model.Declaration | None:
@@ -121,7 +139,7 @@ def _declare_values(world: World, enum: model.Enum, item: Item, start: int) -> N
     for member in item.members:
         if _has_label(world, member.node.name):
             enum.values.append(_make(world, member, model.EnumValue, start + len(enum.values)))
-            world.file_label(enum, enum.values[-1], enum.values[-1].name)
+            world.file_label(enum, enum.values[-1], enum.values[-1].name, member.node.name.text)
     if not enum.values:
         world.error(Code.SYNTAX, enum.span, f"`{enum.name}` needs at least one value.")
         enum.broken = True
@@ -130,7 +148,10 @@ def _declare_values(world: World, enum: model.Enum, item: Item, start: int) -> N
 def _declare_entry(scope: Scope, item: Item, node: tree.Entry) -> model.Entry | None:
     world = scope.world
     kinds = world.kinds.get(_label_key(node.kind.text), [])
-    alike = sorted(filter(scope.sees, kinds), key=lambda kind: kind.name != node.kind.text)
+    alike = sorted(
+        filter(scope.sees, kinds),
+        key=lambda kind: (scope.came_later(kind), kind.name != node.kind.text),
+    )
     if not alike:
         _unknown_kind(scope, node)
     if not alike or not _has_label(world, node.name):
@@ -202,8 +223,10 @@ def _declare_fields(world: World, kind: model.Kind) -> None:
             signature_error(world, member, "keep the base's type, and have a value if it has one")
             member.node, member.unit = first, member.origin
             field.type = resolve_type(scope, first.type) if first.type else model.UNKNOWN
-        if node.value is None and member.origin is not item.origin:
-            message = f"A new field needs a default, since `{item.origin.id}` knows nothing of it."
+        is_new = member.origin is not item.origin
+        if node.value is None and (is_new or (member.added and not item.added)):
+            unaware = f"`{item.origin.id}` knows" if is_new else "homebrews know"
+            message = f"A new field needs a default, since {unaware} nothing of it."
             hint = "Add one with `= …`."
             field.value = world.error(Code.MISSING_FIELD, node.name.span, message, hint)
     for name, type_ in _BUILT_IN_FIELDS.items():

@@ -144,7 +144,7 @@ def _return(scope: Scope, node: tree.Return) -> Statement:
 
 
 def find_event(scope: Scope, name: tree.Name) -> model.Event | None:
-    event = scope.world.events.get(name.text)
+    event = scope.world.events.get(scope.meant(name.text, model.Event))
     if event and scope.sees(event):
         scope.world.references.append((name.span, event))
         return event
@@ -220,7 +220,9 @@ def _script(scope: Scope, node: tree.Script) -> Statement:
         faces = [scope.check(face, INT, "A face") for face in node.values]
         return model.Script(node.span, None, faces)
     name = node.choice.text
-    types = list(dict.fromkeys(map(widened, scope.world.choices.get(name, ()))))
+    found = list(zip(scope.world.choosers[name], scope.world.choices.get(name, ()), strict=True))
+    older = [(rule, type_) for rule, type_ in found if not (rule and scope.came_later(rule))]
+    types = list(dict.fromkeys(widened(type_) for _, type_ in older or found))
     if not types:
         types = [_unknown_choice(scope, node.choice).type]
     hint = next((type_ for type_ in types if label_type(type_)), None)

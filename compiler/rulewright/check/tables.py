@@ -124,7 +124,8 @@ def _label_gaps(scope: Scope, keys: list[model.Expr], type_: model.Type) -> list
         if first is not key:
             _overlap(scope, key.span, first.span)
     if isinstance(type_, labels.LabelType):
-        return [f"`{each.name}`" for each in labels.members(type_) if each not in seen]
+        missing = (each for each in labels.members(type_) if each not in seen)
+        return [f"`{each.name}`" for each in missing if not scope.came_later(each)]
     if type_ is model.BOOL:
         return [f"`{str(each).lower()}`" for each in (True, False) if each not in seen]
     return ["other texts"]

@@ -62,7 +62,7 @@ def _label(value: model.Expr) -> object:
 
 
 def _find(scope: Scope, kind: model.Kind, text: str) -> model.Modifier | None:
-    found = scope.world.modifiers[kind].get(_label_key(text))
+    found = scope.world.modifiers[kind].get(_label_key(scope.meant(text, model.Modifier, kind)))
     return found if found and scope.sees(found) else None
 
 

@@ -33,6 +33,7 @@ class World:
         self.events: dict[str, model.Event] = {}
         self.labels: dict[model.Type, dict[str, list[Labelled]]] = defaultdict(dict)
         self.modifiers: dict[model.Kind, dict[str, model.Modifier]] = defaultdict(dict)
+        self.hidden: list[model.Declaration] = []  # added ones whose names a homebrew has
         self.references: list[tuple[Span, Target]] = []
         # For each name that means nothing: the names that would have, or in code where it stood.
         self.alternatives: dict[Span, list[str]] = {}
@@ -50,6 +51,7 @@ class World:
         self.assignments: list[tuple[Span, model.Field, set[str]]] = []
         self.changes: dict[model.Field, list[tuple[Span, str]]] = defaultdict(list)
         self.choices: dict[str, list[model.Type]] = defaultdict(list)
+        self.choosers: dict[str, list[model.Declaration | None]] = defaultdict(list)  # of each
 
     def error(
         self,

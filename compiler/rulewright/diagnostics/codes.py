@@ -55,6 +55,7 @@ class Code(StrEnum):
     NEVER_TRIGGERED = "never-triggered"
     BROKEN_BASE_ENTRY = "broken-base-entry"
     NOT_INCLUDED = "not-included"
+    HIDES_ADDED = "hides-added"
 
 
 WARNINGS = frozenset(
@@ -65,5 +66,6 @@ WARNINGS = frozenset(
         Code.NEVER_TRIGGERED,
         Code.BROKEN_BASE_ENTRY,
         Code.NOT_INCLUDED,
+        Code.HIDES_ADDED,
     }
 )

@@ -30,7 +30,7 @@ _LINE_WORDS: dict[type, str] = {
     tree.Rule: _IN_RULES,
     tree.Example: "expect dice choose let var if for while",
     tree.Modifier: "on require with if",
-    tree.Kind: "derived require ruling private override",
+    tree.Kind: "derived require ruling private override added",
     tree.Entry: "with erratum",
 }
 _HYPHENATED = re.compile(r": *((?:[^\W\d]+-)+)\Z")  # the start of a value like `Two-handed`

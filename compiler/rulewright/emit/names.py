@@ -1,7 +1,8 @@
 """The one allocator of Python names.
 
 A name keeps its spelling if it can. Labels become CamelCase. On a clash a modifier takes the
-suffix `Modifier`, and anything else an underscore. Bases go first, so a homebrew renames nothing.
+suffix `Modifier`, and anything else an underscore. Bases go first, so a homebrew renames nothing,
+but what is `added` goes last, so a base that grows renames nothing either.
 """
 
 from __future__ import annotations
@@ -11,6 +12,7 @@ import re
 import unicodedata
 from collections.abc import Container, Iterable
 from functools import lru_cache
+from itertools import product
 
 from rulewright import model, runtime
 
@@ -72,6 +74,11 @@ def free(name: str, *taken: Container[str]) -> str:
     return name
 
 
+def _turn(named: model.Declaration, owner: model.Declaration | None = None) -> tuple[str, bool]:
+    """When it gets its name. A member can't before its owner."""
+    return named.origin, named.added or bool(owner and owner.added)
+
+
 class Names:
     def __init__(self, ruleset: model.Ruleset) -> None:
         self.public: list[str] = list(runtime.PUBLIC_NAMES)
@@ -82,11 +89,12 @@ class Names:
         self._classes: set[str] = set()
         self._events: set[str] = set()
         self._members: dict[model.Declaration, set[str]] = {}
-        for header in ruleset.headers:
-            own = [each for each in ruleset.declarations if each.origin == header.id]
+        for added, header in product((False, True), ruleset.headers):
+            turn = header.id, added
+            own = [each for each in ruleset.declarations if _turn(each) == turn]
             for declaration in sorted(own, key=lambda each: isinstance(each, model.Modifier)):
                 self._allocate(declaration)
-            self._allocate_members(ruleset, header.id)
+            self._allocate_members(ruleset, turn)
 
     def of(self, named: model.Declaration | model.Variable) -> str:
         """A declaration's name in the module or in its class, or a parameter's in a signature."""
@@ -140,20 +148,22 @@ class Names:
         self._taken.add(name)
         return name
 
-    def _allocate_members(self, ruleset: model.Ruleset, origin: str) -> None:
+    def _allocate_members(self, ruleset: model.Ruleset, turn: tuple[str, bool]) -> None:
         for declaration in ruleset.declarations:
             if isinstance(declaration, model.Kind):
-                fields = [field for field in declaration.fields.values() if field.origin == origin]
+                fields = [f for f in declaration.fields.values() if _turn(f, declaration) == turn]
                 fields.sort(key=lambda field: not field.built_in)
                 wishes = ((field, identifier(field.name)) for field in fields)
                 self._name_each(declaration, wishes, _IN_RECORDS, self._classes)
             elif isinstance(declaration, model.Enum):
-                values = [value for value in declaration.values if value.origin == origin]
+                values = [
+                    value for value in declaration.values if _turn(value, declaration) == turn
+                ]
                 self._name_each(declaration, ((v, camel_case(v.name)) for v in values), _IN_ENUMS)
                 for value in values:
                     alias = f"_{identifier(self._names[declaration])}_{self._names[value]}"
                     self._inner[value] = self._take(alias)
-            elif isinstance(declaration, model.Callable) and declaration.origin == origin:
+            elif isinstance(declaration, model.Callable) and _turn(declaration) == turn:
                 parameters = ((p, identifier(p.name)) for p in declaration.parameters)
                 self._name_each(declaration, parameters, _IN_PARAMETERS, self._classes)
 

@@ -29,6 +29,7 @@ class Item:
     replaced: list[tuple[Unit, tree.Declaration]] = field(default_factory=list)  # by overrides
     members: list[Item] = field(default_factory=list)  # of a kind or an enum
     added: bool = False  # it has that prefix, or is a member of something that has
+    hidden_by: Unit | None = None  # it is added, and that ruleset has a namesake of its own
 
 
 @tree.node
@@ -46,7 +47,11 @@ class Linked:
 def merge(units: list[Unit], report: Report) -> Linked:
     unparsed = {_label_key(n) for unit in units for file in unit.files for n in file.unparsed_names}
     names = _Namespace(report, unparsed)
+    kinds: set[str] = set()
     for unit in units:
+        kinds.update(_label_key(d.name.text) for d in unit.declarations if isinstance(d, tree.Kind))
+        if "added" in kinds:
+            unit.declarations = [_as_entry_of_added(each, kinds) for each in unit.declarations]
         for declaration in unit.declarations:
             is_bases_example = unit is not units[-1] and isinstance(declaration, tree.Example)
             if "extend" not in declaration.prefixes and not is_bases_example:
@@ -60,6 +65,19 @@ def merge(units: list[Unit], report: Report) -> Linked:
     return Linked(units, names.items, unparsed)
 
 
+def _as_entry_of_added(declaration: tree.Declaration, kinds: set[str]) -> tree.Declaration:
+    """With a kind called Added, `added x "X"` is an entry of it, unless `x` is a kind too."""
+    prefixes = dict(declaration.prefixes)
+    word = prefixes.pop("added", None)
+    if not word or not isinstance(declaration, tree.Entry) or declaration.id:
+        return declaration
+    if _label_key(declaration.kind.text) in kinds:
+        return declaration
+    return replace(
+        declaration, kind=tree.Name(word, "added"), id=declaration.kind, prefixes=prefixes
+    )
+
+
 def _merge_members(item: Item, units: list[Unit], members: _Namespace) -> list[Item]:
     """Those of a kind or an enum, through each override and extension in turn."""
     versions = [*item.replaced, (item.unit, item.node)]
@@ -68,12 +86,14 @@ def _merge_members(item: Item, units: list[Unit], members: _Namespace) -> list[I
             for member in _members(written):
                 members.declare(unit, member, added="added" in written.prefixes)
         else:
-            members.replace_all(unit, written)
+            members.replace_all(unit, written, item.added)
     found = members.finish()
     if isinstance(item.node, tree.Enum):
         # A kind's fields keep the base's order, since its rules may give them by position.
         places = {_key(value): place for place, value in enumerate(item.node.values)}
         found.sort(key=lambda value: places.get(_key(value.node), len(places)))
+    if not item.added:  # so that those given by position, a homebrew's too, keep their places
+        found.sort(key=lambda member: member.added)
     return found
 
 
@@ -117,6 +137,11 @@ def _is_extensible(declaration: tree.Declaration) -> bool:
     return isinstance(declaration, _EXTENSIBLE) and sort_of(declaration) != "scale"
 
 
+def _gives_way(earlier: Item, unit: Unit) -> bool:
+    """Whether `unit` may have had the name first."""
+    return earlier.added and not earlier.hidden_by and unit not in (earlier.origin, earlier.unit)
+
+
 class _Namespace:
     def __init__(self, report: Report, unparsed: set[str]) -> None:
         self.items: list[Item] = []
@@ -124,6 +149,7 @@ class _Namespace:
         self._unparsed = unparsed
         self._by_key: dict[_Key, Item] = {}
         self._by_entry_name: dict[_Key, list[Item]] = {}
+        self._hidden: dict[_Key | None, Item] = {}
         self._clashes: list[tuple[Item, Unit, tree.Declaration]] = []
 
     def declare(
@@ -140,15 +166,23 @@ class _Namespace:
         if key is None and override:
             message = f"This {sort_of(declaration)} has no name that could be overridden."
             self._report.add(Code.PREFIX, override, message)
-        earlier = self._find(declaration)
+        added = added or "added" in declaration.prefixes
+        new = Item(declaration, unit, declaration, unit, added=added)
+        earlier = self._find(unit, declaration)
+        if earlier and not override and _gives_way(earlier, unit) and not (replacing and added):
+            self._hide(earlier, new)
+            earlier = None
+        elif earlier and added and earlier.origin.id not in unit.lineage:
+            self.items.append(new)
+            self._hide(new, earlier)
+            return
         if earlier is None:
             if override and key:
                 self._nothing_to_change(declaration, "override")
                 if isinstance(declaration, tree.Modifier):  # it may lack its signature
                     self._lose(declaration)
                     return
-            added = added or "added" in declaration.prefixes
-            self._add(Item(declaration, unit, declaration, unit, added=added), key)
+            self._add(new, key)
         elif earlier.unit.id not in unit.lineage:
             self._clashes.append((earlier, unit, declaration))
         elif earlier.unit is unit or not (override or replacing):
@@ -156,17 +190,17 @@ class _Namespace:
         elif self._same_sort(earlier, declaration):
             self._override(earlier, unit, declaration)
 
-    def replace_all(self, unit: Unit, whole: tree.Declaration) -> None:
+    def replace_all(self, unit: Unit, whole: tree.Declaration, added: bool) -> None:
         """An override of a kind or an enum keeps the members that the base's rules may use."""
         repeated = {_key(member) for member in _members(whole)}
         for item in list(self.items):
             if item.origin.id not in unit.lineage or _key(item.node) in repeated - {None}:
                 continue
-            if isinstance(item.node, tree.Condition):
+            if isinstance(item.node, tree.Condition) and not item.added:
                 self.items.remove(item)
                 if key := _key(item.node):
                     self._by_key.pop(key, None)
-            elif item.origin is not unit:
+            elif item.origin is not unit and not item.added:
                 name = item.node.name
                 message = f"This override leaves out `{name.text}`, which the base has."
                 hint = "To change or add only some parts, write `extend` in place of `override`."
@@ -174,7 +208,7 @@ class _Namespace:
                 self._report.add(Code.SIGNATURE, whole.name.span, message, hint, [note])
                 repeated |= {_key(other.node) for other in self.items}  # once is enough
         for member in _members(whole):
-            self.declare(unit, member, replacing=True)
+            self.declare(unit, member, replacing=True, added=added)
 
     def extend(self, unit: Unit, declaration: tree.Declaration) -> None:
         if not _is_extensible(declaration):
@@ -182,7 +216,7 @@ class _Namespace:
             hint = f"To change this {sort_of(declaration)}, `override` it."
             self._report.add(Code.PREFIX, declaration.prefixes["extend"], message, hint)
             return
-        earlier = self._find(declaration)
+        earlier = self._find(unit, declaration)
         if override := declaration.prefixes.get("override"):
             self._report.add(Code.PREFIX, override, "Write `override` or `extend`, not both.")
         elif earlier is None or earlier.origin.id not in unit.lineage:
@@ -209,18 +243,41 @@ class _Namespace:
         """An error has left these out, so a use of one is no second error."""
         self._unparsed.update(_label_key(each.name.text) for each in declarations)
 
+    def _hide(self, added: Item, own: Item) -> None:
+        """Both stay. The name means `own` where that is seen, and `added` elsewhere."""
+        added.hidden_by = own.origin
+        self._hidden[_key(added.node)] = added
+        for alike in self._by_entry_name.values():
+            if added in alike:
+                alike.remove(added)
+        if "private" in added.first.prefixes:
+            return
+        name, base = own.node.name, added.origin.id
+        message = (
+            f"`{base}` has gained {with_article(sort_of(added.node))} of the name `{name.text}`."
+        )
+        hint = f"Each ruleset keeps its own. To use the one of `{base}`, rename or remove this."
+        note = Note(added.first.name.span, "It is here.")
+        self._report.add(Code.HIDES_ADDED, name.span, message, hint, [note])
+
     def _add(self, item: Item, key: _Key | None) -> None:
         self.items.append(item)
         if key:
             self._by_key[key] = item
             if isinstance(item.node, tree.Entry):
                 by_name = key[0], _label_key(item.node.name.text)
+                namesake = self._by_key.get(by_name)
+                if namesake and not namesake.hidden_by and _gives_way(namesake, item.origin):
+                    self._hide(self._by_key.pop(by_name), item)
                 self._by_entry_name.setdefault(by_name, []).append(item)
 
-    def _find(self, declaration: tree.Declaration) -> Item | None:
+    def _find(self, unit: Unit, declaration: tree.Declaration) -> Item | None:
         key = _key(declaration)
         if key is None:
             return None
+        hidden = self._hidden.get(key)
+        if hidden and hidden.hidden_by and hidden.hidden_by.id not in unit.lineage:
+            return hidden
         if key in self._by_key:
             return self._by_key[key]
         alike: list[Item] = []
@@ -229,6 +286,7 @@ class _Namespace:
         elif isinstance(declaration, tree.Modifier) and declaration.kind is None:
             modifiers = (item for item in self.items if isinstance(item.node, tree.Modifier))
             alike = [item for item in modifiers if _label_key(item.node.name.text) == key[1]]
+        alike = [item for item in alike if not item.added or item.origin is unit] or alike
         if len(alike) > 1 and declaration.prefixes.keys() & {"override", "extend"}:
             notes = [Note(item.node.name.span, "It could be this one.") for item in alike]
             message = f"More than one {sort_of(declaration)} is called `{declaration.name.text}`."
@@ -238,7 +296,11 @@ class _Namespace:
 
     def _override(self, item: Item, unit: Unit, declaration: tree.Declaration) -> None:
         if isinstance(declaration, tree.Table | tree.Modifier):
-            item.extensions = [e for e in item.extensions if e[0].id not in unit.lineage]
+            item.extensions = [
+                (by, extension)
+                for by, extension in item.extensions
+                if by.id not in unit.lineage or "added" in extension.prefixes
+            ]
             declaration = _with_signature(declaration, item.node)
         item.replaced.append((item.unit, item.node))
         item.node, item.unit = declaration, unit

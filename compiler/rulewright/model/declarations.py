@@ -14,6 +14,12 @@ _D = TypeVar("_D", bound="Declaration")
 
 
 @node
+class Hidden:
+    written: str  # the name in the source
+    by: str  # the id of the ruleset that has a namesake
+
+
+@node
 class Declaration:
     span: Span  # of the name
     name: str
@@ -25,6 +31,7 @@ class Declaration:
     ruling: bool = False
     private: bool = False
     added: bool = False  # its ruleset gained it after a release, so a homebrew may have its name
+    hidden: Hidden | None = None  # a homebrew does have its name, so `name` is another
     broken: bool = False  # it holds an error, so it is never run
 
 
