@@ -2583,6 +2583,7 @@ class Weapon(_Record, name="Weapon"):
 
     __slots__ = (
         "_written_can_pull",
+        "_written_keeps_at_bay",
         "_written_least_reach",
         "_written_reach",
         "_written_to_damage",
@@ -2591,6 +2592,7 @@ class Weapon(_Record, name="Weapon"):
         "_written_when_thrown",
         "can_pull",
         "family",
+        "keeps_at_bay",
         "least_reach",
         "reach",
         "to_damage",
@@ -2614,6 +2616,7 @@ class Weapon(_Record, name="Weapon"):
     """The nearest that it can strike, in feet."""
     reach: int
     """The farthest that it can strike, in feet."""
+    keeps_at_bay: bool
     _written_to_hit: Any
     _written_to_defend: Any
     _written_to_damage: Any
@@ -2621,6 +2624,7 @@ class Weapon(_Record, name="Weapon"):
     _written_can_pull: Any
     _written_least_reach: Any
     _written_reach: Any
+    _written_keeps_at_bay: Any
 
     def __init__(
         self,
@@ -2632,6 +2636,7 @@ class Weapon(_Record, name="Weapon"):
         can_pull: bool = False,
         least_reach: int = 0,
         reach: int = 5,
+        keeps_at_bay: bool = False,
         *,
         name: str = "Weapon",
         about: str = "",
@@ -2652,6 +2657,7 @@ class Weapon(_Record, name="Weapon"):
             _Field("can_pull", "can_pull", bool, "_written_can_pull"),
             _Field("least_reach", "least_reach", int, "_written_least_reach"),
             _Field("reach", "reach", int, "_written_reach"),
+            _Field("keeps_at_bay", "keeps_at_bay", bool, "_written_keeps_at_bay"),
         )
 
     def _key(self) -> tuple[object, ...]:
@@ -2664,6 +2670,7 @@ class Weapon(_Record, name="Weapon"):
             self.can_pull,
             self.least_reach,
             self.reach,
+            self.keeps_at_bay,
         )
 
     def _opened(self) -> Weapon:
@@ -2680,6 +2687,7 @@ class Weapon(_Record, name="Weapon"):
         copy.can_pull = self.can_pull
         copy.least_reach = self.least_reach
         copy.reach = self.reach
+        copy.keeps_at_bay = self.keeps_at_bay
         copy._written_to_hit = self._written_to_hit
         copy._written_to_defend = self._written_to_defend
         copy._written_to_damage = self._written_to_damage
@@ -2687,6 +2695,7 @@ class Weapon(_Record, name="Weapon"):
         copy._written_can_pull = self._written_can_pull
         copy._written_least_reach = self._written_least_reach
         copy._written_reach = self._written_reach
+        copy._written_keeps_at_bay = self._written_keeps_at_bay
         return copy
 
     def _resolve(self) -> None:
@@ -2697,6 +2706,7 @@ class Weapon(_Record, name="Weapon"):
         self.can_pull = self._settle("can_pull", self._written_can_pull)
         self.least_reach = self._settle("least_reach", self._written_least_reach)
         self.reach = self._settle("reach", self._written_reach)
+        self.keeps_at_bay = self._settle("keeps_at_bay", self._written_keeps_at_bay)
 
     def _check(self) -> None:
         if not (self.family is not _Family_Rope or self._has(Clumsy)):
@@ -3192,6 +3202,9 @@ class Long(_Modifier, on=Weapon, name="Long"):
 
     def _change_reach(self, owner: Weapon, tally: _Tally) -> None:
         tally.set(long_reach)
+
+    def _change_keeps_at_bay(self, owner: Weapon, tally: _Tally) -> None:
+        tally.set(True)
 
     def _on_attacking(
         self, table: Table, owner: Weapon, attacker: Fighter, defender: Fighter, bonus: int
@@ -4076,7 +4089,7 @@ def length_matters(fighter: Fighter, foe: Fighter, *, table: Table | None = None
 def _length_matters(table: Table, fighter: Fighter, foe: Fighter) -> bool:
     table._steps += 1
     return (
-        fighter.weapon._has(Long) != foe.weapon._has(Long)
+        fighter.weapon.keeps_at_bay != foe.weapon.keeps_at_bay
         and fighter.action is not _Action_Throw
         and foe.action is not _Action_Throw
     )

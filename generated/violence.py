@@ -1649,11 +1649,17 @@ class Topic(_Record, name="Topic"):
 
     __slots__ = (
         "_written_any_reach_when_grabbed",
+        "_written_needs_spinning",
         "_written_ranged_block",
+        "_written_tangles",
+        "_written_wards",
         "any_reach_when_grabbed",
         "hands",
+        "needs_spinning",
         "ranged_block",
         "skill",
+        "tangles",
+        "wards",
     )
 
     entries: ClassVar[_Entries[Topic]] = _Entries("Topic")
@@ -1663,8 +1669,14 @@ class Topic(_Record, name="Topic"):
     """How many hands its weapons usually need."""
     ranged_block: int | None
     any_reach_when_grabbed: bool
+    wards: bool
+    needs_spinning: bool
+    tangles: bool
     _written_ranged_block: Any
     _written_any_reach_when_grabbed: Any
+    _written_wards: Any
+    _written_needs_spinning: Any
+    _written_tangles: Any
 
     def __init__(
         self,
@@ -1672,6 +1684,9 @@ class Topic(_Record, name="Topic"):
         hands: int = 1,
         ranged_block: int | None = None,
         any_reach_when_grabbed: bool = False,
+        wards: bool = False,
+        needs_spinning: bool = False,
+        tangles: bool = False,
         *,
         name: str = "Topic",
         about: str = "",
@@ -1693,10 +1708,21 @@ class Topic(_Record, name="Topic"):
                 bool,
                 "_written_any_reach_when_grabbed",
             ),
+            _Field("wards", "wards", bool, "_written_wards"),
+            _Field("needs_spinning", "needs_spinning", bool, "_written_needs_spinning"),
+            _Field("tangles", "tangles", bool, "_written_tangles"),
         )
 
     def _key(self) -> tuple[object, ...]:
-        return (self.skill, self.hands, self.ranged_block, self.any_reach_when_grabbed)
+        return (
+            self.skill,
+            self.hands,
+            self.ranged_block,
+            self.any_reach_when_grabbed,
+            self.wards,
+            self.needs_spinning,
+            self.tangles,
+        )
 
     def _opened(self) -> Topic:
         copy: Topic = self._draft()
@@ -1708,8 +1734,14 @@ class Topic(_Record, name="Topic"):
         copy.hands = self.hands
         copy.ranged_block = self.ranged_block
         copy.any_reach_when_grabbed = self.any_reach_when_grabbed
+        copy.wards = self.wards
+        copy.needs_spinning = self.needs_spinning
+        copy.tangles = self.tangles
         copy._written_ranged_block = self._written_ranged_block
         copy._written_any_reach_when_grabbed = self._written_any_reach_when_grabbed
+        copy._written_wards = self._written_wards
+        copy._written_needs_spinning = self._written_needs_spinning
+        copy._written_tangles = self._written_tangles
         return copy
 
     def _resolve(self) -> None:
@@ -1717,6 +1749,9 @@ class Topic(_Record, name="Topic"):
         self.any_reach_when_grabbed = self._settle(
             "any_reach_when_grabbed", self._written_any_reach_when_grabbed
         )
+        self.wards = self._settle("wards", self._written_wards)
+        self.needs_spinning = self._settle("needs_spinning", self._written_needs_spinning)
+        self.tangles = self._settle("tangles", self._written_tangles)
 
 
 class _Training(_Record, name="Training"):
@@ -2348,7 +2383,7 @@ class Weapon(_Record, name="Weapon"):
                     ".",
                 ),
             )
-        if not (self.tangle_area == 0 or self.style._has(Tangling)):
+        if not (self.tangle_area == 0 or self.style.tangles):
             self._breach(
                 None, "#6", _text(self.name, " has a tangle area, but its topic has no Tangling.")
             )
@@ -3655,6 +3690,9 @@ class Ward(_Modifier, on=Topic, name="Ward"):
     first. You can still react. To get around the ward, an attacker must aim at a body area.
     """
 
+    def _change_wards(self, owner: Topic, tally: _Tally) -> None:
+        tally.set(True)
+
     def _on_shielding(self, table: Table, owner: Topic, blow: Blow, hand: Hand) -> Blow:
         shield = _held(table, blow.defender, hand)
         rolled: int | None = blow.location_roll
@@ -3812,6 +3850,9 @@ class SpinTime(_Modifier, on=Topic, name="Spin Time"):
     and leaves you the other.
     """
 
+    def _change_needs_spinning(self, owner: Topic, tally: _Tally) -> None:
+        tally.set(True)
+
     def _on_aiming(self, table: Table, owner: Topic, blow: Blow) -> Blow:
         if not blow.weapon.spun:
             raise RuleError(_text(blow.weapon.name, " must be spun for a turn before it attacks."))
@@ -3833,6 +3874,9 @@ class Tangling(_Modifier, on=Topic, name="Tangling"):
     dodge, at -2 for each meter of the area, or be grabbed. It is the weapon that holds
     them, not you, and they can cut their way out.
     """
+
+    def _change_tangles(self, owner: Topic, tally: _Tally) -> None:
+        tally.set(True)
 
     def _on_aiming(self, table: Table, owner: Topic, blow: Blow) -> Blow:
         if blow.weapon.tangle_area > 0:
@@ -4727,7 +4771,7 @@ def ward(fighter: Fighter, hand: Hand | str = Hand.Off, *, table: Table | None =
 def _ward(table: Table, fighter: Fighter, hand: Hand) -> Fighter:
     table._steps += 1
     shield = _held(table, fighter, hand)
-    if not shield.style._has(Ward):
+    if not shield.style.wards:
         raise RuleError(_text(fighter.name, " cannot ward with ", shield.name, "."))
     if not shield.usable:
         raise RuleError(_text(shield.name, " is grabbed or broken."))
@@ -5147,7 +5191,7 @@ def spin(fighter: Fighter, hand: Hand | str = Hand.Main, *, table: Table | None 
 def _spin(table: Table, fighter: Fighter, hand: Hand) -> Fighter:
     table._steps += 1
     weapon = _held(table, fighter, hand)
-    if not weapon.style._has(SpinTime):
+    if not weapon.style.needs_spinning:
         raise RuleError(_text(weapon.name, " needs no spinning."))
     if not weapon.usable:
         raise RuleError(_text(weapon.name, " is grabbed or broken."))

@@ -167,3 +167,26 @@ def test_the_odds_of_a_duel_match_a_separate_reckoning():
     odds = rulewright.odds("edge", f"{duel}.winner == First")
     assert odds.method == "exact"
     assert float(odds.outcomes[True]) == pytest.approx(spear_wins(), abs=1e-6)
+
+
+def test_a_homebrew_trait_can_meet_a_long_weapon_on_even_terms():
+    game = module("""
+        ruleset staves "Staves" extends edge
+        trait Sweeping on Weapon { keeps_at_bay = true }
+    """)
+    spear = armed(game, "Long")
+    margins = [
+        game.attack(spear, foe, table=game.Table(dice=[3, 3])).margin
+        for foe in (armed(game), armed(game, "Sweeping"))
+    ]
+    assert margins == [1, 0]
+
+
+def test_length_still_matters_to_a_long_trait_that_a_homebrew_has_replaced():
+    game = module("""
+        ruleset longer "Longer" extends edge
+        override trait Long on Weapon {
+          on attacking { if length_matters(attacker, defender) { bonus += 2 } }
+        }
+    """)
+    assert game.attack(armed(game, "Long"), armed(game), table=game.Table(dice=[3, 3])).margin == 2

@@ -241,3 +241,17 @@ def test_any_answer_on_offer_can_be_played(core, request):
             assert (blow.defender.health < 10) == (blow.damage > 0)
             assert (blow.attacker.health < 10) == (blow.damage_returned > 0)
     assert reactions == {"Nothing", "Dodge", "Block", "Counter"}
+
+
+def test_a_homebrew_trait_can_ward_and_a_replaced_one_still_can():
+    game = module("""
+        ruleset cloaks "Cloaks" extends violence
+        trait Billowing on Topic { wards = true }
+        topic Cloak { with Billowing }
+        weapon Cape { topic: Cloak }
+        override trait Ward on Topic { on shielding { blow.damage = 0 } }
+        override trait "Spin Time" on Topic {}
+    """)
+    for shield in ("Cape", "Buckler"):
+        assert game.ward(game.Fighter(off_hand=game.Weapon.entries[shield])).actions == 1
+    assert game.spin(armed(game, "Net")).actions == 1
