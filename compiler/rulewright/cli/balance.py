@@ -14,11 +14,12 @@ from typing import Any
 from rulewright import model
 from rulewright.cli.progress import ProgressLine
 from rulewright.cli.terminal import SRC_HELP, print_diagnostics, print_json
+from rulewright.describe.plain_text import columns
 from rulewright.diagnostics import listing
 from rulewright.diagnostics.render import printable
 from rulewright.pipeline import compile_source
 from rulewright.probability.balance import Ranking, Standing, rankings
-from rulewright.probability.report.numbers import columns, decimal, percent
+from rulewright.probability.report.numbers import decimal, percent
 
 _MARKS = {"high": "+", "low": "-"}
 _HEADING_WIDTH = 12
@@ -66,9 +67,10 @@ def _table(ranking: Ranking) -> list[str]:
         figures = (_figure(standing, measure) for measure in ranking.measures)
         rank = f"{'*' * standing.homebrew} {standing.rank}".strip()
         rows.append([rank, _name(standing), *figures, _beaters(standing)])
-    if not any(standing.beaten_by for standing in ranking.standings):
-        return columns([row[:-1] for row in rows], left={1})
-    return columns(rows, left={1, len(heads) - 1})
+    beaten = any(standing.beaten_by for standing in ranking.standings)
+    return columns(
+        rows if beaten else [row[:-1] for row in rows], right={0, *range(2, len(heads) - 1)}
+    )
 
 
 def _figure(standing: Standing, measure: model.Measure) -> str:

@@ -7,6 +7,9 @@ from collections.abc import Container
 from rulewright import model
 from rulewright.syntax.tree import node
 
+# For each pool that only ever holds one throw, the variables that are defined by then.
+BeforeThrow = dict[model.Variable, set[model.Variable]]
+
 
 @node
 class Draw(model.Statement):
@@ -39,8 +42,7 @@ class Routine:
     results: list[model.Variable]
     body: list[model.Statement]
     origin: model.Rule | model.Handler | model.Expr
-    # For each pool that only ever holds one throw, the variables that are defined by then.
-    before_throw: dict[model.Variable, set[model.Variable]]
+    before_throw: BeforeThrow
 
 
 class Randomness:

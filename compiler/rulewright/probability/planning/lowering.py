@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from rulewright import model
 from rulewright.model import BOOL, Expr, Statement
-from rulewright.probability.ir.routines import Break, Draw, Randomness, Repeat, Routine
+from rulewright.probability.ir.routines import BeforeThrow, Break, Draw, Randomness, Repeat, Routine
 from rulewright.probability.planning.hoisting import Hoister, for_each, negation, temporary, when
 
 
@@ -30,9 +30,7 @@ def lower(origin: model.Rule | model.Handler | Expr, is_random: Randomness) -> R
     return Routine(parameters, results, lowered, origin, _before_throws(lowered, set(parameters)))
 
 
-def _before_throws(
-    body: Sequence[Statement], defined: set[model.Variable]
-) -> dict[model.Variable, set[model.Variable]]:
+def _before_throws(body: Sequence[Statement], defined: set[model.Variable]) -> BeforeThrow:
     found = {}
     for statement in body:
         match statement:

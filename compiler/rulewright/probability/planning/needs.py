@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from rulewright import model
 from rulewright.model import Expr
@@ -15,6 +15,7 @@ from rulewright.probability.ir.demand import (
     TOTAL,
     Demand,
     Live,
+    Question,
     each_item,
     join,
     join_all,
@@ -22,10 +23,21 @@ from rulewright.probability.ir.demand import (
     part,
     whole_if,
 )
-from rulewright.probability.planning.pool_questions import is_count, need_of_pool, need_unordered
+from rulewright.probability.ir.plans import Plan, Summary
+from rulewright.probability.ir.routines import BeforeThrow, Randomness
+from rulewright.probability.planning.pool_questions import asked_by, is_count
 
-if TYPE_CHECKING:
-    from rulewright.probability.planning.planner import Planner
+
+class Callees(Protocol):
+    """What is known of the code that a routine calls."""
+
+    is_random: Randomness
+
+    def plan(self, origin: model.Rule | model.Handler, *results: Demand) -> Plan: ...
+
+    def summary(
+        self, callee: model.Rule | model.Table | model.Field, demand: Demand
+    ) -> Summary: ...
 
 
 class Needs:
@@ -34,11 +46,11 @@ class Needs:
     `risks` counts the places seen so far that could raise one.
     """
 
-    def __init__(self, planner: Planner) -> None:
+    def __init__(self, planner: Callees) -> None:
         self.planner = planner
         self.live: Live = {}
         self.risks = 0
-        self.before_throw: dict[model.Variable, set[model.Variable]] = {}  # as in `Routine`
+        self.before_throw: BeforeThrow = {}
 
     def need(self, expr: Expr, demand: Demand) -> None:
         method = getattr(self, f"_{type(expr).__name__.lower()}", self._arithmetic)
@@ -106,9 +118,9 @@ class Needs:
         self.need_all(expr.items, part(demand, ITEM))
 
     def _comprehension(self, expr: model.Comprehension, demand: Demand) -> None:
-        self.need_clauses(expr, demand, ordered=True)
+        self._clauses(expr, demand, ordered=True)
 
-    def need_clauses(self, expr: model.Comprehension, demand: Demand, ordered: bool) -> None:
+    def _clauses(self, expr: model.Comprehension, demand: Demand, ordered: bool) -> None:
         before = self.risks
         self.need(expr.item, part(demand, ITEM))
         for clause in reversed(expr.clauses):
@@ -121,7 +133,17 @@ class Needs:
             if ordered or self.risks > before:
                 self.need(clause.value, items)
             else:
-                need_unordered(self, clause.value, items)
+                self._unordered(clause.value, items)
+
+    def _unordered(self, items: Expr, demand: Demand) -> None:
+        """For a list whose order makes no difference, which spares the orders of a pool's faces."""
+        match items:
+            case model.Builtin(name="faces", arguments=[pool]) if demand is not None:
+                self.need(pool, only(Question("values")))
+            case model.Comprehension():
+                self._clauses(items, demand, ordered=False)
+            case _:
+                self.need(items, demand)
 
     def _binary(self, expr: model.Binary, demand: Demand) -> None:
         sides, before = (expr.left, expr.right), self.risks
@@ -139,7 +161,7 @@ class Needs:
             self.need_all(sides, None if demand is None else SHAPE)
         elif expr.operator == "in":
             self.need(expr.left, whole_if(demand))
-            need_unordered(self, expr.right, whole_if(demand))
+            self._unordered(expr.right, whole_if(demand))
         else:
             self.need_all(sides, whole_if(demand))
 
@@ -161,9 +183,12 @@ class Needs:
     def _builtin(self, expr: model.Builtin, demand: Demand) -> None:
         first, *others = expr.arguments
         if first.type is model.POOL:
-            need_of_pool(self, expr, demand)
+            if expr.name in ("keep_highest", "keep_lowest") and not is_count(others[0]):
+                self.risk(others[0])
+            self.need_all(others, whole_if(demand))
+            self.need(first, asked_by(expr, demand, self.before_throw))
         elif expr.name == "len":
-            need_unordered(self, first, None if demand is None else SHAPE)
+            self._unordered(first, None if demand is None else SHAPE)
         elif expr.name == "sorted" and others:
             self.risk()
             self.need(first, join(demand, SHAPE))
@@ -171,7 +196,7 @@ class Needs:
         elif isinstance(first.type, model.ListType):
             may_be_empty = expr.name in ("min", "max")
             self.risks += may_be_empty
-            need_unordered(self, first, whole_if(demand) or (SHAPE if may_be_empty else None))
+            self._unordered(first, whole_if(demand) or (SHAPE if may_be_empty else None))
         else:
             if expr.name in ("clamp", "explode"):
                 self.risk(*others)

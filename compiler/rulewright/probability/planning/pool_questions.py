@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from rulewright import model
 from rulewright.model import Expr
-from rulewright.probability.ir.demand import ALL, BAG, Demand, Question, join_all, only, whole_if
+from rulewright.probability.ir.demand import ALL, BAG, Demand, Question, join_all, only
+from rulewright.probability.ir.routines import BeforeThrow
 from rulewright.runtime.limits import _MOST_DICE
-
-if TYPE_CHECKING:
-    from rulewright.probability.planning.needs import Needs
 
 _MOST_KEEPS = 3  # a loop could add them for ever
 _CANNOT_FAIL = model.Literal | model.Local | model.ConstRef | model.ListOf | model.Range
@@ -21,21 +17,15 @@ def is_count(expr: Expr) -> bool:
     return isinstance(expr, model.Literal) and expr.value in range(_MOST_DICE + 1)
 
 
-def need_of_pool(needs: Needs, call: model.Builtin, demand: Demand) -> None:
-    """For any built-in that takes a pool, but `reroll`."""
+def asked_by(call: model.Builtin, demand: Demand, before_throw: BeforeThrow) -> Demand:
+    """The demand on the pool that a built-in reads, from that on its result."""
     pool, *others = call.arguments
-    asked: Demand = None
     if call.name in ("keep_highest", "keep_lowest"):
-        if not is_count(others[0]):
-            needs.risk(others[0])
         asked = before_keeping(demand, call.name == "keep_highest", others[0])
-    elif demand is not None:
-        asked = _asked_by(call)
-    needs.need_all(others, whole_if(demand))
-    if isinstance(asked, frozenset):
-        early = all(_known_early(needs, pool, each) for q, _ in asked for each in q.arguments)
-        asked = asked if early else BAG
-    needs.need(pool, asked)
+    else:
+        asked = None if demand is None else _question(call)
+    arguments = (e for q, _ in asked for e in q.arguments) if isinstance(asked, frozenset) else ()
+    return asked if all(_known_early(before_throw, pool, each) for each in arguments) else BAG
 
 
 def before_keeping(demand: Demand, highest: bool, count: Expr) -> Demand:
@@ -56,18 +46,7 @@ def before_rerolling(demand: Demand, call: model.Builtin) -> Demand:
     return ALL if demand == ALL or (most and not one_face) else BAG
 
 
-def need_unordered(needs: Needs, items: Expr, demand: Demand) -> None:
-    """For a list whose order makes no difference, which spares the orders of a pool's faces."""
-    match items:
-        case model.Builtin(name="faces", arguments=[pool]) if demand is not None:
-            needs.need(pool, only(Question("values")))
-        case model.Comprehension():
-            needs.need_clauses(items, demand, ordered=False)
-        case _:
-            needs.need(items, demand)
-
-
-def _asked_by(call: model.Builtin) -> Demand:
+def _question(call: model.Builtin) -> Demand:
     match call.name, call.arguments:
         case "count", [_]:
             return only(Question("size"))
@@ -82,7 +61,7 @@ def _asked_by(call: model.Builtin) -> Demand:
     return ALL
 
 
-def _known_early(needs: Needs, pool: Expr, argument: Expr) -> bool:
+def _known_early(before_throw: BeforeThrow, pool: Expr, argument: Expr) -> bool:
     """Whether the argument can be worked out, to the same value, when the pool is rolled."""
     if not all(_cannot_fail(code) for code in model.walk(argument)):
         return False
@@ -91,7 +70,7 @@ def _known_early(needs: Needs, pool: Expr, argument: Expr) -> bool:
     variables = model.free_variables(argument)
     if not isinstance(pool, model.Local) or pool.variable.mutable:
         return not variables
-    defined = needs.before_throw.get(pool.variable, ())
+    defined = before_throw.get(pool.variable, ())
     # A roll that has no name is used in the statement that makes it, before anything can change.
     unnamed = pool.variable.span == pool.span
     return all(each in defined and (unnamed or not each.mutable) for each in variables)

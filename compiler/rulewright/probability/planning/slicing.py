@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 from rulewright import model
 from rulewright.model import Expr, Statement
@@ -24,13 +23,10 @@ from rulewright.probability.ir.plans import Cycle, Pause, Plan, Summary
 from rulewright.probability.ir.routines import Break, Draw, Repeat, Routine
 from rulewright.probability.planning.draws import dispatch_for, pause_for
 from rulewright.probability.planning.merge_points import is_costly, with_merges
-from rulewright.probability.planning.needs import Needs
-
-if TYPE_CHECKING:
-    from rulewright.probability.planning.planner import Planner
+from rulewright.probability.planning.needs import Callees, Needs
 
 
-def sliced(planner: Planner, routine: Routine, results: tuple[Demand, ...]) -> Plan:
+def sliced(planner: Callees, routine: Routine, results: tuple[Demand, ...]) -> Plan:
     """A value that nothing demands may be stale, or be that of another state that merged."""
     slicer = _Slicer(planner, routine, results)
     body = with_merges(slicer.block(routine.body), slicer.costly)
@@ -41,7 +37,7 @@ def sliced(planner: Planner, routine: Routine, results: tuple[Demand, ...]) -> P
 
 
 class _Slicer(Needs):
-    def __init__(self, planner: Planner, routine: Routine, results: tuple[Demand, ...]) -> None:
+    def __init__(self, planner: Callees, routine: Routine, results: tuple[Demand, ...]) -> None:
         super().__init__(planner)
         self._returned: Live = dict(zip(routine.results, results, strict=True))
         self.costly: dict[Statement, Live] = {}

@@ -1,4 +1,4 @@
-"""Distributions as bar charts and tables, for a terminal."""
+"""Distributions as bar charts and tables, in lines of plain text."""
 
 from __future__ import annotations
 
@@ -8,8 +8,9 @@ from decimal import ROUND_CEILING, Context
 from fractions import Fraction
 from typing import Any
 
+from rulewright.describe.plain_text import columns
 from rulewright.probability.report.json_and_csv import Case
-from rulewright.probability.report.numbers import columns, decimal, label, percent
+from rulewright.probability.report.numbers import decimal, label, percent
 from rulewright.probability.result import Distribution, Probability, in_order
 from rulewright.runtime import _Scale
 
@@ -69,8 +70,8 @@ def _bars(title: str, odds: Distribution, block: str) -> list[str]:
         table["At least"] = [percent(tail) for _, _, tail in rows]
     table[""] = [_bar(p / tallest, block) for _, p, _ in rows]
     body = list(zip(*table.values(), strict=True))
-    left = {len(table) - 1} | (set() if _is_plain(list(odds.outcomes)) else {0})
-    lines = columns([list(table), *body], left)
+    figures = range(not _is_plain(list(odds.outcomes)), len(table) - 1)
+    lines = columns([list(table), *body], right=figures)
     if ordered and (mean := odds.mean) is not None:
         more = f" ± {odds.mean_margin:.2g}" if odds.trials else ""
         if isinstance(mean, Fraction) and mean.denominator > 1 and _is_short(mean):
@@ -132,8 +133,8 @@ def _rows(
     if heights and len(table) < _MOST_COLUMNS - 2:
         table[""] = [_bar(height, block) for height in heights]
     rows = [[*head, *cells] for head, *cells in zip(heads, *table.values(), strict=True)]
-    left = {*range(len(names)), len(names) + len(table) - 1 if "" in table else 0}
-    return columns([[*names, *table], *rows], left)
+    figures = range(len(names), len(names) + len(table) - ("" in table))
+    return columns([[*names, *table], *rows], right=figures)
 
 
 def _quantile(odds: Distribution, share: float) -> str:

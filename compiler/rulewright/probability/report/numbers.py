@@ -1,10 +1,7 @@
-"""Odds as people read them, in lines of plain text."""
+"""Odds as people read them."""
 
 from __future__ import annotations
 
-from collections.abc import Container, Sequence
-
-from rulewright.describe.plain_text import display_width
 from rulewright.probability.result import Probability
 from rulewright.runtime import _show
 
@@ -26,14 +23,3 @@ def label(value: object) -> str:
     if isinstance(value, tuple):
         return f"[{', '.join(map(label, value))}]"
     return " ".join(_show(value).split()) or '""'
-
-
-def columns(rows: Sequence[Sequence[str]], left: Container[int] = (0,)) -> list[str]:
-    """A table. Its columns are set to the right, but for those that are listed."""
-    widths = [max(map(display_width, column)) for column in zip(*rows, strict=True)]
-    lines = []
-    for row in rows:
-        gaps = [" " * (widths[at] - display_width(cell)) for at, cell in enumerate(row)]
-        cells = (row[at] + gap if at in left else gap + row[at] for at, gap in enumerate(gaps))
-        lines.append("  ".join(cells).rstrip())
-    return lines

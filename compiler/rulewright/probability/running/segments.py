@@ -13,8 +13,7 @@ from typing import NamedTuple
 from rulewright import model
 from rulewright.emit.fragments import tuple_of
 from rulewright.emit.lines import block
-from rulewright.emit.names import Locals
-from rulewright.emit.statements import BodyWriter
+from rulewright.emit.stretches import StretchWriter
 from rulewright.emit.types import has_conditions
 from rulewright.load import Program
 from rulewright.model import Statement
@@ -95,51 +94,37 @@ class Workshop:
         return self._segments[plan]
 
 
-class _AnyLocals(Locals):
-    """Names a variable when it is first met, since a step starts in the middle of a body."""
-
-    def of(self, variable: model.Variable) -> str:
-        return self._names.get(variable) or self.declare(variable)
-
-
-class _StepWriter(BodyWriter):
+class _StepWriter:
     """Its own names start with two underscores, as none of a ruleset's do."""
 
     def __init__(self, program: Program, plan: Plan, pauses: list[Pause], rest: _Rest) -> None:
-        writer = program.emitter.writer(strict=isinstance(plan.routine.origin, model.Expr))
-        writer.locals = _AnyLocals(program.names)
-        super().__init__(writer, ())
-        self._loops = rest.loop is not None
+        self._writer = program.emitter.writer(strict=isinstance(plan.routine.origin, model.Expr))
+        self._stretch = StretchWriter(self._writer, self._exit, in_loop=rest.loop is not None)
         self._plan = plan
         self._pauses = pauses
         self._rest = rest
-        self._name = writer.locals.of
+        self._name = self._writer.locals.of
         self.keys: dict[tuple[model.Type, Demand], str] = {}
 
     def function(self, pause: Pause) -> list[str]:
         body = [f"{tuple_of([*map(self._name, pause.live), '__given'])} = __state"]
         body += [f"{tuple_of(map(self._name, pause.drawn))} = __drawn"] * bool(pause.drawn)
-        body += self._block(self._rest.statements)
+        body += self._stretch.write(_reachable(self._rest.statements))
         step = block("def step(table, __state, __drawn):", body)
         return block(f"def bind({', '.join(self.keys.values())}):", [*step, "return step"])
 
-    def _block(self, body: Sequence[Statement]) -> list[str]:
-        last = next((at for at, each in enumerate(body, 1) if _leaves(each)), len(body))
-        return super()._block(body[:last])
-
-    def _let(self, let: model.Let) -> list[str]:
-        return [f"{self._name(let.variable)} = {self._writer.write(let.value)}"]
-
-    def _for(self, loop: model.For) -> list[str]:
-        head = f"for {self._name(loop.variable)} in {self._writer.sequence(loop.items)}:"
-        return self._loop(head, loop.body)
-
-    def _cycle(self, cycle: Cycle) -> list[str]:
-        return self._pause(cycle.head)
-
-    def _break(self, statement: Break) -> list[str]:
-        assert self._rest.loop
-        return self._pause(self._rest.loop.exit)
+    def _exit(self, statement: Statement) -> list[str] | None:
+        match statement:
+            case Pause():
+                return self._pause(statement)
+            case Cycle():
+                return self._pause(statement.head)
+            case Break():
+                assert self._rest.loop
+                return self._pause(self._rest.loop.exit)
+            case model.Return():
+                return self._return()
+        return None
 
     def _pause(self, pause: Pause) -> list[str]:
         operands = [f"__{place}" for place in range(len(pause.operands))]
@@ -152,7 +137,7 @@ class _StepWriter(BodyWriter):
         state = tuple_of([*map(self._name, pause.live), tuple_of(operands)])
         return [*lines, f"return {key}, {state}"]
 
-    def _return(self, statement: model.Return) -> list[str]:
+    def _return(self) -> list[str]:
         routine = self._plan.routine
         names, types = list(map(self._name, routine.results)), [v.type for v in routine.results]
         keys = self._keys(zip(names, types, self._plan.results, strict=True))
@@ -177,6 +162,19 @@ def _only_returns(plan: Plan, pause: Pause, rest: Sequence[Statement]) -> bool:
             direct = pause.drawn == [value.variable] and plan.routine.results == [result]
             return direct and is_own_key(result.type)
     return False
+
+
+def _reachable(body: Sequence[Statement]) -> list[Statement]:
+    """Up to wherever the step ends."""
+    kept: list[Statement] = []
+    for each in body:
+        if isinstance(each, model.If):
+            branches = [(test, _reachable(inner)) for test, inner in each.branches]
+            each = model.If(each.span, branches, _reachable(each.otherwise))
+        kept.append(each)
+        if _leaves(each):
+            break
+    return kept
 
 
 def _leaves(statement: Statement) -> bool:
