@@ -8,7 +8,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from rulewright import model
-from rulewright.check.validation import validate_entries
+from rulewright.check.declarations.validation import validate_entries
 from support import ROOT, cli, compiled
 
 FORGE = ROOT / "tests" / "data" / "forge.rules"

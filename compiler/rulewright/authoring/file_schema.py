@@ -3,7 +3,15 @@
 from __future__ import annotations
 
 from rulewright import model
-from rulewright.check.schema import TEXT, Schema, SchemaWriter, has, lacks, matching, whole
+from rulewright.check.declarations.schema import (
+    TEXT,
+    Schema,
+    SchemaWriter,
+    has,
+    lacks,
+    matching,
+    whole,
+)
 from rulewright.diagnostics import Code, Span, did_you_mean, refusal
 from rulewright.export import public
 from rulewright.load import Program

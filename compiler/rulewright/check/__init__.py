@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from functools import partial
 
 from rulewright import model
-from rulewright.check import dependencies
-from rulewright.check.bodies import check_all, check_prose
-from rulewright.check.entries import check_errata
-from rulewright.check.expressions import infer
-from rulewright.check.scope import Scope
-from rulewright.check.signatures import declare_all, header_of
-from rulewright.check.validation import validate_entries
-from rulewright.check.world import Target, World
+from rulewright.check.declarations import dependencies
+from rulewright.check.declarations.bodies import check_all, check_prose
+from rulewright.check.declarations.entries import check_errata
+from rulewright.check.declarations.signatures import declare_all, header_of
+from rulewright.check.declarations.validation import validate_entries
+from rulewright.check.expressions.inference import infer
+from rulewright.check.scoping.scope import Scope
+from rulewright.check.scoping.world import Target, World
 from rulewright.diagnostics import Report, Span
 from rulewright.link import Linked
 from rulewright.syntax import tree

@@ -9,10 +9,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from rulewright import model
-from rulewright.check.builtins import BUILTINS
-from rulewright.check.labels import label_type, members
-from rulewright.check.scope import Scope
-from rulewright.check.world import Target, World
+from rulewright.check.expressions.builtins import BUILTINS
+from rulewright.check.scoping.labels import label_type, members
+from rulewright.check.scoping.scope import Scope
+from rulewright.check.scoping.world import Target, World
 from rulewright.diagnostics import Source, Span
 from rulewright.editor.probing import PROBE, probe
 from rulewright.editor.workspace import Workspace

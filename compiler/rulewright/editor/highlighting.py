@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from rulewright import model
-from rulewright.check.annotations import PRIMITIVES
-from rulewright.check.builtins import BUILTINS
+from rulewright.check.expressions.builtins import BUILTINS
+from rulewright.check.scoping.written_types import PRIMITIVES
 from rulewright.diagnostics import Span
 from rulewright.editor.workspace import Document
 from rulewright.syntax import tree

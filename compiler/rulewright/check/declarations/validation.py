@@ -12,10 +12,10 @@ from typing import Any
 from urllib.parse import unquote
 
 from rulewright import model
-from rulewright.check.conversion import out_of_range
-from rulewright.check.labels import members
-from rulewright.check.schema import Schema, SchemaWriter
-from rulewright.check.world import World
+from rulewright.check.declarations.schema import Schema, SchemaWriter
+from rulewright.check.scoping.conversion import out_of_range
+from rulewright.check.scoping.labels import members
+from rulewright.check.scoping.world import World
 from rulewright.diagnostics import Code, Span, listing, quoted
 
 _Path = tuple[str | int, ...]

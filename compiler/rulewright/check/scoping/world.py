@@ -13,7 +13,7 @@ from rulewright.runtime.labels import _label_key
 from rulewright.syntax import tree
 
 if TYPE_CHECKING:
-    from rulewright.check.scope import Scope
+    from rulewright.check.scoping.scope import Scope
 
 Labelled = model.Entry | model.EnumValue
 Target = model.Declaration | model.Variable

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rulewright import model
-from rulewright.check import labels
-from rulewright.check.arguments import check_arguments, match_arguments
-from rulewright.check.builtins import BUILTINS, check_builtin
-from rulewright.check.conversion import describe, is_scale
-from rulewright.check.scope import Scope
-from rulewright.check.uses import resolve_uses
+from rulewright.check.expressions.arguments import check_arguments, match_arguments
+from rulewright.check.expressions.builtins import BUILTINS, check_builtin
+from rulewright.check.expressions.modifier_uses import resolve_uses
+from rulewright.check.scoping import labels
+from rulewright.check.scoping.conversion import describe, is_scale
+from rulewright.check.scoping.scope import Scope
 from rulewright.diagnostics import Code, Span, quoted
 from rulewright.syntax import tree
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rulewright import model
-from rulewright.check.scope import Scope
+from rulewright.check.scoping.scope import Scope
 from rulewright.diagnostics import Code, quoted
 from rulewright.syntax import tree
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from types import UnionType
 
 from rulewright import model
-from rulewright.check.conversion import convert
-from rulewright.check.world import World
+from rulewright.check.scoping.conversion import convert
+from rulewright.check.scoping.world import World
 from rulewright.diagnostics import Code, Note, Span
 from rulewright.link import Unit
 from rulewright.runtime.labels import _label_key

@@ -6,10 +6,11 @@ import re
 from fractions import Fraction
 
 from rulewright import model
-from rulewright.check import labels, numerals
-from rulewright.check.calls import check_build
-from rulewright.check.conversion import describe, is_scale
-from rulewright.check.scope import Scope
+from rulewright.check.expressions import numerals
+from rulewright.check.expressions.calls import check_build
+from rulewright.check.scoping import labels
+from rulewright.check.scoping.conversion import describe, is_scale
+from rulewright.check.scoping.scope import Scope
 from rulewright.diagnostics import Code, Span
 from rulewright.runtime import Dice, RuleError
 from rulewright.runtime.labels import _label_key

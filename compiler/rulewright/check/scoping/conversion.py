@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 
 from rulewright import model
-from rulewright.check.world import World
+from rulewright.check.scoping.world import World
 from rulewright.diagnostics import Code, with_article
 from rulewright.model import BOOL, DICE, INT, NONE, NOTHING, NUMBER, POOL, TEXT, UNKNOWN, Type
 from rulewright.runtime.arithmetic import _bounds

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rulewright import model
-from rulewright.check.scope import Scope, present_if
+from rulewright.check.scoping.scope import Scope, present_if
 from rulewright.describe.conditions import derived_message
 from rulewright.syntax import tree
 from rulewright.syntax.spacing import one_line

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rulewright import model
-from rulewright.check.conversion import (
+from rulewright.check.scoping.conversion import (
     LIST_HINT,
     NONE_HINT,
     common,
@@ -12,8 +12,8 @@ from rulewright.check.conversion import (
     is_scale,
     widened,
 )
-from rulewright.check.labels import needs_hint, needs_other_first
-from rulewright.check.scope import Scope, as_declared, present_if
+from rulewright.check.scoping.labels import needs_hint, needs_other_first
+from rulewright.check.scoping.scope import Scope, as_declared, present_if
 from rulewright.diagnostics import Code
 from rulewright.model import BOOL, DICE, INT, NONE, NOTHING, NUMBER, POOL, TEXT, UNKNOWN, Expr, Type
 from rulewright.syntax import tree

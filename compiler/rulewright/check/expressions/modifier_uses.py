@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 
 from rulewright import model
-from rulewright.check.arguments import check_arguments
-from rulewright.check.labels import label_type
-from rulewright.check.scope import Scope
+from rulewright.check.expressions.arguments import check_arguments
+from rulewright.check.scoping.labels import label_type
+from rulewright.check.scoping.scope import Scope
 from rulewright.diagnostics import Code, Note, Span, quoted, similar
 from rulewright.runtime.labels import _label_key
 from rulewright.syntax import tree

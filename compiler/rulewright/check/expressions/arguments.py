@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from rulewright import model
-from rulewright.check.scope import Scope
-from rulewright.check.unknowns import unknown_field
+from rulewright.check.scoping.scope import Scope
+from rulewright.check.scoping.unknown_names import unknown_field
 from rulewright.diagnostics import Code, Note, Span, quoted
 from rulewright.runtime.labels import _label_key
 from rulewright.syntax import tree

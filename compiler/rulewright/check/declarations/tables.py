@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 
 from rulewright import model
-from rulewright.check import labels
-from rulewright.check.annotations import whole_number
-from rulewright.check.conversion import counts_as_int, describe, is_scale
-from rulewright.check.scope import Scope
+from rulewright.check.scoping import labels
+from rulewright.check.scoping.conversion import counts_as_int, describe, is_scale
+from rulewright.check.scoping.scope import Scope
+from rulewright.check.scoping.written_types import whole_number
 from rulewright.diagnostics import Code, Note, Span, listing
 from rulewright.syntax import tree
 

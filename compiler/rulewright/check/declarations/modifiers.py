@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rulewright import model
-from rulewright.check.conditions import check_require
-from rulewright.check.conversion import describe, is_numeric, widened
-from rulewright.check.revisions import check_revisions
-from rulewright.check.scope import Scope, present_if
-from rulewright.check.statements import check_block, find_event
-from rulewright.check.unknowns import events_that_change, unknown_field
-from rulewright.check.uses import resolve_uses
+from rulewright.check.declarations.revisions import check_revisions
+from rulewright.check.expressions.modifier_uses import resolve_uses
+from rulewright.check.scoping.conversion import describe, is_numeric, widened
+from rulewright.check.scoping.scope import Scope, present_if
+from rulewright.check.scoping.unknown_names import events_that_change, unknown_field
+from rulewright.check.statements.blocks import check_block, find_event
+from rulewright.check.statements.conditions import check_require
 from rulewright.diagnostics import Code
 from rulewright.syntax import tree
 

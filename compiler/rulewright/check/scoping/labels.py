@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from rulewright import model
-from rulewright.check.scope import Scope
-from rulewright.check.world import Labelled
+from rulewright.check.scoping.scope import Scope
+from rulewright.check.scoping.world import Labelled
 from rulewright.diagnostics import Code, Note, Span, did_you_mean, quoted, similar, with_article
 from rulewright.runtime.labels import _label_key
 from rulewright.syntax import tree

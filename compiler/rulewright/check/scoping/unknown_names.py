@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from rulewright import model
-from rulewright.check.scope import Scope
+from rulewright.check.scoping.scope import Scope
 from rulewright.diagnostics import Code, listing, nearest, quoted
 from rulewright.runtime.labels import _label_key
 from rulewright.syntax import tree

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from rulewright import model
-from rulewright.check.arguments import match_arguments
-from rulewright.check.conversion import common, describe, is_numeric, is_scale, widened
-from rulewright.check.labels import needs_hint
-from rulewright.check.scope import Scope
+from rulewright.check.expressions.arguments import match_arguments
+from rulewright.check.scoping.conversion import common, describe, is_numeric, is_scale, widened
+from rulewright.check.scoping.labels import needs_hint
+from rulewright.check.scoping.scope import Scope
 from rulewright.diagnostics import Code, quoted
 from rulewright.model import (
     BOOL,

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from rulewright import model
-from rulewright.check.calls import check_build
-from rulewright.check.scope import Scope
+from rulewright.check.expressions.calls import check_build
+from rulewright.check.scoping.scope import Scope
 from rulewright.diagnostics import Code
 from rulewright.syntax import tree
 

@@ -6,14 +6,14 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from rulewright import model
-from rulewright.check.annotations import resolve_type
-from rulewright.check.arguments import check_arguments
-from rulewright.check.assignments import changed_names, check_assign, check_target
-from rulewright.check.conditions import check_require
-from rulewright.check.conversion import describe, fits, widened
-from rulewright.check.expressions import items_of
-from rulewright.check.labels import label_type
-from rulewright.check.scope import Scope, present_if
+from rulewright.check.expressions.arguments import check_arguments
+from rulewright.check.expressions.inference import items_of
+from rulewright.check.scoping.conversion import describe, fits, widened
+from rulewright.check.scoping.labels import label_type
+from rulewright.check.scoping.scope import Scope, present_if
+from rulewright.check.scoping.written_types import resolve_type
+from rulewright.check.statements.assignments import changed_names, check_assign, check_target
+from rulewright.check.statements.conditions import check_require
 from rulewright.diagnostics import Code
 from rulewright.model import BOOL, INT, NONE, NOTHING, POOL, UNKNOWN, Statement
 from rulewright.syntax import spacing, tree

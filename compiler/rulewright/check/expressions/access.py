@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from rulewright import model
-from rulewright.check import labels
-from rulewright.check.conversion import describe, excerpt
-from rulewright.check.scope import Scope, path_of
-from rulewright.check.unknowns import unknown_field, unknown_name
-from rulewright.check.uses import resolve_use
+from rulewright.check.expressions.modifier_uses import resolve_use
+from rulewright.check.scoping import labels
+from rulewright.check.scoping.conversion import describe, excerpt
+from rulewright.check.scoping.scope import Scope, path_of
+from rulewright.check.scoping.unknown_names import unknown_field, unknown_name
 from rulewright.diagnostics import Code, Span
 from rulewright.model import BOOL, UNKNOWN, Expr, Type
 from rulewright.syntax import tree

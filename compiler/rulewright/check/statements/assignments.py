@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from rulewright import model
-from rulewright.check.scope import Path, Scope, as_declared, path_of
-from rulewright.check.unknowns import events_that_change
+from rulewright.check.scoping.scope import Path, Scope, as_declared, path_of
+from rulewright.check.scoping.unknown_names import events_that_change
 from rulewright.diagnostics import Code, Note
 from rulewright.syntax import tree
 

@@ -7,17 +7,17 @@ from functools import partial
 from typing import Any
 
 from rulewright import model
-from rulewright.check.annotations import resolve_kind, resolve_type
-from rulewright.check.conditions import check_require
-from rulewright.check.conversion import describe, fits, widened
-from rulewright.check.effects import check_modifier
-from rulewright.check.entries import check_entry
-from rulewright.check.expressions import check_clause
-from rulewright.check.scope import Scope
-from rulewright.check.signatures import signature_error
-from rulewright.check.statements import check_block, ends
-from rulewright.check.tables import check_table
-from rulewright.check.world import World
+from rulewright.check.declarations.entries import check_entry
+from rulewright.check.declarations.modifiers import check_modifier
+from rulewright.check.declarations.signatures import signature_error
+from rulewright.check.declarations.tables import check_table
+from rulewright.check.expressions.inference import check_clause
+from rulewright.check.scoping.conversion import describe, fits, widened
+from rulewright.check.scoping.scope import Scope
+from rulewright.check.scoping.world import World
+from rulewright.check.scoping.written_types import resolve_kind, resolve_type
+from rulewright.check.statements.blocks import check_block, ends
+from rulewright.check.statements.conditions import check_require
 from rulewright.diagnostics import Code
 from rulewright.syntax import tree
 

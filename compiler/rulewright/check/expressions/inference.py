@@ -7,10 +7,11 @@ from fractions import Fraction
 from typing import Any
 
 from rulewright import model
-from rulewright.check import access, calls, labels, operators
-from rulewright.check.cells import read_cell
-from rulewright.check.conversion import common, describe, is_scale
-from rulewright.check.scope import Scope, present_if
+from rulewright.check.expressions import access, calls, operators
+from rulewright.check.expressions.cells import read_cell
+from rulewright.check.scoping import labels
+from rulewright.check.scoping.conversion import common, describe, is_scale
+from rulewright.check.scoping.scope import Scope, present_if
 from rulewright.diagnostics import Code
 from rulewright.model import BOOL, DICE, INT, NOTHING, TEXT, UNKNOWN, Expr, Type
 from rulewright.runtime.dice import _FUDGE

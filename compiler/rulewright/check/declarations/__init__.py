@@ -1,0 +1,1 @@
+"""Checks each declaration, and then how they depend on one another."""

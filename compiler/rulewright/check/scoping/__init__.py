@@ -1,0 +1,1 @@
+"""What names and types mean where some code stands."""

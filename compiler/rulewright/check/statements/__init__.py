@@ -1,0 +1,1 @@
+"""Checks the blocks of rules, handlers and examples."""
