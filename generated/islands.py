@@ -1875,6 +1875,81 @@ class Check(_Record, name="Check"):
             self.fighter._verify()
 
 
+class _Throw(_Record, name="Throw"):
+    __slots__ = ("bonus", "doubled", "fighter", "total")
+
+    entries: ClassVar[_Entries[_Throw]] = _Entries("Throw")
+
+    fighter: Fighter
+    bonus: int
+    total: int
+    doubled: bool
+
+    def __init__(
+        self,
+        fighter: Fighter,
+        bonus: int,
+        total: int,
+        doubled: bool,
+        *,
+        name: str = "Throw",
+        about: str = "",
+        modifiers: Iterable[_Modifier] = (),
+        errata: _Errata = (),
+    ) -> None:
+        self._take(locals())
+
+    @staticmethod
+    @_once
+    def _fields() -> tuple[_Field, ...]:
+        return (
+            _Field("fighter", "fighter", Fighter),
+            _Field("bonus", "bonus", int),
+            _Field("total", "total", int),
+            _Field("doubled", "doubled", bool),
+        )
+
+    def _key(self) -> tuple[object, ...]:
+        return (self.fighter, self.bonus, self.total, self.doubled)
+
+    @staticmethod
+    def _make(fighter: Fighter, bonus: int, total: int, doubled: bool) -> _Throw:
+        self: _Throw = _Throw._draft()
+        self.name, self._unchecked = "Throw", False
+        self._extras, self._handlers = _NO_EXTRAS, _NO_HANDLERS
+        self.fighter = fighter
+        self.bonus = bonus
+        self.total = total
+        self.doubled = doubled
+        self.__class__ = _Throw
+        if fighter._unchecked:
+            fighter._verify()
+        return self
+
+    def _opened(self) -> _Throw:
+        copy: _Throw = self._draft()
+        copy.name = self.name
+        copy._extras = self._extras
+        copy._handlers = self._handlers
+        copy._unchecked = self._unchecked
+        copy.fighter = self.fighter
+        copy.bonus = self.bonus
+        copy.total = self.total
+        copy.doubled = self.doubled
+        return copy
+
+    def _check(self) -> None:
+        if self.fighter._unchecked:
+            self.fighter._verify()
+
+    def _set_fighter(self, value: Fighter) -> _Throw:
+        copy = self._opened()
+        copy.fighter = value
+        copy._unchecked = True
+        copy.__class__ = _Throw
+        return copy
+
+
 class Style(_Record, name="Style"):
     """A way of using energy. Every technique belongs to one. For each of attack, defense and
     damage, a style offers a choice of two stats.
@@ -3702,6 +3777,14 @@ class Blow(_Record, name="Blow"):
         copy.__class__ = Blow
         return copy
 
+    def _set_damage(self, value: int) -> Blow:
+        if abs(value) > _LARGEST:
+            _limited(value)
+        copy = self._opened()
+        copy.damage = value
+        copy.__class__ = Blow
+        return copy
+
     def _set_retry_after(self, value: int | None) -> Blow:
         copy = self._opened()
         copy.retry_after = value
@@ -3712,6 +3795,94 @@ class Blow(_Record, name="Blow"):
         copy = self._opened()
         copy.redirected = value
         copy.__class__ = Blow
+        return copy
+
+
+class _Contest(_Record, name="Contest"):
+    __slots__ = ("attacker", "critical", "defender", "guard", "margin")
+
+    entries: ClassVar[_Entries[_Contest]] = _Entries("Contest")
+
+    attacker: Fighter
+    defender: Fighter
+    guard: Technique | None
+    margin: int
+    critical: bool
+
+    def __init__(
+        self,
+        attacker: Fighter,
+        defender: Fighter,
+        guard: Technique | str | None,
+        margin: int,
+        critical: bool,
+        *,
+        name: str = "Contest",
+        about: str = "",
+        modifiers: Iterable[_Modifier] = (),
+        errata: _Errata = (),
+    ) -> None:
+        self._take(locals())
+
+    @staticmethod
+    @_once
+    def _fields() -> tuple[_Field, ...]:
+        return (
+            _Field("attacker", "attacker", Fighter),
+            _Field("defender", "defender", Fighter),
+            _Field("guard", "guard", _Maybe(Technique)),
+            _Field("margin", "margin", int),
+            _Field("critical", "critical", bool),
+        )
+
+    def _key(self) -> tuple[object, ...]:
+        return (self.attacker, self.defender, self.guard, self.margin, self.critical)
+
+    @staticmethod
+    def _make(
+        attacker: Fighter, defender: Fighter, guard: Technique | None, margin: int, critical: bool
+    ) -> _Contest:
+        self: _Contest = _Contest._draft()
+        self.name, self._unchecked = "Contest", False
+        self._extras, self._handlers = _NO_EXTRAS, _NO_HANDLERS
+        self.attacker = attacker
+        self.defender = defender
+        self.guard = guard
+        self.margin = margin
+        self.critical = critical
+        self.__class__ = _Contest
+        if attacker._unchecked:
+            attacker._verify()
+        if defender._unchecked:
+            defender._verify()
+        _verified(guard)
+        return self
+
+    def _opened(self) -> _Contest:
+        copy: _Contest = self._draft()
+        copy.name = self.name
+        copy._extras = self._extras
+        copy._handlers = self._handlers
+        copy._unchecked = self._unchecked
+        copy.attacker = self.attacker
+        copy.defender = self.defender
+        copy.guard = self.guard
+        copy.margin = self.margin
+        copy.critical = self.critical
+        return copy
+
+    def _check(self) -> None:
+        if self.attacker._unchecked:
+            self.attacker._verify()
+        if self.defender._unchecked:
+            self.defender._verify()
+        _verified(self.guard)
+
+    def _set_attacker(self, value: Fighter) -> _Contest:
+        copy = self._opened()
+        copy.attacker = value
+        copy._unchecked = True
+        copy.__class__ = _Contest
         return copy
 
 
@@ -5707,21 +5878,13 @@ class Damaging(_Modifier, on=Technique, name="Damaging"):
             if trace:
                 trace.step("Roll the damage that the attacker takes.")
             harm = (
-                table._total(
-                    owner.basic_dice + _within_level(table, defender, owner.extra_dice, 0), 10
-                )
-                + _item(defender.ratings, owner.damage_column)
+                table._roll(_damage_dice(table, defender, owner)).total
                 - _fatigue_on_damage(table, defender)
             )
-            armor = attacker.armor
             guard: Technique | None = attacker.defense
             if guard is not None and _obstacle_to(table, attacker, guard, defender) is not None:
                 guard = None
-            if guard is not None and "_on_soaking" in guard._handlers:
-                harm, armor = _trigger_soaking(
-                    table, (*_if_any(guard), attacker), attacker, harm, armor
-                )
-            attacker = _wound(table, attacker, max(0, harm - (0 if 0 > armor else armor)))
+            attacker = _wound(table, attacker, _past_armor(table, attacker, guard, harm, 0))
         return attacker, defender, redirected
 
 
@@ -7174,6 +7337,21 @@ def _spends_luck(table: Table, fighter: Fighter) -> bool:
     )
 
 
+def _throw_2d10(table: Table, fighter: Fighter, bonus: int) -> _Throw:
+    table._steps += 1
+    throw_a, throw_b = table._pair(10)
+    return _Throw._make(fighter, bonus, total=throw_a + throw_b + bonus, doubled=throw_a == throw_b)
+
+
+def _try_luck(table: Table, throw: _Throw, target: int) -> _Throw:
+    table._steps += 1
+    fighter = throw.fighter
+    if throw.total >= target or fighter.rerolls <= 0 or not _spends_luck(table, fighter):
+        return throw._verify() if throw._unchecked else throw
+    fighter = fighter._set_rerolls(fighter.rerolls - 1)
+    return _throw_2d10(table, fighter, throw.bonus)
+
+
 def check(
     fighter: Fighter,
     bonus: int = 0,
@@ -7186,8 +7364,7 @@ def check(
 
     1. Roll 2d10 and add your bonus, less Fatigue (edge). You need to reach the target
     (target).
-    2. If you fall short and spend Luck, roll again.
-    3. Doubles give you 1 Fatigue, which counts from the next round.
+    2. Doubles give you 1 Fatigue, which counts from the next round.
     """
     if not isinstance(fighter, Fighter):
         fighter = _accept(fighter, Fighter, "fighter")
@@ -7215,17 +7392,13 @@ def _check(table: Table, fighter: Fighter, bonus: int, target: int, effortless: 
                 ").",
             )
         )
-    throw = table._roll(_dice(2, 10))
-    if throw.total + edge < target and fighter.rerolls > 0 and _spends_luck(table, fighter):
-        if trace:
-            trace.step("If you fall short and spend Luck, roll again.")
-        fighter = fighter._set_rerolls(fighter.rerolls - 1)
-        throw = table._roll(_dice(2, 10))
-    if _doubles(throw) and not effortless:
+    throw = _try_luck(table, _throw_2d10(table, fighter, edge), target)
+    fighter = throw.fighter
+    if throw.doubled and not effortless:
         if trace:
             trace.step("Doubles give you 1 Fatigue, which counts from the next round.")
         fighter = fighter._set_new_fatigue(fighter.new_fatigue + 1)
-    return Check._make(fighter, total=throw.total + edge, success=throw.total + edge >= target)
+    return Check._make(fighter, total=throw.total, success=throw.total >= target)
 
 
 def skill_check(
@@ -7320,6 +7493,21 @@ def _style_stat(
             )
         )
     )
+
+
+def _technique_bonus(table: Table, user: Fighter, technique: Technique) -> int:
+    table._steps += 1
+    return _rating(table, user, technique.roll_column) + technique.accuracy
+
+
+def _damage_stat(table: Table, user: Fighter, technique: Technique) -> int:
+    table._steps += 1
+    return _rating(table, user, technique.damage_column)
+
+
+def _rating(table: Table, fighter: Fighter, place: int) -> int:
+    table._steps += 1
+    return _item(fighter.ratings, place)
 
 
 def _ratings_from(
@@ -8031,25 +8219,28 @@ def _attack(
         trace.step(
             "Declare the technique, and take any move that it gives. The target must then be in reach."
         )
-    delay = 0
-    bonus = 0
-    if technique.fatigue_cost > 0:
-        attacker = attacker._set_new_fatigue(attacker.new_fatigue + technique.fatigue_cost)
-    if "_on_declared" in technique._handlers or "_on_declared" in attacker._handlers:
-        attacker, delay, bonus = _trigger_declared(
-            table, (technique, attacker), attacker, technique, delay, bonus
-        )
-    if "_on_closing" in technique._handlers:
-        attacker = _trigger_closing(table, (technique,), attacker, defender)
-    if _zones_between(table, attacker, defender) > technique.reach:
-        raise RuleError(_text(defender.name, " is out of reach of ", technique.name, "."))
+    windup = _declare(table, attacker, technique)
+    attacker = _close_in(table, windup.user, technique, (defender,))
     if trace:
         trace.step("Roll the clash.")
-    blow = _clash(table, attacker, technique, defender, defense, bonus)
+    blow = _clash(table, attacker, technique, defender, defense, windup.bonus)
     if "_on_used" in attacker._handlers or "_on_used" in technique._handlers:
         new_user = _trigger_used(table, (attacker, technique), blow.attacker)
         blow = blow._set_attacker(new_user)
     return blow._verify() if blow._unchecked else blow
+
+
+def _close_in(
+    table: Table, attacker: Fighter, technique: Technique, defenders: tuple[Fighter, ...]
+) -> Fighter:
+    table._steps += 1
+    owners = (technique,)
+    attacker = _trigger_closing(table, owners, attacker, _item(defenders, 0))
+    for defender in defenders:
+        table._tick()
+        if _zones_between(table, attacker, defender) > technique.reach:
+            raise RuleError(_text(defender.name, " is out of reach of ", technique.name, "."))
+    return attacker._verify() if attacker._unchecked else attacker
 
 
 def clash(
@@ -8063,19 +8254,7 @@ def clash(
 ) -> Blow:
     """The rolls of an attack, and what follows from them.
 
-    1. The attacker rolls 2d10 and adds stat and Mastery, less Difficulty and Fatigue
-    (attack bonus).
-    2. The defender rolls 2d10 and adds the same for their defense (defense bonus). Whoever
-    is losing may then reroll with Luck.
-    3. The attack hits if its total (attack total) reaches the defense's (defense total).
-    Anyone who rolled doubles gains 1 Fatigue, unless their technique is Effortless.
-    4. On a hit, roll the technique's damage dice and add the attacker's damage stat (base
-    damage).
-    5. Doubles on the attack roll make it a critical, for 1d10 more.
-    6. If you rolled any dice for damage, take off your Fatigue (weariness).
-    7. Take the defender's Armor, less any Piercing (armor), off the damage (damage). What
-    is left is a wound.
-    8. If the technique takes a check, the defender tries to resist.
+    1. The attack hits if its total reaches the defense's.
     """
     if not isinstance(attacker, Fighter):
         attacker = _accept(attacker, Fighter, "attacker")
@@ -8103,200 +8282,256 @@ def _clash(
 ) -> Blow:
     table._steps += 1
     trace = table._trace
-    guard: Technique | None = defense
-    if defense is not None:
-        if defense.use is not _Use_Defense:
-            raise RuleError(_text(_some(defense).name, " is not a defense."))
-        if _obstacle_to(table, defender, defense, attacker) is not None:
-            want: str | None = _want_of_training(table, defender, defense)
-            if want is not None:
-                raise RuleError(_text(_some(want)))
-            guard = None
-    attack_bonus = (
-        _item(attacker.ratings, technique.roll_column) + technique.accuracy - attacker.fatigue
+    guard: Technique | None = _usable_defense(table, defender, defense, attacker)
+    contest = _roll_to_hit(table, attacker, technique, defender, guard)
+    if trace:
+        trace.step("The attack hits if its total reaches the defense's.")
+    blow = (
+        _land_hit(table, contest, technique, bonus_damage)
+        if contest.margin >= 0
+        else _fall_short(table, contest, technique)
     )
-    if "_on_aiming" in attacker._handlers:
-        attack_bonus = _trigger_aiming(
-            table, (technique, attacker), attacker, technique, defender, attack_bonus
+    if contest.guard is not None and "_on_answered" in contest.guard._handlers:
+        new_attacker, new_defender, new_redirected = _trigger_answered(
+            table,
+            (*_if_any(contest.guard), blow.defender),
+            blow.attacker,
+            technique,
+            blow.defender,
+            blow.hit,
+            blow.damage,
+            blow.redirected,
         )
+        blow = blow._set_attacker(new_attacker)
+        blow = blow._set_defender(new_defender)
+        blow = blow._set_redirected(new_redirected)
+    return blow._verify() if blow._unchecked else blow
+
+
+def _usable_defense(
+    table: Table, defender: Fighter, defense: Technique | None, attacker: Fighter
+) -> Technique | None:
+    table._steps += 1
+    if defense is None:
+        return None
+    if defense.use is not _Use_Defense:
+        raise RuleError(_text(_some(defense).name, " is not a defense."))
+    if _obstacle_to(table, defender, defense, attacker) is None:
+        return _verified(defense)
+    want: str | None = _want_of_training(table, defender, defense)
+    if want is not None:
+        raise RuleError(_text(_some(want)))
+    return None
+
+
+def _roll_to_hit(
+    table: Table,
+    attacker: Fighter,
+    technique: Technique,
+    defender: Fighter,
+    guard: Technique | None,
+) -> _Contest:
+    table._steps += 1
+    trace = table._trace
+    bonus = _attack_bonus(table, attacker, technique, defender)
     if trace:
         trace.step(
             _text(
-                "The attacker rolls 2d10 and adds stat and Mastery, less Difficulty and Fatigue\n(",
-                attack_bonus,
+                "The attacker rolls 2d10 and adds stat and Mastery, less Difficulty and Fatigue (",
+                bonus,
                 ").",
             )
         )
-    throw_a, throw_b = table._pair(10)
-    attack_total = throw_a + throw_b + attack_bonus
-    critical = throw_a == throw_b
-    defense_total = attack_total if attack_total < undefended_total else undefended_total
-    if guard is not None:
-        defense_bonus = (
-            _item(defender.ratings, guard.roll_column) + guard.accuracy - defender.fatigue
+    offense = _throw_2d10(table, attacker, bonus)
+    contest = (
+        _unopposed(table, offense, defender)
+        if guard is None
+        else _oppose(table, offense, technique, defender, guard)
+    )
+    if trace:
+        trace.step(
+            "Anyone who rolled doubles gains 1 Fatigue, unless their technique is Effortless."
         )
-        if "_on_guarding" in defender._handlers:
-            attacker, defender, defense_bonus = _trigger_guarding(
-                table, (guard, defender), attacker, technique, defender, defense_bonus
-            )
+    if contest.critical and not technique.effortless:
+        contest = contest._set_attacker(
+            contest.attacker._set_new_fatigue(contest.attacker.new_fatigue + 1)
+        )
+    return contest._verify() if contest._unchecked else contest
+
+
+def _attack_bonus(table: Table, attacker: Fighter, technique: Technique, defender: Fighter) -> int:
+    table._steps += 1
+    bonus = _technique_bonus(table, attacker, technique) - attacker.fatigue
+    if "_on_aiming" in attacker._handlers:
+        bonus = _trigger_aiming(table, (technique, attacker), attacker, technique, defender, bonus)
+    return bonus
+
+
+def _unopposed(table: Table, offense: _Throw, defender: Fighter) -> _Contest:
+    table._steps += 1
+    margin = max(0, offense.total - undefended_total)
+    return _Contest._make(
+        attacker=offense.fighter,
+        defender=defender,
+        guard=None,
+        margin=margin,
+        critical=offense.doubled,
+    )
+
+
+def _oppose(
+    table: Table, offense: _Throw, technique: Technique, defender: Fighter, guard: Technique
+) -> _Contest:
+    table._steps += 1
+    trace = table._trace
+    bonus = _technique_bonus(table, defender, guard) - defender.fatigue
+    if "_on_guarding" in defender._handlers:
+        new_attacker, defender, bonus = _trigger_guarding(
+            table, (guard, defender), offense.fighter, technique, defender, bonus
+        )
+        offense = offense._set_fighter(new_attacker)
+    if trace:
+        trace.step(
+            _text("The defender rolls 2d10 and adds the same for their defense (", bonus, ").")
+        )
+    parry = _throw_2d10(table, defender, bonus)
+    if trace:
+        trace.step(
+            "Whoever is losing may reroll with Luck: first the attacker, and then the defender."
+        )
+    offense = _try_luck(table, offense, parry.total)
+    parry = _try_luck(table, parry, offense.total + 1)
+    if parry.doubled and not guard.effortless:
+        parry = parry._set_fighter(parry.fighter._set_new_fatigue(parry.fighter.new_fatigue + 1))
+    parry = parry._set_fighter(
+        parry.fighter._set_new_fatigue(parry.fighter.new_fatigue + max(0, guard.fatigue_cost))
+    )
+    holds = True
+    if "_on_tested" in guard._handlers:
+        new_attacker_2, holds = _trigger_tested(
+            table, (guard,), offense.fighter, parry.total, holds
+        )
+        offense = offense._set_fighter(new_attacker_2)
+    if not holds:
+        return _unopposed(table, offense, parry.fighter)
+    return _Contest._make(
+        attacker=offense.fighter,
+        defender=parry.fighter,
+        guard=guard,
+        margin=offense.total - parry.total,
+        critical=offense.doubled,
+    )
+
+
+def _fall_short(table: Table, contest: _Contest, technique: Technique) -> Blow:
+    table._steps += 1
+    blow = Blow._make(
+        attacker=contest.attacker,
+        defender=contest.defender,
+        hit=False,
+        critical=False,
+        damage=0,
+        retry_after=None,
+        redirected=False,
+    )
+    if "_on_missed" in technique._handlers:
+        new_attacker, new_defender, new_retry_after = _trigger_missed(
+            table, (technique, blow.attacker), blow.attacker, blow.defender, blow.retry_after
+        )
+        blow = blow._set_attacker(new_attacker)
+        blow = blow._set_defender(new_defender)
+        blow = blow._set_retry_after(new_retry_after)
+    return blow._verify() if blow._unchecked else blow
+
+
+def _land_hit(table: Table, contest: _Contest, technique: Technique, bonus_damage: int) -> Blow:
+    table._steps += 1
+    trace = table._trace
+    blow = Blow._make(
+        attacker=contest.attacker,
+        defender=contest.defender,
+        hit=True,
+        critical=contest.critical,
+        damage=0,
+        retry_after=None,
+        redirected=False,
+    )
+    if technique.harms:
+        damage = _roll_damage(table, contest, technique, bonus_damage)
+        blow = blow._set_damage(
+            _past_armor(table, blow.defender, contest.guard, damage, technique.piercing)
+        )
+        blow = blow._set_defender(_wound(table, blow.defender, blow.damage))
+    if "_on_dealt" in technique._handlers:
+        new_attacker, new_defender = _trigger_dealt(
+            table, (technique, blow.attacker), blow.attacker, blow.defender, blow.damage
+        )
+        blow = blow._set_attacker(new_attacker)
+        blow = blow._set_defender(new_defender)
+    if not technique.checked:
+        return blow._verify() if blow._unchecked else blow
+    if trace:
+        trace.step("If the technique takes a check, the defender tries to resist.")
+    resistance = _resist(table, blow.defender, _damage_stat(table, blow.attacker, technique))
+    blow = blow._set_defender(resistance.fighter)
+    if not resistance.success and "_on_overcame" in technique._handlers:
+        new_attacker_2, new_defender_2 = _trigger_overcame(
+            table, (technique, blow.attacker), blow.attacker, blow.defender
+        )
+        blow = blow._set_attacker(new_attacker_2)
+        blow = blow._set_defender(new_defender_2)
+    return blow._verify() if blow._unchecked else blow
+
+
+def _damage_dice(table: Table, user: Fighter, technique: Technique) -> Dice:
+    table._steps += 1
+    number = technique.basic_dice + _within_level(table, user, technique.extra_dice, 0)
+    return _dice(number, 10) + _flat(_damage_stat(table, user, technique))
+
+
+def _roll_damage(table: Table, contest: _Contest, technique: Technique, bonus_damage: int) -> int:
+    table._steps += 1
+    trace = table._trace
+    attacker = contest.attacker
+    if trace:
+        trace.step("On a hit, roll the technique's damage dice and add the attacker's damage stat.")
+    throw = table._roll(_damage_dice(table, attacker, technique))
+    damage = throw.total + bonus_damage
+    if contest.critical:
         if trace:
-            trace.step(
-                _text(
-                    "The defender rolls 2d10 and adds the same for their defense (",
-                    defense_bonus,
-                    "). Whoever is\nlosing may then reroll with Luck.",
-                )
-            )
-        parry_a, parry_b = table._pair(10)
-        strained = parry_a == parry_b
-        defense_total = parry_a + parry_b + defense_bonus
-        if attacker.rerolls > 0 and attack_total < defense_total and _spends_luck(table, attacker):
-            attacker = attacker._set_rerolls(attacker.rerolls - 1)
-            again_a, again_b = table._pair(10)
-            attack_total = again_a + again_b + attack_bonus
-            critical = again_a == again_b
-        if defender.rerolls > 0 and attack_total >= defense_total and _spends_luck(table, defender):
-            defender = defender._set_rerolls(defender.rerolls - 1)
-            again_a_2, again_b_2 = table._pair(10)
-            defense_total = again_a_2 + again_b_2 + defense_bonus
-            strained = again_a_2 == again_b_2
-        if strained and not guard.effortless:
-            defender = defender._set_new_fatigue(defender.new_fatigue + 1)
-        if guard.fatigue_cost > 0:
-            defender = defender._set_new_fatigue(defender.new_fatigue + guard.fatigue_cost)
-        holds = True
-        if "_on_tested" in guard._handlers:
-            attacker, holds = _trigger_tested(table, (guard,), attacker, defense_total, holds)
-        if not holds:
-            guard = None
-            defense_total = attack_total if attack_total < undefended_total else undefended_total
+            trace.step("Doubles on the attack roll make it a critical, for 1d10 more.")
+        damage += table._total(1, 10)
+    if contest.critical or len(throw.faces) > 0:
+        damage -= _fatigue_on_damage(table, attacker)
+    if "_on_hitting" in technique._handlers:
+        damage = _trigger_hitting(
+            table, (technique, attacker), attacker, contest.defender, contest.margin, damage
+        )
+    return damage
+
+
+def _past_armor(
+    table: Table, defender: Fighter, guard: Technique | None, damage: int, piercing: int
+) -> int:
+    table._steps += 1
+    trace = table._trace
+    armor = defender.armor
+    if guard is not None and "_on_soaking" in guard._handlers:
+        damage, armor = _trigger_soaking(
+            table, (*_if_any(guard), defender), defender, damage, armor
+        )
+    armor = max(0, armor - piercing)
     if trace:
         trace.step(
             _text(
-                "The attack hits if its total (",
-                attack_total,
-                ") reaches the defense's (",
-                defense_total,
-                "). Anyone\nwho rolled doubles gains 1 Fatigue, unless their technique is Effortless.",
-            )
-        )
-    if critical and not technique.effortless:
-        attacker = attacker._set_new_fatigue(attacker.new_fatigue + 1)
-    redirected = False
-    if attack_total < defense_total:
-        retry_after: int | None = None
-        if "_on_missed" in technique._handlers:
-            attacker, defender, retry_after = _trigger_missed(
-                table, (technique, attacker), attacker, defender, retry_after
-            )
-        if guard is not None and "_on_answered" in guard._handlers:
-            attacker, defender, redirected = _trigger_answered(
-                table,
-                (*_if_any(guard), defender),
-                attacker,
-                technique,
-                defender,
-                False,
-                0,
-                redirected,
-            )
-        return Blow._make(
-            attacker,
-            defender,
-            hit=False,
-            critical=False,
-            damage=0,
-            retry_after=retry_after,
-            redirected=redirected,
-        )
-    damage = 0
-    if technique.harms:
-        extra = technique.extra_dice
-        if attacker.level is not None:
-            extra = _within_level(table, attacker, extra, 0)
-        base_damage = _item(attacker.ratings, technique.damage_column)
-        if trace:
-            trace.step(
-                _text(
-                    "On a hit, roll the technique's damage dice and add the attacker's damage stat\n(",
-                    base_damage,
-                    ").",
-                )
-            )
-        damage = table._total(technique.basic_dice + extra, 10) + base_damage + bonus_damage
-        if critical:
-            if trace:
-                trace.step("Doubles on the attack roll make it a critical, for 1d10 more.")
-            damage += table._total(1, 10)
-        if attacker.fatigue > 0 and (critical or technique.basic_dice + extra > 0):
-            weariness = _fatigue_on_damage(table, attacker)
-            if trace:
-                trace.step(
-                    _text(
-                        "If you rolled any dice for damage, take off your Fatigue (",
-                        weariness,
-                        ").",
-                    )
-                )
-            damage -= weariness
-        if "_on_hitting" in technique._handlers:
-            damage = _trigger_hitting(
-                table,
-                (technique, attacker),
-                attacker,
-                defender,
-                attack_total - defense_total,
+                "Take the defender's Armor, less any Piercing (",
+                armor,
+                "), off the damage (",
                 damage,
+                "). What is left\nis a wound.",
             )
-        armor = defender.armor
-        if guard is not None and "_on_soaking" in guard._handlers:
-            damage, armor = _trigger_soaking(
-                table, (*_if_any(guard), defender), defender, damage, armor
-            )
-        armor = armor - technique.piercing if armor > technique.piercing else 0
-        if trace:
-            trace.step(
-                _text(
-                    "Take the defender's Armor, less any Piercing (",
-                    armor,
-                    "), off the damage (",
-                    damage,
-                    "). What is\nleft is a wound.",
-                )
-            )
-        damage = damage - armor if damage > armor else 0
-        defender = _wound(table, defender, damage)
-    if "_on_dealt" in technique._handlers:
-        attacker, defender = _trigger_dealt(
-            table, (technique, attacker), attacker, defender, damage
         )
-    if technique.checked:
-        if trace:
-            trace.step("If the technique takes a check, the defender tries to resist.")
-        resistance = _resist(table, defender, _item(attacker.ratings, technique.damage_column))
-        defender = resistance.fighter
-        if not resistance.success and "_on_overcame" in technique._handlers:
-            attacker, defender = _trigger_overcame(table, (technique, attacker), attacker, defender)
-    if guard is not None and "_on_answered" in guard._handlers:
-        attacker, defender, redirected = _trigger_answered(
-            table,
-            (*_if_any(guard), defender),
-            attacker,
-            technique,
-            defender,
-            True,
-            damage,
-            redirected,
-        )
-    return Blow._make(
-        attacker,
-        defender,
-        hit=True,
-        critical=critical,
-        damage=damage,
-        retry_after=None,
-        redirected=redirected,
-    )
+    return max(0, damage - armor)
 
 
 def resist(fighter: Fighter, force: int = 0, *, table: Table | None = None) -> Check:
@@ -8389,24 +8624,18 @@ def _area_attack(
             "Declare the technique, and take any move that it gives. Every target must then be in reach."
         )
     windup = _declare(table, attacker, technique)
-    attacker = windup.user
-    owners = (technique,)
-    attacker = _trigger_closing(table, owners, attacker, _item(defenders, 0))
-    for defender_2 in defenders:
-        table._tick()
-        if _zones_between(table, attacker, defender_2) > technique.reach:
-            raise RuleError(_text(defender_2.name, " is out of reach of ", technique.name, "."))
+    attacker = _close_in(table, windup.user, technique, defenders)
     if trace:
         trace.step("Clash with each target in turn.")
     blows: tuple[Blow, ...] = ()
-    for defender_3 in defenders:
+    for defender_2 in defenders:
         table._tick()
         blow = (
-            _clash(table, attacker, technique, defender_3, defender_3.defense, windup.bonus)
+            _clash(table, attacker, technique, defender_2, defender_2.defense, windup.bonus)
             if attacker.standing
             else Blow._make(
                 attacker,
-                defender=defender_3,
+                defender=defender_2,
                 hit=False,
                 critical=False,
                 damage=0,
@@ -8562,8 +8791,9 @@ def _roll_feat(
                 " or more,\nit works.",
             )
         )
-    bonus = _item(user.ratings, technique.roll_column) + technique.accuracy
-    effort = _check(table, user, bonus, usual_target, technique.effortless)
+    effort = _check(
+        table, user, _technique_bonus(table, user, technique), usual_target, technique.effortless
+    )
     feat = Feat._make(
         user=effort.fighter, target=target, success=effort.success, sensed=False, illusions=()
     )
@@ -9136,7 +9366,7 @@ def _take_effect(table: Table, scene: _Scene, cue: _Cue, technique: Technique) -
 
 
 def _launch(table: Table, scene: _Scene, cue: _Cue, technique: Technique) -> _Scene:
-    table._steps += 1
+    table._tick()
     actor = cue.actor
     within_a_move: tuple[int, ...] = _targets_for(table, scene.fighters, actor, technique, True)
     if len(within_a_move) == 0:
