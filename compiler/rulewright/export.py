@@ -50,10 +50,6 @@ def own_fields(kind: model.Kind) -> list[model.Field]:
     return public(field for field in kind.fields.values() if not field.built_in)
 
 
-def parts_of(body: Sequence[model.Statement], sort: type[Any]) -> list[Any]:
-    return [code for code in model.walk(*body) if isinstance(code, sort)]
-
-
 class Describer:
     def __init__(self, program: Program) -> None:
         self._program = program
@@ -174,8 +170,8 @@ class Describer:
         return {
             "result": None if declaration.result is model.NOTHING else str(declaration.result),
             "steps": self._steps(body),
-            "choices": _once(each.name for each in parts_of(body, model.Choose)),
-            "triggers": _once(each.event.name for each in parts_of(body, model.Trigger)),
+            "choices": _once(each.name for each in model.find(model.Choose, *body)),
+            "triggers": _once(each.event.name for each in model.find(model.Trigger, *body)),
         }
 
     def _modifier(self, modifier: model.Modifier) -> Document:
@@ -248,7 +244,7 @@ class Describer:
         return document
 
     def _steps(self, body: Sequence[model.Statement]) -> list[str]:
-        return [self._program.prose(step.prose) for step in parts_of(body, model.Step)]
+        return [self._program.prose(step.prose) for step in model.find(model.Step, *body)]
 
 
 def _once(names: Iterable[str]) -> list[str]:

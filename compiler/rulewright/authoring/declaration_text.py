@@ -15,7 +15,7 @@ from rulewright.describe.declarations import signature, sort_of
 from rulewright.describe.expressions import as_typed, written
 from rulewright.describe.plain_text import columns, names, paragraphs, table, titled, wrapped
 from rulewright.diagnostics import CompileError, Span
-from rulewright.export import own_fields, parts_of, public
+from rulewright.export import own_fields, public
 from rulewright.load import Program
 from rulewright.runtime import RuleError, _Unfinished
 from rulewright.syntax.tree import node
@@ -183,14 +183,14 @@ def _section(program: Program, section: model.Section) -> list[str]:
 def _rule(program: Program, rule: model.Rule) -> list[str]:
     steps = [
         line
-        for number, step in enumerate(parts_of(rule.body, model.Step), 1)
+        for number, step in enumerate(model.find(model.Step, *rule.body), 1)
         for line in wrapped(program.prose(step.prose), f"{number:>3}. ", "     ")
     ]
-    calls = public(each.target for each in parts_of(rule.body, model.Call))
+    calls = public(each.target for each in model.find(model.Call, *rule.body))
     return [
         *titled("Steps", steps),
-        *names("Choices", (each.name for each in parts_of(rule.body, model.Choose))),
-        *names("Triggers", (each.event.name for each in parts_of(rule.body, model.Trigger))),
+        *names("Choices", (each.name for each in model.find(model.Choose, *rule.body))),
+        *names("Triggers", (each.event.name for each in model.find(model.Trigger, *rule.body))),
         *names("Uses", (each.name for each in calls)),
     ]
 
@@ -199,7 +199,7 @@ def _event(program: Program, event: model.Event) -> list[str]:
     rules = [
         rule.name
         for rule in program.ruleset.all(model.Rule)
-        if any(each.event is event for each in parts_of(rule.body, model.Trigger))
+        if any(each.event is event for each in model.find(model.Trigger, *rule.body))
     ]
     return [
         *names("Open to modifiers on", (kind.name for kind in event.owners)),
@@ -241,7 +241,7 @@ def _code(declaration: model.Declaration) -> list[str]:
     match declaration:
         case model.Modifier(handlers=handlers):
             return titled("In play", [line for each in handlers for line in _quoted(each.extent)])
-        case model.Rule(body=body, extent=Span() as extent) if not parts_of(body, model.Step):
+        case model.Rule(body=body, extent=Span() as extent) if not model.find(model.Step, *body):
             return titled("As written", _quoted(extent))
     return []
 

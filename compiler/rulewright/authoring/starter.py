@@ -7,7 +7,7 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, assert_never
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -16,7 +16,7 @@ from rulewright.authoring.clashes import Clash, clashes
 from rulewright.authoring.source_text import label, quoted, spelt
 from rulewright.describe.terms import price_field
 from rulewright.diagnostics import CompileError, Span, listing
-from rulewright.export import parts_of, public
+from rulewright.export import public
 from rulewright.files import Disk
 from rulewright.link import bundled_ids
 from rulewright.load import Program
@@ -139,7 +139,7 @@ def _oddness(entry: model.Entry) -> tuple[int, ...]:
     """The best model has few fields, and two easy-going modifiers, one of them with a level."""
     uses = entry.value.uses
     levelled = sum(bool(use.arguments) for use in uses)
-    demands = sum(len(parts_of(use.modifier.body, model.Require)) for use in uses)
+    demands = sum(len(model.find(model.Require, *use.modifier.body)) for use in uses)
     return abs(len(uses) - 2) + abs(levelled - 1), demands, abs(len(entry.value.values) - 3)
 
 
@@ -193,6 +193,7 @@ def _use(program: Program, use: model.Use) -> str:
 
 def _some(type_: model.Type, depth: int = 0) -> str:
     """Any value of a type."""
+    type_ = model.sealed_type(type_)
     match type_:
         case model.IntRange(low, high):
             return str(1 if 1 in type_ else low if low is not None else high)
@@ -208,8 +209,11 @@ def _some(type_: model.Type, depth: int = 0) -> str:
             return "[]"
         case model.OptionalType():
             return "none"
-    plain: dict[model.Type, str] = {model.BOOL: "false", model.TEXT: '""', model.DICE: "d6"}
-    return plain.get(type_, "1")
+        case model.Primitive() | model.Enum() | model.Kind():
+            plain: dict[model.Type, str] = {model.BOOL: "false", model.TEXT: '""', model.DICE: "d6"}
+            return plain.get(type_, "1")
+        case _:
+            assert_never(type_)
 
 
 def _choices(kind: model.Kind, names: list[str]) -> Iterator[tuple[str, str]]:

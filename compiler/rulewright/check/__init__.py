@@ -13,8 +13,7 @@ from rulewright.check.declarations.entries import check_errata
 from rulewright.check.declarations.signatures import declare_all, header_of
 from rulewright.check.declarations.validation import validate_entries
 from rulewright.check.expressions.inference import infer
-from rulewright.check.scoping.scope import Scope
-from rulewright.check.scoping.world import Target, World
+from rulewright.check.scoping.scope import Scope, Target, World
 from rulewright.diagnostics import Report, Span
 from rulewright.link import Linked
 from rulewright.syntax import tree

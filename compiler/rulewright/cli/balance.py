@@ -76,7 +76,9 @@ def _table(ranking: Ranking) -> list[str]:
 def _figure(standing: Standing, measure: model.Measure) -> str:
     if (figure := standing.figures.get(measure)) is None:
         return "fails " if measure in standing.errors else ""
-    is_chance = isinstance(measure.value, model.Odds) and measure.value.statistic == "chance"
+    is_chance = (
+        isinstance(measure.value, model.Odds) and measure.value.statistic is model.Function.CHANCE
+    )
     text = percent(figure.value) if is_chance else decimal(figure.value)
     return (
         "~" * (figure.method != "exact")

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from rulewright import model
 from rulewright.describe.english import signed, singular, with_article
-from rulewright.describe.expressions import Arguments, PlayerWording, Unsayable, bare, own_field
+from rulewright.describe.expressions import Arguments, PlayerWording, Unsayable
 from rulewright.describe.terms import ANY_LEVEL, Case, changes_of
 
 VARIES = "varies"
@@ -43,7 +43,7 @@ def change_words(wording: PlayerWording, case: Case, field: model.Field) -> str:
 
 
 def _linear(wording: PlayerWording, case: Case, expr: model.Expr, given: Arguments) -> _Sum:
-    expr = bare(expr)
+    expr = model.bare(expr)
     if not model.free_variables(expr):
         value = wording.constant(expr)
         if not isinstance(value, int | Fraction):
@@ -56,7 +56,7 @@ def _linear(wording: PlayerWording, case: Case, expr: model.Expr, given: Argumen
             if bounds.low is not None and bounds.low == bounds.high:
                 return {"": Fraction(bounds.low)}
             return {with_article(singular(wording.speller.words(variable.name))): Fraction(1)}
-        case model.Get(field=field) if own_field(expr) and model.is_int(field.type):
+        case model.Get(field=field) if model.own_field(expr) and model.is_int(field.type):
             if field.private:
                 return _through_prerequisite(wording, case, field)
             return {f"a point of {wording.speller.words(field.name)}": Fraction(1)}

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from rulewright import model
 from rulewright.describe.english import sentence, series
-from rulewright.describe.expressions import PlayerWording, Unsayable, is_self, own_field
+from rulewright.describe.expressions import PlayerWording, Unsayable
 from rulewright.diagnostics import listing
 
 Option = model.EnumValue | model.Entry
@@ -44,7 +44,7 @@ def as_rule(
     """Its test in words, or as much of its message as is always so. May be empty."""
     tests, wanted = _company(condition.test)
     with suppress(Unsayable):
-        if of_modifier and tests and all(is_self(each.owner) for each in tests):
+        if of_modifier and tests and all(model.is_self(each.owner) for each in tests):
             others = series([wording.use(each.use) for each in tests])
             return f"{'Needs' if wanted else 'Not with'} {others}."
     message = ""
@@ -76,7 +76,7 @@ def picked_labels(test: model.Expr) -> tuple[model.Field, list[Option]] | None:
     items = test.right.items if isinstance(test.right, model.ListOf) else [test.right]
     named: list[Option] = [item.value for item in items if isinstance(item, model.Label)]
     named += [item.entry for item in items if isinstance(item, model.EntryRef)]
-    field = own_field(test.left)
+    field = model.own_field(test.left)
     return (field, named) if field and len(named) == len(items) else None
 
 

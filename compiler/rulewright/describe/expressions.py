@@ -12,6 +12,7 @@ from types import MappingProxyType
 from rulewright import model
 from rulewright.describe.english import Speller, series, shown, span_of
 from rulewright.diagnostics import CompileError
+from rulewright.model import Function
 from rulewright.runtime import RuleError, _show
 from rulewright.runtime.trace import _spaced
 
@@ -39,27 +40,6 @@ def as_typed(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else _show(value)
 
 
-def bare(expr: model.Expr) -> model.Expr:
-    while isinstance(expr, model.Convert):
-        expr = expr.value
-    return expr
-
-
-def is_self(expr: model.Expr) -> bool:
-    kind = expr.type
-    return (
-        isinstance(expr, model.Local)
-        and isinstance(kind, model.Kind)
-        and expr.variable is kind.self
-    )
-
-
-def own_field(expr: model.Expr) -> model.Field | None:
-    """The field of `self` that the expression reads, if that is all it does."""
-    read = bare(expr)
-    return read.field if isinstance(read, model.Get) and is_self(read.owner) else None
-
-
 class Wording:
     """An author's. `known` gives the words for an expression's value, or None if it has none."""
 
@@ -75,7 +55,7 @@ class Wording:
             return value
 
         def part(inner: model.Expr, tightness: int = 0) -> str:
-            core = bare(inner)
+            core = model.bare(inner)
             loose = isinstance(core, model.Binary) and _TIGHTNESS.get(core.operator, 0) < tightness
             words = self.amount(core if tightness else inner, given)
             return f"({words})" if loose and model.free_variables(core) else words
@@ -84,11 +64,13 @@ class Wording:
             case model.Local(variable=variable):
                 if variable in given:
                     return self.amount(given[variable])
-                return self._name(f"this {expr.type}".lower() if is_self(expr) else variable.name)
+                return self._name(
+                    f"this {expr.type}".lower() if model.is_self(expr) else variable.name
+                )
             case model.Get(owner=owner, field=field):
                 if field.private and self._discreet:
                     raise Unsayable
-                if own_field(expr):
+                if model.own_field(expr):
                     return self._name(field.name)
                 return part(owner) + (
                     "" if field.name == "name" else f"'s {self._name(field.name)}"
@@ -166,7 +148,7 @@ class Wording:
                 return f"{self._subject(left)} {be[holds]} {among}"
             case model.Modified(operator="has", owner=owner, use=use):
                 have = ("must not have", "must have") if must else ("lacks", "has")
-                who = "it" if is_self(owner) and not players else self.operand(owner)
+                who = "it" if model.is_self(owner) and not players else self.operand(owner)
                 return f"{who} {have[holds]} {self.use(use)}"
             case model.Get() | model.Local():
                 what = self.operand(test)
@@ -194,29 +176,9 @@ class Wording:
         return _spaced(name)
 
     def _pattern(self, call: model.Builtin) -> str | None:
-        key = call.name, len(call.arguments)
-        return (
-            _WORDS.get(key)
-            if self._for_players or key[1] == 2 or key[0] in ("floor", "ceil", "len")
-            else None
-        )
-
-
-_WORDS = {
-    ("sum", 1): "the total of {}",
-    ("min", 1): "the lowest of {}",
-    ("max", 1): "the highest of {}",
-    ("highest", 1): "the highest die of {}",
-    ("lowest", 1): "the lowest die of {}",
-    ("faces", 1): "the dice of {}",
-    ("abs", 1): "the size of {}",
-    ("round", 1): "{}, rounded",
-    ("min", 2): "the lower of {} and {}",
-    ("max", 2): "the higher of {} and {}",
-    ("floor", 1): "{}, rounded down",
-    ("ceil", 1): "{}, rounded up",
-    ("len", 1): "the number of {}",
-}
+        count = len(call.arguments)
+        is_plain = count == 2 or call.function in (Function.FLOOR, Function.CEIL, Function.LEN)
+        return call.function.words.get(count) if self._for_players or is_plain else None
 
 
 class PlayerWording(Wording):
@@ -253,14 +215,14 @@ class PlayerWording(Wording):
         if use.modifier.private:
             raise Unsayable
         arguments = [
-            f"{'that ' * isinstance(bare(value), model.Local)}{self.amount(value)}"
+            f"{'that ' * isinstance(model.bare(value), model.Local)}{self.amount(value)}"
             for value in use.arguments.values()
         ]
         return use.modifier.name + (f" ({', '.join(arguments)})" if arguments else "")
 
     def _subject(self, expr: model.Expr) -> str:
         """What is compared, by its name even if it has a value."""
-        match bare(expr):
+        match model.bare(expr):
             case model.Get(owner=model.EntryRef(entry=entry), field=field) if not field.private:
                 return f"the {self._name(field.name)} of {entry.name}"
             case model.ConstRef(const=model.Const(private=False, name=name)):

@@ -15,7 +15,6 @@ from rulewright.describe.expressions import (
     PlayerWording,
     Unsayable,
     Wording,
-    bare,
 )
 
 SIGNS = {"=": "= ", "+=": "+", "-=": "-", "*=": "×"}
@@ -198,7 +197,7 @@ def _narrowed(wording: PlayerWording, case: Case, test: model.Expr, holds: bool)
         before = case.allowed.get(subject, options_of(subject.type))
         after = [option for option in before if (option in named) == wanted]
         return replace(case, allowed={**case.allowed, subject: after})
-    level = bare(test.left)
+    level = model.bare(test.left)
     if isinstance(level, model.Local) and level.variable in case.bounds:
         operator = test.operator if holds else OPPOSITES.get(test.operator, "")
         with suppress(Unsayable):

@@ -9,10 +9,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from rulewright import model
-from rulewright.check.expressions.builtins import BUILTINS
 from rulewright.check.scoping.labels import label_type, members
-from rulewright.check.scoping.scope import Scope
-from rulewright.check.scoping.world import Target, World
+from rulewright.check.scoping.scope import Scope, Target, World
 from rulewright.diagnostics import Source, Span
 from rulewright.editor.probing import PROBE, probe
 from rulewright.editor.workspace import Workspace
@@ -147,7 +145,7 @@ def _in_code(scope: Scope, wanted: model.Type | None, around: list[tree.Node]) -
     named += [each for each in scope.world.named.values() if scope.sees(each)]
     values = [Suggestion(each.name, each.name, each) for each in named]
     fitting = [each for each in values if type_ and getattr(each.target, "type", None) is type_]
-    words = [*BUILTINS, *_VALUE_WORDS, *(("roll", "choose") if scope.may_roll else ())]
+    words = [*model.FUNCTIONS, *_VALUE_WORDS, *(("roll", "choose") if scope.may_roll else ())]
     return [*labels, *fitting, *_argument_names(scope, around), *values, *_words(words)]
 
 

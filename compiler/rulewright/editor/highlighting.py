@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from rulewright import model
-from rulewright.check.expressions.builtins import BUILTINS
 from rulewright.check.scoping.written_types import PRIMITIVES
 from rulewright.diagnostics import Span
 from rulewright.editor.workspace import Document
@@ -66,7 +65,7 @@ def _layers(document: Document) -> Iterator[tuple[Span, str | None]]:
             if not isinstance(hole, str):
                 yield hole.span, None
                 yield from ((t.span, _role(t, spelling, True)) for t in tokenize(*hole.span))
-        if isinstance(node, tree.Call) and node.name.text in BUILTINS:
+        if isinstance(node, tree.Call) and node.name.text in model.FUNCTIONS:
             yield node.name.span, "function"
     for span, target in document.references.items():
         if role := _BY_TARGET.get(type(target)):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rulewright import model
 from rulewright.authoring.declaration_text import explain
-from rulewright.check.scoping.world import Target
+from rulewright.check.scoping.scope import Target
 from rulewright.load import Program
 
 

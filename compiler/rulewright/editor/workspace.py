@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from rulewright import model
-from rulewright.check.scoping.world import Target
+from rulewright.check.scoping.scope import Target
 from rulewright.diagnostics import CompileError, Diagnostic, Report, Source, Span
 from rulewright.editor.watching import WatchedDisk
 from rulewright.files import Disk

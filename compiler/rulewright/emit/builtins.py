@@ -2,69 +2,97 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
+from typing import Protocol, assert_never
 
 from rulewright import model
 from rulewright.emit.fragments import ATOM, COMPARISON, LOOSEST, PRODUCT, Python
-from rulewright.model import NUMBER
-
-if TYPE_CHECKING:
-    from rulewright.emit.expressions import ExpressionWriter
-
-# The built-ins that are one call, with each argument in its place.
-_TEMPLATES = {
-    "abs": "abs({})",
-    "clamp": "_clamp({}, {}, {})",
-    "floor": "_floor({})",
-    "ceil": "_ceil({})",
-    "round": "_round({})",
-    "len": "len({})",
-    "any": "any({})",
-    "all": "all({})",
-    "faces": "{}.faces",
-    "highest": "max({}.faces, default=0)",
-    "lowest": "min({}.faces, default=0)",
-    "keep_highest": "_keep({}, {}, highest=True)",
-    "keep_lowest": "_keep({}, {}, highest=False)",
-    "doubles": "_doubles({})",
-    "sets": "_sets({})",
-    "is_variant": "_is_variant({})",
-    "explode": "_explode({}, {})",
-}
+from rulewright.model import NUMBER, Function
 
 
-def write_builtin(writer: ExpressionWriter, expr: model.Builtin) -> Python:
-    name, given = expr.name, expr.arguments
-    match name, given:
-        case "floor" | "ceil" | "round", [model.Convert(value=whole)] if model.is_int(whole.type):
+class Writer(Protocol):
+    """What writes the arguments."""
+
+    pairs: dict[model.Variable, list[str]]
+
+    def fragment(self, expr: model.Expr) -> Python: ...
+    def write(self, expr: model.Expr, level: int = LOOSEST) -> str: ...
+    def operand(self, expr: model.Expr, level: int) -> str: ...
+    def all(self, exprs: Iterable[model.Expr]) -> str: ...
+    def sequence(self, expr: model.Expr) -> str: ...
+    def table(self) -> str: ...
+
+
+def write_builtin(writer: Writer, expr: model.Builtin) -> Python:
+    function, given = expr.function, expr.arguments
+    first, *others = given
+    if quick := _shortcut(writer, expr):
+        return quick
+    match function:
+        case Function.ABS | Function.LEN | Function.ANY | Function.ALL:
+            return Python(f"{function}({writer.all(given)})")
+        case (
+            Function.CLAMP
+            | Function.FLOOR
+            | Function.CEIL
+            | Function.ROUND
+            | Function.DOUBLES
+            | Function.SETS
+            | Function.IS_VARIANT
+            | Function.EXPLODE
+        ):
+            return Python(f"_{function}({writer.all(given)})")
+        case Function.MIN | Function.MAX:
+            values = writer.all(given) if others else f"_filled({writer.write(first)})"
+            return Python(f"{function}({values})")
+        case Function.SUM:
+            start = ", Fraction(0)" if expr.type is NUMBER else ""
+            return Python(f"_limited(sum({writer.write(first)}{start}))")
+        case Function.SORTED:
+            return Python(
+                ("_sorted_by({})" if others else "tuple(sorted({}))").format(writer.all(given))
+            )
+        case Function.FACES:
+            return Python(f"{writer.write(first, ATOM)}.faces")
+        case Function.HIGHEST | Function.LOWEST:
+            extreme = "max" if function is Function.HIGHEST else "min"
+            return Python(f"{extreme}({writer.write(first, ATOM)}.faces, default=0)")
+        case Function.KEEP_HIGHEST | Function.KEEP_LOWEST:
+            return Python(
+                f"_keep({writer.all(given)}, highest={function is Function.KEEP_HIGHEST})"
+            )
+        case Function.COUNT | Function.REROLL:
+            if not others:
+                return Python(f"len({writer.write(first, ATOM)}.faces)")
+            name = "_count" if function is Function.COUNT else f"{writer.table()}._reroll"
+            faces, *most = others
+            arguments = [writer.write(first), writer.sequence(faces), *map(writer.write, most)]
+            return Python(f"{name}({', '.join(arguments)})")
+        case Function.CHANCE | Function.MEAN:
+            raise AssertionError("The checker makes these `Odds`.")
+        case _:
+            assert_never(function)
+
+
+def _shortcut(writer: Writer, expr: model.Builtin) -> Python | None:
+    """Plainer Python for some arguments."""
+    match expr.function, expr.arguments:
+        case Function.FLOOR | Function.CEIL | Function.ROUND, [model.Convert(value=whole)] if (
+            model.is_int(whole.type)
+        ):
             return writer.fragment(whole)
-        case "floor", [model.Binary(operator="/", left=left, right=model.Literal(value=by))]:
+        case Function.FLOOR, [model.Binary(operator="/", left=left, right=model.Literal(value=by))]:
             if type(by) is int and by and model.is_int(left.type):
                 return Python(f"{writer.operand(left, PRODUCT)} // {by}", PRODUCT)
-        case "doubles", [model.Local(variable=variable)] if variable in writer.pairs:
+        case Function.DOUBLES, [model.Local(variable=variable)] if variable in writer.pairs:
             return Python(" == ".join(writer.pairs[variable]), COMPARISON)
-        case "min" | "max", [items]:
-            return Python(f"{name}(_filled({writer.write(items)}))")
-        case "min" | "max", [first, second] if _is_at_hand(first) and _is_at_hand(second):
+        case Function.MIN | Function.MAX, [first, second] if _is_at_hand(first) and _is_at_hand(
+            second
+        ):
             a, b = writer.write(first), writer.write(second)
-            return Python(f"{a} if {a} {'<' if name == 'min' else '>'} {b} else {b}", LOOSEST)
-        case "min" | "max", _:
-            return Python(f"{name}({writer.all(given)})")
-        case "sum", [items]:
-            start = ", Fraction(0)" if expr.type is NUMBER else ""
-            return Python(f"_limited(sum({writer.write(items)}{start}))")
-        case "sorted", [items]:
-            return Python(f"tuple(sorted({writer.write(items)}))")
-        case "sorted", _:
-            return Python(f"_sorted_by({writer.all(given)})")
-        case "count", [pool]:
-            return Python(f"len({writer.write(pool, ATOM)}.faces)")
-        case "count" | "reroll", [pool, faces, *most]:
-            function = "_count" if name == "count" else f"{writer.table()}._reroll"
-            arguments = [writer.write(pool), writer.sequence(faces), *map(writer.write, most)]
-            return Python(f"{function}({', '.join(arguments)})")
-    level = ATOM if "{}." in _TEMPLATES[name] else LOOSEST
-    return Python(_TEMPLATES[name].format(*(writer.write(each, level) for each in given)))
+            sign = "<" if expr.function is Function.MIN else ">"
+            return Python(f"{a} if {a} {sign} {b} else {b}", LOOSEST)
+    return None
 
 
 def _is_at_hand(expr: model.Expr) -> bool:

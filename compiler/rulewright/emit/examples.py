@@ -26,7 +26,16 @@ class ExampleWriter(BodyWriter):
 
     def _statement(self, statement: model.Statement) -> list[str]:
         self.statements.append(statement)
-        return [f"script.reach({len(self.statements) - 1})", *super()._statement(statement)]
+        reached = f"script.reach({len(self.statements) - 1})"
+        match statement:
+            case model.Script():
+                return [reached, *self._script(statement)]
+            case model.Expect():
+                return [reached, *self._expect(statement)]
+            case model.ExpectError(message=message, body=body):
+                failing = f"with script.failing({literal(message)}):"
+                return [reached, *block(failing, self._block(body))]
+        return [reached, *super()._statement(statement)]
 
     def _script(self, script: model.Script) -> list[str]:
         choice = "None" if script.choice is None else literal(script.choice)
@@ -38,6 +47,3 @@ class ExampleWriter(BodyWriter):
             sides = f"_left, _right = {write(test.left)}, {write(test.right)}"
             return [sides, f"script.expect(_left {test.operator} _right, _left, _right)"]
         return [f"script.expect({write(test)})"]
-
-    def _expecterror(self, expect: model.ExpectError) -> list[str]:
-        return block(f"with script.failing({literal(expect.message)}):", self._block(expect.body))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from itertools import takewhile
-from typing import TypeVar
+from typing import TypeVar, assert_never
 
 from rulewright import model
 from rulewright.emit.builtins import write_builtin
@@ -24,7 +24,6 @@ from rulewright.emit.fragments import (
 )
 from rulewright.emit.literals import literal
 from rulewright.emit.names import Locals, Names
-from rulewright.emit.types import has_conditions, is_simple
 from rulewright.model import INT, NUMBER, Expr
 
 _Slot = TypeVar("_Slot", model.Field, model.Variable)
@@ -32,7 +31,6 @@ _Slot = TypeVar("_Slot", model.Field, model.Variable)
 _LEVELS = {"or": OR, "and": AND, "+": SUM, "-": SUM, "*": PRODUCT}
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<", "in": "not in"}
 _SMALL_FACTOR = 1000
-_INTS = model.ListType(INT)
 _MAKERS: dict[model.Type, str] = {INT: "int", NUMBER: "Fraction", model.DICE: "_flat"}
 
 
@@ -73,7 +71,7 @@ class ExpressionWriter:
 
     def sequence(self, expr: Expr) -> str:
         """A list that is only looked through, so that a range need not be made one."""
-        if isinstance(expr, model.Range) and expr.low and expr.high and expr.type == _INTS:
+        if isinstance(expr, model.Range) and expr.low and expr.high and expr.type == model.INTS:
             return f"_through({self.write(expr.low)}, {self.write(expr.high)})"
         return self.write(expr, OR)
 
@@ -81,8 +79,62 @@ class ExpressionWriter:
         return f"{self.names.of(use.modifier)}({self.all(use.arguments.values())})"
 
     def fragment(self, expr: Expr) -> Python:
-        python: Python = getattr(self, f"_{type(expr).__name__.lower()}")(expr)
-        return python
+        expr = model.sealed(expr)
+        match expr:
+            case model.Invalid():
+                return Python("_unfinished()")
+            case model.Literal():
+                return self._literal(expr)
+            case model.Text():
+                return self._text(expr)
+            case model.Dice():
+                return self._dice(expr)
+            case model.Label():
+                return self._label(expr)
+            case model.EntryRef():
+                return Python(
+                    f"{self.names.of(expr.entry.kind)}.entries[{literal(expr.entry.key)}]"
+                )
+            case model.ConstRef():
+                return Python(self.names.of(expr.const))
+            case model.Local():
+                return self._local(expr)
+            case model.Get():
+                return Python(f"{self.write(expr.owner, ATOM)}.{self.names.of(expr.field)}")
+            case model.Index():
+                return Python(f"_item({self.all([expr.items, expr.index])})")
+            case model.Lookup():
+                return self._lookup(expr)
+            case model.ListOf():
+                return Python(tuple_of(map(self.write, expr.items)))
+            case model.Range():
+                return self._range(expr)
+            case model.Comprehension():
+                return self._comprehension(expr)
+            case model.Unary():
+                return self._unary(expr)
+            case model.Binary():
+                return self._binary(expr)
+            case model.Conditional():
+                return self._conditional(expr)
+            case model.Convert():
+                return self._convert(expr)
+            case model.Builtin():
+                return write_builtin(self, expr)
+            case model.Call():
+                return self._call(expr)
+            case model.Build():
+                return self._build(expr)
+            case model.Modified():
+                return self._modified(expr)
+            case model.Roll():
+                return Python(f"{self.table()}._roll({self.write(expr.dice)})")
+            case model.Choose():
+                return self._choose(expr)
+            case model.Odds():
+                return self._odds(expr)
+            case _:
+                assert_never(expr)
 
     def all(self, exprs: Iterable[Expr]) -> str:
         return ", ".join(map(self.write, exprs))
@@ -90,9 +142,6 @@ class ExpressionWriter:
     def table(self) -> str:
         self.uses_table = True
         return "table"
-
-    def _invalid(self, expr: model.Invalid) -> Python:
-        return Python("_unfinished()")
 
     def _literal(self, expr: model.Literal) -> Python:
         value = expr.value
@@ -125,20 +174,8 @@ class ExpressionWriter:
             return Python(self.names.alias(expr.value))
         return Python(f"{self.names.of(expr.type)}.{self.names.of(expr.value)}")
 
-    def _entryref(self, expr: model.EntryRef) -> Python:
-        return Python(f"{self.names.of(expr.entry.kind)}.entries[{literal(expr.entry.key)}]")
-
-    def _constref(self, expr: model.ConstRef) -> Python:
-        return Python(self.names.of(expr.const))
-
     def _local(self, expr: model.Local) -> Python:
         return Python(self.locals.of(expr.variable))
-
-    def _get(self, expr: model.Get) -> Python:
-        return Python(f"{self.write(expr.owner, ATOM)}.{self.names.of(expr.field)}")
-
-    def _index(self, expr: model.Index) -> Python:
-        return Python(f"_item({self.all([expr.items, expr.index])})")
 
     def _lookup(self, expr: model.Lookup) -> Python:
         assert isinstance(expr.type, model.Kind | model.Enum)
@@ -146,9 +183,6 @@ class ExpressionWriter:
         if isinstance(expr.type, model.Kind):
             return Python(f"{name}.entries[{label}]")
         return Python(f"{name}({label})")
-
-    def _listof(self, expr: model.ListOf) -> Python:
-        return Python(tuple_of(map(self.write, expr.items)))
 
     def _range(self, expr: model.Range) -> Python:
         assert expr.low and expr.high
@@ -275,9 +309,6 @@ class ExpressionWriter:
                 return Python(f"{self.table()}._total({self.write(count)}, {len(faces)})")
         return Python(f"{self.write(pool, ATOM)}.total")
 
-    def _builtin(self, expr: model.Builtin) -> Python:
-        return write_builtin(self, expr)
-
     def _call(self, expr: model.Call) -> Python:
         # A lambda would slow the whole function around it, so a lone call does without one.
         table = "_aside()" if self._deferred and not self.uses_table else self.table()
@@ -287,7 +318,7 @@ class ExpressionWriter:
     def _build(self, expr: model.Build) -> Python:
         kind = expr.kind
         named = any(field.built_in for field in expr.values)
-        if self._strict or expr.uses or named or not is_simple(kind):
+        if self._strict or expr.uses or named or not model.is_simple(kind):
             return Python(f"{self.names.of(kind)}({', '.join(self.arguments(expr))})")
         invalid = model.Invalid(expr.span, model.UNKNOWN)
         values = {field: field.value or invalid for field in kind.stored} | expr.values
@@ -314,10 +345,9 @@ class ExpressionWriter:
         else:
             arguments = [self.names.of(use.modifier), *self._keywords(use.arguments)]
         text = f"{owner}._{expr.operator}({', '.join(arguments)})"
-        return Python(f"_verified({text})" if self._strict and has_conditions(expr.type) else text)
-
-    def _roll(self, expr: model.Roll) -> Python:
-        return Python(f"{self.table()}._roll({self.write(expr.dice)})")
+        return Python(
+            f"_verified({text})" if self._strict and model.has_conditions(expr.type) else text
+        )
 
     def _choose(self, expr: model.Choose) -> Python:
         by = self._shown(expr.by) if expr.by else "None"

@@ -11,7 +11,7 @@ from rulewright.emit.fragments import OR, tuple_of
 from rulewright.emit.lines import block, spaced
 from rulewright.emit.literals import literal
 from rulewright.emit.names import natural_order
-from rulewright.emit.types import annotation, has_conditions, is_simple
+from rulewright.emit.types import annotation
 
 
 def condition_lines(
@@ -31,7 +31,9 @@ class KindWriter:
         self._stored = kind.stored
         self._slots = [self._names.of(field) for field in self._stored]
         self._slots += filter(None, map(self._written, self._stored))
-        self._with_conditions = [field for field in self._stored if has_conditions(field.type)]
+        self._with_conditions = [
+            field for field in self._stored if model.has_conditions(field.type)
+        ]
 
     def lines(self) -> list[str]:
         fields = self._kind.fields.values()
@@ -46,7 +48,7 @@ class KindWriter:
             *(method(name, write) for name, write in derived.items()),
             method("_fields", lambda: self._context.field_list("_fields", rows)) if rows else [],
             method("_key", self._key),
-            method("_make", self._maker) if is_simple(self._kind) else [],
+            method("_make", self._maker) if model.is_simple(self._kind) else [],
             method("_opened", self._opened),
             self._fill(),
             self._resolve(),
@@ -95,8 +97,8 @@ class KindWriter:
         assert field.value
         head = f"def {self._names.of(field)}(self) -> {annotation(self._names, field.type)}:"
         value = self._writer().alone(field.value)
-        copies = (code for code in model.walk(field.value) if isinstance(code, model.Modified))
-        if has_conditions(field.type) and any(copies):
+        copies = model.find(model.Modified, field.value)
+        if model.has_conditions(field.type) and any(copies):
             value = f"_verified({value})"
         body = [*self._context.docstring(field), f"return {value}"]
         return ["@property", *block(head, body)]
@@ -176,7 +178,7 @@ class KindWriter:
             body += block("if abs(value) > _LARGEST:", ["_limited(value)"])
         body += ["copy = self._opened()", f"{' = '.join(slots)} = value"]
         watched = field in self._kind.watched or field in self._with_conditions
-        if watched or (followed and has_conditions(self._kind)):
+        if watched or (followed and model.has_conditions(self._kind)):
             body.append("copy._unchecked = True")
         if followed:
             body.append("copy._resolve()")

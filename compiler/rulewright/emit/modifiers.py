@@ -16,7 +16,7 @@ from rulewright.emit.lines import block, branches, spaced
 from rulewright.emit.literals import literal
 from rulewright.emit.rules import typed_parameters
 from rulewright.emit.statements import BodyWriter
-from rulewright.emit.types import annotation, requires
+from rulewright.emit.types import annotation
 
 _VERBS = {"=": "set", "+=": "add", "-=": "subtract", "*=": "multiply"}
 
@@ -42,9 +42,11 @@ class ModifierWriter:
             self._brings(),
             *(
                 function(f"_change_{names.of(field)}", partial(self._change, field))
-                for field in dict.fromkeys(_changed(modifier.body))
+                for field in dict.fromkeys(
+                    each.field for each in model.find(model.Change, *modifier.body)
+                )
             ),
-            function("_check", self._check) if requires(modifier.body) else [],
+            function("_check", self._check) if model.find(model.Require, *modifier.body) else [],
             *(group for event in events for group in self._handlers(event)),
         ]
         defaults = self._context.default_functions(modifier)
@@ -141,16 +143,6 @@ class ModifierWriter:
         if changed and body[-1:] != [leave]:
             body.append(leave)
         return block(head, body)
-
-
-def _changed(body: Sequence[model.Statement]) -> list[model.Field]:
-    fields = []
-    for statement in body:
-        if isinstance(statement, model.Change):
-            fields.append(statement.field)
-        elif isinstance(statement, model.If):
-            fields += (field for inner in statement.blocks for field in _changed(inner))
-    return fields
 
 
 def _part(

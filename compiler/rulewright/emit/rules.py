@@ -14,7 +14,7 @@ from rulewright.emit.lines import block, spaced
 from rulewright.emit.literals import literal
 from rulewright.emit.names import Names
 from rulewright.emit.statements import BodyWriter
-from rulewright.emit.types import annotation, has_conditions, shape
+from rulewright.emit.types import annotation, shape
 
 _FEW_CALLS = 100
 
@@ -80,7 +80,7 @@ def _accepted(names: Names, parameter: model.Variable, given: str) -> list[str]:
 def _numbered_steps(context: Context, target: model.Rule | model.Table) -> str:
     if context.prose is None or not isinstance(target, model.Rule):
         return ""
-    steps = [context.prose(s.prose) for s in model.walk(*target.body) if isinstance(s, model.Step)]
+    steps = [context.prose(s.prose) for s in model.find(model.Step, *target.body)]
     return "\n".join(f"{number}. {' '.join(step.split())}" for number, step in enumerate(steps, 1))
 
 
@@ -100,7 +100,7 @@ def _rows(writer: ExpressionWriter, table: model.Table) -> list[str]:
 
 def _is_unchecked(value: model.Expr) -> bool:
     """Whether a row may give a changed copy: one that it makes, reads or was given."""
-    return has_conditions(value.type) and any(
+    return model.has_conditions(value.type) and any(
         isinstance(part, model.Modified | model.Get | model.Local) for part in model.walk(value)
     )
 

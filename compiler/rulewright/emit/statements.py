@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import assert_never
 
 from rulewright import model
 from rulewright.emit.expressions import ExpressionWriter
 from rulewright.emit.fragments import ATOM, tuple_of
 from rulewright.emit.lines import block, branches
 from rulewright.emit.literals import literal
-from rulewright.emit.types import annotation, has_conditions
+from rulewright.emit.types import annotation
+from rulewright.model import Function
 
 # Working out one of these can neither roll nor choose.
 _HARMLESS = (
@@ -54,8 +56,32 @@ class BodyWriter:
         return [line for statement in body for line in self._statement(statement)]
 
     def _statement(self, statement: model.Statement) -> list[str]:
-        lines: list[str] = getattr(self, f"_{type(statement).__name__.lower()}")(statement)
-        return lines
+        statement = model.sealed(statement)
+        match statement:
+            case model.Step():
+                return self._step(statement)
+            case model.Let():
+                return self._let(statement)
+            case model.Assign():
+                return self._assign(statement)
+            case model.If():
+                return self._if(statement)
+            case model.For():
+                return self._for(statement)
+            case model.While():
+                return self._while(statement)
+            case model.Return():
+                return self._return(statement)
+            case model.Trigger():
+                return self._trigger(statement)
+            case model.Require():
+                return self._require(statement)
+            case model.Evaluate():
+                return self._evaluate(statement)
+            case model.Change() | model.Script() | model.Expect() | model.ExpectError():
+                raise AssertionError("The writers of modifiers and examples have these.")
+            case _:
+                assert_never(statement)
 
     def _step(self, step: model.Step) -> list[str]:
         return block("if trace:", [f"trace.step({self._writer.alone(step.prose)})"])
@@ -130,7 +156,7 @@ class BodyWriter:
             return [self._leave]
         text = self._writer.write(value)
         is_checked = isinstance(value, model.Build | model.Call | model.EntryRef)
-        if is_checked or not has_conditions(value.type):
+        if is_checked or not model.has_conditions(value.type):
             return [f"return {text}"]
         if isinstance(value, model.Local) and isinstance(value.type, model.Kind):
             return [f"return {text}._verify() if {text}._unchecked else {text}"]
@@ -198,7 +224,7 @@ def _totalled(code: Sequence[model.Code]) -> Counter[model.Variable]:
 
 def _tested_for_doubles(code: Sequence[model.Code]) -> Counter[model.Variable]:
     builtins = (each for each in code if isinstance(each, model.Builtin))
-    pools = (each.arguments[0] for each in builtins if each.name == "doubles")
+    pools = (each.arguments[0] for each in builtins if each.function is Function.DOUBLES)
     return Counter(pool.variable for pool in pools if isinstance(pool, model.Local))
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import assert_never
+
 from rulewright import model
 from rulewright.emit.names import Names
 
@@ -20,6 +22,7 @@ _CLASSES: dict[model.Type, str] = {
 
 def annotation(names: Names, type_: model.Type, accepted: bool = False) -> str:
     """With `accepted`, all that a Python program may give for it, such as a label for an entry."""
+    type_ = model.sealed_type(type_)
     match type_:
         case model.IntRange():
             return "int"
@@ -34,8 +37,11 @@ def annotation(names: Names, type_: model.Type, accepted: bool = False) -> str:
             return f"{names.of(type_)} | str"
         case model.Enum() | model.Kind():
             return names.of(type_)
-    name = _CLASSES.get(type_, "Any")
-    return f"{name} | int | str" if accepted and type_ in (model.NUMBER, model.DICE) else name
+        case model.Primitive():
+            is_loose = accepted and type_ in (model.NUMBER, model.DICE)
+            return _CLASSES.get(type_, "Any") + " | int | str" * is_loose
+        case _:
+            assert_never(type_)
 
 
 def shape(names: Names, type_: model.Type) -> str:
@@ -47,31 +53,3 @@ def shape(names: Names, type_: model.Type) -> str:
         case model.OptionalType(item):
             return f"_Maybe({shape(names, item)})"
     return annotation(names, type_)
-
-
-def is_simple(kind: model.Kind) -> bool:
-    """Whether each field is just what was written."""
-    return not any(field.modified or field.follows for field in kind.stored)
-
-
-def has_conditions(type_: model.Type) -> bool:
-    """Whether a changed copy, at any depth in such a value, could break a condition."""
-    seen: set[model.Kind] = set()
-    pending = [type_]
-    while pending:
-        kind = model.innermost(pending.pop())
-        if isinstance(kind, model.Kind) and kind not in seen:
-            if kind.conditions or any(requires(modifier.body) for modifier in kind.modifiers):
-                return True
-            seen.add(kind)
-            pending += (field.type for field in kind.stored)
-    return False
-
-
-def requires(body: list[model.Statement]) -> bool:
-    """Whether a modifier's block has a condition."""
-    return any(
-        isinstance(statement, model.Require)
-        or (isinstance(statement, model.If) and any(map(requires, statement.blocks)))
-        for statement in body
-    )

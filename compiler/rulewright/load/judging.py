@@ -125,7 +125,7 @@ def _field_to_blame(entry: model.Entry, condition: str) -> Span | None:
     """The one written value that a kind's condition reads, if there is just one."""
     numbered = enumerate(entry.kind.conditions, 1)
     tests = (each.test for number, each in numbered if condition in (each.name, f"#{number}"))
-    read = {part.field for part in model.walk(*tests) if isinstance(part, model.Get)}
+    read = {part.field for part in model.find(model.Get, *tests)}
     written = [value.span for field, value in entry.value.values.items() if field in read]
     return written[0] if len(written) == 1 else None
 
@@ -156,7 +156,7 @@ def _judge_prose(program: Program, report: Report) -> None:
         for part in text.parts:
             if isinstance(part, str | model.ConstRef | model.Local):
                 continue
-            if not any(isinstance(inner, model.Odds) for inner in model.walk(part)):
+            if not model.find(model.Odds, part):
                 try:
                     program.fill(part)
                 except CompileError as error:

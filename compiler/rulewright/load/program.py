@@ -97,7 +97,7 @@ class Program:
         except RuleError as error:
             raise refusal(Code.RULE_FAILED, part.span, str(error)) from None
         if isinstance(part, model.Odds):
-            share = part.statistic == "chance"
+            share = part.statistic is model.Function.CHANCE
             return f"{float(value):.1%}" if share else f"{float(value):.2f}".removesuffix(".00")
         return _show(value)
 

@@ -1,6 +1,9 @@
 """The typed model of a ruleset, which every later stage reads."""
 
+from rulewright.model.builtins import FUNCTIONS, INTS, Function
 from rulewright.model.code import (
+    AnyExpr,
+    AnyStatement,
     Assign,
     Binary,
     Build,
@@ -46,13 +49,10 @@ from rulewright.model.code import (
     Use,
     Variable,
     While,
-    children,
-    free_variables,
-    is_pure,
-    root_of,
-    walk,
+    sealed,
 )
 from rulewright.model.declarations import (
+    AnyType,
     Callable,
     Const,
     Declaration,
@@ -77,6 +77,22 @@ from rulewright.model.declarations import (
     Ruleset,
     Section,
     Table,
+    sealed_type,
+)
+from rulewright.model.queries import (
+    bare,
+    children,
+    ends,
+    find,
+    free_variables,
+    has_conditions,
+    is_pure,
+    is_random,
+    is_self,
+    is_simple,
+    own_field,
+    root_of,
+    walk,
 )
 from rulewright.model.types import (
     BOOL,
@@ -100,6 +116,9 @@ from rulewright.model.types import (
 )
 
 __all__ = [
+    "AnyExpr",
+    "AnyStatement",
+    "AnyType",
     "Assign",
     "BOOL",
     "Binary",
@@ -130,13 +149,16 @@ __all__ = [
     "Expect",
     "ExpectError",
     "Expr",
+    "FUNCTIONS",
     "Field",
     "For",
+    "Function",
     "Get",
     "Handler",
     "Header",
     "Hidden",
     "INT",
+    "INTS",
     "If",
     "Index",
     "IntRange",
@@ -184,12 +206,22 @@ __all__ = [
     "Use",
     "Variable",
     "While",
+    "bare",
     "children",
+    "ends",
+    "find",
     "free_variables",
+    "has_conditions",
     "innermost",
     "is_int",
     "is_pure",
+    "is_random",
+    "is_self",
+    "is_simple",
+    "own_field",
     "required",
     "root_of",
+    "sealed",
+    "sealed_type",
     "walk",
 ]

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import field
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, overload
 
 from rulewright.diagnostics import Span
+from rulewright.model.builtins import Function
 from rulewright.model.types import Type
 from rulewright.syntax.tree import node
 
@@ -180,7 +181,7 @@ class Convert(Expr):
 class Builtin(Expr):
     """A built-in, with its arguments in order. Faces to `count` or `reroll` are always a list."""
 
-    name: str
+    function: Function
     arguments: list[Expr]
 
 
@@ -230,7 +231,7 @@ class Choose(Expr):
 
 @node
 class Odds(Expr):
-    statistic: str  # chance or mean
+    statistic: Function  # chance or mean
     value: Expr
 
 
@@ -337,57 +338,55 @@ class ExpectError(Statement):
     body: list[Statement]
 
 
-def children(code: Code) -> list[Code]:
-    """The expressions and statements directly inside one, in the order that they run."""
-    found: list[Code] = []
-    _gather(vars(code).values(), found)
-    return found
+AnyExpr = (
+    Invalid
+    | Literal
+    | Text
+    | Dice
+    | Label
+    | EntryRef
+    | ConstRef
+    | Local
+    | Get
+    | Index
+    | Lookup
+    | ListOf
+    | Range
+    | Comprehension
+    | Unary
+    | Binary
+    | Conditional
+    | Convert
+    | Builtin
+    | Call
+    | Build
+    | Modified
+    | Roll
+    | Choose
+    | Odds
+)
+AnyStatement = (
+    Step
+    | Let
+    | Assign
+    | If
+    | For
+    | While
+    | Return
+    | Trigger
+    | Require
+    | Evaluate
+    | Change
+    | Script
+    | Expect
+    | ExpectError
+)
 
 
-def _gather(parts: Iterable[object], found: list[Code]) -> None:
-    for part in parts:
-        if isinstance(part, Code):
-            found.append(part)
-        elif type(part) is list or type(part) is tuple:
-            _gather(part, found)
-        elif type(part) is dict:
-            _gather(part.values(), found)
-
-
-def walk(*roots: Code | None) -> Iterator[Code]:
-    """The given code and everything inside it. It does not follow calls."""
-    pending = [root for root in reversed(roots) if root is not None]
-    while pending:
-        code = pending.pop()
-        yield code
-        pending += reversed(children(code))
-
-
-def free_variables(*roots: Code) -> list[Variable]:
-    """The variables that the code uses and does not itself declare."""
-    inside = list(walk(*roots))
-    bound = {code.variable for code in inside if isinstance(code, Let | For | Clause)}
-    used = (code.variable for code in inside if isinstance(code, Local))
-    return [variable for variable in dict.fromkeys(used) if variable not in bound]
-
-
-def is_pure(expr: Expr) -> bool:
-    """Whether it never rolls, chooses or triggers."""
-    return not any(
-        isinstance(part, Roll | Choose)
-        or (isinstance(part, Builtin) and part.name == "reroll")
-        or (isinstance(part, Call) and not getattr(part.target, "pure", True))
-        for part in walk(expr)
-    )
-
-
-def root_of(target: Expr) -> Variable | None:
-    """The variable that an assignment to `target` changes."""
-    while True:
-        match target:
-            case Local(variable=variable):
-                return variable
-            case Get(owner=inner) | Index(items=inner) | Convert(value=inner):
-                target = inner
-            case _:
-                return None
+@overload
+def sealed(code: Expr) -> AnyExpr: ...
+@overload
+def sealed(code: Statement) -> AnyStatement: ...
+def sealed(code: object) -> object:
+    """The same code, typed so that mypy finds a case that a `match` lacks."""
+    return code

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import KW_ONLY, field
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from rulewright.diagnostics import Span
 from rulewright.model.code import Build, Clause, Expr, Require, Statement, Text, Use, Variable
-from rulewright.model.types import UNKNOWN, Type
+from rulewright.model.types import UNKNOWN, IntRange, ListType, OptionalType, Primitive, Type
 from rulewright.syntax.tree import node
 
 _D = TypeVar("_D", bound="Declaration")
@@ -232,3 +232,11 @@ class Ruleset:
     def owns(self, declaration: Declaration) -> bool:
         """Whether this ruleset itself declares, overrides or extends it."""
         return declaration.origin == self.id or self.id in declaration.changed_by
+
+
+AnyType = Primitive | IntRange | ListType | OptionalType | Enum | Kind
+
+
+def sealed_type(type_: Type) -> AnyType:
+    """The same type, typed so that mypy finds a case that a `match` lacks."""
+    return cast(AnyType, type_)

@@ -13,11 +13,9 @@ from rulewright.check.declarations.signatures import signature_error
 from rulewright.check.declarations.tables import check_table
 from rulewright.check.expressions.inference import check_clause
 from rulewright.check.scoping.conversion import describe, fits, widened
-from rulewright.check.scoping.scope import Scope
-from rulewright.check.scoping.world import World
+from rulewright.check.scoping.scope import Scope, World
 from rulewright.check.scoping.written_types import resolve_kind, resolve_type
-from rulewright.check.statements.blocks import check_block, ends
-from rulewright.check.statements.conditions import check_require
+from rulewright.check.statements.blocks import check_block, check_require
 from rulewright.diagnostics import Code
 from rulewright.syntax import tree
 
@@ -160,7 +158,7 @@ def _rule(scope: Scope, rule: model.Rule, node: tree.Rule) -> None:
     scope.variables = {parameter.name: parameter for parameter in rule.parameters}
     scope.may_roll, scope.result = True, rule.result
     rule.body = check_block(scope, node.body)
-    if rule.result is not model.NOTHING and not ends(rule.body):
+    if rule.result is not model.NOTHING and not model.ends(rule.body):
         message = f"`{rule.name}` can come to its end without giving {describe(rule.result)}."
         scope.world.error(Code.MISSING_RETURN, rule.span, message, "End it with `return …`.")
 

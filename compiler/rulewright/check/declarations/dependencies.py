@@ -7,7 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import TypeVar
 
 from rulewright import model
-from rulewright.check.scoping.world import World
+from rulewright.check.scoping.scope import World
 from rulewright.diagnostics import Code, Note, quoted
 from rulewright.runtime.limits import _MOST_DEPTH, _MOST_STEPS
 

@@ -34,8 +34,8 @@ def check_entry(scope: Scope, entry: model.Entry, node: tree.Entry) -> None:
 def check_errata(scope: Scope, entry: model.Entry) -> None:
     """Once every condition is known."""
     blocks = (statement for modifier in entry.kind.modifiers for statement in modifier.body)
-    conditions = model.walk(*entry.kind.conditions, *blocks)
-    known = [each.name for each in conditions if isinstance(each, model.Require) and each.name]
+    conditions = model.find(model.Require, *entry.kind.conditions, *blocks)
+    known = [each.name for each in conditions if each.name]
     seen = set()
     for erratum in entry.errata:
         name = tree.Name(erratum.span, erratum.condition)

@@ -8,10 +8,10 @@ from rulewright import model
 from rulewright.check.declarations.revisions import check_revisions
 from rulewright.check.expressions.modifier_uses import resolve_uses
 from rulewright.check.scoping.conversion import describe, is_numeric, widened
-from rulewright.check.scoping.scope import Scope, present_if
+from rulewright.check.scoping.optionals import present_if
+from rulewright.check.scoping.scope import Scope
 from rulewright.check.scoping.unknown_names import events_that_change, unknown_field
-from rulewright.check.statements.blocks import check_block, find_event
-from rulewright.check.statements.conditions import check_require
+from rulewright.check.statements.blocks import check_block, check_require, find_event
 from rulewright.diagnostics import Code
 from rulewright.syntax import tree
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from rulewright import model
-from rulewright.check.scoping.world import World
+from rulewright.check.scoping.scope import World
 from rulewright.diagnostics import Code, Note, did_you_mean, listing
 from rulewright.link import Unit
 from rulewright.syntax import tree

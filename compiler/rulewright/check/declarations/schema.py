@@ -7,7 +7,7 @@ by a pattern. The checker has made every name exact before it validates, and ask
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, assert_never
 from urllib.parse import quote
 
 from rulewright import model
@@ -100,6 +100,7 @@ class SchemaWriter:
         return self.define(f"{type_}.value", lambda: self._values(type_))
 
     def _values(self, type_: model.Type) -> Schema:
+        type_ = model.sealed_type(type_)
         match type_:
             case model.OptionalType(item):
                 return {"if": {"anyOf": [_BLANK, matching(NOTHING)]}, "else": self._type(item)}
@@ -114,11 +115,16 @@ class SchemaWriter:
             case model.Kind():
                 named = {"anyOf": [self.labels(type_), TEXT]}
                 return {"if": _OBJECT, "then": self.entry(type_), "else": named}
-        if model.is_int(type_):
-            bounds = type_ if isinstance(type_, model.IntRange) else model.IntRange(None, None)
-            ends = {"minimum": bounds.low, "maximum": bounds.high}
-            number = {"type": "integer"} | {k: end for k, end in ends.items() if end is not None}
-            return _or_text(number, rf"{_SIGN}?\s*[0-9]+([.,]0*)?")
+            case model.IntRange(low, high):
+                return _integer(minimum=low, maximum=high)
+            case model.Primitive():
+                return self._primitive(type_)
+            case _:
+                assert_never(type_)
+
+    def _primitive(self, type_: model.Primitive) -> Schema:
+        if type_ is model.INT:
+            return _integer()
         if type_ is model.NUMBER:
             return _or_text({"type": "number"}, rf"{_SIGN}?[0-9 .,/eE¼-¾⅐-⅞]+")
         if type_ is model.DICE:
@@ -158,6 +164,11 @@ class SchemaWriter:
         }
         schema = closed | {"properties": dict(offered), "patternProperties": patterns}
         return schema | ({"allOf": [has(key) for key in needed]} if needed else {})
+
+
+def _integer(**ends: int | None) -> Schema:
+    number = {"type": "integer"} | {key: end for key, end in ends.items() if end is not None}
+    return _or_text(number, rf"{_SIGN}?\s*[0-9]+([.,]0*)?")
 
 
 def _or_text(schema: Schema, pattern: str) -> Schema:

@@ -5,8 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from rulewright import model
-from rulewright.check.scoping.scope import Scope
-from rulewright.check.scoping.world import World
+from rulewright.check.scoping.scope import Scope, World
 from rulewright.check.scoping.written_types import PRIMITIVES, resolve_kind, resolve_type
 from rulewright.diagnostics import Code, Note, listing, nearest
 from rulewright.link import Item, Unit

@@ -15,7 +15,7 @@ from rulewright import model
 from rulewright.check.declarations.schema import Schema, SchemaWriter
 from rulewright.check.scoping.conversion import out_of_range
 from rulewright.check.scoping.labels import members
-from rulewright.check.scoping.world import World
+from rulewright.check.scoping.scope import World
 from rulewright.diagnostics import Code, Span, listing, quoted
 
 _Path = tuple[str | int, ...]

@@ -6,7 +6,8 @@ from rulewright import model
 from rulewright.check.expressions.modifier_uses import resolve_use
 from rulewright.check.scoping import labels
 from rulewright.check.scoping.conversion import describe, excerpt
-from rulewright.check.scoping.scope import Scope, path_of
+from rulewright.check.scoping.optionals import path_of
+from rulewright.check.scoping.scope import Scope
 from rulewright.check.scoping.unknown_names import unknown_field, unknown_name
 from rulewright.diagnostics import Code, Span
 from rulewright.model import BOOL, UNKNOWN, Expr, Type

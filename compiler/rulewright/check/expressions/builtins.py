@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from rulewright import model
 from rulewright.check.expressions.arguments import match_arguments
 from rulewright.check.scoping.conversion import common, describe, is_numeric, is_scale, widened
@@ -12,63 +10,89 @@ from rulewright.check.scoping.scope import Scope
 from rulewright.diagnostics import Code, quoted
 from rulewright.model import (
     BOOL,
-    DICE,
     INT,
+    INTS,
     NOTHING,
     NUMBER,
     POOL,
     TEXT,
     UNKNOWN,
     Expr,
+    Function,
     ListType,
     Type,
 )
 from rulewright.syntax import tree
 
 _Typed = tuple[Type, list[Expr]]
-_Checker = Callable[[Scope, list[tree.Expr], Type | None], _Typed]
-_INTS = ListType(INT)
 
 
 def check_builtin(scope: Scope, node: tree.Call, hint: Type | None) -> Expr:
-    world, name = scope.world, node.name.text
-    written, checker = BUILTINS[name]
-    names = written.split()
-    if name in ("min", "max") and len(node.arguments) > 1:
-        names = [f"value_{place}" for place in range(len(node.arguments))]
-    slots = [model.Variable(node.span, each.rstrip("?"), UNKNOWN) for each in names]
+    world, function = scope.world, model.FUNCTIONS[node.name.text]
+    names, required = list(function.parameters), function.required
+    if function in (Function.MIN, Function.MAX) and len(node.arguments) > 1:
+        names = required = [f"value_{place}" for place in range(len(node.arguments))]
+    slots = [model.Variable(node.span, name, UNKNOWN) for name in names]
     before = world.faults
-    given = match_arguments(scope, f"`{name}`", slots, node.arguments)
+    matched = match_arguments(scope, f"`{function}`", slots, node.arguments)
     if world.faults > before:
         return world.invalid(node.span)
-    needed = (slot for slot in slots if f"{slot.name}?" not in names)
-    if missing := [slot.name for slot in needed if slot not in given]:
-        message = f"`{name}` needs its {quoted(missing, 'and')}."
+    given = {slot.name: value for slot, value in matched.items()}
+    if missing := [name for name in required if name not in given]:
+        message = f"`{function}` needs its {quoted(missing, 'and')}."
         return world.error(Code.ARGUMENTS, node.span, message)
-    if name in ("chance", "mean"):
-        return _odds(scope, node, checker)
-    if name == "reroll":
-        scope.rolls(node.span, "A reroll")
-    type_, arguments = checker(scope, list(given.values()), hint)
-    return model.Builtin(node.span, type_, name, arguments)
+    if function in (Function.CHANCE, Function.MEAN):
+        return _odds(scope, node, function, given)
+    if function.random:
+        scope.rolls(node.span, f"A {function}")
+    type_, arguments = _typed(scope, function, given, hint)
+    return model.Builtin(node.span, type_, function, arguments)
 
 
-def _odds(scope: Scope, node: tree.Call, checker: _Checker) -> Expr:
-    name = node.name.text
+def _odds(scope: Scope, node: tree.Call, function: Function, given: dict[str, tree.Expr]) -> Expr:
     if not scope.may_ask_odds:
-        message = f"`{name}` belongs in an example, a measure or the prose of a declaration."
+        message = f"`{function}` belongs in an example, a measure or the prose of a declaration."
         return scope.world.error(Code.MISPLACED, node.span, message)
     inner = scope.inner()
     inner.may_roll, inner.may_ask_odds, inner.owner = True, False, None
-    type_, (value,) = checker(inner, [node.arguments[0].value], None)
-    return model.Odds(node.span, type_, name, value)
+    type_, (value,) = _typed(inner, function, given, None)
+    return model.Odds(node.span, type_, function, value)
 
 
-def _fixed(result: Type, *parameters: Type) -> _Checker:
-    def check(scope: Scope, nodes: list[tree.Expr], hint: Type | None) -> _Typed:
-        return result, [scope.check(*pair) for pair in zip(nodes, parameters, strict=False)]
+def _typed(
+    scope: Scope, function: Function, given: dict[str, tree.Expr], hint: Type | None
+) -> _Typed:
+    """By the table, but for those that take several types."""
+    nodes = list(given.values())
+    match function:
+        case Function.MIN | Function.MAX if len(nodes) == 1:
+            return _extreme(scope, nodes[0])
+        case Function.MIN | Function.MAX | Function.CLAMP:
+            return _numbers(scope, nodes, hint)
+        case Function.ABS | Function.MEAN | Function.SUM:
+            value = scope.infer(nodes[0])
+            type_ = _number_type([value])
+            wanted = ListType(type_) if function is Function.SUM else type_
+            return function.result or type_, [scope.convert(value, wanted)]
+        case Function.LEN:
+            return INT, [_any_list(scope, nodes[0])]
+        case Function.SORTED:
+            return _sorted(scope, nodes, hint)
+        case Function.IS_VARIANT:
+            return BOOL, [_of_a_kind(scope, nodes[0])]
+    assert function.result
+    return function.result, [
+        _argument(scope, node, function.parameters[name]) for name, node in given.items()
+    ]
 
-    return check
+
+def _argument(scope: Scope, node: tree.Expr, wanted: Type | None) -> Expr:
+    """Where faces are wanted, one face will do."""
+    assert wanted
+    value = scope.infer(node, wanted)
+    if wanted == INTS and common(widened(value.type), INT) is INT:
+        return model.ListOf(value.span, INTS, [scope.convert(value, INT)])
+    return scope.convert(value, wanted)
 
 
 def _number_type(exprs: list[Expr]) -> Type:
@@ -88,29 +112,11 @@ def _numbers(scope: Scope, nodes: list[tree.Expr], hint: Type | None) -> _Typed:
     return type_, [scope.convert(expr, type_) for expr in exprs]
 
 
-def _absolute(scope: Scope, nodes: list[tree.Expr], hint: Type | None) -> _Typed:
-    value = scope.infer(nodes[0])
-    type_ = _number_type([value])
-    return type_, [scope.convert(value, type_)]
-
-
-def _extreme(scope: Scope, nodes: list[tree.Expr], hint: Type | None) -> _Typed:
-    if len(nodes) > 1:
-        return _numbers(scope, nodes, hint)
-    items = scope.infer(nodes[0])
+def _extreme(scope: Scope, node: tree.Expr) -> _Typed:
+    items = scope.infer(node)
     item = model.innermost(items.type)
     type_ = item if is_scale(item) else _number_type([items])
     return type_, [scope.convert(items, ListType(type_))]
-
-
-def _sum(scope: Scope, nodes: list[tree.Expr], hint: Type | None) -> _Typed:
-    items = scope.infer(nodes[0])
-    type_ = _number_type([items])
-    return type_, [scope.convert(items, ListType(type_))]
-
-
-def _mean(scope: Scope, nodes: list[tree.Expr], hint: Type | None) -> _Typed:
-    return NUMBER, _absolute(scope, nodes, hint)[1]
 
 
 def _any_list(scope: Scope, node: tree.Expr, hint: Type | None = None) -> Expr:
@@ -122,10 +128,6 @@ def _any_list(scope: Scope, node: tree.Expr, hint: Type | None = None) -> Expr:
     advice = "For a roll, there are `count(…)` and `faces(…)`." if items.type is POOL else None
     message = f"I expected a list here, but this is {describe(items.type)}."
     return scope.world.error(Code.TYPE, node.span, message, advice)
-
-
-def _length(scope: Scope, nodes: list[tree.Expr], hint: Type | None) -> _Typed:
-    return INT, [_any_list(scope, nodes[0])]
 
 
 def _sorted(scope: Scope, nodes: list[tree.Expr], hint: Type | None) -> _Typed:
@@ -140,55 +142,9 @@ def _sorted(scope: Scope, nodes: list[tree.Expr], hint: Type | None) -> _Typed:
     return lists[0].type, lists
 
 
-def _of_a_kind(scope: Scope, nodes: list[tree.Expr], hint: Type | None) -> _Typed:
-    value = scope.infer(nodes[0])
+def _of_a_kind(scope: Scope, node: tree.Expr) -> Expr:
+    value = scope.infer(node)
     if not isinstance(value.type, model.Kind) and value.type is not UNKNOWN:
         message = f"I expected a value of some kind here, but this is {describe(value.type)}."
-        value = scope.world.error(Code.TYPE, nodes[0].span, message)
-    return BOOL, [value]
-
-
-def _wanted_faces(scope: Scope, node: tree.Expr) -> Expr:
-    faces = scope.infer(node, _INTS)
-    if common(widened(faces.type), INT) is INT:
-        return model.ListOf(faces.span, _INTS, [scope.convert(faces, INT)])
-    return scope.convert(faces, _INTS)
-
-
-def _on_faces(result: Type) -> _Checker:
-    def check(scope: Scope, nodes: list[tree.Expr], hint: Type | None) -> _Typed:
-        faces = [_wanted_faces(scope, node) for node in nodes[1:2]]
-        most = [scope.check(node, INT) for node in nodes[2:]]
-        return result, [scope.check(nodes[0], POOL), *faces, *most]
-
-    return check
-
-
-# Each one's parameters (`?` marks an optional one), and its checker.
-BUILTINS: dict[str, tuple[str, _Checker]] = {
-    "min": ("values", _extreme),
-    "max": ("values", _extreme),
-    "abs": ("value", _absolute),
-    "clamp": ("value low high", _numbers),
-    "floor": ("value", _fixed(INT, NUMBER)),
-    "ceil": ("value", _fixed(INT, NUMBER)),
-    "round": ("value", _fixed(INT, NUMBER)),
-    "len": ("items", _length),
-    "sum": ("items", _sum),
-    "any": ("items", _fixed(BOOL, ListType(BOOL))),
-    "all": ("items", _fixed(BOOL, ListType(BOOL))),
-    "sorted": ("items by?", _sorted),
-    "faces": ("pool", _fixed(_INTS, POOL)),
-    "highest": ("pool", _fixed(INT, POOL)),
-    "lowest": ("pool", _fixed(INT, POOL)),
-    "keep_highest": ("pool count", _fixed(POOL, POOL, INT)),
-    "keep_lowest": ("pool count", _fixed(POOL, POOL, INT)),
-    "count": ("pool faces?", _on_faces(INT)),
-    "doubles": ("pool", _fixed(BOOL, POOL)),
-    "sets": ("pool", _fixed(_INTS, POOL)),
-    "reroll": ("pool on most?", _on_faces(POOL)),
-    "explode": ("dice depth", _fixed(DICE, DICE, INT)),
-    "is_variant": ("value", _of_a_kind),
-    "chance": ("test", _fixed(NUMBER, BOOL)),
-    "mean": ("value", _mean),
-}
+        value = scope.world.error(Code.TYPE, node.span, message)
+    return value

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from rulewright import model
 from rulewright.check.expressions.arguments import check_arguments, match_arguments
-from rulewright.check.expressions.builtins import BUILTINS, check_builtin
+from rulewright.check.expressions.builtins import check_builtin
 from rulewright.check.expressions.modifier_uses import resolve_uses
 from rulewright.check.scoping import labels
 from rulewright.check.scoping.conversion import describe, is_scale
@@ -25,7 +25,7 @@ def check_call(scope: Scope, node: tree.Call, hint: model.Type | None) -> model.
         world.references.append((name.span, target))
         return check_build(scope, node.span, target, node.arguments, node.uses)
     is_callable = isinstance(target, model.Rule | model.Table)
-    if node.uses and (is_callable or name.text in BUILTINS):
+    if node.uses and (is_callable or name.text in model.FUNCTIONS):
         message = f"`{name.text}` is not a kind, so it takes no modifiers."
         world.error(Code.ARGUMENTS, node.uses[0].span, message)
     if isinstance(target, model.Rule | model.Table):
@@ -37,14 +37,14 @@ def check_call(scope: Scope, node: tree.Call, hint: model.Type | None) -> model.
             world.pure_calls.append((name.span, target))
         arguments = check_arguments(scope, target, node.arguments, node.span)
         return model.Call(node.span, target.result, target, list(arguments.values()))
-    if name.text in BUILTINS:
+    if name.text in model.FUNCTIONS:
         return check_builtin(scope, node, hint)
     if (target or name.text in world.events) and not world.is_lost(name):
         advice = None if target else f"Write `trigger {name.text}(…) for …`."
         return world.error(Code.TYPE, name.span, f"`{name.text}` can't be called.", advice)
     known = [n for n, each in world.named.items() if isinstance(each, model.Callable | model.Kind)]
     message = f"There is no rule, table or kind `{name.text}`."
-    return world.unknown(Code.UNKNOWN_NAME, name, message, [*known, *BUILTINS], listed=False)
+    return world.unknown(Code.UNKNOWN_NAME, name, message, [*known, *model.FUNCTIONS], listed=False)
 
 
 def check_record(scope: Scope, node: tree.Record, hint: model.Type | None) -> model.Expr:

@@ -12,6 +12,7 @@ from rulewright.check.scoping import labels
 from rulewright.check.scoping.conversion import describe, is_scale
 from rulewright.check.scoping.scope import Scope
 from rulewright.diagnostics import Code, Span
+from rulewright.model import Function
 from rulewright.runtime import Dice, RuleError
 from rulewright.runtime.labels import _label_key
 from rulewright.runtime.limits import _LARGEST
@@ -141,7 +142,7 @@ def _dice_code(span: Span, dice: Dice) -> model.Expr:
     for count, die in dice._groups:
         term: model.Expr = model.Dice(span, model.DICE, whole(count), die.faces)
         if die.depth:
-            term = model.Builtin(span, model.DICE, "explode", [term, whole(die.depth)])
+            term = model.Builtin(span, model.DICE, Function.EXPLODE, [term, whole(die.depth)])
         terms.append((die.sign, term))
     flat = 1, model.Convert(span, model.DICE, whole(dice._bonus))
     if not terms or terms[0][0] < 0:  # the first term has to be one that is added

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from fractions import Fraction
-from typing import Any
+from typing import assert_never
 
 from rulewright import model
 from rulewright.check.expressions import access, calls, operators
 from rulewright.check.expressions.cells import read_cell
 from rulewright.check.scoping import labels
 from rulewright.check.scoping.conversion import common, describe, is_scale
-from rulewright.check.scoping.scope import Scope, present_if
+from rulewright.check.scoping.optionals import present_if
+from rulewright.check.scoping.scope import Scope
 from rulewright.diagnostics import Code
 from rulewright.model import BOOL, DICE, INT, NOTHING, TEXT, UNKNOWN, Expr, Type
 from rulewright.runtime.dice import _FUDGE
@@ -23,11 +23,50 @@ _ANY_LIST = model.ListType(UNKNOWN)
 
 
 def infer(scope: Scope, node: tree.Expr, hint: Type | None) -> Expr:
-    return _BY_NODE[type(node)](scope, node, hint)
-
-
-def _literal(scope: Scope, node: tree.Literal, hint: Type | None) -> Expr:
-    return model.Literal(node.span, _LITERAL_TYPES[type(node.value)], node.value)
+    node = tree.sealed(node)
+    match node:
+        case tree.Phrase():
+            return _phrase(scope, node, hint)
+        case tree.Cell():
+            return read_cell(scope, node, hint)
+        case tree.Literal():
+            return model.Literal(node.span, _LITERAL_TYPES[type(node.value)], node.value)
+        case tree.Name():
+            return access.check_name(scope, node, hint)
+        case tree.Text():
+            return _text(scope, node, hint)
+        case tree.Dice():
+            return _dice(scope, node, hint)
+        case tree.CustomDie():
+            return model.Dice(node.span, DICE, model.Literal(node.span, INT, 1), tuple(node.faces))
+        case tree.ListOf():
+            return _list(scope, node, hint)
+        case tree.Record():
+            return calls.check_record(scope, node, hint)
+        case tree.Comprehension():
+            return _comprehension(scope, node, hint)
+        case tree.Range():
+            return _range(scope, node, hint)
+        case tree.Unary():
+            return operators.check_unary(scope, node, hint)
+        case tree.Binary():
+            return operators.check_binary(scope, node, hint)
+        case tree.Conditional():
+            return _conditional(scope, node, hint)
+        case tree.Get():
+            return access.check_get(scope, node, hint)
+        case tree.Index():
+            return _index(scope, node, hint)
+        case tree.Call():
+            return calls.check_call(scope, node, hint)
+        case tree.Modified():
+            return access.check_modified(scope, node, hint)
+        case tree.Choose():
+            return _choose(scope, node, hint)
+        case tree.OptionalType():
+            raise AssertionError("The grammar has this only in a type.")
+        case _:
+            assert_never(node)
 
 
 def _phrase(scope: Scope, node: tree.Phrase, hint: Type | None) -> Expr:
@@ -60,10 +99,6 @@ def _dice(scope: Scope, node: tree.Dice, hint: Type | None) -> Expr:
             return scope.world.error(Code.LIMIT, node.span, message)
     faces = _FUDGE if node.sides is None else range(1, node.sides + 1)
     return model.Dice(node.span, DICE, count, faces)
-
-
-def _custom_die(scope: Scope, node: tree.CustomDie, hint: Type | None) -> Expr:
-    return model.Dice(node.span, DICE, model.Literal(node.span, INT, 1), tuple(node.faces))
 
 
 def _item_hint(hint: Type | None) -> Type | None:
@@ -185,26 +220,3 @@ def _choose(scope: Scope, node: tree.Choose, hint: Type | None) -> Expr:
     scope.world.choices[node.name.text].append(item)
     scope.world.choosers[node.name.text].append(scope.owner)
     return model.Choose(node.span, item, node.name.text, by, options, default, scope.step)
-
-
-_BY_NODE: dict[type, Callable[[Scope, Any, Type | None], Expr]] = {
-    tree.Literal: _literal,
-    tree.Name: access.check_name,
-    tree.Phrase: _phrase,
-    tree.Cell: read_cell,
-    tree.Text: _text,
-    tree.Dice: _dice,
-    tree.CustomDie: _custom_die,
-    tree.ListOf: _list,
-    tree.Record: calls.check_record,
-    tree.Comprehension: _comprehension,
-    tree.Range: _range,
-    tree.Unary: operators.check_unary,
-    tree.Binary: operators.check_binary,
-    tree.Conditional: _conditional,
-    tree.Get: access.check_get,
-    tree.Index: _index,
-    tree.Call: calls.check_call,
-    tree.Modified: access.check_modified,
-    tree.Choose: _choose,
-}

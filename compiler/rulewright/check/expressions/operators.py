@@ -13,7 +13,8 @@ from rulewright.check.scoping.conversion import (
     widened,
 )
 from rulewright.check.scoping.labels import needs_hint, needs_other_first
-from rulewright.check.scoping.scope import Scope, as_declared, present_if
+from rulewright.check.scoping.optionals import as_declared, present_if
+from rulewright.check.scoping.scope import Scope
 from rulewright.diagnostics import Code
 from rulewright.model import BOOL, DICE, INT, NONE, NOTHING, NUMBER, POOL, TEXT, UNKNOWN, Expr, Type
 from rulewright.syntax import tree

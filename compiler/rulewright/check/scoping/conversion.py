@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 
 from rulewright import model
-from rulewright.check.scoping.world import World
+from rulewright.check.scoping.faults import Faults
 from rulewright.diagnostics import Code, with_article
 from rulewright.model import BOOL, DICE, INT, NONE, NOTHING, NUMBER, POOL, TEXT, UNKNOWN, Type
 from rulewright.runtime.arithmetic import _bounds
@@ -96,9 +96,11 @@ def common(first: Type, second: Type) -> Type | None:
     return None
 
 
-def convert(world: World, expr: model.Expr, wanted: Type, what: str, in_entry: bool) -> model.Expr:
+def convert(
+    faults: Faults, expr: model.Expr, wanted: Type, what: str, in_entry: bool
+) -> model.Expr:
     if UNKNOWN in (model.innermost(expr.type), model.innermost(wanted)):
-        return world.invalid(expr.span)
+        return faults.invalid(expr.span)
     converted = _converted(expr, wanted, what)
     if converted is None:
         found, needed = describe(expr.type), describe(wanted)
@@ -107,7 +109,7 @@ def convert(world: World, expr: model.Expr, wanted: Type, what: str, in_entry: b
             message = f"{what} must be {needed}, not `none`."
         elif what == "This":
             message = f"I expected {needed} here, but this is {found}."
-        return world.error(Code.TYPE, expr.span, message, _hint(expr, wanted))
+        return faults.error(Code.TYPE, expr.span, message, _hint(expr, wanted))
     bounds = model.required(wanted)
     if isinstance(expr, model.Literal) and isinstance(bounds, model.IntRange):
         # One that is out of range is left for when it runs: an example may want to see it fail.

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from rulewright import model
-from rulewright.check.scoping.scope import Scope
-from rulewright.check.scoping.world import Labelled
+from rulewright.check.scoping.scope import Labelled, Scope
 from rulewright.diagnostics import Code, Note, Span, did_you_mean, quoted, similar, with_article
 from rulewright.runtime.labels import _label_key
 from rulewright.syntax import tree

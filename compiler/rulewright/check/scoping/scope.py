@@ -1,26 +1,73 @@
-"""The place where some code stands: the names that it sees, and what it may do."""
+"""What the checker knows: of the whole ruleset, and of the place where some code stands."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from types import UnionType
 
 from rulewright import model
 from rulewright.check.scoping.conversion import convert
-from rulewright.check.scoping.world import World
-from rulewright.diagnostics import Code, Note, Span
-from rulewright.link import Unit
+from rulewright.check.scoping.faults import Faults
+from rulewright.check.scoping.optionals import Path
+from rulewright.diagnostics import Code, Note, Report, Span
+from rulewright.link import Item, Linked, Unit
 from rulewright.runtime.labels import _label_key
 from rulewright.syntax import tree
 
-Path = tuple[object, ...]  # a variable or a constant, and fields of it
+Labelled = model.Entry | model.EnumValue
+Target = model.Declaration | model.Variable
+Infer = Callable[["Scope", tree.Expr, model.Type | None], model.Expr]
 
 _NAMED_TYPES = (model.Primitive, model.Kind, model.Enum)
 _BARE = model.Const | model.Kind | model.Enum
 _NAMED = _BARE | model.Rule | model.Table
 
 
+class World(Faults):
+    """What the checker knows of a ruleset as a whole."""
+
+    def __init__(self, linked: Linked, report: Report, infer: Infer) -> None:
+        super().__init__(linked, report)
+        self.infer = infer
+
+        self.items: dict[model.Declaration, Item] = {}
+        self.named: dict[str, model.Declaration] = {}  # constants, tables, rules, kinds and enums
+        self.kinds: dict[str, list[model.Kind]] = defaultdict(list)  # by label key
+        self.events: dict[str, model.Event] = {}
+        self.labels: dict[model.Type, dict[str, list[Labelled]]] = defaultdict(dict)
+        self.modifiers: dict[model.Kind, dict[str, model.Modifier]] = defaultdict(dict)
+        self.hidden: list[model.Declaration] = []  # added ones whose names a homebrew has
+        self.references: list[tuple[Span, Target]] = []
+        # Where each name that means nothing stood in code, and the type that was wanted.
+        self.surroundings: dict[Span, tuple[Scope, model.Type | None]] = {}
+
+        # Checks that are put off until something needs the type or the defaults that they find.
+        self.unsettled: dict[model.Declaration, Callable[[], None]] = {}
+
+        # Gathered from bodies, for `dependencies`.
+        self.needs: dict[model.Declaration, Counter[model.Declaration]] = defaultdict(Counter)
+        self.need_spans: dict[tuple[model.Declaration, model.Declaration], Span] = {}
+        self.impure: set[model.Declaration] = set()
+        self.pure_calls: list[tuple[Span, model.Rule]] = []
+        # Each assignment has the lineage of the ruleset that makes it, and each change its id.
+        self.assignments: list[tuple[Span, model.Field, set[str]]] = []
+        self.changes: dict[model.Field, list[tuple[Span, str]]] = defaultdict(list)
+        self.choices: dict[str, list[model.Type]] = defaultdict(list)
+        self.choosers: dict[str, list[model.Declaration | None]] = defaultdict(list)  # of each
+
+    def settle(self, declaration: model.Declaration) -> None:
+        if finish := self.unsettled.pop(declaration, None):
+            self.attempt(declaration, finish)
+
+    def file_label(self, type_: model.Type, labelled: Labelled, *labels: str) -> None:
+        for key in dict.fromkeys(map(_label_key, labels)):
+            self.labels[type_].setdefault(key, []).append(labelled)
+
+
 class Scope:
+    """A place in the code: the names that it sees, and what it may do."""
+
     def __init__(
         self,
         world: World,
@@ -171,36 +218,3 @@ class Scope:
             self.world.error(Code.MISPLACED, span, message, hint)
         elif self.owner is not None:
             self.world.impure.add(self.owner)
-
-
-def path_of(expr: model.Expr) -> Path | None:
-    match expr:
-        case model.Local(variable=root) | model.ConstRef(const=root):
-            return (root,)
-        case model.Convert(value=inner):
-            return path_of(inner)
-        case model.Get(owner=owner, field=field):
-            return (path := path_of(owner)) and (*path, field)
-    return None
-
-
-def present_if(test: model.Expr, outcome: bool) -> set[Path]:
-    """The optionals that can't be none when a test comes out that way."""
-    match test:
-        case model.Unary(operator="not", operand=operand):
-            return present_if(operand, not outcome)
-        case model.Binary(operator="and" | "or" as operator, left=left, right=right):
-            if outcome == (operator == "and"):
-                return present_if(left, outcome) | present_if(right, outcome)
-        case model.Binary(operator="==" | "!=" as operator, left=left, right=right):
-            for side, other in ((left, right), (right, left)):
-                if other.type is model.NONE and outcome == (operator == "!="):
-                    return {path} if (path := path_of(side)) else set()
-    return set()
-
-
-def as_declared(expr: model.Expr) -> model.Expr:
-    """An optional that is known to be there, as an optional again."""
-    if isinstance(expr, model.Convert) and isinstance(expr.value.type, model.OptionalType):
-        return expr.value
-    return expr

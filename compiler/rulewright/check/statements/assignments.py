@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from rulewright import model
-from rulewright.check.scoping.scope import Path, Scope, as_declared, path_of
+from rulewright.check.scoping.optionals import Path, as_declared, path_of
+from rulewright.check.scoping.scope import Scope
 from rulewright.check.scoping.unknown_names import events_that_change
 from rulewright.diagnostics import Code, Note
 from rulewright.syntax import tree
@@ -45,7 +46,7 @@ def _undeclared(scope: Scope, node: tree.Assign) -> model.Statement | None:
 def check_target(scope: Scope, target: model.Expr) -> None:
     """Check that the target can be changed, and forget what was known of it."""
     world, root = scope.world, model.root_of(target)
-    if any(isinstance(part, model.Invalid) for part in model.walk(target)):
+    if model.find(model.Invalid, target):
         return
     if root is None:
         is_const = isinstance(target, model.ConstRef)
@@ -101,9 +102,9 @@ def _may_follow(scope: Scope, field: model.Field) -> bool:
 
 def _may_vary(expr: model.Expr) -> bool:
     return any(
-        isinstance(part, model.Roll | model.Choose)
+        model.is_random(part)
+        or isinstance(part, model.Choose)
         or (isinstance(part, model.Call) and isinstance(part.target, model.Rule))
-        or (isinstance(part, model.Builtin) and part.name == "reroll")
         for part in model.walk(expr)
     )
 

@@ -2,64 +2,78 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import assert_never
 
 from rulewright import model
 from rulewright.check.expressions.arguments import check_arguments
 from rulewright.check.expressions.inference import items_of
 from rulewright.check.scoping.conversion import describe, fits, widened
 from rulewright.check.scoping.labels import label_type
-from rulewright.check.scoping.scope import Scope, present_if
+from rulewright.check.scoping.optionals import present_if
+from rulewright.check.scoping.scope import Scope
 from rulewright.check.scoping.written_types import resolve_type
 from rulewright.check.statements.assignments import changed_names, check_assign, check_target
-from rulewright.check.statements.conditions import check_require
+from rulewright.describe.conditions import derived_message
 from rulewright.diagnostics import Code
 from rulewright.model import BOOL, INT, NONE, NOTHING, POOL, UNKNOWN, Statement
 from rulewright.syntax import spacing, tree
-
-_OF_MODIFIERS: dict[type, str] = {
-    tree.Handler: "`on` belongs directly in a trait or a modifier.",
-    tree.Bring: "A `with` line belongs in an entry, or directly in a trait or a modifier.",
-}
-_OF_EXAMPLES: dict[type, str] = {
-    tree.Script: "Scripted dice and answers belong in an example.",
-    tree.Expect: "`expect` belongs in an example.",
-    tree.ExpectError: "`expect` belongs in an example.",
-}
 
 
 def check_block(scope: Scope, nodes: Sequence[tree.Statement]) -> list[Statement]:
     body: list[Statement] = []
     reachable = len(nodes)  # how many can run
-    in_example = isinstance(scope.owner, model.Example)
     for place, node in enumerate(nodes):
         if place == reachable:
             message = "This can never run, since the rule has ended before it."
             hint = "Move it up, or remove it."
             scope.world.report.add(Code.UNREACHABLE, node.span, message, hint)
-        sort = type(node)
-        if sort in _OF_MODIFIERS or (sort in _OF_EXAMPLES and not in_example):
-            scope.world.error(Code.MISPLACED, node.span, (_OF_MODIFIERS | _OF_EXAMPLES)[sort])
-            continue
-        statement = _BY_NODE[sort](scope, node)
-        if place < reachable:
+        if (statement := _statement(scope, node)) and place < reachable:
             body.append(statement)
-            if ends([statement]):
+            if model.ends([statement]):
                 reachable = place + 1
     return body
 
 
-def ends(body: Sequence[Statement]) -> bool:
-    """Whether running never goes on past these statements."""
-    match body[-1] if body else None:
-        case model.Return() | model.Require(test=model.Literal(value=False)):
-            return True
-        case model.While(test=model.Literal(value=True)):
-            return True
-        case model.If(branches=branches, otherwise=otherwise):
-            return ends(otherwise) and all(ends(block) for _, block in branches)
-    return False
+def _statement(scope: Scope, node: tree.Statement) -> Statement | None:
+    node, in_example = tree.sealed(node), isinstance(scope.owner, model.Example)
+    match node:
+        case tree.Handler():
+            message = "`on` belongs directly in a trait or a modifier."
+        case tree.Bring():
+            message = "A `with` line belongs in an entry, or directly in a trait or a modifier."
+        case tree.Script() if not in_example:
+            message = "Scripted dice and answers belong in an example."
+        case tree.Expect() | tree.ExpectError() if not in_example:
+            message = "`expect` belongs in an example."
+        case tree.Step():
+            return _step(scope, node)
+        case tree.Let():
+            return _let(scope, node)
+        case tree.Assign():
+            return check_assign(scope, node)
+        case tree.If():
+            return _if(scope, node)
+        case tree.Loop():
+            return _loop(scope, node)
+        case tree.Return():
+            return _return(scope, node)
+        case tree.Trigger():
+            return _trigger(scope, node)
+        case tree.Require():
+            return _require(scope, node)
+        case tree.Evaluate():
+            return _evaluate(scope, node)
+        case tree.Script():
+            return _script(scope, node)
+        case tree.Expect():
+            return _expect(scope, node)
+        case tree.ExpectError():
+            return _expect_error(scope, node)
+        case _:
+            assert_never(node)
+    scope.world.error(Code.MISPLACED, node.span, message)
+    return None
 
 
 def _step(scope: Scope, node: tree.Step) -> Statement:
@@ -96,11 +110,11 @@ def _if(scope: Scope, node: tree.If) -> Statement:
         inner = rest.inner(present_if(test, True))
         body = check_block(inner, block)
         branches.append((test, body))
-        if not ends(body):
+        if not model.ends(body):
             going_on.append(inner.present)
         rest = rest.inner(present_if(test, False))
     otherwise = check_block(rest, node.otherwise)
-    if not ends(otherwise):
+    if not model.ends(otherwise):
         going_on.append(rest.present)
     if going_on:
         scope.present = frozenset.intersection(*going_on)
@@ -192,6 +206,17 @@ def _check_written_back(
         check_target(scope, argument)
 
 
+def check_require(scope: Scope, node: tree.Require, subject: str | None = None) -> model.Require:
+    """The subject names the modifier or the rule that has the condition. A kind's has none."""
+    test = scope.check(node.test, model.BOOL, "A condition")
+    if node.message:
+        message = scope.without_dice().inner(present_if(test, False)).text(node.message)
+    else:
+        parts = derived_message(test, spacing.one_line(node.test), scope.kind, subject)
+        message = model.Text(node.span, model.TEXT, parts)
+    return model.Require(node.span, node.name and node.name.text, test, message)
+
+
 def _require(scope: Scope, node: tree.Require) -> Statement:
     if node.overrides:
         message = "`override require` belongs in `extend modifier` or `extend kind`."
@@ -254,19 +279,3 @@ def _expect_error(scope: Scope, node: tree.ExpectError) -> Statement:
     body = check_block(inner, node.body)
     scope.present &= inner.present
     return model.ExpectError(node.span, node.message, body)
-
-
-_BY_NODE: dict[type, Callable[[Scope, Any], Statement]] = {
-    tree.Step: _step,
-    tree.Let: _let,
-    tree.Assign: check_assign,
-    tree.If: _if,
-    tree.Loop: _loop,
-    tree.Return: _return,
-    tree.Trigger: _trigger,
-    tree.Require: _require,
-    tree.Evaluate: _evaluate,
-    tree.Script: _script,
-    tree.Expect: _expect,
-    tree.ExpectError: _expect_error,
-}

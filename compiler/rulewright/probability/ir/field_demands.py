@@ -5,7 +5,6 @@ from __future__ import annotations
 from functools import lru_cache
 
 from rulewright import model
-from rulewright.emit.types import has_conditions
 from rulewright.probability.ir.demand import ALL, Demand, each_item, join_all, only
 
 
@@ -23,7 +22,7 @@ def within(type_: model.Type, demand: Demand) -> Demand:
 def to_verify(type_: model.Type, outer: tuple[model.Kind, ...] = ()) -> Demand:
     """What decides whether such a value meets its conditions."""
     kind = model.innermost(type_)
-    if not isinstance(kind, model.Kind) or not has_conditions(kind):
+    if not isinstance(kind, model.Kind) or not model.has_conditions(kind):
         return None
     if kind in outer:
         return ALL

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Container
 
 from rulewright import model
+from rulewright.model import Function
 from rulewright.syntax.tree import node
 
 # For each pool that only ever holds one throw, the variables that are defined by then.
@@ -74,7 +75,7 @@ class Randomness:
                 return False
             case model.Rule() | model.Handler():
                 return any(map(self, code.body))
-            case model.Roll() | model.Builtin(name="reroll"):
+            case model.Roll() | model.Builtin(function=Function.REROLL):
                 return True
             case model.Call(target=model.Rule() as rule) if self(rule):
                 return True

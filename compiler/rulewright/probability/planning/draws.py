@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rulewright import model
+from rulewright.model import Function
 from rulewright.probability.ir import field_demands
 from rulewright.probability.ir.demand import ALL, TOTAL, Demand, join, join_all, whole_if
 from rulewright.probability.ir.plans import Dispatch, Operand, Pause, Plan, Throw
@@ -45,8 +46,8 @@ def _throw(needs: Needs, pool: model.Expr, demand: Demand) -> tuple[Throw, list[
     totalled, keep = False, None
     if isinstance(pool, model.Convert):
         pool, totalled, demand = pool.value, True, None if demand is None else TOTAL
-    if isinstance(pool, model.Builtin) and pool.name != "reroll":
-        keep = pool.name == "keep_highest", pool.arguments[1]
+    if isinstance(pool, model.Builtin) and pool.function is not Function.REROLL:
+        keep = pool.function is Function.KEEP_HIGHEST, pool.arguments[1]
         needs.risks += not is_count(keep[1])
         pool, demand = pool.arguments[0], before_keeping(demand, *keep)
     if isinstance(pool, model.Roll):

@@ -9,13 +9,18 @@ from fractions import Fraction
 from typing import Any, TypeVar
 
 from rulewright import model
-from rulewright.model import BOOL, INT, Expr, Statement
+from rulewright.model import BOOL, INT, Expr, Function, Statement
 from rulewright.probability.ir.routines import Break, Draw, Randomness, Repeat
 
 _Code = TypeVar("_Code", bound=model.Code)
 _Settled = model.Local | model.Literal | model.Label
 # How to take in one more item, and what to start from, so that the list itself is never a state.
-_FOLDS = {"sum": ("+", 0), "len": ("+", 0), "any": ("or", False), "all": ("and", True)}
+_FOLDS = {
+    Function.SUM: ("+", 0),
+    Function.LEN: ("+", 0),
+    Function.ANY: ("or", False),
+    Function.ALL: ("and", True),
+}
 
 
 def temporary(like: Expr, type_: model.Type | None = None, mutable: bool = False) -> model.Local:
@@ -40,7 +45,7 @@ def for_each(variable: model.Variable, items: Expr, body: list[Statement]) -> li
     else:
         listed = temporary(items)
         item = model.Index(span, variable.type, listed, place)
-        final = model.Binary(span, INT, "-", model.Builtin(span, INT, "len", [listed]), one)
+        final = model.Binary(span, INT, "-", model.Builtin(span, INT, Function.LEN, [listed]), one)
         starts = {listed: items, place: model.Literal(span, INT, 0), last: final}
     head = [
         when(model.Binary(span, BOOL, ">", place, last), [Break(span)]),
@@ -68,7 +73,9 @@ class Hoister:
                 return self._short_circuit(expr, out)
             case model.Comprehension():
                 return self._comprehension(expr, None, out)
-            case model.Builtin(arguments=[model.Comprehension() as items]) if expr.name in _FOLDS:
+            case model.Builtin(arguments=[model.Comprehension() as items]) if (
+                expr.function in _FOLDS
+            ):
                 return self._comprehension(items, expr, out)
         if (source := self._source(expr, out)) is None:
             return self._rebuilt(expr, out)
@@ -101,17 +108,19 @@ class Hoister:
     def _source(self, expr: Expr, out: list[Statement]) -> Expr | None:
         """The expression as a draw, if it is one."""
         match expr:
-            case model.Builtin(name="reroll", arguments=[model.Roll() as roll, on]) if (
+            case model.Builtin(function=Function.REROLL, arguments=[model.Roll() as roll, on]) if (
                 not self._is_random(on)
             ):
                 return replace(expr, arguments=[self._rebuilt(roll, out), on])
-            case model.Roll() | model.Builtin(name="reroll"):
+            case model.Roll() | model.Builtin(function=Function.REROLL):
                 return self._rebuilt(expr, out)
             case model.Call(target=model.Rule() as rule) if self._is_random(rule):
                 return self._rebuilt(expr, out)
-            case model.Builtin(name="keep_highest" | "keep_lowest", arguments=[pool, count]):
+            case model.Builtin(
+                function=Function.KEEP_HIGHEST | Function.KEEP_LOWEST, arguments=[pool, count]
+            ):
                 thrown = isinstance(pool, model.Roll) or (
-                    isinstance(pool, model.Builtin) and pool.name == "reroll"
+                    isinstance(pool, model.Builtin) and pool.function is Function.REROLL
                 )
                 if thrown and isinstance(count, _Settled) and (source := self._source(pool, out)):
                     return replace(expr, arguments=[source, count])
@@ -149,7 +158,7 @@ class Hoister:
         if not any(map(self._is_random, (*others, expr.item))):
             first = model.Clause(first.span, first.variable, self.value(first.value, out))
             listed = model.Comprehension(span, expr.type, [first, *others], expr.item)
-            return model.Builtin(span, fold.type, fold.name, [listed]) if fold else listed
+            return model.Builtin(span, fold.type, fold.function, [listed]) if fold else listed
         total = temporary(fold or expr, mutable=True)
         body: list[Statement] = []
         item = self.held(expr.item, body)
@@ -158,11 +167,11 @@ class Hoister:
         if fold is None:
             item = model.ListOf(span, expr.type, [item])
         else:
-            operator, zero = _FOLDS[fold.name]
+            operator, zero = _FOLDS[fold.function]
             start = model.Literal(
                 span, fold.type, Fraction() if fold.type is model.NUMBER else zero
             )
-            item = model.Literal(span, INT, 1) if fold.name == "len" else item
+            item = model.Literal(span, INT, 1) if fold.function is Function.LEN else item
         body.append(
             model.Assign(span, total, model.Binary(span, total.type, operator, total, item))
         )

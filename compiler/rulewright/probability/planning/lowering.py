@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rulewright import model
-from rulewright.model import BOOL, Expr, Statement
+from rulewright.model import BOOL, Expr, Function, Statement
 from rulewright.probability.ir.routines import BeforeThrow, Break, Draw, Randomness, Repeat, Routine
 from rulewright.probability.planning.hoisting import Hoister, for_each, negation, temporary, when
 
@@ -34,7 +34,9 @@ def _before_throws(body: Sequence[Statement], defined: set[model.Variable]) -> B
     found = {}
     for statement in body:
         match statement:
-            case Draw(variables=[pool], source=model.Roll() | model.Builtin(name="reroll")):
+            case Draw(
+                variables=[pool], source=model.Roll() | model.Builtin(function=Function.REROLL)
+            ):
                 found[pool] = set(defined)
             case model.If():
                 blocks = [_before_throws(inner, defined) for inner in statement.blocks]

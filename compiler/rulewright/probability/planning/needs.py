@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Protocol
 
 from rulewright import model
-from rulewright.model import Expr
+from rulewright.model import Expr, Function
 from rulewright.probability.ir import field_demands
 from rulewright.probability.ir.demand import (
     ALL,
@@ -138,7 +138,7 @@ class Needs:
     def _unordered(self, items: Expr, demand: Demand) -> None:
         """For a list whose order makes no difference, which spares the orders of a pool's faces."""
         match items:
-            case model.Builtin(name="faces", arguments=[pool]) if demand is not None:
+            case model.Builtin(function=Function.FACES, arguments=[pool]) if demand is not None:
                 self.need(pool, only(Question("values")))
             case model.Comprehension():
                 self._clauses(items, demand, ordered=False)
@@ -183,22 +183,24 @@ class Needs:
     def _builtin(self, expr: model.Builtin, demand: Demand) -> None:
         first, *others = expr.arguments
         if first.type is model.POOL:
-            if expr.name in ("keep_highest", "keep_lowest") and not is_count(others[0]):
+            if expr.function in (Function.KEEP_HIGHEST, Function.KEEP_LOWEST) and not is_count(
+                others[0]
+            ):
                 self.risk(others[0])
             self.need_all(others, whole_if(demand))
             self.need(first, asked_by(expr, demand, self.before_throw))
-        elif expr.name == "len":
+        elif expr.function is Function.LEN:
             self._unordered(first, None if demand is None else SHAPE)
-        elif expr.name == "sorted" and others:
+        elif expr.function is Function.SORTED and others:
             self.risk()
             self.need(first, join(demand, SHAPE))
             self.need(others[0], whole_if(demand) or SHAPE)
         elif isinstance(first.type, model.ListType):
-            may_be_empty = expr.name in ("min", "max")
+            may_be_empty = expr.function in (Function.MIN, Function.MAX)
             self.risks += may_be_empty
             self._unordered(first, whole_if(demand) or (SHAPE if may_be_empty else None))
         else:
-            if expr.name in ("clamp", "explode"):
+            if expr.function in (Function.CLAMP, Function.EXPLODE):
                 self.risk(*others)
             self.need_all(expr.arguments, whole_if(demand))
 

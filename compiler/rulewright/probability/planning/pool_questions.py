@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rulewright import model
-from rulewright.model import Expr
+from rulewright.model import Expr, Function
 from rulewright.probability.ir.demand import ALL, BAG, Demand, Question, join_all, only
 from rulewright.probability.ir.routines import BeforeThrow
 from rulewright.runtime.limits import _MOST_DICE
@@ -20,8 +20,8 @@ def is_count(expr: Expr) -> bool:
 def asked_by(call: model.Builtin, demand: Demand, before_throw: BeforeThrow) -> Demand:
     """The demand on the pool that a built-in reads, from that on its result."""
     pool, *others = call.arguments
-    if call.name in ("keep_highest", "keep_lowest"):
-        asked = before_keeping(demand, call.name == "keep_highest", others[0])
+    if call.function in (Function.KEEP_HIGHEST, Function.KEEP_LOWEST):
+        asked = before_keeping(demand, call.function is Function.KEEP_HIGHEST, others[0])
     else:
         asked = None if demand is None else _question(call)
     arguments = (e for q, _ in asked for e in q.arguments) if isinstance(asked, frozenset) else ()
@@ -47,17 +47,17 @@ def before_rerolling(demand: Demand, call: model.Builtin) -> Demand:
 
 
 def _question(call: model.Builtin) -> Demand:
-    match call.name, call.arguments:
-        case "count", [_]:
+    match call.function, call.arguments:
+        case Function.COUNT, [_]:
             return only(Question("size"))
-        case "count", [_, faces]:
+        case Function.COUNT, [_, faces]:
             return only(Question("count", faces))
-        case "doubles", _:
+        case Function.DOUBLES, _:
             return only(Question("doubles"))
-        case "sets", _:
+        case Function.SETS, _:
             return only(Question("sets"))
-        case "highest" | "lowest", _:
-            return only(Question("total", keeps=((call.name == "highest", None),)))
+        case Function.HIGHEST | Function.LOWEST, _:
+            return only(Question("total", keeps=((call.function is Function.HIGHEST, None),)))
     return ALL
 
 
@@ -65,7 +65,7 @@ def _known_early(before_throw: BeforeThrow, pool: Expr, argument: Expr) -> bool:
     """Whether the argument can be worked out, to the same value, when the pool is rolled."""
     if not all(_cannot_fail(code) for code in model.walk(argument)):
         return False
-    while isinstance(pool, model.Builtin) and pool.name != "reroll":
+    while isinstance(pool, model.Builtin) and pool.function is not Function.REROLL:
         pool = pool.arguments[0]
     variables = model.free_variables(argument)
     if not isinstance(pool, model.Local) or pool.variable.mutable:

@@ -14,7 +14,6 @@ from rulewright import model
 from rulewright.emit.fragments import tuple_of
 from rulewright.emit.lines import block
 from rulewright.emit.stretches import StretchWriter
-from rulewright.emit.types import has_conditions
 from rulewright.load import Program
 from rulewright.model import Statement
 from rulewright.probability.ir.demand import Demand
@@ -141,7 +140,7 @@ class _StepWriter:
         routine = self._plan.routine
         names, types = list(map(self._name, routine.results)), [v.type for v in routine.results]
         keys = self._keys(zip(names, types, self._plan.results, strict=True))
-        checked = isinstance(routine.origin, model.Rule) and any(map(has_conditions, types))
+        checked = isinstance(routine.origin, model.Rule) and any(map(model.has_conditions, types))
         values = [f"_verified({name})" for name in names] if checked else names
         return [f"return {tuple_of([str(RETURNED), *keys])}, {tuple_of(values)}"]
 

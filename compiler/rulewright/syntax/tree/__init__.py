@@ -1,6 +1,8 @@
 """The syntax tree: what was written, before any name is looked up."""
 
 from rulewright.syntax.tree.code import (
+    AnyExpr,
+    AnyStatement,
     Argument,
     Assign,
     Binary,
@@ -42,6 +44,7 @@ from rulewright.syntax.tree.code import (
     Unary,
     Use,
     node,
+    sealed,
 )
 from rulewright.syntax.tree.declarations import (
     Condition,
@@ -71,6 +74,8 @@ from rulewright.syntax.tree.declarations import (
 )
 
 __all__ = [
+    "AnyExpr",
+    "AnyStatement",
     "Argument",
     "Assign",
     "Binary",
@@ -136,4 +141,5 @@ __all__ = [
     "Use",
     "Value",
     "node",
+    "sealed",
 ]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import typing
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING, TypeVar, dataclass_transform
+from typing import TYPE_CHECKING, TypeVar, dataclass_transform, overload
 
 from rulewright.diagnostics import Span
 
@@ -287,3 +287,50 @@ class Expect(Statement):
 class ExpectError(Statement):
     message: str
     body: list[Statement]
+
+
+AnyExpr = (
+    Name
+    | Literal
+    | Text
+    | Dice
+    | CustomDie
+    | ListOf
+    | Record
+    | Comprehension
+    | Range
+    | Unary
+    | Binary
+    | Conditional
+    | Get
+    | Index
+    | Call
+    | Modified
+    | Choose
+    | OptionalType
+)
+AnyStatement = (
+    Step
+    | Let
+    | Assign
+    | If
+    | Loop
+    | Return
+    | Trigger
+    | Require
+    | Evaluate
+    | Handler
+    | Bring
+    | Script
+    | Expect
+    | ExpectError
+)
+
+
+@overload
+def sealed(code: Expr) -> AnyExpr: ...
+@overload
+def sealed(code: Statement) -> AnyStatement: ...
+def sealed(code: object) -> object:
+    """The same code, typed so that mypy finds a case that a `match` lacks."""
+    return code

@@ -1,0 +1,147 @@
+"""What several stages ask of the model."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from rulewright.model.code import (
+    Builtin,
+    Call,
+    Choose,
+    Clause,
+    Code,
+    Convert,
+    Expr,
+    For,
+    Get,
+    If,
+    Index,
+    Let,
+    Literal,
+    Local,
+    Require,
+    Return,
+    Roll,
+    Statement,
+    Variable,
+    While,
+)
+from rulewright.model.declarations import Field, Kind
+from rulewright.model.types import Type, innermost
+
+_C = TypeVar("_C", bound=Code)
+
+
+def children(code: Code) -> list[Code]:
+    """The expressions and statements directly inside one, in the order that they run."""
+    found: list[Code] = []
+    _gather(vars(code).values(), found)
+    return found
+
+
+def _gather(parts: Iterable[object], found: list[Code]) -> None:
+    for part in parts:
+        if isinstance(part, Code):
+            found.append(part)
+        elif type(part) is list or type(part) is tuple:
+            _gather(part, found)
+        elif type(part) is dict:
+            _gather(part.values(), found)
+
+
+def walk(*roots: Code | None) -> Iterator[Code]:
+    """The given code and everything inside it. It does not follow calls."""
+    pending = [root for root in reversed(roots) if root is not None]
+    while pending:
+        code = pending.pop()
+        yield code
+        pending += reversed(children(code))
+
+
+def find(sort: type[_C], *roots: Code | None) -> list[_C]:
+    """All of one sort that `walk` meets."""
+    return [code for code in walk(*roots) if isinstance(code, sort)]
+
+
+def free_variables(*roots: Code) -> list[Variable]:
+    """The variables that the code uses and does not itself declare."""
+    inside = list(walk(*roots))
+    bound = {code.variable for code in inside if isinstance(code, Let | For | Clause)}
+    used = (code.variable for code in inside if isinstance(code, Local))
+    return [variable for variable in dict.fromkeys(used) if variable not in bound]
+
+
+def is_random(code: Code) -> bool:
+    """Whether it throws dice itself, apart from what is inside it or what it calls."""
+    return isinstance(code, Roll) or (isinstance(code, Builtin) and code.function.random)
+
+
+def is_pure(expr: Expr) -> bool:
+    """Whether it never rolls, chooses or triggers."""
+    return not any(
+        is_random(part)
+        or isinstance(part, Choose)
+        or (isinstance(part, Call) and not getattr(part.target, "pure", True))
+        for part in walk(expr)
+    )
+
+
+def root_of(target: Expr) -> Variable | None:
+    """The variable that an assignment to `target` changes."""
+    while True:
+        match target:
+            case Local(variable=variable):
+                return variable
+            case Get(owner=inner) | Index(items=inner) | Convert(value=inner):
+                target = inner
+            case _:
+                return None
+
+
+def bare(expr: Expr) -> Expr:
+    while isinstance(expr, Convert):
+        expr = expr.value
+    return expr
+
+
+def is_self(expr: Expr) -> bool:
+    kind = expr.type
+    return isinstance(expr, Local) and isinstance(kind, Kind) and expr.variable is kind.self
+
+
+def own_field(expr: Expr) -> Field | None:
+    """The field of `self` that the expression reads, if that is all it does."""
+    read = bare(expr)
+    return read.field if isinstance(read, Get) and is_self(read.owner) else None
+
+
+def ends(body: Sequence[Statement]) -> bool:
+    """Whether running never goes on past these statements."""
+    match body[-1] if body else None:
+        case Return() | Require(test=Literal(value=False)):
+            return True
+        case While(test=Literal(value=True)):
+            return True
+        case If(branches=branches, otherwise=otherwise):
+            return ends(otherwise) and all(ends(block) for _, block in branches)
+    return False
+
+
+def is_simple(kind: Kind) -> bool:
+    """Whether each field is just what was written."""
+    return not any(field.modified or field.follows for field in kind.stored)
+
+
+def has_conditions(type_: Type) -> bool:
+    """Whether a changed copy, at any depth in such a value, could break a condition."""
+    seen: set[Kind] = set()
+    pending = [type_]
+    while pending:
+        kind = innermost(pending.pop())
+        if isinstance(kind, Kind) and kind not in seen:
+            if kind.conditions or any(find(Require, *each.body) for each in kind.modifiers):
+                return True
+            seen.add(kind)
+            pending += (field.type for field in kind.stored)
+    return False
