@@ -15,8 +15,12 @@ MODULES = {
     ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): path
     for path in PACKAGE.rglob("*.py")
 }
-# A call names its rule and a rule holds calls, so these two name each other's types.
-RECURSIVE = {("rulewright.model.code", "rulewright.model.declarations")}
+# Types that hold each other, imported for annotations alone: a call has its rule, and a modifier
+# its kind.
+RECURSIVE = {
+    ("rulewright.model.code", "rulewright.model.declarations"),
+    ("rulewright.runtime.modifiers", "rulewright.runtime.records"),
+}
 
 
 def imported_by(module):

@@ -9,7 +9,8 @@ from rulewright.diagnostics.guesses import (
     quoted,
     similar,
 )
-from rulewright.diagnostics.record import CompileError, Diagnostic, Note, Report, refusal
+from rulewright.diagnostics.record import Diagnostic, Note, Report
+from rulewright.diagnostics.refusing import CompileError, refusal
 from rulewright.diagnostics.source import NOWHERE, Source, Span
 
 __all__ = [

@@ -75,21 +75,3 @@ class Report:
     def diagnostics(self) -> list[Diagnostic]:
         """All that was found, in reading order."""
         return sorted(self._found.values(), key=lambda d: (d.span.source.path, d.span.start))
-
-
-class CompileError(Exception):
-    """A ruleset or an expression is wrong. `str()` gives what the command line would print."""
-
-    def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
-        self.diagnostics = list(diagnostics)
-        super().__init__(self.diagnostics)
-
-    def __str__(self) -> str:
-        from rulewright.diagnostics.render import render
-
-        return "\n".join(render(diagnostic) for diagnostic in self.diagnostics)
-
-
-def refusal(code: Code, span: Span, message: str, hint: str | None = None) -> CompileError:
-    """The error to raise for one fault, where the work can't go on."""
-    return CompileError([Diagnostic(code, span, message, hint)])

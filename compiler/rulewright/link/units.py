@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import keyword
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import field
@@ -12,10 +13,12 @@ from typing import Protocol
 
 from rulewright.diagnostics import Code, CompileError, Note, Report, Span, did_you_mean, nearest
 from rulewright.link.bundled import bundled_ids, bundled_path
-from rulewright.link.strays import warn_of_strays
 from rulewright.syntax import RULESET_SUFFIXES, parse_file, parse_included, tree
+from rulewright.syntax.formats import DATA_SUFFIXES
 
 _MOST_BASES = 100
+# How the output of `schema` and of `build --to json` starts.
+_OUTPUT = re.compile(rb'"\$schema": *"https?://json-schema\.org|"generator":')
 
 
 class Files(Protocol):
@@ -60,7 +63,7 @@ class Loader:
         if self._files.exists(path):
             unit = self._unit(path, Span.of_file(src))
             if unit and self._files.is_folder(path):
-                warn_of_strays(self._neighbours(path), self.units, self._files, self._report)
+                _warn_of_strays(self._neighbours(path), self.units, self._files, self._report)
             return unit
         known = [*bundled_ids(), *self._neighbours(os.path.dirname(src))]
         guess = nearest(src, known)
@@ -232,3 +235,24 @@ class Loader:
 
 def _beside(path: str, relative: str) -> str:
     return os.path.normpath(os.path.join(os.path.dirname(path), relative.replace("\\", "/")))
+
+
+def _warn_of_strays(paths: list[str], units: list[Unit], files: Files, report: Report) -> None:
+    """Of data files among a folder's `paths` that nothing takes in."""
+    named = [file.source.path for unit in units for file in unit.files]
+    named += [path for unit in units for path in unit.includes if files.exists(path)]
+    taken = set(map(files.identity, named))
+    for path in paths:
+        is_data = path.lower().endswith(DATA_SUFFIXES)
+        if is_data and files.identity(path) not in taken and not _is_output(path, files):
+            message = "Nothing includes this file, so its entries are not in the ruleset."
+            name = os.path.basename(path)
+            hint = f'Add `include "{name}" as SomeKind`, or move it out of the folder.'
+            report.add(Code.NOT_INCLUDED, Span.of_file(path), message, hint)
+
+
+def _is_output(path: str, files: Files) -> bool:
+    try:
+        return bool(_OUTPUT.search(files.read(path)[:200].replace(b"\0", b"")))
+    except OSError:
+        return False
