@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from types import MappingProxyType
+from typing import assert_never
 
 from rulewright import model
 from rulewright.describe.english import Speller, series, shown, span_of
@@ -60,6 +61,7 @@ class Wording:
             words = self.amount(core if tightness else inner, given)
             return f"({words})" if loose and model.free_variables(core) else words
 
+        expr = model.sealed(expr)
         match expr:
             case model.Local(variable=variable):
                 if variable in given:
@@ -106,6 +108,16 @@ class Wording:
             case model.Index(items=items):
                 if self._for_players:
                     return f"one of {part(items)}"
+            case model.Literal() | model.Label() | model.EntryRef() | model.ConstRef():
+                pass  # these always have a value
+            case model.ListOf() | model.Range() | model.Comprehension() | model.Lookup():
+                pass
+            case model.Build() | model.Modified() | model.Invalid():
+                pass
+            case model.Roll() | model.Choose() | model.Odds():
+                pass
+            case _:
+                assert_never(expr)
         if self._for_players:
             raise Unsayable
         return _spaced(" ".join(expr.span.text.split()))
