@@ -2,12 +2,11 @@
 
 The engine never evaluates anything itself. A question goes through these steps:
 
-- `reach` finds the modifiers that it could meet, and `lowering` makes each roll a statement.
-- `slicing` goes backward from the answer, and finds what each place still needs: a `demand`.
-- `segments` has the emitter write the code between one roll and the next.
-- `engine` runs that code on every state, merging those with equal `keys`. It gets the outcomes of
-  a roll from `pools`, and hands a `while` loop to `chains`.
-- Past a budget of work, `asking` tries again in floats, and then turns to `simulation`.
+- `planning` makes each roll a statement, then goes backward from the answer to find what each
+  place still needs. `ir` has the forms that it works on.
+- `running` has the emitter write the code between one roll and the next, and runs it on every
+  state, merging those that are alike. It gets the outcomes of a roll from `dice`.
+- Past a budget of work, `methods` tries again in floats, and then turns to `simulation`.
 """
 
 from rulewright.probability.chance_and_mean import estimating, statistic

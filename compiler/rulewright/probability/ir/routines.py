@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
+from collections.abc import Container, Iterator
 
 from rulewright import model
-from rulewright.model import Function
 from rulewright.syntax.tree import node
 
 # For each pool that only ever holds one throw, the variables that are defined by then.
@@ -75,10 +74,18 @@ class Randomness:
                 return False
             case model.Rule() | model.Handler():
                 return any(map(self, code.body))
-            case model.Roll() | model.Builtin(function=Function.REROLL):
+            case _ if model.is_random(code):
                 return True
             case model.Call(target=model.Rule() as rule) if self(rule):
                 return True
             case model.Trigger() if any(map(self, self.handlers(code))):
                 return True
         return any(map(self, model.children(code)))
+
+
+def operands(code: model.Code) -> Iterator[model.Expr]:
+    for child in model.children(code):
+        if not isinstance(child, model.Expr):
+            yield from operands(child)
+        elif child is not getattr(code, "prompt", None):
+            yield child

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from rulewright import model
 from rulewright.model import BOOL, INT, Expr, Function, Statement
-from rulewright.probability.ir.routines import Break, Draw, Randomness, Repeat
+from rulewright.probability.ir.routines import Break, Draw, Randomness, Repeat, operands
 
 _Code = TypeVar("_Code", bound=model.Code)
 _Settled = model.Local | model.Literal | model.Label
@@ -130,7 +130,7 @@ class Hoister:
         return None
 
     def _rebuilt(self, expr: Expr, out: list[Statement]) -> Expr:
-        return _with_operands(expr, iter(self.values(list(_operands(expr)), out)))
+        return _with_operands(expr, iter(self.values(list(operands(expr)), out)))
 
     def _either(
         self, whole: Expr, test: Expr, then: Expr, otherwise: Expr, out: list[Statement]
@@ -195,18 +195,10 @@ def _unnested(expr: model.Comprehension) -> model.Comprehension:
     return expr
 
 
-def _operands(code: model.Code) -> Iterator[Expr]:
-    for child in model.children(code):
-        if not isinstance(child, Expr):
-            yield from _operands(child)
-        elif child is not getattr(code, "prompt", None):
-            yield child
-
-
-def _with_operands(code: _Code, operands: Iterator[Expr]) -> _Code:
+def _with_operands(code: _Code, given: Iterator[Expr]) -> _Code:
     def swapped(part: Any) -> Any:
         if isinstance(part, model.Code):
-            return next(operands) if isinstance(part, Expr) else _with_operands(part, operands)
+            return next(given) if isinstance(part, Expr) else _with_operands(part, given)
         if type(part) is dict:
             return {key: swapped(each) for key, each in part.items()}
         return [swapped(each) for each in part] if type(part) is list else part

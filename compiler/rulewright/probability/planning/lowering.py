@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import assert_never
 
 from rulewright import model
 from rulewright.model import BOOL, Expr, Function, Statement
@@ -63,7 +64,7 @@ class _Lowering:
         return out
 
     def _add(self, statement: Statement, out: list[Statement]) -> None:
-        hoist, span = self._hoist, statement.span
+        hoist, span, statement = self._hoist, statement.span, model.sealed(statement)
         match statement:
             case model.Let():
                 hoist.define(statement.variable, statement.value, out)
@@ -96,6 +97,12 @@ class _Lowering:
                 self._trigger(statement, out)
             case model.Trigger():
                 out.append(statement)
+            case model.Step():
+                pass  # it only tells what happens
+            case model.Change() | model.Script() | model.Expect() | model.ExpectError():
+                raise AssertionError("Only modifiers and examples have these.")
+            case _:
+                assert_never(statement)
 
     def _if(self, statement: model.If, out: list[Statement]) -> None:
         """A test that rolls starts a new `if`, inside the `else` of those before it."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Protocol
+from typing import Protocol, assert_never
 
 from rulewright import model
 from rulewright.model import Expr, Function
@@ -24,8 +24,8 @@ from rulewright.probability.ir.demand import (
     whole_if,
 )
 from rulewright.probability.ir.plans import Plan, Summary
-from rulewright.probability.ir.routines import BeforeThrow, Randomness
-from rulewright.probability.planning.pool_questions import asked_by, is_count
+from rulewright.probability.ir.routines import BeforeThrow, Randomness, operands
+from rulewright.probability.planning.pool_questions import KEEPS, asked_by, is_count
 
 
 class Callees(Protocol):
@@ -53,8 +53,58 @@ class Needs:
         self.before_throw: BeforeThrow = {}
 
     def need(self, expr: Expr, demand: Demand) -> None:
-        method = getattr(self, f"_{type(expr).__name__.lower()}", self._arithmetic)
-        method(expr, demand)
+        expr = model.sealed(expr)
+        match expr:
+            case model.Local():
+                self.live[expr.variable] = join(self.live.get(expr.variable), demand)
+            case model.Literal() | model.Label() | model.EntryRef() | model.ConstRef():
+                pass
+            case model.Binary():
+                self._binary(expr, demand)
+            case model.Convert():
+                self._convert(expr, demand)
+            case model.Get(field=field) if field.derived:
+                self._apply(field, [expr.owner], demand)
+            case model.Get():
+                self.need(expr.owner, only(expr.field, demand))
+            case model.Builtin():
+                self._builtin(expr, demand)
+            case model.Call():
+                self._apply(expr.target, expr.arguments, demand)
+            case model.Dice():
+                if not is_count(expr.count):
+                    self.risk(expr.count)
+            case model.Unary() | model.Range() | model.Invalid():
+                self.need_all(operands(expr), whole_if(demand))
+            case model.Conditional():
+                before = self.risks
+                self.need_all((expr.then, expr.otherwise), demand)
+                self.need(expr.test, self.matters(demand, before))
+            case model.ListOf():
+                self.need_all(expr.items, part(demand, ITEM))
+            case model.Comprehension():
+                self._clauses(expr, demand, ordered=True)
+            case model.Index():
+                self.risk(expr.index)
+                self.need(expr.items, each_item(demand))
+            case model.Lookup():
+                self.risk(expr.label)
+            case model.Text():
+                self._text(expr, demand)
+            case model.Build():
+                self._build(expr, demand)
+            case model.Modified():
+                self._modified(expr, demand)
+            case model.Choose():
+                self.risk(expr.options, expr.default)
+                self.need_all(filter(None, [expr.by]), None)
+            case model.Odds():
+                self.risk()
+                self.live.update(dict.fromkeys(model.free_variables(expr), ALL))
+            case model.Roll():
+                raise AssertionError("Lowering makes each roll a statement.")
+            case _:
+                assert_never(expr)
 
     def need_all(self, exprs: Iterable[Expr], demand: Demand) -> None:
         for expr in exprs:
@@ -68,15 +118,6 @@ class Needs:
         """The demand on a test that decides whether the code just seen is run."""
         return ALL if demand is not None or self.risks > risks_before else None
 
-    def _arithmetic(self, expr: Expr, demand: Demand) -> None:
-        self.need_all((e for e in model.children(expr) if isinstance(e, Expr)), whole_if(demand))
-
-    def _literal(self, expr: model.Literal, demand: Demand) -> None:
-        pass
-
-    def _local(self, expr: model.Local, demand: Demand) -> None:
-        self.live[expr.variable] = join(self.live.get(expr.variable), demand)
-
     def _text(self, expr: model.Text, demand: Demand) -> None:
         for hole in expr.parts:
             if not isinstance(hole, str):
@@ -86,19 +127,6 @@ class Needs:
                 shown = TOTAL if hole.type is model.POOL else shown
                 self.need(hole, None if demand is None else shown)
 
-    def _dice(self, expr: model.Dice, demand: Demand) -> None:
-        if not is_count(expr.count):
-            self.risk(expr.count)
-
-    def _get(self, expr: model.Get, demand: Demand) -> None:
-        if expr.field.derived:
-            self._apply(expr.field, [expr.owner], demand)
-        else:
-            self.need(expr.owner, only(expr.field, demand))
-
-    def _call(self, expr: model.Call, demand: Demand) -> None:
-        self._apply(expr.target, expr.arguments, demand)
-
     def _apply(
         self, target: model.Rule | model.Table | model.Field, given: list[Expr], demand: Demand
     ) -> None:
@@ -106,19 +134,6 @@ class Needs:
         self.risks += summary.risky
         for argument, wanted in zip(given, summary.demands, strict=True):
             self.need(argument, wanted)
-
-    def _index(self, expr: model.Index, demand: Demand) -> None:
-        self.risk(expr.index)
-        self.need(expr.items, each_item(demand))
-
-    def _lookup(self, expr: model.Lookup, demand: Demand) -> None:
-        self.risk(expr.label)
-
-    def _listof(self, expr: model.ListOf, demand: Demand) -> None:
-        self.need_all(expr.items, part(demand, ITEM))
-
-    def _comprehension(self, expr: model.Comprehension, demand: Demand) -> None:
-        self._clauses(expr, demand, ordered=True)
 
     def _clauses(self, expr: model.Comprehension, demand: Demand, ordered: bool) -> None:
         before = self.risks
@@ -165,11 +180,6 @@ class Needs:
         else:
             self.need_all(sides, whole_if(demand))
 
-    def _conditional(self, expr: model.Conditional, demand: Demand) -> None:
-        before = self.risks
-        self.need_all((expr.then, expr.otherwise), demand)
-        self.need(expr.test, self.matters(demand, before))
-
     def _convert(self, expr: model.Convert, demand: Demand) -> None:
         if isinstance(expr.value.type, model.OptionalType):
             self.need(expr.value, join(demand, SHAPE))
@@ -181,28 +191,30 @@ class Needs:
             self.need(expr.value, whole_if(demand))
 
     def _builtin(self, expr: model.Builtin, demand: Demand) -> None:
-        first, *others = expr.arguments
-        if first.type is model.POOL:
-            if expr.function in (Function.KEEP_HIGHEST, Function.KEEP_LOWEST) and not is_count(
-                others[0]
-            ):
-                self.risk(others[0])
-            self.need_all(others, whole_if(demand))
-            self.need(first, asked_by(expr, demand, self.before_throw))
-        elif expr.function is Function.LEN:
+        function, (first, *others) = expr.function, expr.arguments
+        is_list = isinstance(first.type, model.ListType)
+        if function is Function.LEN:
             self._unordered(first, None if demand is None else SHAPE)
-        elif expr.function is Function.SORTED and others:
+        elif function in (Function.SUM, Function.ANY, Function.ALL):
+            self._unordered(first, whole_if(demand))
+        elif function in (Function.MIN, Function.MAX):
+            self.risks += is_list  # it may be empty
+            for each in expr.arguments:
+                self._unordered(each, whole_if(demand) or (SHAPE if is_list else None))
+        elif function is Function.SORTED and others:
             self.risk()
             self.need(first, join(demand, SHAPE))
             self.need(others[0], whole_if(demand) or SHAPE)
-        elif isinstance(first.type, model.ListType):
-            may_be_empty = expr.function in (Function.MIN, Function.MAX)
-            self.risks += may_be_empty
-            self._unordered(first, whole_if(demand) or (SHAPE if may_be_empty else None))
+        elif function is Function.SORTED:
+            self._unordered(first, whole_if(demand))
         else:
-            if expr.function in (Function.CLAMP, Function.EXPLODE):
-                self.risk(*others)
-            self.need_all(expr.arguments, whole_if(demand))
+            for name, each in zip(function.parameters, expr.arguments, strict=False):
+                if name in function.fails_on and not (function in KEEPS and is_count(each)):
+                    self.risk(each)
+                elif each is first and first.type is model.POOL:
+                    self.need(first, asked_by(expr, demand, self.before_throw))
+                else:
+                    self.need(each, whole_if(demand))
 
     def _build(self, expr: model.Build, demand: Demand) -> None:
         kind = expr.kind
@@ -229,15 +241,6 @@ class Needs:
             only(kind.fields["name"]),
         ]
         self.need(expr.owner, join_all([demand, field_demands.modifiers_of(kind), *checked]))
-
-    def _choose(self, expr: model.Choose, demand: Demand) -> None:
-        self.risk(expr.options, expr.default)
-        if expr.by:
-            self.need(expr.by, None)
-
-    def _odds(self, expr: model.Odds, demand: Demand) -> None:
-        self.risk()
-        self.live.update(dict.fromkeys(model.free_variables(expr), ALL))
 
 
 def _is_nonzero(expr: Expr) -> bool:

@@ -8,6 +8,8 @@ from rulewright.probability.ir.demand import ALL, BAG, Demand, Question, join_al
 from rulewright.probability.ir.routines import BeforeThrow
 from rulewright.runtime.limits import _MOST_DICE
 
+KEEPS = Function.KEEP_HIGHEST, Function.KEEP_LOWEST
+
 _MOST_KEEPS = 3  # a loop could add them for ever
 _CANNOT_FAIL = model.Literal | model.Local | model.ConstRef | model.ListOf | model.Range
 
@@ -20,7 +22,7 @@ def is_count(expr: Expr) -> bool:
 def asked_by(call: model.Builtin, demand: Demand, before_throw: BeforeThrow) -> Demand:
     """The demand on the pool that a built-in reads, from that on its result."""
     pool, *others = call.arguments
-    if call.function in (Function.KEEP_HIGHEST, Function.KEEP_LOWEST):
+    if call.function in KEEPS:
         asked = before_keeping(demand, call.function is Function.KEEP_HIGHEST, others[0])
     else:
         asked = None if demand is None else _question(call)

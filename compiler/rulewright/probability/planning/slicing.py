@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import assert_never
 
 from rulewright import model
 from rulewright.model import Expr, Statement
@@ -68,6 +69,11 @@ class _Slicer(Needs):
         return self._effects + self.risks
 
     def _statement(self, statement: Statement) -> Statement:
+        if isinstance(statement, Draw):
+            return pause_for(self, statement)
+        if isinstance(statement, Repeat):
+            return self._repeat(statement)
+        statement = statement if isinstance(statement, Break) else model.sealed(statement)
         match statement:
             case model.Let():
                 self.need(statement.value, self.live.pop(statement.variable, None))
@@ -90,10 +96,16 @@ class _Slicer(Needs):
                 self.risk()
                 body = self._passes(statement.body, lambda: self.need(statement.test, ALL))
                 return model.While(statement.span, statement.test, body)
-            case Repeat():
-                return self._repeat(statement)
-            case Draw():
-                return pause_for(self, statement)
+            case (
+                model.Step()
+                | model.Change()
+                | model.Script()
+                | model.Expect()
+                | model.ExpectError()
+            ):
+                raise AssertionError("Lowering leaves none of these.")
+            case _:
+                assert_never(statement)
         return statement
 
     def _if(self, statement: model.If) -> Statement:
