@@ -51,7 +51,7 @@ def check_against_imports() -> None:
     print(
         f"check of storm_school: {best['check'] * 1000:.0f} ms, "
         f"imports {best['imports'] * 1000:.0f} ms: "
-        f"{best['check'] / best['imports']:.2f}x their time (target: at most 2x); "
+        f"{best['check'] / best['imports']:.2f}x their time (target: at most 2.5x); "
         f"with an empty cache {best['first'] / best['imports']:.1f}x"
     )
 

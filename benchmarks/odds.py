@@ -13,8 +13,8 @@ import icepool
 from icepool import Die
 from timing import best_in_turns, seconds
 
+from rulewright.disk import compile_on_disk
 from rulewright.load import program
-from rulewright.pipeline import compile_source
 from rulewright.probability import distribution, methods
 from rulewright.probability.ir import demand, field_demands
 from rulewright.runtime.dice import _dice
@@ -104,7 +104,7 @@ def clear_compiled_questions() -> None:
 
 def measure(row: Row) -> dict[str, float]:
     """The seconds that each takes, once their answers are found to be the same."""
-    compiled = compile_source(row.source)
+    compiled = compile_on_disk(row.source)
     expr = compiled.expression(row.expression)
     die = row.with_icepool()
     expected = {value: Fraction(ways, die.denominator()) for value, ways in die.items() if ways}

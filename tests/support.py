@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rulewright.cli import main
-from rulewright.files import Disk
-from rulewright.pipeline import analyse, compile_source
+from rulewright.disk import Disk, analyse_on_disk, compile_on_disk
 
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLES = ROOT / "examples"
@@ -57,7 +56,7 @@ def _unsaved(text):
 
 def compiled(text, examples=True):
     """Compile some text, which is given a header if it has none."""
-    return compile_source(*_unsaved(text), examples=examples)
+    return compile_on_disk(*_unsaved(text), examples=examples)
 
 
 def module(text):
@@ -66,7 +65,7 @@ def module(text):
 
 
 def diagnostics(text):
-    return analyse(*_unsaved(text), examples=True).diagnostics
+    return analyse_on_disk(*_unsaved(text), examples=True).diagnostics
 
 
 def codes(text):

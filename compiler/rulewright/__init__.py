@@ -21,9 +21,9 @@ __all__ = ["CompileError", "__version__", "compile", "odds"]
 
 def compile(src: str | os.PathLike[str]) -> ModuleType:
     """Compile a bundled id, a file or a folder to a live module. Raises `CompileError`."""
-    from rulewright.pipeline import compile_source
+    from rulewright.disk import compile_on_disk
 
-    return compile_source(os.fspath(src)).program.standalone_module()
+    return compile_on_disk(os.fspath(src)).program.standalone_module()
 
 
 def odds(
@@ -37,11 +37,11 @@ def odds(
 ) -> Distribution:
     """The odds of an expression, as `rulewright odds` gives them. Raises `CompileError`."""
     from rulewright.diagnostics import Code, refusal
-    from rulewright.pipeline import compile_source
+    from rulewright.disk import compile_on_disk
     from rulewright.probability import distribution
     from rulewright.runtime import RuleError
 
-    compiled = compile_source(os.fspath(src))
+    compiled = compile_on_disk(os.fspath(src))
     expr = compiled.expression(expression)
     if unknown := set(choose or ()) - set(compiled.checked.choice_names):
         raise ValueError(f"No rule has a choice called {min(unknown)!r}.")

@@ -1,62 +1,71 @@
-"""Keeps what the compiler can work out again, in the user's own cache folder."""
+"""Keeps what the compiler can work out again: the parser, and the trees and bytecode of bases."""
 
-import os
 import pickle
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from hashlib import blake2b
-from importlib import import_module
+from importlib.resources import files
+from importlib.resources.abc import Traversable
 from typing import TypeVar
 
 from rulewright.version import VERSION
 
 _T = TypeVar("_T")
 _DIGEST_SIZE = 16
+# The code that decides what a tree holds. Bytecode is kept under its own source.
+_STAMPED = ("syntax", "diagnostics", "describe", "link")
 
 
-def cache_path(name: str) -> str | None:
-    """A file in the cache folder, or None if there is no such folder to write in."""
-    chosen = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
-    home = chosen or os.path.expanduser(os.path.join("~", ".cache"))
-    folder = os.path.join(home, "rulewright", f"{VERSION}-{sys.implementation.cache_tag}")
-    if not os.path.isabs(folder):
+class Cache:
+    """One that keeps nothing. Those that do override `load` and `save`."""
+
+    def load(self, name: str) -> bytes | None:
         return None
-    with suppress(OSError):
-        os.makedirs(folder, mode=0o700, exist_ok=True)
-    return os.path.join(folder, name) if os.access(folder, os.W_OK | os.X_OK) else None
 
+    def save(self, name: str, sealed: bytes) -> None:
+        pass
 
-def remembered(slot: str, content: bytes, work_out: Callable[[], _T]) -> _T:
-    """What `work_out` makes of some content."""
-    if (pickled := recall(slot, content)) is not None:
-        result: _T = pickle.loads(pickled)
+    def recall(self, slot: str, content: bytes = b"") -> bytes | None:
+        """What was stored for this content by this compiler, unless it has been damaged since."""
+        sealed = self.load(_name(slot)) or b""
+        seal, kept = sealed[:_DIGEST_SIZE], sealed[_DIGEST_SIZE:]
+        return kept if seal and seal == _digest(_stamp(), _digest(content), kept) else None
+
+    def store(self, slot: str, kept: bytes, content: bytes = b"") -> None:
+        """Each slot holds one thing, so that the cache stays small."""
+        self.save(_name(slot), _digest(_stamp(), _digest(content), kept) + kept)
+
+    def remembered(self, slot: str, content: bytes, work_out: Callable[[], _T]) -> _T:
+        """What `work_out` makes of some content."""
+        if (pickled := self.recall(slot, content)) is not None:
+            result: _T = pickle.loads(pickled)
+            return result
+        result = work_out()
+        with suppress(RecursionError):
+            self.store(slot, pickle.dumps(result, pickle.HIGHEST_PROTOCOL), content)
         return result
-    result = work_out()
-    with suppress(RecursionError):
-        store(slot, pickle.dumps(result, pickle.HIGHEST_PROTOCOL), content)
-    return result
 
 
-def recall(slot: str, content: bytes = b"") -> bytes | None:
-    """What was stored for this content by this compiler, unless it has been damaged since."""
-    if path := _slot_path(slot):
-        with suppress(OSError), open(path, "rb") as file:
-            seal, kept = file.read(_DIGEST_SIZE), file.read()
-            return kept if seal == _digest(_compiler_stamp(), _digest(content), kept) else None
-    return None
+class MemoryCache(Cache):
+    """Its `slots` can be shipped to another machine, and given to a cache there."""
+
+    def __init__(self, slots: dict[str, bytes] | None = None) -> None:
+        self.slots = slots or {}
+
+    def load(self, name: str) -> bytes | None:
+        return self.slots.get(name)
+
+    def save(self, name: str, sealed: bytes) -> None:
+        self.slots[name] = sealed
 
 
-def store(slot: str, kept: bytes, content: bytes = b"") -> None:
-    """Each slot holds one thing, so that the cache stays small."""
-    if path := _slot_path(slot):
-        with suppress(OSError), open(path, "wb") as file:
-            file.write(_digest(_compiler_stamp(), _digest(content), kept) + kept)
+NO_CACHE = Cache()
 
 
-def _slot_path(slot: str) -> str | None:
-    return cache_path(_digest(os.fsencode(slot)).hex())
+def _name(slot: str) -> str:
+    return _digest(f"{sys.implementation.cache_tag} {slot!a}".encode()).hex()
 
 
 def _digest(*parts: bytes) -> bytes:
@@ -64,15 +73,15 @@ def _digest(*parts: bytes) -> bytes:
 
 
 @cache
-def _compiler_stamp() -> bytes:
-    """Tells apart two installs of one version, such as two commits."""
-    package = os.path.dirname(__file__)
-    folders = [os.path.join(package, name) for name in ("syntax", "diagnostics", "runtime")]
-    paths = [
-        os.path.join(folder, name)
-        for top in (*folders, import_module("rulewright.grammar").__path__[0])
-        for folder, _, names in os.walk(top)
-        for name in names
-        if name.endswith((".py", ".lark"))
-    ]
-    return _digest(repr(sorted((path, os.stat(path).st_mtime_ns) for path in paths)).encode())
+def _stamp() -> bytes:
+    """Tells two commits apart by their code alone, so that a filled cache can be moved."""
+    folders = [files("rulewright.grammar"), *(files("rulewright") / name for name in _STAMPED)]
+    return _digest(VERSION.encode(), *(code for folder in folders for code in _code_in(folder)))
+
+
+def _code_in(folder: Traversable) -> Iterator[bytes]:
+    for each in sorted(folder.iterdir(), key=lambda each: each.name):
+        if each.name.endswith((".py", ".pyc", ".lark")):
+            yield each.read_bytes()
+        elif each.name != "__pycache__" and each.is_dir():
+            yield from _code_in(each)

@@ -1,18 +1,24 @@
-"""The stages in order: from a SRC to diagnostics and a running program."""
+"""The stages in order: from a SRC to diagnostics and a running program.
+
+It reads only the files and the cache that it is handed; by default, the bundled rulesets and none.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 
 from rulewright import model
+from rulewright.caching import NO_CACHE, Cache
 from rulewright.check import Checked, check
 from rulewright.diagnostics import Code, CompileError, Diagnostic, Report, Source, Span
-from rulewright.files import Disk
-from rulewright.link import Files, Linked, link
+from rulewright.files import Files, MemoryFiles
+from rulewright.link import Linked, link, merge
 from rulewright.load import Program, judge
-from rulewright.syntax import parse_expression
+from rulewright.load.examples import run_example
+from rulewright.syntax import load_parser, parse_expression
 
 
 @dataclass
@@ -37,10 +43,22 @@ class Compiled:
     linked: Linked
     checked: Checked
     program: Program
+    files: Files
+    cache: Cache
 
     @property
     def ruleset(self) -> model.Ruleset:
         return self.checked.ruleset
+
+    def bases(self) -> list[Program]:
+        """Each direct base as it is alone, which shows what the homebrew changes."""
+        programs, units = [], self.linked.units
+        for base in units[-1].bases:
+            report = Report()
+            checked = check(merge([u for u in units if u.id in base.lineage], report), report)
+            if checked.runnable and not report.error_count:
+                programs.append(Program(checked.ruleset, _statistic, self.cache))
+        return programs
 
     def expression(
         self,
@@ -59,15 +77,19 @@ class Compiled:
 
 
 def analyse(
-    src: str, files: Files | None = None, examples: bool = False, base_entries: bool = True
+    src: str,
+    files: Files | None = None,
+    cache: Cache = NO_CACHE,
+    examples: bool = False,
+    base_entries: bool = True,
 ) -> Analysis:
     """Run every stage that can be run. It never raises for bad input.
 
-    An editor, which is in a hurry, leaves the examples and the bases' entries for later.
+    An editor, which is in a hurry, leaves the examples and the bases' entries to `further_checks`.
     """
     report = Report()
     try:
-        return _analyse(src, files or Disk(), examples, base_entries, report)
+        return _analyse(src, files or MemoryFiles(), cache, examples, base_entries, report)
     except RecursionError:
         cause = "This ruleset's declarations rest on one another too deeply"
         report.add(Code.LIMIT, Span.of_file(src), f"{cause}; the limit is about 100.")
@@ -75,29 +97,51 @@ def analyse(
 
 
 def _analyse(
-    src: str, files: Files, examples: bool, base_entries: bool, report: Report
+    src: str, files: Files, cache: Cache, examples: bool, base_entries: bool, report: Report
 ) -> Analysis:
-    linked = link(src, files, report)
+    load_parser(cache)
+    linked = link(src, files, cache, report)
     if linked is None:
         return Analysis(report.diagnostics)
     checked = check(linked, report)
     program = None
     if checked.runnable:
-        program = Program(checked.ruleset, _statistic)
-        analyse_base = (lambda base: analyse(base, files).diagnostics) if base_entries else None
-        judge(program, report, examples, analyse_base)
+        program = Program(checked.ruleset, _statistic, cache)
+        judge(
+            program, report, examples, partial(_faults_of, files, cache) if base_entries else None
+        )
         program.base_code.keep()
         if program.failure:
             program = None
     return Analysis(report.diagnostics, linked, checked, program)
 
 
-def compile_source(src: str, files: Files | None = None, examples: bool = False) -> Compiled:
+def _faults_of(files: Files, cache: Cache, base: str) -> list[Diagnostic]:
+    return analyse(base, files, cache).diagnostics
+
+
+def further_checks(hurried: Analysis, files: Files, cache: Cache, report: Report) -> Iterator[None]:
+    """Adds, a step at a time, what an analysis without `examples` and `base_entries` left out."""
+    if (program := hurried.program) is None:
+        return
+    if len(program.ruleset.headers) > 1:
+        judge(program, report, False, partial(_faults_of, files, cache))
+        yield
+    if not report.error_count:
+        for example in program.ruleset.all(model.Example):
+            report.extend(run_example(program, example).faults)
+            yield
+
+
+def compile_source(
+    src: str, files: Files | None = None, cache: Cache = NO_CACHE, examples: bool = False
+) -> Compiled:
     """Like `analyse`, but raises `CompileError` if there is an error."""
-    found = analyse(src, files, examples)
+    files = files or MemoryFiles()
+    found = analyse(src, files, cache, examples)
     if found.failed or not (found.linked and found.checked and found.program):
         raise CompileError(found.diagnostics)
-    return Compiled(found.diagnostics, found.linked, found.checked, found.program)
+    return Compiled(found.diagnostics, found.linked, found.checked, found.program, files, cache)
 
 
 def _statistic(

@@ -3,7 +3,7 @@
 import pytest
 
 from rulewright.authoring.show import answer_json, answer_text
-from rulewright.pipeline import compile_source
+from rulewright.disk import compile_on_disk
 from support import EXAMPLES, GAMES, cli, compiled, diagnostics
 
 LEAD = "To replace it, paste this into your homebrew and edit it:\n\n"
@@ -20,7 +20,7 @@ def homebrew(base, *texts):
 
 @pytest.mark.parametrize("base", GAMES)
 def test_every_ruling_is_found_and_its_text_passes_check(base):
-    game, texts = compile_source(base), {}
+    game, texts = compile_on_disk(base), {}
     for ruling in answer_json(game, "rulings")["found"]:
         assert answer_json(game, ruling["name"])["found"]
         if ruling["sort"] == "section":
@@ -34,7 +34,7 @@ def test_every_ruling_is_found_and_its_text_passes_check(base):
 
 @pytest.mark.parametrize("base", GAMES)
 def test_so_does_the_text_of_everything_else(base):
-    game = compile_source(base)
+    game = compile_on_disk(base)
     held = answer_json(game, "")
     topics = ("entries", "modifiers", "rules", "tables", "constants")
     texts = {text: 0 for topic in topics for name in held[topic] for text in pastes(game, name)}
@@ -43,13 +43,13 @@ def test_so_does_the_text_of_everything_else(base):
 
 
 def test_an_edited_field_takes_effect():
-    (text,) = pastes(compile_source("islands"), "Fighter.base_hp")
+    (text,) = pastes(compile_on_disk("islands"), "Fighter.base_hp")
     mine = compiled(homebrew("islands", text.replace("10 + brawn", "20 + brawn")))
     assert mine.program.evaluate(mine.expression("Fighter(brawn: 1).base_hp")) == 21
 
 
 def test_an_edited_condition_takes_effect():
-    (text,) = pastes(compile_source("islands"), "no_negative_stats")
+    (text,) = pastes(compile_on_disk("islands"), "no_negative_stats")
     weakling = "character Wisp { brawn: -1 }"
     assert diagnostics(homebrew("islands", text, weakling))
     assert not diagnostics(homebrew("islands", text.replace(">= 0", ">= -1"), weakling))
@@ -64,7 +64,7 @@ def test_a_modifier_is_repriced_with_extend():
 
 
 def test_the_text_keeps_what_a_homebrew_added():
-    (text,) = pastes(compile_source(str(EXAMPLES / "tide_school.rules")), "Disarming")
+    (text,) = pastes(compile_on_disk(str(EXAMPLES / "tide_school.rules")), "Disarming")
     assert text.endswith("extend modifier Disarming { cost += 2 }")
     mine = compiled(homebrew("tide_school", text))
     price = mine.expression("Technique(Aura, Attack, with Disarming).cost")
@@ -85,7 +85,7 @@ def test_a_modifier_is_opened_to_another_style():
 
 
 def test_each_condition_is_pasted_under_the_tests_that_it_had():
-    game = compile_source("islands")
+    game = compile_on_disk("islands")
     answers = "\n\n".join(answer_text(game, name) for name in answer_json(game, "")["modifiers"])
     texts = [part.partition("\n\n")[0] for part in answers.split("edit this:\n\n")[1:]]
     assert len(texts) > 30
@@ -96,5 +96,5 @@ def test_each_condition_is_pasted_under_the_tests_that_it_had():
 
 
 def test_a_ruling_keeps_its_rule_and_drops_its_reason():
-    (text,) = pastes(compile_source("islands"), "no_negative_stats")
+    (text,) = pastes(compile_on_disk("islands"), "no_negative_stats")
     assert "## No stat starts below 0.\n  override require" in text

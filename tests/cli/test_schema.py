@@ -8,7 +8,7 @@ import pytest
 import yaml
 from jsonschema import Draft202012Validator
 
-from rulewright.pipeline import analyse
+from rulewright.disk import analyse_on_disk
 from support import EXAMPLES, GAMES, ROOT, cli
 
 FORGE = ROOT / "tests" / "data" / "forge.rules"
@@ -25,7 +25,7 @@ def validator(*words):
 def verdicts(folder, text):
     shutil.copy(FORGE, folder)
     (folder / "brew.yaml").write_text(text, encoding="utf-8")
-    compiles = not analyse(str(folder / "brew.yaml")).failed
+    compiles = not analyse_on_disk(str(folder / "brew.yaml")).failed
     return validator(FORGE).is_valid(yaml.safe_load(text)), compiles
 
 

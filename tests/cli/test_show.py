@@ -5,8 +5,7 @@ import pytest
 from rulewright import model
 from rulewright.authoring.declaration_text import explain
 from rulewright.authoring.show import TOPICS, answer_json, answer_text
-from rulewright.files import Disk
-from rulewright.pipeline import analyse, compile_source
+from rulewright.disk import Disk, analyse_on_disk, compile_on_disk
 from support import EXAMPLES, GAMES, cli
 
 GAME = """
@@ -155,7 +154,7 @@ def test_a_homebrew_says_what_it_changed():
 
 @pytest.mark.parametrize("game", GAMES)
 def test_everything_in_a_game_can_be_shown(game):
-    compiled = compile_source(game)
+    compiled = compile_on_disk(game)
     program = compiled.program
     for each in program.ruleset.declarations:
         text = explain(program, each)
@@ -167,7 +166,7 @@ def test_everything_in_a_game_can_be_shown(game):
 
 def test_an_entry_with_an_error_is_still_explained():
     text = GAME.replace("with Royal", "wood: Yew, with Royal") + "lance Odd { with Nothing }"
-    program = analyse("joust.rules", Disk({"joust.rules": text})).program
+    program = analyse_on_disk("joust.rules", Disk({"joust.rules": text})).program
     glory, _, odd = (explain(program, each) for each in program.ruleset.all(model.Entry))
     assert "errors are mended" in glory
     assert odd == "Lance Odd"

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from rulewright import model
-from rulewright.pipeline import analyse, compile_source
+from rulewright.disk import analyse_on_disk, compile_on_disk
 from support import EXAMPLES, cli, cli_process
 
 HEAD = "ruleset: brew\nextends: forge\n"
@@ -19,7 +19,7 @@ def test_raider_arms_means_what_the_language_would(folder):
         'weapon "Net Line" { with Clumsy, Controllable, Defensive }',
     )
     data, rules = (
-        compile_source(src).program.module.Weapon.entries
+        compile_on_disk(src).program.module.Weapon.entries
         for src in (str(EXAMPLES / "raider_arms.yaml"), same)
     )
     for name in ("Whale Harpoon", "Net Line"):
@@ -28,7 +28,7 @@ def test_raider_arms_means_what_the_language_would(folder):
 
 def test_the_header_means_what_was_typed(folder):
     text = HEAD + "title: No\nversion: 1.10\nLicense: CC0\nabout: Has {braces}.\n"
-    program = folder.analyse("brew.yaml", text).program
+    program = folder.analyse_on_disk("brew.yaml", text).program
     header = program.ruleset.header
     assert (header.title, header.version, header.licence) == ("No", "1.10", "CC0")
     assert program.prose(header.prose) == "Has {braces}."
@@ -38,7 +38,7 @@ def test_the_header_means_what_was_typed(folder):
 def test_data_serves_as_a_base(folder, base):
     folder.write("brew.yaml", "ruleset: brew\nextends: [./forge.rules]\ntool: [Awl]")
     src = folder.write("top.rules", f"ruleset top extends {base}\nconst n = Awl.hands + 1")
-    assert compile_source(src).program.module.n == 2
+    assert compile_on_disk(src).program.module.n == 2
 
 
 @pytest.mark.parametrize(
@@ -165,7 +165,7 @@ def test_a_file_that_nothing_includes_gets_a_warning(tmp_path):
     for name in ("a.csv", "b.csv"):
         (tmp_path / name).write_text(f"name\nFrom {name}")
     (tmp_path / "schema.json").write_text(cli("schema", tmp_path).out)
-    found = analyse(str(tmp_path))
+    found = analyse_on_disk(str(tmp_path))
     assert [(d.code, d.span.source.path) for d in found.diagnostics] == [
         ("not-included", str(tmp_path / "b.csv"))
     ]
@@ -173,7 +173,7 @@ def test_a_file_that_nothing_includes_gets_a_warning(tmp_path):
 
 
 def test_yaml_is_imported_only_for_yaml(folder):
-    folder.analyse("t.csv", "name\nAwl")
+    folder.analyse_on_disk("t.csv", "name\nAwl")
     run = cli_process("check", folder.path / "brew.rules", env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert (run.status, "csv_reader" in run.err, "yaml" in run.err) == (0, True, False)
 
@@ -194,7 +194,7 @@ def test_a_mangled_file_gives_diagnostics_and_never_a_crash(folder, name):
         for _ in range(chance.randint(1, 3)):
             at = chance.randrange(len(text))
             text = text[:at] + chance.choice(SCRAPS) + text[at + chance.randrange(4) :]
-        found = folder.analyse(name, text)
+        found = folder.analyse_on_disk(name, text)
         assert found.program or found.failed, text
         for each in found.diagnostics:
             assert 0 <= each.span.start <= min(each.span.end, len(each.span.source.text)), text

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from rulewright.files import Disk
-from rulewright.pipeline import analyse
+from rulewright.disk import Disk, analyse_on_disk
 from support import diagnostics
 
 BAD = Path(__file__).parent / "bad"
@@ -17,12 +16,12 @@ WITH_FIXES += ["brace_missing_after_name", "name_without_quotes", "unknown_field
 @pytest.mark.parametrize("name", WITH_FIXES)
 def test_a_fix_leaves_its_line_without_an_error(name):
     path = str(BAD / f"{name}.rules")
-    fixable = [found for found in analyse(path).diagnostics if found.fix is not None]
+    fixable = [found for found in analyse_on_disk(path).diagnostics if found.fix is not None]
     assert fixable
     for found in fixable:
         source, start, end = found.span
         mended = source.text[:start] + found.fix + source.text[end:]
-        left = analyse(path, Disk({path: mended})).diagnostics
+        left = analyse_on_disk(path, Disk({path: mended})).diagnostics
         assert [d.message for d in left if d.span.position[0] == found.span.position[0]] == []
 
 

@@ -8,9 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rulewright.diagnostics import Source
+from rulewright.disk import Disk, compile_on_disk
 from rulewright.editor.formatter import format_source
-from rulewright.files import Disk
-from rulewright.pipeline import compile_source
 from rulewright.syntax.tokens import tokenize
 from support import EXAMPLES, ROOT, module
 
@@ -159,7 +158,7 @@ def remarks_in(text):
 
 def built(text):
     path = str(EXAMPLES / "sample.rules")
-    return compile_source(path, Disk({path: text})).program.standalone_source()
+    return compile_on_disk(path, Disk({path: text})).program.standalone_source()
 
 
 @seeded

@@ -5,14 +5,14 @@ from pathlib import Path
 import pytest
 
 from rulewright import model
-from rulewright.pipeline import analyse
+from rulewright.disk import analyse_on_disk
 
 GOOD = sorted((Path(__file__).parent / "good").glob("*.rules"))
 
 
 @pytest.mark.parametrize("path", GOOD, ids=lambda path: path.stem)
 def test_its_examples_pass_and_its_module_imports(path):
-    found = analyse(str(path), examples=True)
+    found = analyse_on_disk(str(path), examples=True)
     assert [(d.span.position, d.message) for d in found.diagnostics] == []
     assert found.checked.ruleset.all(model.Example)
     assert found.program.standalone_module().__doc__

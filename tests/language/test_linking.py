@@ -5,7 +5,7 @@ import textwrap
 import pytest
 
 import rulewright
-from rulewright.pipeline import analyse
+from rulewright.disk import analyse_on_disk
 
 BASE = """
 ruleset base "Base"
@@ -47,7 +47,7 @@ def check(tmp_path):
         for id_, (bases, body) in {**others, "top": (extends, text)}.items():
             header = f'ruleset {id_} "{id_}" extends {bases}\n'
             (tmp_path / f"{id_}.rules").write_text(header + textwrap.dedent(body))
-        return analyse(str(tmp_path / "top.rules"), examples=True).diagnostics
+        return analyse_on_disk(str(tmp_path / "top.rules"), examples=True).diagnostics
 
     return run
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from rulewright.pipeline import compile_source
+from rulewright.disk import compile_on_disk
 from support import BRAWL
 
 sys.path.insert(0, str(Path(__file__).parent))
@@ -11,7 +11,7 @@ sys.path.insert(0, str(Path(__file__).parent))
 
 @pytest.fixture(scope="session")
 def brawl():
-    return compile_source(BRAWL)
+    return compile_on_disk(BRAWL)
 
 
 @pytest.fixture

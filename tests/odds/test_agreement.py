@@ -8,7 +8,7 @@ from made_up_rules import QUESTIONS, made_up_ruleset
 from questions import odds
 
 from rulewright import model
-from rulewright.pipeline import compile_source
+from rulewright.disk import compile_on_disk
 from support import EXAMPLES, compiled
 
 
@@ -77,7 +77,7 @@ def test_the_standalone_module_is_the_one_that_is_described(brawl):
     ids=["dazed", "rally", "edge", "flumina", "islands"],
 )
 def test_real_rules(source, call, questions):
-    assert agree(compile_source(str(source)), call, questions) == len(questions)
+    assert agree(compile_on_disk(str(source)), call, questions) == len(questions)
 
 
 TRAPS = {

@@ -13,8 +13,7 @@ from robustness.programs import Writer
 
 import rulewright
 from rulewright.diagnostics.render import render
-from rulewright.files import Disk
-from rulewright.pipeline import analyse
+from rulewright.disk import Disk, analyse_on_disk
 from support import EXAMPLES, ROOT, compiled, diagnostics
 
 GOOD = ROOT / "tests" / "language" / "good"
@@ -45,7 +44,7 @@ def assert_well_formed(found):
 @given(st.sampled_from(SOURCES), RANDOM)
 def test_a_mangled_source_gives_diagnostics_or_a_module(path: Path, random):
     text = mangled(path.read_text(encoding="utf-8"), random)
-    found = analyse(str(path), Disk({str(path): text}), examples=True)
+    found = analyse_on_disk(str(path), Disk({str(path): text}), examples=True)
     assert_well_formed(found.diagnostics)
     assert found.failed or found.program.standalone_module()
 

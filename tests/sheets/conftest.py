@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from pypdf import PdfReader
 
 from rulewright import sheets
-from rulewright.pipeline import compile_source
+from rulewright.disk import compile_on_disk
 from support import compiled
 
 
@@ -78,7 +78,7 @@ class Sheet:
         return "".join(text.replace("\u200b", "").split())
 
 
-_compiled_once = cache(compile_source)
+_compiled_once = cache(compile_on_disk)
 
 
 @pytest.fixture(scope="session")

@@ -14,11 +14,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from rulewright import model
 from rulewright.authoring.clashes import Clash, clashes
 from rulewright.authoring.source_text import label, quoted, spelt
+from rulewright.caching import Cache
 from rulewright.describe.terms import price_field
 from rulewright.diagnostics import CompileError, Span, listing
 from rulewright.export import public
-from rulewright.files import Disk
-from rulewright.link import bundled_ids
+from rulewright.files import Files, bundled_ids
 from rulewright.load import Program
 from rulewright.pipeline import analyse, compile_source
 from rulewright.runtime.labels import _label_key
@@ -40,7 +40,7 @@ def id_for(path: str) -> str:
     return "_".join(re.sub(r"['’]", "", stem).lower().replace("-", " ").split())
 
 
-def starter(path: str, bases: Sequence[str]) -> tuple[str, list[Clash]]:
+def starter(path: str, bases: Sequence[str], files: Files, cache: Cache) -> tuple[str, list[Clash]]:
     """The text for a new file, which passes `check` unless there are clashes to settle in it.
 
     Raises `CompileError` for a bad base.
@@ -51,7 +51,7 @@ def starter(path: str, bases: Sequence[str]) -> tuple[str, list[Clash]]:
         "path": shlex.quote(path),
         "id": id_for(path),
         "title": quoted(title),
-        "bases": [_base(src, path) for src in bases],
+        "bases": [_base(src, path, files, cache) for src in bases],
     }
     template = Environment(
         loader=PackageLoader("rulewright.authoring"),
@@ -62,9 +62,9 @@ def starter(path: str, bases: Sequence[str]) -> tuple[str, list[Clash]]:
     empty = dict.fromkeys(("entry", "modifier", "constant", "clashes"))
     bare = template.render(frame | empty)
     try:
-        program = compile_source(path, Disk({path: bare})).program
+        program = compile_source(path, files.with_texts({path: bare}), cache).program
     except CompileError as error:
-        if found := clashes(analyse(path, Disk({path: bare}))):
+        if found := clashes(analyse(path, files.with_texts({path: bare}), cache)):
             return template.render(frame | empty | {"clashes": found}), found
         # The file is never written, so a message can't quote it.
         raise CompileError(
@@ -74,26 +74,26 @@ def starter(path: str, bases: Sequence[str]) -> tuple[str, list[Clash]]:
     # A base's conditions may forbid anything, so each draft is tried before it is offered.
     for draft in _drafts(program, title):
         text = template.render(frame | empty | draft | {"constant": _constant(program)})
-        if not analyse(path, Disk({path: text}), examples=True).failed:
+        if not analyse(path, files.with_texts({path: text}), cache, examples=True).failed:
             return text, []
     return template.render(frame | empty | {"constant": _constant(program)}), []
 
 
-def _base(src: str, path: str) -> str:
+def _base(src: str, path: str, files: Files, cache: Cache) -> str:
     """How a file at that path names the base: by its id if that finds it, or else by its path."""
     if src in bundled_ids():
         return src
     folder = os.path.dirname(path) or "."
-    if not os.path.exists(src):
-        if src.isidentifier() and _finds(src, path):
+    if not files.exists(src):
+        if src.isidentifier() and _finds(src, path, files, cache):
             return src
-        compile_source(src)  # for its message
+        compile_source(src, files, cache)  # for its message
     return f'"{os.path.relpath(src, folder).replace(os.sep, "/")}"'
 
 
-def _finds(id_: str, path: str) -> bool:
+def _finds(id_: str, path: str, files: Files, cache: Cache) -> bool:
     try:
-        compile_source(path, Disk({path: f"ruleset {id_}_trial extends {id_}"}))
+        compile_source(path, files.with_texts({path: f"ruleset {id_}_trial extends {id_}"}), cache)
     except CompileError as error:
         return all(each.span.source.path != path for each in error.diagnostics)
     return True

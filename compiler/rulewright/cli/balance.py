@@ -17,7 +17,7 @@ from rulewright.cli.terminal import SRC_HELP, print_diagnostics, print_json
 from rulewright.describe.plain_text import columns
 from rulewright.diagnostics import listing
 from rulewright.diagnostics.render import printable
-from rulewright.pipeline import compile_source
+from rulewright.disk import compile_on_disk
 from rulewright.probability.balance import Ranking, Standing, rankings
 from rulewright.probability.report.numbers import decimal, percent
 
@@ -32,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    compiled = compile_source(arguments.source)
+    compiled = compile_on_disk(arguments.source)
     print_diagnostics(compiled.warnings)
     found = rankings(compiled.program, ProgressLine(sys.stderr, "Measuring", "entries"))
     if arguments.json:

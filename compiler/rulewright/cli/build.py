@@ -18,8 +18,9 @@ from pathlib import Path
 from rulewright.cli.outputs import stale, write_all
 from rulewright.cli.terminal import SRC_HELP, UsageError, counted, print_diagnostics
 from rulewright.diagnostics import Code, CompileError, Diagnostic, Note, did_you_mean
-from rulewright.link.bundled import bundled_ids
-from rulewright.pipeline import Compiled, compile_source
+from rulewright.disk import compile_on_disk
+from rulewright.files import bundled_ids
+from rulewright.pipeline import Compiled
 
 _SHEET_FORMS = ("md", "html", "pdf")
 _FORMS = ("py", *_SHEET_FORMS, "json")
@@ -100,7 +101,7 @@ def _compile_all(sources: list[str]) -> list[Compiled]:
     faults: list[Diagnostic] = []
     for src in dict.fromkeys(sources):
         try:
-            compiled = compile_source(src)
+            compiled = compile_on_disk(src)
         except CompileError as error:
             faults += error.diagnostics
             continue

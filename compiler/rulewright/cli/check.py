@@ -8,7 +8,7 @@ import argparse
 from rulewright import model
 from rulewright.cli.terminal import SRC_HELP, counted, print_diagnostics, print_json
 from rulewright.diagnostics import Report
-from rulewright.pipeline import analyse
+from rulewright.disk import analyse_on_disk
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     report = Report()
     for src in arguments.sources:
-        analysis = analyse(src, examples=True)
+        analysis = analyse_on_disk(src, examples=True)
         report.extend(analysis.diagnostics)
         if arguments.json:
             continue

@@ -16,10 +16,10 @@ from collections.abc import Iterator
 from rulewright.cli.terminal import SRC_HELP, counted, print_diagnostics
 from rulewright.diagnostics import Code, CompileError, Span, refusal
 from rulewright.diagnostics.render import printable
+from rulewright.disk import Disk, user_cache
 from rulewright.editor.formatter import format_source
-from rulewright.files import Disk
-from rulewright.link.bundled import bundled_path
-from rulewright.syntax import decode
+from rulewright.files import bundled_path
+from rulewright.syntax import decode, load_parser
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,6 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     paths = {os.path.realpath(path): path for src in arguments.sources for path in _files(src)}
+    load_parser(user_cache())
     changed = failed = 0
     for path in paths.values():
         try:

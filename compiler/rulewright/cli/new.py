@@ -12,7 +12,8 @@ import sys
 from rulewright.authoring.starter import id_for, starter
 from rulewright.cli.terminal import SRC_HELP, UsageError
 from rulewright.diagnostics import Code, CompileError, Diagnostic, Span, listing
-from rulewright.link import bundled_ids
+from rulewright.disk import Disk, user_cache
+from rulewright.files import bundled_ids
 from rulewright.syntax.tokens import RESERVED
 
 
@@ -35,7 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
     _check_id(id_for(path))
     if os.path.lexists(path):
         raise _refusal(path, "This file is already there, and I never overwrite one.")
-    text, clashes = starter(path, arguments.extends)
+    text, clashes = starter(path, arguments.extends, Disk(), user_cache())
     try:
         os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
         with open(path, "x", encoding="utf-8") as file:

@@ -20,7 +20,8 @@ from rulewright.cli.progress import ProgressLine
 from rulewright.cli.terminal import SRC_HELP, UsageError, print_diagnostics, print_json
 from rulewright.diagnostics import Code, CompileError, Diagnostic
 from rulewright.diagnostics.render import printable
-from rulewright.pipeline import Compiled, compile_source
+from rulewright.disk import compile_on_disk
+from rulewright.pipeline import Compiled
 from rulewright.probability import METHODS, distribution
 from rulewright.probability.report import charts, json_and_csv
 from rulewright.probability.report.json_and_csv import Case
@@ -50,7 +51,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    compiled = compile_source(arguments.source)
+    compiled = compile_on_disk(arguments.source)
     print_diagnostics(compiled.warnings)
     axes = _axes(compiled, arguments.vary)
     expr = compiled.expression(arguments.expression, list(axes))

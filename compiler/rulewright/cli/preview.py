@@ -12,9 +12,9 @@ import webbrowser
 
 from rulewright.cli.terminal import SRC_HELP, UsageError, print_diagnostics
 from rulewright.diagnostics import CompileError
+from rulewright.disk import Disk
 from rulewright.editor.preview import Preview, PreviewServer
-from rulewright.files import Disk
-from rulewright.link import bundled_ids
+from rulewright.files import bundled_ids
 
 # Seconds
 _BETWEEN_LOOKS = 0.1

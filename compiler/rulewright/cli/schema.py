@@ -8,7 +8,7 @@ import argparse
 
 from rulewright.authoring.file_schema import file_schema
 from rulewright.cli.terminal import SRC_HELP, print_diagnostics, print_json
-from rulewright.pipeline import compile_source
+from rulewright.disk import compile_on_disk
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    compiled = compile_source(arguments.source)
+    compiled = compile_on_disk(arguments.source)
     print_diagnostics(compiled.warnings)
     print_json(file_schema(compiled.program, arguments.kind))
     return 0

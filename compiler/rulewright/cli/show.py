@@ -12,7 +12,7 @@ import argparse
 from rulewright.authoring.show import TOPICS, answer_json, answer_text
 from rulewright.cli.terminal import SRC_HELP, print_diagnostics, print_json
 from rulewright.diagnostics.render import printable
-from rulewright.pipeline import compile_source
+from rulewright.disk import compile_on_disk
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    compiled = compile_source(arguments.source)
+    compiled = compile_on_disk(arguments.source)
     print_diagnostics(compiled.warnings)
     question = " ".join(arguments.name).strip()
     if arguments.json:

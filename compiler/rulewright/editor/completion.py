@@ -14,7 +14,7 @@ from rulewright.check.scoping.scope import Scope, Target, World
 from rulewright.diagnostics import Source, Span
 from rulewright.editor.probing import PROBE, probe
 from rulewright.editor.workspace import Workspace
-from rulewright.link import bundled_ids
+from rulewright.files import bundled_ids
 from rulewright.load import Program
 from rulewright.syntax import tree
 from rulewright.syntax.errors.recovery import DECLARATION_WORDS

@@ -15,9 +15,8 @@ from typing import NamedTuple
 
 from rulewright.diagnostics import CompileError, Diagnostic
 from rulewright.diagnostics.render import render
+from rulewright.disk import Disk, compile_on_disk
 from rulewright.editor.watching import WatchedDisk
-from rulewright.files import Disk
-from rulewright.pipeline import compile_source
 from rulewright.sheets import html_sheet
 
 _LOOPBACK = "127.0.0.1"
@@ -43,7 +42,7 @@ class Preview:
     def rebuild(self) -> None:
         self._disk = WatchedDisk()
         try:
-            compiled = compile_source(self._src, self._disk)
+            compiled = compile_on_disk(self._src, self._disk)
             self._sheet = html_sheet(compiled)
             self.diagnostics, self.failed = compiled.warnings, False
         except CompileError as error:

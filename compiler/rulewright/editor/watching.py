@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
-from rulewright.files import Disk
+from rulewright.disk import Disk
 
 _T = TypeVar("_T")
 _Question = Callable[[Disk, str], object]

@@ -10,12 +10,10 @@ from functools import cached_property
 
 from rulewright import model
 from rulewright.check.scoping.scope import Target
-from rulewright.diagnostics import CompileError, Diagnostic, Report, Source, Span
+from rulewright.diagnostics import CompileError, Report, Source, Span
+from rulewright.disk import Disk, analyse_on_disk, user_cache
 from rulewright.editor.watching import WatchedDisk
-from rulewright.files import Disk
-from rulewright.load import judge
-from rulewright.load.examples import run_example
-from rulewright.pipeline import Analysis, analyse
+from rulewright.pipeline import Analysis, further_checks
 from rulewright.syntax import decode, parse_rules, tree
 
 # Not the parser, since a header that is half typed still heads its ruleset.
@@ -27,26 +25,10 @@ class Review:
 
     def __init__(self, src: str, unsaved: dict[str, str]) -> None:
         self.disk = WatchedDisk(unsaved)
-        self.analysis = analyse(src, self.disk, base_entries=False)
+        self.analysis = analyse_on_disk(src, self.disk, base_entries=False)
         self.report = Report()
         self.report.extend(self.analysis.diagnostics)
-        self.further_steps = self._further_steps()
-
-    def _further_steps(self) -> Iterator[None]:
-        """Once they have all been taken, the report is that of `check`."""
-        program = self.analysis.program
-        if program is None:
-            return
-        if len(program.ruleset.headers) > 1:
-            judge(program, self.report, examples=False, analyse_base=self._analyse_base)
-            yield
-        if not self.report.error_count:
-            for example in program.ruleset.all(model.Example):
-                self.report.extend(run_example(program, example).faults)
-                yield
-
-    def _analyse_base(self, src: str) -> list[Diagnostic]:
-        return analyse(src, self.disk).diagnostics
+        self.further_steps = further_checks(self.analysis, self.disk, user_cache(), self.report)
 
 
 @dataclass
@@ -126,7 +108,9 @@ class Workspace:
 
     def analyse_with(self, path: str, text: str) -> Analysis:
         """The file's ruleset as it would be with another text in the file."""
-        return analyse(self.ruleset_of(path), Disk({**self.texts, path: text}), base_entries=False)
+        return analyse_on_disk(
+            self.ruleset_of(path), Disk({**self.texts, path: text}), base_entries=False
+        )
 
     def _review(self, src: str) -> Review:
         kept = self._reviews.get(src)

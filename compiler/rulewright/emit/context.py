@@ -27,16 +27,6 @@ class Context:
         self.names = names
         self.odds: list[model.Odds] = []  # in the order of the `_statistic` calls
         self.prose = prose
-        self.put_off: list[Callable[[], list[str]]] = []  # in the order of the `_later` calls
-
-    def function(
-        self, owner: model.Declaration, name: str, write: Callable[[], list[str]]
-    ) -> list[str]:
-        """Checking a homebrew runs little of its bases, so their functions wait until called."""
-        if self.prose or self.ruleset.owns(owner):
-            return write()
-        self.put_off.append(write)
-        return [f"{name} = _later({len(self.put_off) - 1})"]
 
     def writer(self, strict: bool = False) -> ExpressionWriter:
         return ExpressionWriter(self.names, self.odds, strict)

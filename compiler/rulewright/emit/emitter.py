@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 from rulewright import model
 from rulewright.emit.context import Context
@@ -34,8 +33,7 @@ class Emitter(Context):
             if isinstance(declaration, model.Rule | model.Table):
                 yield declaration, functions(self, declaration)
             elif isinstance(declaration, model.Event):
-                write = partial(dispatcher, self, declaration)
-                yield declaration, self.function(declaration, self.names.inner(declaration), write)
+                yield declaration, dispatcher(self, declaration)
         for entry in ruleset.all(model.Entry):
             yield entry, entry_line(self, entry)
         for const in ruleset.constant_order:

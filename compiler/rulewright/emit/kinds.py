@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
-
 from rulewright import model
 from rulewright.emit.context import Context, is_plain
 from rulewright.emit.expressions import ExpressionWriter
@@ -37,23 +35,21 @@ class KindWriter:
 
     def lines(self) -> list[str]:
         fields = self._kind.fields.values()
-        method = partial(self._context.function, self._kind)
         rows = [self._row(field) for field in self._stored]
-        derived = {self._names.of(f): partial(self._property, f) for f in fields if f.derived}
         assigned = (field for field in fields if field.assigned and not field.derived)
         groups = [
             self._context.docstring(self._kind),
             self._attributes(),
-            method("__init__", self._initialiser),
-            *(method(name, write) for name, write in derived.items()),
-            method("_fields", lambda: self._context.field_list("_fields", rows)) if rows else [],
-            method("_key", self._key),
-            method("_make", self._maker) if model.is_simple(self._kind) else [],
-            method("_opened", self._opened),
+            self._initialiser(),
+            *(self._property(field) for field in fields if field.derived),
+            self._context.field_list("_fields", rows) if rows else [],
+            self._key(),
+            self._maker() if model.is_simple(self._kind) else [],
+            self._opened(),
             self._fill(),
             self._resolve(),
             self._check(),
-            *(method(f"_set_{self._names.of(f)}", partial(self._setter, f)) for f in assigned),
+            *map(self._setter, assigned),
         ]
         head = f"class {self._class}(_Record, name={literal(self._kind.name)}):"
         return block(head, spaced(groups))

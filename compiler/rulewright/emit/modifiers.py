@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from itertools import count
 
 from rulewright import model
@@ -35,18 +34,17 @@ class ModifierWriter:
         if modifier.broken:
             return block(head, block("def __init__(self, *given):", UNFINISHED))
         events = dict.fromkeys(handler.event for handler in modifier.handlers)
-        function = partial(self._context.function, modifier)
         groups = [
             self._context.docstring(modifier),
             *self._parameters(),
             self._brings(),
             *(
-                function(f"_change_{names.of(field)}", partial(self._change, field))
+                self._change(field)
                 for field in dict.fromkeys(
                     each.field for each in model.find(model.Change, *modifier.body)
                 )
             ),
-            function("_check", self._check) if model.find(model.Require, *modifier.body) else [],
+            self._check() if model.find(model.Require, *modifier.body) else [],
             *(group for event in events for group in self._handlers(event)),
         ]
         defaults = self._context.default_functions(modifier)
@@ -133,9 +131,6 @@ class ModifierWriter:
         return f"def {method}({typed}) -> {event_result(self._names, event)}:", changed
 
     def _handler(self, method: str, handler: model.Handler) -> list[str]:
-        return self._context.function(self._modifier, method, lambda: self._method(method, handler))
-
-    def _method(self, method: str, handler: model.Handler) -> list[str]:
         writer = self._writer()
         head, changed = self._handler_head(method, writer, handler.event, handler.parameters)
         leave = f"return {changed}".strip()

@@ -83,7 +83,7 @@ class Names:
     def __init__(self, ruleset: model.Ruleset) -> None:
         self.public: list[str] = list(runtime.PUBLIC_NAMES)
         self.in_use: set[str] = set(_IN_FUNCTIONS)  # the module's names that functions read
-        self._taken = {*RESERVED, *runtime.namespace(), "_statistic", "_later", "_left", "_right"}
+        self._taken = {*RESERVED, *runtime.namespace(), "_statistic", "_left", "_right"}
         self._names: dict[object, str] = {}
         self._inner: dict[model.Declaration | model.Variable, str] = {}
         self._classes: set[str] = set()

@@ -27,10 +27,10 @@ def functions(context: Context, target: model.Rule | model.Table) -> list[str]:
     names = context.names
     if target.broken:
         return block(f"def {names.inner(target)}(*given):", UNFINISHED)
-    inner = context.function(target, names.inner(target), lambda: _inner(context, target))
+    inner = _inner(context, target)
     if target.private:
         return inner
-    public = context.function(target, names.of(target), lambda: _public(context, target))
+    public = _public(context, target)
     return spaced([*context.default_functions(target), public, inner], gap=2)
 
 

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+from rulewright.caching import Cache
 from rulewright.diagnostics import Report
-from rulewright.link.bundled import bundled_ids
+from rulewright.files import Files
 from rulewright.link.overriding import Item, Linked, merge
-from rulewright.link.units import Files, Loader, Unit
+from rulewright.link.units import Loader, Unit
 
-__all__ = ["Files", "Item", "Linked", "Unit", "bundled_ids", "link"]
+__all__ = ["Item", "Linked", "Unit", "link", "merge"]
 
 
-def link(src: str, files: Files, report: Report) -> Linked | None:
+def link(src: str, files: Files, cache: Cache, report: Report) -> Linked | None:
     """None if the ruleset or one of its bases could not be read at all."""
-    loader = Loader(files, report)
+    loader = Loader(files, cache, report)
     if loader.load(src) is None:
         return None
     return merge(loader.units, report)

@@ -8,28 +8,17 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import field
-from functools import partial
-from typing import Protocol
+from functools import lru_cache, partial
 
+from rulewright.caching import Cache
 from rulewright.diagnostics import Code, CompileError, Note, Report, Span, did_you_mean, nearest
-from rulewright.link.bundled import bundled_ids, bundled_path
+from rulewright.files import Files, bundled_ids, bundled_path
 from rulewright.syntax import RULESET_SUFFIXES, parse_file, parse_included, tree
 from rulewright.syntax.formats import DATA_SUFFIXES
 
 _MOST_BASES = 100
 # How the output of `schema` and of `build --to json` starts.
 _OUTPUT = re.compile(rb'"\$schema": *"https?://json-schema\.org|"generator":')
-
-
-class Files(Protocol):
-    """Where sources come from. `names_in` and `read` may raise `OSError`."""
-
-    def identity(self, path: str) -> str: ...
-    def is_folder(self, path: str) -> bool: ...
-    def exists(self, path: str) -> bool: ...
-    def names_in(self, folder: str) -> list[str]: ...
-    def read(self, path: str) -> bytes: ...
-    def parse_base(self, path: str, data: bytes) -> tree.File: ...
 
 
 @tree.node
@@ -51,9 +40,10 @@ class Unit:
 
 
 class Loader:
-    def __init__(self, files: Files, report: Report) -> None:
+    def __init__(self, files: Files, cache: Cache, report: Report) -> None:
         self.units: list[Unit] = []  # each after its bases
         self._files = files
+        self._parse_base = partial(_parse_base, cache)
         self._report = report
         self._loaded: dict[str, Unit | None] = {}
         self._loading: dict[str, str] = {}
@@ -100,7 +90,7 @@ class Loader:
                 message = "This folder has no .rules files."
                 self._report.add(Code.UNREADABLE, wanted_at, message)
                 return None
-        parse = self._files.parse_base if self._loading else parse_file
+        parse = self._parse_base if self._loading else parse_file
         read = [self._parse(each, parse, Span.of_file(each)) for each in paths]
         files = [file for file in read if file is not None]
         if len(files) < len(read) or (header := self._header(files)) is None:
@@ -231,6 +221,22 @@ class Loader:
         except (OSError, ValueError):
             return []
         return [os.path.join(folder, name) for name in names if not name.startswith(".")]
+
+
+@lru_cache(maxsize=256)
+def _parse_base(cache: Cache, path: str, data: bytes) -> tree.File:
+    """A base's file, without the examples that only its own ruleset runs."""
+
+    def parse() -> tree.File:
+        file = parse_file(path, data)
+        kept = [each for each in file.declarations if not isinstance(each, tree.Example)]
+        return tree.File(file.source, kept, file.diagnostics, file.unparsed_names)
+
+    # The slot names no more of the path than stays the same when a game is moved.
+    folder, name = os.path.split(path)
+    file = cache.remembered(f"tree of {os.path.basename(folder)}/{name}", data, parse)
+    file.source.path = path
+    return file
 
 
 def _beside(path: str, relative: str) -> str:

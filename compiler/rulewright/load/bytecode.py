@@ -6,7 +6,7 @@ import marshal
 from functools import lru_cache
 from types import CodeType
 
-from rulewright.caching import recall, store
+from rulewright.caching import Cache
 
 
 @lru_cache(maxsize=4096)
@@ -18,9 +18,10 @@ def compiled(source: str) -> CodeType:
 class BaseCode:
     """The code that comes from some bases, which stays the same as a homebrew is edited."""
 
-    def __init__(self, ids: tuple[str, ...]) -> None:
+    def __init__(self, cache: Cache, ids: tuple[str, ...]) -> None:
+        self._cache = cache
         self._slot = f"code of {ids}"
-        stored = recall(self._slot) if ids else None
+        stored = cache.recall(self._slot) if ids else None
         self._kept: dict[str, CodeType] = marshal.loads(stored) if stored else {}
         self._used: dict[str, CodeType] = {}
 
@@ -31,7 +32,7 @@ class BaseCode:
     def keep(self) -> None:
         """Store what has been used so far, if any of it is new."""
         if self._used.keys() - self._kept.keys():
-            store(self._slot, marshal.dumps(self._used))
+            self._cache.store(self._slot, marshal.dumps(self._used))
             self._kept |= self._used
 
 

@@ -6,15 +6,15 @@ import hashlib
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
-from types import CodeType, ModuleType
+from types import ModuleType
 from typing import Any
 
 from rulewright import model, runtime
+from rulewright.caching import Cache
 from rulewright.describe.expressions import Wording
 from rulewright.diagnostics import Code, refusal
 from rulewright.emit import Emitter, Names
 from rulewright.load.bytecode import base_code, compiled
-from rulewright.load.deferred import Deferred
 from rulewright.runtime import RuleError, Table, _Record, _show, _Unfinished
 
 Statistic = Callable[["Program", model.Odds, Mapping[model.Variable, object]], Fraction]
@@ -23,12 +23,11 @@ Statistic = Callable[["Program", model.Odds, Mapping[model.Variable, object]], F
 class Program:
     """Runs a ruleset for the compiler.
 
-    Its module is the generated one, but it has no docstrings, writes a base's functions only when
-    they are called, and shares `rulewright.runtime` where a standalone module has a copy.
-    Whatever runs here may raise `RuleError`.
+    Its module is the generated one, but it has no docstrings, and shares `rulewright.runtime`
+    where a standalone module has a copy. Whatever runs here may raise `RuleError`.
     """
 
-    def __init__(self, ruleset: model.Ruleset, statistic: Statistic) -> None:
+    def __init__(self, ruleset: model.Ruleset, statistic: Statistic, cache: Cache) -> None:
         self.ruleset = ruleset
         self.names = Names(ruleset)
         self.emitter = Emitter(ruleset, self.names)
@@ -37,8 +36,8 @@ class Program:
         self.wording = Wording(lambda part: self._shown(part, {}))
         self._statistic = statistic
         self._namespace = vars(self.module)
-        self._namespace.update(runtime.namespace(), _statistic=self._work_out, _later=self._later)
-        self.base_code = base_code(tuple(base.id for base in ruleset.headers[:-1]))
+        self._namespace.update(runtime.namespace(), _statistic=self._work_out)
+        self.base_code = base_code(cache, tuple(base.id for base in ruleset.headers[:-1]))
         for declaration, source in self.emitter.pieces():
             code = compiled(source) if ruleset.owns(declaration) else self.base_code.of(source)
             try:
@@ -103,11 +102,8 @@ class Program:
 
     def define(self, source: str) -> Callable[..., Any]:
         """The one function that `source` defines, with the module as its globals."""
-        return self._defined(compiled(source))
-
-    def _defined(self, code: CodeType) -> Callable[..., Any]:
         defined: dict[str, Callable[..., Any]] = {}
-        exec(code, self._namespace, defined)
+        exec(compiled(source), self._namespace, defined)
         (function,) = defined.values()
         return function
 
@@ -125,12 +121,6 @@ class Program:
             module = sys.modules[name] = ModuleType(name)
             exec(compile(source, f"<{self.ruleset.id}>", "exec", dont_inherit=True), vars(module))
         return sys.modules[name]
-
-    def _later(self, index: int) -> Deferred:
-        write = self.emitter.put_off[index]
-        return Deferred(
-            lambda: self._defined(self.base_code.of("\n".join(write()))), self._namespace
-        )
 
     def _work_out(self, index: int, *values: object) -> Fraction:
         odds = self.emitter.odds[index]

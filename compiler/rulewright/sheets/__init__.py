@@ -5,12 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Protocol
 
-from rulewright.check import check
-from rulewright.diagnostics import Report
-from rulewright.link import Linked
-from rulewright.link.overriding import merge
 from rulewright.load import Program
-from rulewright.probability import statistic
 from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.document import Document
 from rulewright.sheets.layouts.book import book
@@ -25,8 +20,9 @@ __all__ = ["Document", "compose", "html_sheet", "rendered"]
 
 
 class Compiled(Protocol):
-    linked: Linked
     program: Program
+
+    def bases(self) -> list[Program]: ...
 
 
 def compose(
@@ -42,7 +38,7 @@ def compose(
         return cards(reader, full, kinds, entries)
     if layout == "character":
         return character_sheets(reader, kinds, entries)
-    bases = [] if full else _bases(compiled.linked)
+    bases = [] if full else [Reader(base) for base in compiled.bases()]
     return (screen if layout == "screen" else book)(reader, bases, full)
 
 
@@ -56,14 +52,3 @@ def rendered(document: Document, form: str, paper: str = "a4") -> bytes:
 def html_sheet(compiled: Compiled) -> str:
     """The book, as one HTML file. Raises `CompileError`."""
     return html(compose(compiled))
-
-
-def _bases(linked: Linked) -> list[Reader]:
-    """Each direct base as it is alone, to show what the homebrew changes."""
-    readers = []
-    for base in linked.units[-1].bases:
-        report = Report()
-        checked = check(merge([u for u in linked.units if u.id in base.lineage], report), report)
-        if checked.runnable and not report.error_count:
-            readers.append(Reader(Program(checked.ruleset, statistic)))
-    return readers

@@ -2,12 +2,13 @@
 
 from rulewright.syntax.decoding import MOST_BYTES, decode
 from rulewright.syntax.formats import RULESET_SUFFIXES, parse_file, parse_included
-from rulewright.syntax.parser import parse_expression, parse_rules
+from rulewright.syntax.parser import load_parser, parse_expression, parse_rules
 
 __all__ = [
     "MOST_BYTES",
     "RULESET_SUFFIXES",
     "decode",
+    "load_parser",
     "parse_expression",
     "parse_file",
     "parse_included",

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
+import io
 from collections.abc import Mapping
-from functools import cache
-from importlib import import_module
-from pathlib import Path
+from importlib.resources import files
 from typing import TYPE_CHECKING
 
-from rulewright.caching import cache_path
+from rulewright.caching import NO_CACHE, Cache
 from rulewright.diagnostics import CompileError, Report, Source, Span
 from rulewright.syntax import tree
 from rulewright.syntax.builder import Builder
@@ -21,6 +20,9 @@ from rulewright.syntax.tokens import tokenize
 
 if TYPE_CHECKING:
     from lark import Lark
+
+# The parser, and the name of the terminal for each keyword and symbol.
+_loaded: list[tuple[Lark, Mapping[str, str]]] = []
 
 
 def parse_rules(source: Source) -> tree.File:
@@ -76,23 +78,29 @@ def _parse_hole(span: Span) -> tree.Expr:
 
 
 def _reader(span: Span) -> Reader:
-    return Reader(*_grammar(), significant(tokenize(span.source, span.start, span.end)))
+    if not _loaded:
+        load_parser(NO_CACHE)
+    return Reader(*_loaded[0], significant(tokenize(span.source, span.start, span.end)))
 
 
-@cache
-def _grammar() -> tuple[Lark, Mapping[str, str]]:
-    """The parser, and the name of the terminal for each keyword and symbol."""
-    from lark import Lark
+def load_parser(cache: Cache) -> None:
+    """Building its tables takes longer than a whole check, so the first caller gives a cache."""
+    if _loaded:
+        return
+    import lark
 
-    folder = import_module("rulewright.grammar").__path__[0]
-    text = Path(folder, "rules.lark").read_text(encoding="utf-8")
-    lark = Lark(
-        text,
-        parser="lalr",
-        lexer="basic",
-        start=["declaration", "expression"],
-        keep_all_tokens=True,
-        transformer=Builder(_parse_hole),
-        cache=cache_path("grammar") or False,
-    )
-    return lark, {terminal.pattern.value: terminal.name for terminal in lark.terminals}
+    text = files("rulewright.grammar").joinpath("rules.lark").read_text(encoding="utf-8")
+    if kept := cache.recall("parser", lark.__version__.encode()):
+        parser = lark.Lark.load(io.BytesIO(kept))
+    else:
+        parser = lark.Lark(
+            text,
+            parser="lalr",
+            lexer="basic",
+            start=["declaration", "expression"],
+            keep_all_tokens=True,
+            transformer=Builder(_parse_hole),
+        )
+        parser.save(saved := io.BytesIO())
+        cache.store("parser", saved.getvalue(), lark.__version__.encode())
+    _loaded.append((parser, {each.pattern.value: each.name for each in parser.terminals}))

@@ -1,0 +1,81 @@
+"""The disk and the user's cache folder, which the shells hand to the pipeline."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from rulewright.caching import Cache
+from rulewright.pipeline import Analysis, Compiled, analyse, compile_source
+from rulewright.syntax import MOST_BYTES
+from rulewright.version import VERSION
+
+
+class Disk:
+    """The file system, with any unsaved texts (by path) in place of their files."""
+
+    def __init__(self, unsaved: Mapping[str, str] | None = None) -> None:
+        self._unsaved = {self.identity(path): text for path, text in (unsaved or {}).items()}
+
+    def with_texts(self, texts: Mapping[str, str]) -> Disk:
+        return Disk({**self._unsaved, **texts})
+
+    def identity(self, path: str) -> str:
+        return os.path.realpath(path)
+
+    def is_folder(self, path: str) -> bool:
+        return os.path.isdir(path)
+
+    def exists(self, path: str) -> bool:
+        return os.path.exists(path) or ("\0" not in path and self.identity(path) in self._unsaved)
+
+    def names_in(self, folder: str) -> list[str]:
+        here = self.identity(folder or ".")
+        unsaved = [name for inside, name in map(os.path.split, self._unsaved) if inside == here]
+        return sorted({*os.listdir(folder or "."), *unsaved})
+
+    def read(self, path: str) -> bytes:
+        if (text := self._unsaved.get(self.identity(path))) is not None:
+            return text.encode(errors="replace")
+        with open(path, "rb") as file:
+            return file.read(MOST_BYTES + 1)
+
+
+class FolderCache(Cache):
+    """A file for each slot. A folder that can't be read or written is done without."""
+
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        self._folder = Path(folder)
+
+    def load(self, name: str) -> bytes | None:
+        with suppress(OSError):
+            return (self._folder / name).read_bytes()
+        return None
+
+    def save(self, name: str, sealed: bytes) -> None:
+        with suppress(OSError):
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            (self._folder / name).write_bytes(sealed)
+
+
+@cache
+def user_cache() -> Cache:
+    folder = user_cache_path("rulewright", appauthor=False, version=VERSION)
+    # With no home it is relative, and the current folder may be a stranger's.
+    return FolderCache(folder) if folder.is_absolute() else Cache()
+
+
+def analyse_on_disk(
+    src: str, disk: Disk | None = None, examples: bool = False, base_entries: bool = True
+) -> Analysis:
+    return analyse(src, disk or Disk(), user_cache(), examples, base_entries)
+
+
+def compile_on_disk(src: str, disk: Disk | None = None, examples: bool = False) -> Compiled:
+    """Raises `CompileError`."""
+    return compile_source(src, disk or Disk(), user_cache(), examples)
