@@ -82,5 +82,5 @@ def _drop_hidden_layouts(ruleset: model.Ruleset) -> None:
     layouts = [layout for layout in ruleset.all(model.Layout) if not layout.broken]
     laid_out = {layout.kind for layout in layouts if not layout.hidden}
     for layout in layouts:
-        if layout.hidden and layout.kind in laid_out:
+        if layout.hidden and layout.kind and layout.kind in laid_out:
             ruleset.declarations.remove(layout)

@@ -40,11 +40,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("sheets").add_argument
     add(
         "--layout",
-        choices=("book", "screen", "cards", "character"),
+        choices=("book", "screen", "cards", "character", "encounter"),
         default="book",
-        help="the full reference (default), a game master's summary, cards or a character sheet",
+        help="the full reference (default), a game master's summary, cards, a character sheet, "
+        "or an encounter's stat blocks and tracker",
     )
     add("--full", action="store_true", help="merge a homebrew with its bases")
+    add("--private", action="store_true", help="the game master's copy, with what is private")
     add("--paper", choices=("a4", "letter"), type=str.lower, default="a4", help="(default: a4)")
     add(
         "--kind",
@@ -57,13 +59,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="NAME",
-        help="a card or a filled character sheet for this entry; may be repeated",
+        help="the cards, character sheet or encounter page of this entry; may be repeated",
     )
 
 
 def run(arguments: argparse.Namespace) -> int:
     if (arguments.kind or arguments.entry) and arguments.layout in ("book", "screen"):
-        raise UsageError("--kind and --entry go with `--layout cards` or `--layout character`")
+        raise UsageError("--kind and --entry go with `--layout cards`, `character` or `encounter`")
     if arguments.layout != "book" and not set(arguments.to or _SHEET_FORMS) & set(_SHEET_FORMS):
         raise UsageError(f"--layout {arguments.layout} needs md, html or pdf among --to")
     rulesets = _compile_all(arguments.sources or bundled_ids())
@@ -125,7 +127,10 @@ def _outputs(compiled: Compiled, arguments: argparse.Namespace) -> Iterator[tupl
     if wanted := [form for form in forms if form in _SHEET_FORMS]:
         from rulewright import sheets
 
-        document = sheets.compose(compiled, layout, arguments.full, arguments.kind, arguments.entry)
+        document = sheets.compose(
+            compiled, layout, arguments.full, arguments.kind, arguments.entry, arguments.private
+        )
+        print_diagnostics(document.warnings)
         stem = id_ if layout == "book" else f"{id_}-{layout}"
         for form in wanted:
             yield f"{stem}.{form}", sheets.rendered(document, form, arguments.paper)

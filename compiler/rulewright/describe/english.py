@@ -9,6 +9,7 @@ from fractions import Fraction
 from rulewright.runtime import _show
 
 NOTHING = "—"
+_ABBREVIATIONS = ("AC", "CR", "DC", "GM", "HP", "MP", "NPC", "XP")
 _VOWEL_SOUND = re.compile(r"(?!uni[^nmd]|u[rst][aeiou]|eu|once|one\b)[aeiou]|hour|hono|honest|heir")
 
 
@@ -40,6 +41,11 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def uncapital(label: str) -> str:
+    """For the middle of a sentence. An abbreviation stays as it is."""
+    return label[0].lower() + label[1:] if label[1:2].islower() else label
+
+
 def sentence(text: str) -> str:
     return capital(text if text.endswith((".", "?", "!", ":")) else f"{text}.")
 
@@ -61,7 +67,7 @@ class Speller:
 
     def __init__(self, prose: Iterable[str]) -> None:
         words = set(re.findall(r"\w+", " ".join(prose)))
-        self._abbreviations = {
+        self._abbreviations = {word.lower(): word for word in _ABBREVIATIONS} | {
             word.lower(): word
             for word in words
             if word.isupper() and len(word) > 1 and word.lower() not in words

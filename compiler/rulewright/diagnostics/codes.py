@@ -55,6 +55,7 @@ class Code(StrEnum):
     NEVER_TRIGGERED = "never-triggered"
     BROKEN_BASE_ENTRY = "broken-base-entry"
     NOT_INCLUDED = "not-included"
+    NO_PICTURE = "no-picture"
     HIDES_ADDED = "hides-added"
 
 
@@ -66,6 +67,7 @@ WARNINGS = frozenset(
         Code.NEVER_TRIGGERED,
         Code.BROKEN_BASE_ENTRY,
         Code.NOT_INCLUDED,
+        Code.NO_PICTURE,
         Code.HIDES_ADDED,
     }
 )

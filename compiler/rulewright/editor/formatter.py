@@ -70,6 +70,8 @@ def _item_starts(file: tree.File) -> Iterator[int]:
                 yield from (part.span.start for part in parts)
             case tree.Comprehension(clauses=clauses):
                 yield from (clause.span.start for clause in clauses)
+            case tree.LayoutPart(cells=cells):
+                yield from (part.span.start for part in (node, *cells))
             case tree.Layout(settings=settings):
                 yield from (name.span.start for name, _ in settings)
 

@@ -11,7 +11,7 @@ from rulewright.syntax import tree
 
 _Key = tuple[object, str]
 
-_EXTENSIBLE = (tree.Kind, tree.Enum, tree.Table, tree.Modifier)
+_EXTENSIBLE = (tree.Kind, tree.Enum, tree.Table, tree.Modifier, tree.Layout)
 _UNNAMED = (tree.Section, tree.Paragraph, tree.Example)
 _SORTS: dict[type, str] = {tree.Const: "constant", tree.OddsTable: "odds table"}
 
@@ -212,7 +212,7 @@ class _Namespace:
 
     def extend(self, unit: Unit, declaration: tree.Declaration) -> None:
         if not _is_extensible(declaration):
-            message = "Only a kind, an enum, a table or a modifier can be extended."
+            message = "Only a kind, an enum, a table, a modifier or a layout can be extended."
             hint = f"To change this {sort_of(declaration)}, `override` it."
             self._report.add(Code.PREFIX, declaration.prefixes["extend"], message, hint)
             return

@@ -178,9 +178,29 @@ class Example(Declaration):
 
 
 @node
+class LayoutCell:
+    label: str | None  # None for a bare field, which goes by its own name
+    value: Expr
+    signed: bool
+
+
+@node
+class LayoutPart:
+    """Its cells read `kind.self` and the variables of its clauses."""
+
+    form: str  # figures, lines or list
+    title: str
+    clauses: list[Clause]
+    cells: list[LayoutCell]
+
+
+@node
 class Layout(Declaration):
-    kind: Kind = field(init=False)
+    kind: Kind | None = None  # the book's and the screen's have none
     settings: dict[str, list[Field]] = field(default_factory=dict)
+    values: dict[str, Expr] = field(default_factory=dict)  # they may read `kind.self`
+    named: dict[str, list[Declaration]] = field(default_factory=dict)
+    parts: list[LayoutPart] = field(default_factory=list)
 
 
 @node

@@ -5,12 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Protocol
 
+from rulewright.files import Files
 from rulewright.load import Program
+from rulewright.sheets.content.kind_layouts import word_of
+from rulewright.sheets.content.pictures import Pictures
 from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.document import Document
 from rulewright.sheets.layouts.book import book
 from rulewright.sheets.layouts.cards import cards
 from rulewright.sheets.layouts.character import character_sheets
+from rulewright.sheets.layouts.encounter import encounters
 from rulewright.sheets.layouts.screen import screen
 from rulewright.sheets.render.html import html
 from rulewright.sheets.render.markdown import markdown
@@ -21,6 +25,7 @@ __all__ = ["Document", "compose", "html_sheet", "rendered"]
 
 class Compiled(Protocol):
     program: Program
+    files: Files
 
     def bases(self) -> list[Program]: ...
 
@@ -31,15 +36,26 @@ def compose(
     full: bool = False,
     kinds: Sequence[str] = (),
     entries: Sequence[str] = (),
+    private: bool = False,
 ) -> Document:
-    """`kinds` and `entries` are for cards and character sheets. Raises `CompileError`."""
-    reader = Reader(compiled.program)
+    """`kinds` and `entries` pick cards, characters and encounters, and `private` makes it the game
+    master's copy. Raises `CompileError`."""
+    pictures = Pictures(compiled.files)
+    reader = Reader(compiled.program, pictures, private)
     if layout == "cards":
-        return cards(reader, full, kinds, entries)
-    if layout == "character":
-        return character_sheets(reader, kinds, entries)
-    bases = [] if full else [Reader(base) for base in compiled.bases()]
-    return (screen if layout == "screen" else book)(reader, bases, full)
+        document = cards(reader, full, kinds, entries)
+    elif layout == "character":
+        document = character_sheets(reader, kinds, entries)
+    elif layout == "encounter":
+        document = encounters(reader, full, kinds, entries)
+    elif layout == "book" and full:
+        document = book(reader, [], full)
+    else:
+        bases = [Reader(base, Pictures(compiled.files), private) for base in compiled.bases()]
+        document = (screen if layout == "screen" else book)(reader, bases, full)
+    document.language = word_of(reader.book.values, "language") or document.language
+    document.warnings = list(pictures.warnings.values())
+    return document
 
 
 def rendered(document: Document, form: str, paper: str = "a4") -> bytes:

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
+from rulewright.diagnostics import Diagnostic
+
 
 class Node:
     @property
@@ -17,7 +19,7 @@ class Node:
 
 @dataclass
 class Styled(Node):
-    style: Literal["emph", "strong", "lead", "code", "quiet", "tag", "die"]
+    style: Literal["emph", "strong", "lead", "code", "quiet", "tag", "die", "break"]
     content: Line
 
 
@@ -35,7 +37,7 @@ Line = list[str | Styled | Link]
 
 @dataclass
 class Heading(Node):
-    level: int  # 1 for a section, 2 for a topic in it
+    level: int  # 1 for a section, 2 for a topic in it, 3 for an entry
     text: str
     anchor: str = ""
     marks: Line = field(default_factory=list)
@@ -45,6 +47,7 @@ class Heading(Node):
 class Paragraph(Node):
     content: Line
     anchor: str = ""
+    role: Literal["", "title", "subtitle", "fact"] = ""  # within a stat block or an article
 
 
 @dataclass
@@ -74,11 +77,19 @@ class Grid(Node):
     note_header: str = "Notes"
     legend: Line = field(default_factory=list)
     ruled: bool = False  # its rows are lines to write on
+    shares: list[float] = field(default_factory=list)  # of its width, unless its text decides
+
+
+@dataclass
+class Picture(Node):
+    description: str
+    media_type: str
+    data: bytes
 
 
 @dataclass
 class Box(Node):
-    style: Literal["example", "entry", "quote"]
+    style: Literal["example", "entry", "quote", "steps"]
     title: Line
     blocks: list[Block]
     anchor: str = ""
@@ -110,7 +121,7 @@ class Listing(Node):
 
 @dataclass
 class Panel(Node):
-    """A card, or a character's page."""
+    """A card, or the page of a character or an encounter."""
 
     title: str
     subtitle: str
@@ -128,7 +139,19 @@ class Panel(Node):
         return parts[0], parts[1:]
 
 
-Block = Heading | Paragraph | Verbatim | Items | Grid | Box | Figures | Blanks | Listing | Panel
+Block = (
+    Heading
+    | Paragraph
+    | Verbatim
+    | Items
+    | Grid
+    | Picture
+    | Box
+    | Figures
+    | Blanks
+    | Listing
+    | Panel
+)
 
 
 @dataclass
@@ -138,6 +161,9 @@ class Document(Node):
     subtitle: str
     blocks: list[Block]
     front: list[Block] = field(default_factory=list)  # what goes with the title
+    cover: Picture | None = None
+    language: str = "en"
+    warnings: list[Diagnostic] = field(default_factory=list)
 
     @cached_property
     def anchors(self) -> set[str]:
@@ -170,6 +196,21 @@ def quiet(*parts: str | Styled | Link) -> Styled:
     return Styled("quiet", list(parts))
 
 
+def line_break() -> Styled:
+    return Styled("break", [" "])
+
+
+def ended(line: Line) -> Line:
+    """With a full stop, unless it has an ending."""
+    return line if plain(line)[-1:] in ".?!:" else [*line, "."]
+
+
+def is_simple(blocks: Sequence[Block]) -> bool:
+    """Whether some prose loses nothing by being `flattened`."""
+    breaks = (node for node in walk(blocks) if isinstance(node, Styled) and node.style == "break")
+    return len(blocks) <= 1 and all(type(b) is Paragraph for b in blocks) and not any(breaks)
+
+
 def joined(lines: Iterable[Line], separator: str = " ") -> Line:
     """The lines that are not empty, as one."""
     whole: Line = []
@@ -194,8 +235,12 @@ def flattened(blocks: Sequence[Block]) -> Line:
                     lines += [["•" if start is None else f"{start + place}."], flattened(item)]
             case Box(blocks=inside):
                 lines.append(flattened(inside))
-            case Grid(rows=rows):
-                lines.append(joined((joined(row.cells, ", ") for row in rows), "; "))
+            case Grid(header=header, rows=rows):
+                titles: list[Line] = [[title] for title in header]
+                cells = [titles, *(row.cells for row in rows)]
+                lines.append(joined((joined(each, ", ") for each in cells), "; "))
+            case Picture(description=description):
+                lines.append([description])
     return joined(lines)
 
 

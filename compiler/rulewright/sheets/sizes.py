@@ -10,8 +10,12 @@ from rulewright.sheets import document as doc
 from rulewright.sheets.document import Block
 
 TABLE_WIDTH = 64  # a column of a page, or a phone
+PAGE_WIDTH = 134  # across both columns
+CARD_WIDTH = 40
 LONGEST_WORD = 24  # a longer one may be broken
 _GUTTER = 2
+_PICTURE_LINES = 9
+_SPACING = {"": 0.35, "subtitle": 0.2, "fact": 0.15, "title": 0.9}
 _WRITTEN_NAME = 24  # the room for a name in handwriting
 
 
@@ -28,8 +32,17 @@ def width(texts: Iterable[str]) -> float:
     return _GUTTER + max(map(length, words), default=0)
 
 
-def shares(grid: doc.Grid) -> list[float]:
+def least_width(grid: doc.Grid) -> float:
+    """What a table needs, for no word to run into the next column."""
+    columns = zip(*([doc.plain(cell) for cell in row.cells] for row in grid.rows), strict=True)
+    cells = list(columns) or [()] * len(grid.header)
+    return sum(width([title, *texts]) for title, texts in zip(grid.header, cells, strict=True))
+
+
+def shares(grid: doc.Grid, room: float = TABLE_WIDTH) -> list[float]:
     """How to divide a table's width among its columns."""
+    if grid.shares:
+        return grid.shares
     least, wanted = [], []
     for at, title in enumerate(grid.header):
         texts = [doc.plain(row.cells[at]) for row in grid.rows]
@@ -37,13 +50,13 @@ def shares(grid: doc.Grid) -> list[float]:
         least[-1] = max(least[-1], _WRITTEN_NAME) if grid.ruled and at == 0 else least[-1]
         texts += [title] if len(grid.header) <= 4 else []
         wanted.append(max(least[-1], _GUTTER + 1.1 * max(map(length, texts), default=0)))
-    if (spare := TABLE_WIDTH - sum(wanted)) >= 0:
+    if (spare := room - sum(wanted)) >= 0:
         # Beside names, the other columns keep their places from one table to the next.
         named = grid.ruled or any(row.note or row.anchor for row in grid.rows)
         extra = min(spare / len(wanted), (6 if grid.ruled else 3) if named else spare)
         return [wanted[0] + spare - extra * (len(wanted) - 1), *(w + extra for w in wanted[1:])]
     # Short columns get what they want first, so that only running text wraps.
-    spare = max(0, TABLE_WIDTH - sum(least))
+    spare = max(0, room - sum(least))
     given = list(least)
     order = sorted(range(len(least)), key=lambda at: wanted[at] - least[at])
     for rank, at in enumerate(order):
@@ -64,20 +77,25 @@ def _height(block: Block, room: float) -> float:
         return math.ceil(length(text) / across / 0.93)
 
     match block:
-        case doc.Paragraph(content=content):
-            return lines(doc.plain(content)) + 0.35
+        case doc.Paragraph(content=content, role=role):
+            breaks = sum(getattr(part, "style", "") == "break" for part in content)
+            return lines(doc.plain(content)) + 0.6 * breaks + _SPACING[role]
+        case doc.Picture():
+            return _PICTURE_LINES
         case doc.Heading(text=text):
             return 1.2 * lines(text, room / 1.3) + 0.8
         case doc.Items(items=items):
             return sum(height(item, room - 4) for item in items)
         case doc.Box(blocks=inside):
-            return 2.5 + height(inside, room - 4)
+            return (
+                height(inside, room) if block.style == "steps" else 2.5 + height(inside, room - 4)
+            )
         case doc.Blanks(count=count):
             return 1.5 * count
         case doc.Figures():
             return 3.3
         case doc.Grid():
-            columns = shares(block)
+            columns = shares(block, room)
             widths = [max(1, each * room / sum(columns) - _GUTTER / 2) for each in columns]
             cells = (zip(map(doc.plain, row.cells), widths, strict=True) for row in block.rows)
             rows = sum(max(lines(*cell) for cell in row) + 0.3 for row in cells)

@@ -362,9 +362,18 @@ class Builder(StatementBuilder):
 
     def layout(self, parts: Parts) -> tree.Layout:
         lines = [(line[0], line[1:]) for line in _only(Group, parts)]
-        return tree.Layout(_span(parts), parts[1], lines)
+        return tree.Layout(_span(parts), parts[1], lines, _only(tree.LayoutPart, parts))
 
     layout_line = StatementBuilder.block
+    plus = StatementBuilder._first
+
+    def layout_part(self, parts: Parts) -> tree.LayoutPart:
+        clauses, cells = _only(tree.Clause, parts), _only(tree.LayoutCell, parts)
+        return tree.LayoutPart(_span(parts), parts[0], parts[1], clauses, cells)
+
+    def layout_cell(self, parts: Parts) -> tree.LayoutCell:
+        label = parts[0] if len(parts) > 2 else None
+        return tree.LayoutCell(_span(parts), label, parts[-2] is not None, parts[-1])
 
     def measure(self, parts: Parts) -> tree.Measure:
         test = parts[3] and parts[3].value

@@ -8,6 +8,7 @@ from typing import Any
 
 from rulewright import model
 from rulewright.check.declarations.entries import check_entry
+from rulewright.check.declarations.layouts import check_layout
 from rulewright.check.declarations.modifiers import check_modifier
 from rulewright.check.declarations.signatures import signature_error
 from rulewright.check.declarations.tables import check_table
@@ -18,9 +19,6 @@ from rulewright.check.scoping.written_types import resolve_kind, resolve_type
 from rulewright.check.statements.blocks import check_block, check_require
 from rulewright.diagnostics import Code
 from rulewright.syntax import tree
-
-LAYOUT_SETTINGS = ("group", "columns", "price", "symbol", "sheet", "tracks")
-
 
 _MOST_AXES = 2
 
@@ -168,25 +166,6 @@ def _example(scope: Scope, example: model.Example, node: tree.Example) -> None:
     example.body = check_block(scope, node.body)
 
 
-def _layout(scope: Scope, layout: model.Layout, node: tree.Layout) -> None:
-    world = scope.world
-    if (kind := resolve_kind(scope, node.name)) is None:
-        return
-    layout.kind = kind
-    for setting, names in node.settings:
-        if setting.text not in LAYOUT_SETTINGS:
-            message = f"A layout has no setting `{setting.text}`."
-            world.unknown(Code.UNKNOWN_FIELD, setting, message, LAYOUT_SETTINGS)
-        fields = layout.settings.setdefault(setting.text, [])
-        for name in names:
-            if field := scope.field_of(kind, name.text):
-                world.references.append((name.span, field))
-                fields.append(field)
-            else:
-                message = f"{kind.name} has no field `{name.text}`."
-                world.unknown(Code.UNKNOWN_FIELD, name, message, kind.fields)
-
-
 def _measure(scope: Scope, measure: model.Measure, node: tree.Measure) -> None:
     if (kind := resolve_kind(scope, node.kind)) is None:
         return
@@ -212,7 +191,7 @@ _BY_SORT: dict[type, Callable[[Scope, Any, Any], None]] = {
     model.Modifier: check_modifier,
     model.Entry: check_entry,
     model.Example: _example,
-    model.Layout: _layout,
+    model.Layout: check_layout,
     model.Measure: _measure,
     model.OddsTable: _odds_table,
 }

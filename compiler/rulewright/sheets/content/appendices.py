@@ -41,7 +41,8 @@ def rulings_and_errata(
     }
     for declaration in declarations:
         for subject in _rulings_in(declaration):
-            if (declaration.name, subject.name) not in inherited:
+            is_hidden = isinstance(subject, model.Field) and reader.hides(subject)
+            if (declaration.name, subject.name) not in inherited and not is_hidden:
                 add(rulings, "Ruling", subject, *_ruling(reader, declaration, subject))
         if isinstance(declaration, model.Entry):
             for erratum in declaration.errata:
@@ -65,7 +66,7 @@ def _rulings_in(declaration: model.Declaration) -> list[model.Declaration | mode
         members += [*declaration.fields.values(), *declaration.conditions]
     elif isinstance(declaration, model.Enum):
         members += declaration.values
-    return [each for each in members if each.ruling and not (each.private or declaration.private)]
+    return [each for each in members if each.ruling and (each is declaration or not each.private)]
 
 
 def _ruling(

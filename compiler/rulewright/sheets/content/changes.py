@@ -15,7 +15,6 @@ from rulewright.describe.expressions import Unsayable
 from rulewright.runtime.labels import _label_key
 from rulewright.sheets import document as doc
 from rulewright.sheets.content import topics
-from rulewright.sheets.content.kind_layouts import public_fields
 from rulewright.sheets.content.modifiers import description, offers_of
 from rulewright.sheets.content.procedures import steps_of
 from rulewright.sheets.content.ruleset_reader import Reader
@@ -36,7 +35,7 @@ def changes(reader: Reader, bases: Sequence[Reader]) -> list[Block]:
     own: list[doc.Row] = []
     following: list[doc.Row] = []
     for new in reader.ruleset.declarations:
-        if isinstance(new, _COMPARED) and not new.private and _key(new) in originals:
+        if isinstance(new, _COMPARED) and not reader.hides(new) and _key(new) in originals:
             # Where several bases have it, the one that is nearest has it as it was.
             rows = min((_rows(reader, new, *each) for each in originals[_key(new)][::-1]), key=len)
             (own if reader.ruleset.owns(new) else following).extend(rows)
@@ -108,7 +107,7 @@ def _facets(reader: Reader, declaration: model.Declaration) -> _Facets:
             rows = topics.lookup_table(reader, declaration).rows
             facets[""] = [doc.joined(row.cells, ": ") for row in rows]
         case model.Kind(conditions=conditions):
-            for field in public_fields(declaration):
+            for field in reader.layouts[declaration].fields:
                 facets[words(field.name)] = [_field(reader, field)]
             facets["limits"] = [reader.condition(condition) for condition in conditions]
         case model.Rule():
@@ -116,7 +115,7 @@ def _facets(reader: Reader, declaration: model.Declaration) -> _Facets:
         case model.Entry(kind=kind):
             value, layout = program.entry(declaration), reader.layouts[kind]
             # Only what its table shows, unless the entry itself was rewritten.
-            written = [field for field in public_fields(kind) if field in declaration.value.values]
+            written = [field for field in layout.fields if field in declaration.value.values]
             for field in [*layout.group, *layout.columns, *written]:
                 facets[words(field.name)] = [reader.value(program.read(value, field))]
             facets[""] = [reader.value(value.modifiers)]

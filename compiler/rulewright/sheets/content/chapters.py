@@ -33,16 +33,23 @@ def chapters_of(reader: Reader, full: bool) -> list[Chapter]:
             if isinstance(declaration, model.Section):
                 namesakes = [chapter for chapter in inherited if chapter.title == declaration.name]
                 current = namesakes[0] if namesakes else Chapter(declaration.name, header.id, [])
-                current.sections.append(declaration)
-                chapters += [] if namesakes or declaration.private else [current]
-            elif not declaration.private and not isinstance(declaration, _NEVER_SHOWN):
-                owner = getattr(declaration, "kind", None)
-                current.declarations += [] if owner and owner.private else [declaration]
+                if not reader.hides(declaration):
+                    current.sections.append(declaration)
+                    chapters += [] if namesakes else [current]
+            elif not reader.hides(declaration) and not isinstance(declaration, _NEVER_SHOWN):
+                current.declarations.append(declaration)
         if not any(isinstance(each, model.Paragraph) for each in opening.declarations):
             opening.declarations = [
                 each for each in opening.declarations if not _filed(reader, each, inherited)
             ]
-    return chapters
+    first = reader.book.named.get("first", [])
+
+    def place(chapter: Chapter) -> int:
+        """What stands before any section stays there."""
+        places = [first.index(section) for section in chapter.sections if section in first]
+        return -1 if chapter is chapters[0] else min(places, default=len(first))
+
+    return sorted(chapters, key=place)
 
 
 def runs_of(chapter: Chapter) -> list[list[model.Declaration]]:

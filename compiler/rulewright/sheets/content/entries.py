@@ -1,20 +1,24 @@
-"""Entries as tables, or as boxes of figures where they hold too much for a table."""
+"""Entries as tables, or each in a block of its own where they hold too much for a table."""
 
 from __future__ import annotations
 
-import math
+import re
 from collections.abc import Sequence
+from enum import Enum
+from fractions import Fraction
 
 from rulewright import model
-from rulewright.describe.english import NOTHING, capital
+from rulewright.describe.english import NOTHING
 from rulewright.runtime import _Record
 from rulewright.sheets import document as doc
-from rulewright.sheets.content.kind_layouts import fills_only, is_figure, public_fields
+from rulewright.sheets.content.kind_layouts import fills_only, is_figure, word_of
 from rulewright.sheets.content.ruleset_reader import Reader
+from rulewright.sheets.content.stat_blocks import article, stat_block
 from rulewright.sheets.document import Block, Line
 from rulewright.sheets.sizes import TABLE_WIDTH, length, width
 
 _LONGEST_CELL = 24
+_LONGEST_NOTE = 400
 _NAME_WIDTH = 13
 _MOST_BOXES = 12
 _FEW_FIELDS = 6
@@ -22,25 +26,58 @@ _FEW_FIELDS = 6
 
 def entry_blocks(reader: Reader, entries: Sequence[model.Entry], chapter: str) -> list[Block]:
     """The entries are all of one kind. What the chapter's title says is not said again."""
+    layout = reader.layouts[entries[0].kind]
     fields = [
         field
         for field in essentials(reader, entries[0].kind)
-        if field not in reader.layouts[field.kind].group
+        if field not in layout.group
         and any(
             str(_read(reader, entry, field)).casefold() not in chapter.casefold()
             for entry in entries
         )
     ]
     fields += columns_of(reader, entries)
-    spilt = len(fields) - len(_fitting(reader, entries, fields))
+    form = word_of(layout.values, "book") or _form(reader, entries, fields)
+    spilt = form == "" and len(fields) - len(_fitting(reader, entries, fields))
     blocks: list[Block] = []
     for group, members in groups_of(reader, entries).items():
-        if len(entries) <= _MOST_BOXES and spilt > 1 and not _rare(reader, members, fields):
-            blocks += [doc.Heading(2, group)] if group else []
-            blocks += [_box(reader, entry, fields) for entry in members]
-        else:
-            blocks.append(doc.widened(entry_table(reader, members, fields, group)))
+        is_few = len(entries) <= _MOST_BOXES and spilt > 1 and not _rare(reader, members, fields)
+        if form != "blocks" and not is_few:
+            blocks.append(doc.widened(entry_table(reader, members, fields, group, brief=True)))
+            blocks += [block for entry in members for block in _overflow(reader, entry, fields)]
+            continue
+        blocks += [doc.Heading(2, group)] if group else []
+        for entry in members:
+            value = reader.program.entry(entry)
+            if layout.is_creature:
+                blocks.append(stat_block(reader, value, entry=entry))
+            elif is_few or any(part.form == "list" for part in layout.parts):
+                blocks.append(stat_block(reader, value, fields, entry))
+            else:
+                blocks += article(reader, entry, fields)
     return blocks
+
+
+def _form(reader: Reader, entries: Sequence[model.Entry], fields: Sequence[model.Field]) -> str:
+    """Blocks if the layout is made for them, or if most entries are too much for a row."""
+    layout = reader.layouts[entries[0].kind]
+    if layout.is_creature or (layout.parts and not layout.chosen):
+        return "blocks"
+    wordy = sum(
+        bool(_overflow(reader, entry, fields))
+        or len(doc.plain(_row(reader, entry, [], fields, True, True).note)) > _LONGEST_NOTE
+        for entry in entries
+    )
+    return "blocks" if 2 * wordy > len(entries) else ""
+
+
+def _overflow(reader: Reader, entry: model.Entry, fields: Sequence[model.Field]) -> list[Block]:
+    """Its prose and its fields, where they have paragraphs, lists or tables, as no row can."""
+    blocks = [] if doc.is_simple(about := reader.about(entry)) else about
+    for field in fields:
+        if not doc.is_simple(passages := reader.passages(_read(reader, entry, field))):
+            blocks += doc.led_by([doc.quiet(f"{reader.title(field)}:")], passages, [])
+    return blocks and doc.led_by([doc.Styled("lead", [f"{entry.name}."])], blocks, [])
 
 
 def entry_table(
@@ -49,8 +86,12 @@ def entry_table(
     fields: Sequence[model.Field] | None = None,
     title: str = "",
     prose: bool = True,
+    brief: bool = False,
 ) -> doc.Grid:
-    """Without `fields` it is the only table of these entries, so it also has their groups."""
+    """Without `fields` it is the only table of these entries, so it also has their groups.
+
+    If `brief`, it leaves out what `_overflow` prints.
+    """
     kind = entries[0].kind
     if fields is None:
         fields = [*essentials(reader, kind), *columns_of(reader, entries)]
@@ -58,7 +99,7 @@ def entry_table(
     columns = _fitting(reader, entries, [field for field in fields if field not in rare])
     return doc.Grid(
         [title or reader.title(kind), *map(reader.title, columns)],
-        [_row(reader, entry, columns, fields, prose) for entry in entries],
+        [_row(reader, entry, columns, fields, prose, brief) for entry in entries],
         [False, *(_is_short(reader, entries, field) for field in columns)],
     )
 
@@ -69,11 +110,20 @@ def columns_of(reader: Reader, entries: Sequence[model.Entry]) -> list[model.Fie
     return [field for field in layout.columns if layout.chosen or _tells(reader, entries, field)]
 
 
+def steady_columns(reader: Reader, entries: Sequence[model.Entry]) -> list[model.Field]:
+    """The fields that are printed for each of these entries, even at their defaults."""
+    columns = columns_of(reader, entries)
+    rare = _rare(reader, entries, columns)
+    return reader.layouts[entries[0].kind].group + [field for field in columns if field not in rare]
+
+
 def _tells(reader: Reader, entries: Sequence[model.Entry], field: model.Field) -> bool:
     values = [_read(reader, entry, field) for entry in entries]
     if field.derived or field.follows:
         return any(value != values[0] for value in values)
-    return any(value != reader.wording.usual(field) for value in values)
+    usual = reader.wording.usual(field)
+    is_stated = any(values) and any(field in entry.value.values for entry in entries)
+    return is_stated or any(value != usual for value in values)
 
 
 def _rare(
@@ -107,46 +157,6 @@ def worth_telling(
     ]
 
 
-def particulars(
-    reader: Reader, value: _Record, fields: Sequence[model.Field], across: int = 5
-) -> list[Block]:
-    """Numbers side by side, and then a line for each other field that has a value."""
-    parts = {field: reader.program.read(value, field) for field in fields}
-    lines = {field: reader.value(part) for field, part in parts.items() if part is not False}
-    figures = [field for field, line in lines.items() if is_figure(field.type) and line]
-    blocks = figure_rows([reader.title(f) for f in figures], [lines[f] for f in figures], across)
-    return blocks + [
-        doc.Paragraph([doc.strong(f"{reader.title(field)}:"), " ", *line])
-        for field, line in lines.items()
-        if line and field not in figures
-    ]
-
-
-def figure_rows(labels: list[str], values: list[Line], across: int) -> list[Block]:
-    """As few rows as will do, of about one length."""
-    size = math.ceil(len(labels) / math.ceil(len(labels) / across)) if labels else 1
-    return [
-        doc.Figures(labels[at : at + size], values[at : at + size])
-        for at in range(0, len(labels), size)
-    ]
-
-
-def modifiers_title(reader: Reader, kind: model.Kind) -> str:
-    """The title of the section that is given over to most of them, or else their keyword."""
-    sections: dict[str, list[model.Declaration]] = {}
-    held: list[model.Declaration] = []
-    for each in reader.ruleset.declarations:
-        if isinstance(each, model.Section):
-            held = sections.setdefault(each.name, [])
-        elif isinstance(each, model.Modifier | model.Entry | model.Kind) and not each.private:
-            held.append(each)
-    own = {m for m in kind.modifiers if m.origin == kind.origin and not m.private}
-    for title, held in sections.items():
-        if 2 * len(own.intersection(held)) > len(own) and set(held) <= set(kind.modifiers):
-            return title
-    return capital(f"{kind.modifiers[0].keyword}s")
-
-
 def modifiers_beyond(reader: Reader, value: _Record, fields: Sequence[model.Field]) -> Line:
     """A value's modifiers, but for those that the fields speak for."""
     uses = reader.uses(value.modifiers).items()
@@ -159,7 +169,7 @@ def essentials(reader: Reader, kind: model.Kind) -> list[model.Field]:
     layout = reader.layouts[kind]
     return [
         field
-        for field in public_fields(kind)
+        for field in layout.fields
         if field in layout.group
         or (
             isinstance(field.type, model.Enum | model.Kind)
@@ -170,17 +180,33 @@ def essentials(reader: Reader, kind: model.Kind) -> list[model.Field]:
 
 
 def groups_of(reader: Reader, entries: Sequence[model.Entry]) -> dict[str, list[model.Entry]]:
-    """In the order that they first occur, by a title such as "Spear"."""
+    """In the order of their values, by a title such as "Spear"."""
+    fields = reader.layouts[entries[0].kind].group
     groups: dict[str, list[model.Entry]] = {}
-    for entry in entries:
+    for entry in sorted(
+        entries, key=lambda e: [_rank(reader, _read(reader, e, f)) for f in fields]
+    ):
         words = []
-        for field in reader.layouts[entry.kind].group:
+        for field in fields:
             value = _read(reader, entry, field)
             text = doc.plain(reader.value(value)) or NOTHING
             needs_label = isinstance(value, bool) or is_figure(field.type) or text == NOTHING
             words.append(f"{reader.title(field)}: {text}" if needs_label else text)
-        groups.setdefault(" · ".join(words), []).append(entry)
+        heading = doc.plain(reader.setting(reader.program.entry(entry), "heading"))
+        groups.setdefault(heading or " · ".join(words), []).append(entry)
     return groups
+
+
+def _rank(reader: Reader, value: object) -> tuple[int, int | Fraction, list[str]]:
+    """Numbers rise, labels keep the order of their declarations, and none comes last."""
+    if isinstance(value, int | Fraction):
+        return 0, value, []
+    if isinstance(value, Enum):
+        return 0, list(type(value)).index(value), []
+    if isinstance(value, _Record) and (entry := reader.entry_of(value)):
+        return 0, entry.kind.entries.index(entry), []
+    pieces = re.split(r"(\d+)", doc.plain(reader.value(value)).casefold())
+    return 1 + (value is None), 0, [p.zfill(20) if p.isdigit() else p for p in pieces]
 
 
 def _fitting(
@@ -209,28 +235,22 @@ def _row(
     columns: Sequence[model.Field],
     fields: Sequence[model.Field],
     prose: bool,
+    brief: bool,
 ) -> doc.Row:
-    notes = [doc.flattened(reader.about(entry))] if prose else []
+    about = reader.about(entry)
+    notes = [doc.flattened(about)] if prose and (doc.is_simple(about) or not brief) else []
     for field in worth_telling(reader, entry, fields):
         value = _read(reader, entry, field)
-        if field not in columns and value is not False and (line := reader.value(value)):
-            notes.append([doc.quiet(f"{reader.title(field)}:"), " ", *line, "."])
+        if field in columns or (brief and not doc.is_simple(reader.passages(value))):
+            continue
+        if (value is not False or reader.wording.usual(field)) and (line := reader.value(value)):
+            notes.append([doc.quiet(f"{reader.title(field)}:"), " ", *doc.ended(line)])
     if modifiers := modifiers_beyond(reader, reader.program.entry(entry), fields):
         notes.append([doc.Styled("emph", [*modifiers, "."])])
+    notes += [[doc.quiet("See below.")]] if brief and _overflow(reader, entry, fields) else []
     cells: list[Line] = [[doc.strong(entry.name)]]
     cells += [reader.cell(_read(reader, entry, field)) for field in columns]
     return doc.Row(cells, doc.joined([*notes, reader.marks.get(entry, [])]), reader.anchor(entry))
-
-
-def _box(reader: Reader, entry: model.Entry, fields: Sequence[model.Field]) -> doc.Box:
-    value = reader.program.entry(entry)
-    blocks = doc.led_by([], reader.about(entry), reader.marks.get(entry, []))
-    blocks += particulars(reader, value, fields)
-    if modifiers := modifiers_beyond(reader, value, fields):
-        blocks.append(
-            doc.Paragraph([doc.strong(f"{modifiers_title(reader, entry.kind)}:"), " ", *modifiers])
-        )
-    return doc.Box("entry", [entry.name], blocks, reader.anchor(entry))
 
 
 def _read(reader: Reader, entry: model.Entry, field: model.Field) -> object:

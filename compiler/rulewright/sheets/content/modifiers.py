@@ -12,9 +12,9 @@ from rulewright.describe.english import NOTHING, capital, sentence, series, span
 from rulewright.describe.expressions import Unsayable
 from rulewright.describe.terms import Case, options_of
 from rulewright.sheets import document as doc
-from rulewright.sheets.content.kind_layouts import public_fields
 from rulewright.sheets.content.ruleset_reader import Reader
-from rulewright.sheets.document import Line
+from rulewright.sheets.content.value_reader import Bindings
+from rulewright.sheets.document import Block, Line
 
 _ANY = "any"
 _UNSAID = "A further condition applies."
@@ -48,7 +48,11 @@ def offers_of(reader: Reader, modifier: model.Modifier) -> list[Offer]:
             else VARIES
             if case.vague
             else change_words(reader.wording, case, price),
-            {f: some for f, some in case.allowed.items() if some != options_of(f.type)},
+            {
+                field: [option for option in some if not reader.hides(option)]
+                for field, some in case.allowed.items()
+                if some != options_of(field.type)
+            },
             doc.joined(need for at, need in enumerate(needs) if need not in needs[:at]),
             _effects(reader, modifier, case),
         )
@@ -56,24 +60,44 @@ def offers_of(reader: Reader, modifier: model.Modifier) -> list[Offer]:
     return offers
 
 
-def description(reader: Reader, modifier: model.Modifier) -> Line:
-    """Its prose, or failing that its handlers' steps, and what it brings."""
-    steps = [
+def handler_steps(reader: Reader, modifier: model.Modifier, bindings: Bindings) -> list[Block]:
+    """They stand in for a modifier's prose, if it has none."""
+    return [
         block
         for handler in modifier.handlers
         for code in model.walk(*handler.body)
         if isinstance(code, model.Step) and not modifier.prose
-        for block in reader.prose(code.prose, modifier)
+        for block in reader.prose(code.prose, modifier, bindings)
     ]
-    brought = [use.modifier for use in modifier.brings if not use.modifier.private]
+
+
+def full_description(reader: Reader, modifier: model.Modifier) -> list[Block]:
+    """What it does, and what it brings."""
+    steps = doc.flattened(handler_steps(reader, modifier, {}))
+    brought = [use.modifier for use in modifier.brings if not reader.hides(use.modifier)]
     included = doc.joined(([reader.link(other)] for other in brought), ", ")
-    about = doc.flattened([*reader.about(modifier), *steps])
-    return doc.joined([about, included and ["Includes ", *included, "."]])
+    return doc.led_by(steps, reader.about(modifier), included and ["Includes ", *included, "."])
 
 
-def modifier_table(
-    reader: Reader, modifiers: Sequence[model.Modifier], notes: bool = True
-) -> doc.Grid:
+def description(reader: Reader, modifier: model.Modifier) -> Line:
+    return doc.flattened(full_description(reader, modifier))
+
+
+def modifier_blocks(reader: Reader, modifiers: Sequence[model.Modifier]) -> list[Block]:
+    """Their table, and after it any prose that is too much for a row."""
+    blocks: list[Block] = [modifier_table(reader, modifiers)]
+    for modifier in modifiers:
+        if not _fits_a_row(prose := full_description(reader, modifier)):
+            blocks += doc.led_by([doc.Styled("lead", [f"{modifier.name}."])], prose, [])
+    return blocks
+
+
+def _fits_a_row(prose: Sequence[Block]) -> bool:
+    """A few plain paragraphs do, since each extension of a modifier adds one."""
+    return all(doc.is_simple([block]) for block in prose)
+
+
+def modifier_table(reader: Reader, modifiers: Sequence[model.Modifier]) -> doc.Grid:
     """The modifiers are all of one kind."""
     offered = [offers_of(reader, modifier) for modifier in modifiers]
     offers = [offer for cases in offered for offer in cases]
@@ -94,7 +118,7 @@ def modifier_table(
             cells = [doc.joined([name, [doc.quiet(offer.qualifier)] if offer.qualifier else []])]
             cells += [[offer.price or NOTHING]] if price else []
             cells += [[_short(reader, offer.allowed.get(field))] for field in columns]
-            note = _note(reader, offer, cases) if notes else []
+            note = _note(reader, offer, cases)
             continues = offer is not cases[0]
             anchor = "" if continues else reader.anchor(offer.modifier)
             rows.append(doc.Row(cells, note, anchor, continues))
@@ -123,7 +147,9 @@ def _note(reader: Reader, offer: Offer, cases: Sequence[Offer]) -> Line:
         same_effects = all(other.effects == offer.effects for other in cases)
         return doc.joined([[] if same_needs else offer.needs, [] if same_effects else effects])
     marks = reader.marks.get(offer.modifier, [])
-    return doc.joined([description(reader, offer.modifier), offer.needs, effects, marks])
+    prose = full_description(reader, offer.modifier)
+    about: Line = doc.flattened(prose) if _fits_a_row(prose) else [doc.quiet("See below.")]
+    return doc.joined([about, offer.needs, effects, marks])
 
 
 def _qualifier(reader: Reader, modifier: model.Modifier, case: Case) -> str:
@@ -146,8 +172,9 @@ def _effects(reader: Reader, modifier: model.Modifier, case: Case) -> str:
     """Its changes to public fields, unless its prose gives the figures."""
     layout = reader.layouts[modifier.kind]
     is_exact = any(c.isdigit() for c in doc.plain(doc.flattened(reader.about(modifier))))
-    tabled = layout.columns if modifier.kind.entries and not is_exact else []
-    fields = tabled if modifier.prose else public_fields(modifier.kind)
+    has_entries = any(e.origin in (modifier.origin, e.kind.origin) for e in modifier.kind.entries)
+    tabled = layout.columns if has_entries and not is_exact else []
+    fields = tabled if modifier.prose else layout.fields
     changes = [
         f"{reader.speller.words(field.name)} {words}"
         for field in fields
@@ -166,7 +193,11 @@ def _short(reader: Reader, options: Sequence[Option] | None) -> str:
 
 
 def _legend(reader: Reader, field: model.Field) -> str:
-    pairs = [(_symbol(reader, option), option.name) for option in options_of(field.type)]
+    pairs = [
+        (_symbol(reader, option), option.name)
+        for option in options_of(field.type)
+        if not reader.hides(option)
+    ]
     return ", ".join(f"{symbol}\u00a0{name}" for symbol, name in pairs if symbol)
 
 

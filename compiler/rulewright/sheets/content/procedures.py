@@ -30,9 +30,12 @@ def rule_blocks(reader: Reader, rule: model.Rule) -> list[Block]:
     blocks = topic(reader, rule, [doc.Items(steps, start=1)])
     others = [
         code
-        for code in _reached(rule, set())
+        for code in _reached(reader, rule, set())
         if isinstance(code, model.Table)
-        or (isinstance(code, model.Rule) and any(_is_step(part) for part in _reached(code, set())))
+        or (
+            isinstance(code, model.Rule)
+            and any(_is_step(part) for part in _reached(reader, code, set()))
+        )
     ]
     if links := doc.joined(([reader.link(other)] for other in others), ", "):
         blocks.append(doc.Paragraph([doc.quiet("See also: ", *links, ".")]))
@@ -45,7 +48,7 @@ def steps_of(reader: Reader, rule: model.Rule) -> list[list[Block]]:
         reader.prose(code.prose)
         if isinstance(code, model.Step)
         else [doc.Paragraph(reader.condition(code))]
-        for code in _reached(rule, set())
+        for code in _reached(reader, rule, set())
         if isinstance(code, model.Step) or (isinstance(code, model.Require) and code.prose)
     ]
     return [step for at, step in enumerate(steps) if step and step not in steps[:at]]
@@ -56,17 +59,20 @@ def _is_step(code: object) -> bool:
 
 
 def _reached(
-    rule: model.Rule, seen: set[model.Declaration]
+    reader: Reader, rule: model.Rule, seen: set[model.Declaration]
 ) -> Iterator[model.Code | model.Declaration]:
     """The code of a rule and its private helpers, and each public rule or table that they call."""
+    if rule in reader.book.named.get("mutes", ()):
+        return
     for code in model.walk(*rule.body):
         yield code
         if isinstance(code, model.Call) and code.target not in seen:
             seen.add(code.target)
-            if not code.target.private:
+            is_helper = code.target.private or code.target in reader.book.named.get("hides", ())
+            if is_helper and isinstance(code.target, model.Rule):
+                yield from _reached(reader, code.target, seen)
+            elif not reader.hides(code.target):
                 yield code.target
-            elif isinstance(code.target, model.Rule):
-                yield from _reached(code.target, seen)
 
 
 def example_blocks(reader: Reader, example: model.Example) -> list[Block]:

@@ -1,5 +1,5 @@
-"""Reads a ruleset's Markdown. Raw HTML stays text, an image is its description, and only links
-to the web or to an e-mail address are kept."""
+"""Reads a ruleset's Markdown. Raw HTML stays text, and only links to the web or to an e-mail
+address are kept."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from functools import cache
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
+from rulewright import model
 from rulewright.sheets import document as doc
 from rulewright.sheets.document import Block, Line
 
@@ -17,16 +18,48 @@ _SAFE_LINK = re.compile(r"(https?://|mailto:)", re.IGNORECASE)
 # A hole's words are set aside while the Markdown is read, so that they can't be taken for markup.
 _HOLE_MARK = "\ufdd0"
 _HOLE = re.compile(f"{_HOLE_MARK}([0-9]+){_HOLE_MARK}")
+_ADDRESS = re.compile(
+    r"(?<![\w@.+/-])(?:(?:https?://|www\.)[^\s<>]*[^\s<>?!.,:;*_~'\")\]]|[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+)"
+)
+_ON_A_CARD = re.compile(r"(?:^|\n\n)On a card:[ \t]*")
+
+Linker = Callable[[str], Line]
+Finder = Callable[[str, str], doc.Picture | None]
 
 
-def read_prose(parts: Sequence[str | Line], linked: Callable[[str], Line]) -> list[Block]:
-    """`parts` are Markdown and filled holes. `linked` finds the cross-links in some text."""
+def with_addresses(text: str, rest: Linker = lambda words: [words]) -> Line:
+    """Plain text, with a link on each web or e-mail address in it."""
+    line: Line = []
+    end = 0
+    for found in _ADDRESS.finditer(text) if "://" in text or "www." in text or "@" in text else ():
+        address = found[0]
+        scheme = "" if "://" in address else "http://" if address.startswith("www.") else "mailto:"
+        line += [*rest(text[end : found.start()]), doc.Link(scheme + address, [address], True)]
+        end = found.end()
+    return [part for part in [*line, *rest(text[end:])] if part]
+
+
+def card_text(text: model.Text | None) -> tuple[model.Text | None, model.Text | None]:
+    """A modifier's prose for the book, and for a card if a paragraph opens with "On a card:"."""
+    for at, part in enumerate(text.parts if text else ()):
+        if text and isinstance(part, str) and (found := _ON_A_CARD.search(part)):
+            card = [part[found.end() :], *text.parts[at + 1 :]]
+            # An extension's prose comes after that paragraph, and belongs to both.
+            later = card[card.index("\n\n") :] if "\n\n" in card else []
+            book = [*text.parts[:at], part[: found.start()], *later]
+            return model.Text(text.span, text.type, book), model.Text(text.span, text.type, card)
+    return text, None
+
+
+def read_prose(parts: Sequence[str | Line], linked: Linker, picture: Finder) -> list[Block]:
+    """`parts` are Markdown and filled holes. `linked` finds the cross-links in some text, and
+    `picture` the picture for an address and a description."""
     source = "".join(
         part.replace(_HOLE_MARK, "") if isinstance(part, str) else f"{_HOLE_MARK}{at}{_HOLE_MARK}"
         for at, part in enumerate(parts)
     )
     holes = {str(at): part for at, part in enumerate(parts) if not isinstance(part, str)}
-    return _Converter(holes, linked).blocks(SyntaxTreeNode(_parser().parse(source)))
+    return _Converter(holes, linked, picture).blocks(SyntaxTreeNode(_parser().parse(source)))
 
 
 @cache
@@ -35,19 +68,27 @@ def _parser() -> MarkdownIt:
 
 
 class _Converter:
-    def __init__(self, holes: dict[str, Line], linked: Callable[[str], Line]) -> None:
+    def __init__(self, holes: dict[str, Line], linked: Linker, picture: Finder) -> None:
         self._holes = holes
         self._linked = linked
+        self._picture = picture
+        self._pictures: list[Block] = []  # each goes after the block that mentions it
 
     def blocks(self, parent: SyntaxTreeNode) -> list[Block]:
-        return [block for node in parent.children if (block := self._block(node))]
+        blocks: list[Block] = []
+        for node in parent.children:
+            block = self._block(node)
+            is_empty = isinstance(block, doc.Paragraph) and not doc.plain(block.content).strip()
+            blocks += [block, *self._pictures] if block and not is_empty else self._pictures
+            self._pictures = []
+        return blocks
 
     def _block(self, node: SyntaxTreeNode) -> Block | None:
         match node.type:
             case "paragraph":
                 return doc.Paragraph(self._line(node))
             case "heading":
-                return doc.Heading(2, doc.plain(self._line(node)))
+                return doc.Heading(3 if node.tag > "h2" else 2, doc.plain(self._line(node)))
             case "bullet_list" | "ordered_list":
                 start = int(node.attrs.get("start", 1)) if node.type == "ordered_list" else None
                 return doc.Items([self.blocks(item) for item in node.children], start)
@@ -68,7 +109,7 @@ class _Converter:
         line: Line = []
         text = ""
         for node in parent.children:
-            if node.type in ("text", "softbreak", "hardbreak"):
+            if node.type in ("text", "softbreak"):
                 text += node.content if node.type == "text" else " "
             else:
                 line += [*self._text(text, in_link), *self._inline(node, in_link)]
@@ -76,6 +117,13 @@ class _Converter:
         return line + self._text(text, in_link)
 
     def _inline(self, node: SyntaxTreeNode, in_link: bool) -> Line:
+        if node.type == "hardbreak":
+            return [doc.line_break()]
+        if node.type == "image":
+            words = self._line(node, in_link)
+            found = self._picture(self._filled(str(node.attrs["src"])), doc.plain(words))
+            self._pictures += [found] if found else []
+            return [] if found else words
         if node.type == "code_inline":
             return [doc.Styled("code", [self._filled(node.content)])]
         if node.type in ("em", "strong"):

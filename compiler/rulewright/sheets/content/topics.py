@@ -8,7 +8,8 @@ from rulewright import model
 from rulewright.describe.english import capital, series, shown, signed, span_of
 from rulewright.describe.expressions import Unsayable
 from rulewright.sheets import document as doc
-from rulewright.sheets.content.kind_layouts import is_figure, public_fields
+from rulewright.sheets.content.entries import steady_columns
+from rulewright.sheets.content.kind_layouts import is_figure
 from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.document import Block, Line
 
@@ -85,7 +86,7 @@ def lookup_table(reader: Reader, table: model.Table) -> doc.Grid:
 
 
 def kind_blocks(reader: Reader, kind: model.Kind) -> list[Block]:
-    fields = public_fields(kind)
+    fields = reader.layouts[kind].fields
     rows = [
         doc.Row(
             [[doc.strong(reader.title(field))], field_words(reader, field)],
@@ -100,11 +101,13 @@ def kind_blocks(reader: Reader, kind: model.Kind) -> list[Block]:
         for condition in kind.conditions
         if (words := reader.condition(condition))
     ]
+    entries = [entry for entry in kind.entries if not reader.hides(entry)]
+    tabled = steady_columns(reader, entries) if entries else []
     usual = doc.joined(
         (
-            [f"{reader.speller.words(field.name)} ", *value]
+            [f"{reader.words(field)} ", *value]
             for field in fields
-            if not field.prose and not kind.entries and (value := _usual(reader, field))
+            if not field.prose and field not in tabled and (value := _usual(reader, field))
         ),
         "; ",
     )
@@ -118,7 +121,9 @@ def kind_blocks(reader: Reader, kind: model.Kind) -> list[Block]:
         return topic(reader, kind, details)
     about = reader.about(kind)
     if usual and about and isinstance(about[-1], doc.Paragraph):
-        about[-1].content += [" ", doc.quiet("Unless stated: ", *usual, ".")]
+        about[-1] = doc.Paragraph(
+            [*about[-1].content, " ", doc.quiet("Unless stated: ", *usual, ".")]
+        )
         details = details[1:]
     return run_in(reader, kind, [*about, *details]) if kind.prose or details else []
 
@@ -139,7 +144,7 @@ def is_outcome(reader: Reader, kind: model.Kind) -> bool:
             model.innermost(parameter.type) is kind
             for rule in rules
             for parameter in rule.parameters
-            if not rule.private
+            if not reader.hides(rule)
         )
     )
 
@@ -147,8 +152,6 @@ def is_outcome(reader: Reader, kind: model.Kind) -> bool:
 def _usual(reader: Reader, field: model.Field) -> Line:
     """A default that is worth a mention: one that is not nothing, no or 0."""
     value = None if field.derived else reader.wording.usual(field)
-    if value is True and not field.prose:
-        return []
     is_something = (value and str(value) != "0") or isinstance(field.type, model.Enum)
     return reader.value(value) if is_something else []
 

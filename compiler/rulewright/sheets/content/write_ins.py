@@ -8,26 +8,30 @@ from typing import Any
 
 from rulewright import model
 from rulewright.describe.conditions import Option
+from rulewright.describe.english import NOTHING
 from rulewright.describe.terms import options_of
 from rulewright.sheets import document as doc
 from rulewright.sheets.content.entries import entry_table, essentials
 from rulewright.sheets.content.kind_layouts import is_figure
+from rulewright.sheets.content.parts import Part
 from rulewright.sheets.content.ruleset_reader import Reader
+from rulewright.sheets.content.stat_blocks import row_name, row_note
 from rulewright.sheets.document import Block, Line
 
 SPARE_LINES = 2
+_SHORT_CELL = 12
 _MOST_PRINTED = 8  # of the things that a list can hold, for each to have its own row
 _MOST_COLUMNS = 3  # besides the name
 
 
 def ticks(choices: Sequence[tuple[str, bool]]) -> doc.Paragraph:
     """A row of labelled boxes, some of them ticked."""
-    boxes = ([*_box(ticked), label] for label, ticked in choices)
+    boxes = ([*tick_box(ticked), "\u00a0", label] for label, ticked in choices)
     return doc.Paragraph(doc.joined(boxes, "\u2003 "))
 
 
-def _box(ticked: bool) -> Line:
-    return [doc.Styled("die", ["X" if ticked else "\u2007"]), "\u00a0"]
+def tick_box(ticked: bool) -> Line:
+    return [doc.Styled("die", ["X" if ticked else "\u2007"])]
 
 
 def list_blocks(
@@ -36,26 +40,45 @@ def list_blocks(
     """`items` is None on a blank sheet. A list that can grow has at least `lines` lines."""
     assert isinstance(field.type, model.ListType)
     kind, blanks = field.type.item, doc.Blanks(max(SPARE_LINES, lines))
-    if isinstance(kind, model.Enum) and not items and (options := _few(kind)):
+    if isinstance(kind, model.Enum) and not items and (options := _few(reader, kind)):
         return [ticks([(option.name, False) for option in options])]
     if not isinstance(kind, model.Kind):
         return [doc.Paragraph(reader.value(items)), blanks] if items else [blanks]
     entries = [entry for item in items or () if (entry := reader.entry_of(item))]
     if items and len(entries) == len(items):
-        return [entry_table(reader, entries, prose=not _few(kind)), blanks]
-    if items is None and _few(kind):
-        grid = entry_table(reader, [e for e in kind.entries if not e.private], prose=False)
+        return [entry_table(reader, entries, prose=not _few(reader, kind)), blanks]
+    if items is None and _few(reader, kind):
+        grid = entry_table(reader, [e for e in kind.entries if not reader.hides(e)], prose=False)
         for row in grid.rows:
-            row.cells[0] = [*_box(False), *row.cells[0]]
+            row.cells[0] = [*tick_box(False), "\u00a0", *row.cells[0]]
         return [replace(grid, rows=[replace(row, anchor="") for row in grid.rows])]
     return [_form(reader, kind, items or (), lines)]
+
+
+def move_table(reader: Reader, part: Part, spare: int) -> doc.Grid:
+    """A layout's `list` in columns, or with `spare` rows an empty one to fill in."""
+    places = [
+        at
+        for at, label in enumerate(part.labels)
+        if at == 0 or (label and (spare or any(row[at].blocks for row in part.rows)))
+    ]
+    rows = [doc.Row([[] for _ in places]) for _ in range(spare)]
+    for row in part.rows:
+        cells = [(row[at].value is not False and row[at].line) or [NOTHING] for at in places[1:]]
+        note = doc.flattened(row_note(reader, row, brief=False))
+        rows.append(doc.Row([[doc.strong(*row_name(row[0]))], *cells], note))
+    widest = [
+        max((len(doc.plain(r.cells[at])) for r in rows), default=0) for at in range(len(places))
+    ]
+    centred = [False, *(each <= _SHORT_CELL for each in widest[1:])]
+    return doc.Grid([part.labels[at] or "Name" for at in places], rows, centred, ruled=bool(spare))
 
 
 def _form(reader: Reader, kind: model.Kind, items: Sequence[Any], lines: int) -> doc.Grid:
     read, key, layout = reader.program.read, _key(kind), reader.layouts[kind]
     fields = [*essentials(reader, kind), *layout.columns]
     fields = [f for f in dict.fromkeys(fields) if f is not key][:_MOST_COLUMNS]
-    options = _few(key.type) if key else []
+    options = _few(reader, key.type) if key else []
     # What the book says of each printed row, such as the stat that goes with a skill.
     known = (
         reader.layouts[options[0].kind] if options and isinstance(options[0], model.Entry) else None
@@ -91,8 +114,8 @@ def _key(kind: model.Kind) -> model.Field | None:
     return first if names and not kind.entries else None
 
 
-def _few(type_: model.Type) -> list[Option]:
-    options = [option for option in options_of(type_) if not option.private]
+def _few(reader: Reader, type_: model.Type) -> list[Option]:
+    options = [option for option in options_of(type_) if not reader.hides(option)]
     return options if len(options) <= _MOST_PRINTED else []
 
 

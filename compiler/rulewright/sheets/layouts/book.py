@@ -13,7 +13,8 @@ from rulewright.sheets.content.appendices import index, rulings_and_errata
 from rulewright.sheets.content.changes import changes
 from rulewright.sheets.content.chapters import Chapter, chapters_of, runs_of
 from rulewright.sheets.content.entries import entry_blocks
-from rulewright.sheets.content.modifiers import modifier_table
+from rulewright.sheets.content.kind_layouts import word_of
+from rulewright.sheets.content.modifiers import modifier_blocks
 from rulewright.sheets.content.odds_tables import odds_blocks
 from rulewright.sheets.content.procedures import example_blocks, rule_blocks
 from rulewright.sheets.content.ruleset_reader import Reader
@@ -28,7 +29,11 @@ def book(reader: Reader, bases: Sequence[Reader], full: bool) -> doc.Document:
     ruleset = reader.ruleset
     chapters = chapters_of(reader, full)
     listed = [each for chapter in chapters for each in [*chapter.sections, *chapter.declarations]]
-    changed = [each for each in ruleset.declarations if ruleset.id in each.changed_by]
+    changed = [
+        each
+        for each in ruleset.declarations
+        if ruleset.id in each.changed_by and not reader.hides(each)
+    ]
     if full:
         _mark_newcomers(reader, chapters)
     ending = rulings_and_errata(reader, list(dict.fromkeys(listed + changed)), bases)
@@ -46,7 +51,10 @@ def book(reader: Reader, bases: Sequence[Reader], full: bool) -> doc.Document:
     subtitle = (
         f"{'With all of' if full else 'For use with'} {series(direct, 'and')}" if direct else ""
     )
-    return doc.Document("book", ruleset.header.title, subtitle, blocks, front)
+    cover = None
+    if address := word_of(reader.book.values, "cover"):
+        cover = reader.pictures.find(address, "", reader.book.values["cover"].span)
+    return doc.Document("book", ruleset.header.title, subtitle, blocks, front, cover)
 
 
 def _mark_newcomers(reader: Reader, chapters: Sequence[Chapter]) -> None:
@@ -86,7 +94,7 @@ def _run(reader: Reader, run: list[Any], chapter: Chapter) -> list[Block]:
         case model.Entry():
             return entry_blocks(reader, run, chapter.title)
         case model.Modifier():
-            return [modifier_table(reader, run)]
+            return modifier_blocks(reader, run)
         case model.Const():
             items = [topics.const_blocks(reader, const) for const in run]
             if len(items) >= _FEWEST_BULLETS:

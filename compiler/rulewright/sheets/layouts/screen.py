@@ -1,9 +1,10 @@
-"""The game master's screen: as much as fits on two pages, taking first what play needs most."""
+"""The game master's screen: as much as fits on two pages, taking first what a fight needs most."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from enum import IntEnum, auto
 from typing import Any, NamedTuple
 
 from rulewright import model
@@ -11,10 +12,11 @@ from rulewright.sheets import document as doc
 from rulewright.sheets.content import topics
 from rulewright.sheets.content.changes import changes
 from rulewright.sheets.content.chapters import chapters_of, runs_of
+from rulewright.sheets.content.effects import effect_table
 from rulewright.sheets.content.entries import columns_of, entry_table, groups_of
-from rulewright.sheets.content.kind_layouts import is_figure
-from rulewright.sheets.content.modifiers import modifier_table, offers_of
+from rulewright.sheets.content.kind_layouts import merged_layout
 from rulewright.sheets.content.odds_tables import odds_blocks
+from rulewright.sheets.content.privacy import with_contents
 from rulewright.sheets.content.procedures import rule_blocks, steps_of
 from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.document import Block
@@ -22,8 +24,22 @@ from rulewright.sheets.sizes import TABLE_WIDTH, height
 
 _LINES = 480  # in the units of `sizes`
 _HEADING_LINES = 2.5
-_FEW = 8
-_LOOKUPS, _IN_PLAY, _PROCEDURES, _PRICES, _LISTS, _BRIEFS, _FIGURES, _ODDS, _REMINDERS = range(9)
+_MOST_ENTRIES = 40
+
+
+class _Need(IntEnum):
+    HOUSE_RULES = auto()
+    CHOSEN = auto()
+    STEPS = auto()
+    CONDITIONS = auto()
+    LOOKUPS = auto()
+    BRIEFS = auto()
+    MODIFIERS = auto()
+    FIGURES = auto()
+    OTHER_LOOKUPS = auto()
+    LISTS = auto()
+    OTHER_RULES = auto()
+    ODDS = auto()
 
 
 class _Candidate(NamedTuple):
@@ -33,20 +49,48 @@ class _Candidate(NamedTuple):
 
 
 def screen(reader: Reader, bases: list[Reader], full: bool) -> doc.Document:
-    chapters = chapters_of(reader, full)
-    planner = _Planner(reader, [each for chapter in chapters for each in chapter.declarations])
-    candidates = [
-        _Candidate(need, chapter.title, make)
-        for chapter in chapters
-        for run in runs_of(chapter)
-        for need, make in planner.offers(run)
-    ]
-    if not full and (changed := changes(reader, bases)):
-        candidates.append(_Candidate((_LOOKUPS, 0), "What changes", lambda: changed[1:]))
+    ruleset = reader.ruleset
+    named = merged_layout(ruleset, None, "screen").named
+    chosen = list(with_contents(ruleset, named.get("first", [])))
+    hidden = set(with_contents(ruleset, named.get("hides", [])))
+    planner = _Planner(reader)
+    candidates = []
+    if changed := changes(reader, bases):
+        candidates.append(_Candidate((_Need.HOUSE_RULES, 0), "What changes", lambda: changed[1:]))
+    for chapter in chapters_of(reader, full):
+        for whole in runs_of(chapter):
+            if run := [each for each in whole if each not in hidden]:
+                need = planner.need(run)
+                places = [chosen.index(each) for each in run if each in chosen]
+                is_own = ruleset.header.bases and any(each.origin == ruleset.id for each in run)
+                if places:
+                    need = _Need.CHOSEN, min(places)
+                elif is_own and (need or isinstance(run[0], model.Paragraph | model.Const)):
+                    need = min(need or (_Need.HOUSE_RULES, 1), planner.own_need(run))
+                if need:
+                    candidates.append(
+                        _Candidate(need, chapter.title, planner.maker(run, bool(places or is_own)))
+                    )
+    taken = _fitting(candidates)
+    blocks: list[Block] = []
+    title = None
+    # What is chosen or is a house rule opens the screen, and the rest keeps the book's order.
+    for candidate in sorted(
+        taken, key=lambda c: (min(c.need, (_Need.STEPS, -(10**9))), candidates.index(c))
+    ):
+        if candidate.chapter != title:
+            title = candidate.chapter
+            blocks.append(doc.Heading(1, title))
+        blocks += taken[candidate]
+    subtitle = "The game master's screen. The book has the rules in full."
+    return doc.Document("screen", ruleset.header.title, subtitle, blocks)
+
+
+def _fitting(candidates: Sequence[_Candidate]) -> dict[_Candidate, list[Block]]:
     taken: dict[_Candidate, list[Block]] = {}
     room: float = _LINES
     for candidate in sorted(candidates, key=lambda each: each.need):
-        if candidate.need[0] == _ODDS and room < _LINES / 20:
+        if candidate.need[0] == _Need.ODDS and room < _LINES / 20:
             continue  # they take long to work out
         made = candidate.make()
         opens_chapter = all(other.chapter != candidate.chapter for other in taken)
@@ -54,72 +98,106 @@ def screen(reader: Reader, bases: list[Reader], full: bool) -> doc.Document:
         if made and lines <= room:
             taken[candidate] = made
             room -= lines
-    blocks: list[Block] = []
-    chapter = None
-    for candidate in filter(taken.__contains__, candidates):
-        made = taken[candidate]
-        if candidate.chapter != chapter:
-            chapter = candidate.chapter
-            blocks.append(doc.Heading(1, chapter))
-        blocks += made
-    subtitle = "The game master's screen. The book has the rules in full."
-    return doc.Document("screen", reader.ruleset.header.title, subtitle, blocks)
-
-
-_Offer = tuple[tuple[int, int], Callable[[], list[Block]]]
+    return taken
 
 
 class _Planner:
-    def __init__(self, reader: Reader, listed: list[model.Declaration]) -> None:
+    """Knows what a fight uses: all that an encounter reaches, or else all that rolls."""
+
+    def __init__(self, reader: Reader) -> None:
         self._reader = reader
-        self._listed = Counter((type(each), getattr(each, "kind", None)) for each in listed)
-        ruleset = reader.ruleset
-        bodies = [rule.body for rule in ruleset.all(model.Rule) if not rule.pure]
-        bodies += [handler.body for event in ruleset.all(model.Event) for handler in event.handlers]
-        code = [each for body in bodies for each in model.walk(*body)]
-        self._calls = Counter(each.target for each in code if isinstance(each, model.Call))
-        self._read_in_play = {each.const for each in code if isinstance(each, model.ConstRef)}
-        self._kinds_in_play = {each.field.kind for each in code if isinstance(each, model.Get)}
-        self._given_in_play = {
+        rules = reader.ruleset.all(model.Rule)
+        plays = [
+            vars(each)["body"]
+            for each in reader.ruleset.declarations
+            if type(each).__name__ == "Play"
+        ]
+        self._depths: dict[model.Declaration, int] = {}
+        code = list(self._reached(plays or [rule.body for rule in rules if not rule.pure]))
+        self._depths |= {} if plays else {rule: 0 for rule in rules if not rule.pure}
+        self._uses = Counter(each.target for each in code if isinstance(each, model.Call))
+        self._constants = {each.const for each in code if isinstance(each, model.ConstRef)}
+        self._types = {each.type for each in code if isinstance(each, model.Expr)}
+        self._given = {
             each.use.modifier
             for each in code
             if isinstance(each, model.Modified) and each.operator == "with"
         }
 
-    def offers(self, run: list[Any]) -> list[_Offer]:
+    def _reached(self, bodies: list[list[model.Statement]]) -> Iterator[model.Code]:
+        depth = 0
+        while bodies:
+            code, bodies = list(model.walk(*(each for body in bodies for each in body))), []
+            yield from code
+            for each in code:
+                target = getattr(each, "target" if isinstance(each, model.Call) else "event", None)
+                if target and target not in self._depths:
+                    self._depths[target] = depth
+                    bodies += [target.body] if isinstance(target, model.Rule) else []
+                    bodies += [handler.body for handler in getattr(target, "handlers", ())]
+            depth += 1
+
+    def need(self, run: list[Any]) -> tuple[int, int] | None:
+        reader, first = self._reader, run[0]
+        depth = self._depths.get(first)
+        match first:
+            case model.Table() | model.Enum(is_scale=True):
+                is_used = depth is not None or first in self._types
+                return _Need.LOOKUPS if is_used else _Need.OTHER_LOOKUPS, 0
+            case model.Modifier(kind=kind):
+                if not self._given.isdisjoint(run):
+                    return _Need.CONDITIONS, 0
+                acts = sum(bool(each.handlers) for each in run)
+                is_build = "in_play" in reader.layouts[kind].values or kind not in self._types
+                return None if is_build and not acts else (_Need.MODIFIERS, -acts)
+            case model.Rule(pure=pure):
+                steps = len(steps_of(reader, first))
+                if depth is None:
+                    return None if pure else (_Need.OTHER_RULES, 0)
+                if steps > 1:
+                    return _Need.STEPS, depth
+                return _Need.BRIEFS if steps else _Need.FIGURES, -self._uses[first]
+            case model.Const() if not self._constants.isdisjoint(run):
+                return _Need.FIGURES, 0
+            case model.Entry(kind=kind) if not reader.layouts[kind].is_creature:
+                is_few = len(kind.entries) <= _MOST_ENTRIES or first.origin != kind.origin
+                return (_Need.LISTS, len(run)) if is_few and not reader.sides(kind) else None
+            case model.OddsTable():
+                return _Need.ODDS, 0
+        return None
+
+    def own_need(self, run: list[Any]) -> tuple[int, int]:
+        """A homebrew's own rules come before its base's; its entries and odds can wait."""
+        can_wait = isinstance(run[0], model.Entry | model.OddsTable)
+        return (_Need.ODDS, 1) if can_wait else (_Need.HOUSE_RULES, 1)
+
+    def maker(self, run: list[Any], whole: bool) -> Callable[[], list[Block]]:
+        if isinstance(run[0], model.Const) and not whole:
+            run = [const for const in run if const in self._constants]
+        return lambda: self._blocks(run)
+
+    def _blocks(self, run: list[Any]) -> list[Block]:
         reader, first = self._reader, run[0]
         match first:
             case model.Table():
-                return [((_LOOKUPS, 0), lambda: [topics.lookup_table(reader, first)])]
-            case model.Enum(is_scale=True):
-                return [((_LOOKUPS, 0), lambda: [topics.enum_table(reader, first)])]
-            case model.Modifier(kind=kind):
-                in_play = not self._given_in_play.isdisjoint(run)
-                priced = any(offer.price for each in run for offer in offers_of(reader, each))
-                notes = in_play or not priced or self._listed[type(first), kind] <= _FEW
-                need = (
-                    _IN_PLAY if in_play else _PRICES if kind in self._kinds_in_play else _REMINDERS
-                )
-                return [((need, 0), lambda: [modifier_table(reader, run, notes)])]
-            case model.Rule() if steps := steps_of(reader, first):
-                need = _PROCEDURES if len(steps) > 1 else _BRIEFS if not first.pure else _REMINDERS
-                return [((need, -self._calls[first]), lambda: self._rule(first, steps))]
-            case model.Rule() if first in self._calls:
-                return [((_FIGURES, -self._calls[first]), lambda: rule_blocks(reader, first))]
+                return [topics.lookup_table(reader, first)]
+            case model.Enum():
+                return [topics.enum_table(reader, first)]
+            case model.Modifier():
+                return effect_table(reader, run)
+            case model.Rule() if len(steps := steps_of(reader, first)) > 1:
+                return [doc.Box("steps", [], [topics.heading(reader, first), doc.Items(steps, 1)])]
+            case model.Rule():
+                return rule_blocks(reader, first)
             case model.Const():
-                used = [c for c in run if c in self._read_in_play and is_figure(c.type)]
-                items = [topics.const_blocks(reader, const) for const in used]
-                return [((_FIGURES, 0), lambda: [doc.Items(items)])] if items else []
-            case model.Entry(kind=kind) if self._listed[type(first), kind] <= 5 * _FEW:
-                return [((_LISTS, len(run)), lambda: self._entries(run))]
+                return [doc.Items([topics.const_blocks(reader, const) for const in run])]
+            case model.Entry():
+                return self._entries(run)
             case model.OddsTable():
-                return [((_ODDS, 0), lambda: odds_blocks(reader, first))]
+                return odds_blocks(reader, first)
+            case model.Paragraph():
+                return list(reader.about(first))
         return []
-
-    def _rule(self, rule: model.Rule, steps: list[list[Block]]) -> list[Block]:
-        if len(steps) > 1:
-            return [topics.heading(self._reader, rule), doc.Items(steps, start=1)]
-        return rule_blocks(self._reader, rule)
 
     def _entries(self, entries: list[model.Entry]) -> list[Block]:
         fields = columns_of(self._reader, entries)

@@ -18,7 +18,15 @@ from rulewright.sheets.render.templating import environment, initials
 # ^block-ids and :emoji:.
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|~$#^]|&(?=#?\w+;)|(?<==)=|=(?==)|%(?=%)|(?<=%)%|:(?=[\w+-]+:)")
 _OPENS_A_BLOCK = re.compile(r"^([-+](?= |$|-)|=)|^(\d{1,9})([.)](?= |$))")
-_DELIMITERS = {"strong": "**", "lead": "**", "emph": "*", "quiet": "*", "tag": "*", "die": ""}
+_DELIMITERS = {
+    "strong": "**",
+    "lead": "**",
+    "emph": "*",
+    "quiet": "*",
+    "tag": "*",
+    "die": "",
+    "break": "",
+}
 _BRACKETS = {"tag": ("(", ")"), "die": ("[", "]")}
 _SEAM = "&#8203;"  # a space of no width
 
@@ -40,20 +48,24 @@ class _Writer:
         taken: Counter[str] = Counter()
         slug = _slug(document.title, taken)
         for node in doc.walk([document.front, document.blocks]):
-            if isinstance(node, doc.Heading | doc.Panel):
-                slug = _slug(node.text if isinstance(node, doc.Heading) else node.title, taken)
+            if isinstance(node, doc.Heading):
+                slug = _slug(node.text, taken)
+            elif isinstance(node, doc.Panel):
+                slug = _slug(node.title or "Name:", taken)
+            elif isinstance(node, doc.Box) and node.style == "entry":
+                slug = _slug(doc.plain(node.title), taken)
             elif isinstance(node, doc.Listing) and node.style == "contents":
                 slug = _slug("Contents", taken)
             if anchor := getattr(node, "anchor", ""):
                 self._slugs[anchor] = slug
 
     def line(self, line: Line | str, in_table: bool = False) -> str:
-        text = self._inline(
-            [line] if isinstance(line, str) else line, frozenset(), in_table
-        ).strip()
+        parts: Line = [line] if isinstance(line, str) else line
         if in_table:
-            return text
-        return _OPENS_A_BLOCK.sub(lambda m: f"{m[2] or ''}\\{m[1] or m[3]}", text)
+            return self._inline(parts, frozenset(), True).strip()
+        texts = (self._inline(each, frozenset(), False).strip() for each in _broken(parts))
+        escaped = (_OPENS_A_BLOCK.sub(lambda m: f"{m[2] or ''}\\{m[1] or m[3]}", x) for x in texts)
+        return "\\\n".join(filter(None, escaped))
 
     def _inline(self, line: Line, around: frozenset[str], in_table: bool) -> str:
         """Delimiters nest badly, so each stretch of one style is opened and closed by itself."""
@@ -110,6 +122,21 @@ class _Writer:
         return f"#{self._slugs[link.target]}"
 
 
+def _broken(line: Line) -> list[Line]:
+    """Cut at each hard break, also at one inside a style."""
+    lines: list[Line] = [[]]
+    for part in line:
+        if isinstance(part, doc.Styled) and part.style == "break":
+            lines.append([])
+        elif isinstance(part, doc.Styled):
+            first, *rest = (doc.Styled(part.style, each) for each in _broken(part.content))
+            lines[-1].append(first)
+            lines += [[each] for each in rest]
+        else:
+            lines[-1].append(part)
+    return lines
+
+
 def _mutes(outside: str, inside: str) -> bool:
     """Whether a delimiter between these characters would be read as a plain star."""
     is_letter = not outside.isspace() and outside not in string.punctuation
@@ -130,8 +157,11 @@ def _code(text: str, in_table: bool) -> str:
 
 def _slug(heading: str, taken: Counter[str]) -> str:
     """As GitHub makes them."""
-    words = " ".join(heading.lower().split())
-    kept = (c for c in words if c in " -_" or unicodedata.category(c)[0] in "LMN")
-    slug = "".join(kept).replace(" ", "-")
-    taken[slug] += 1
-    return slug if taken[slug] == 1 else f"{slug}-{taken[slug] - 1}"
+    words = re.sub(r"[ \t\r\n]+", " ", heading).strip().lower()
+    kept = (c for c in words if c in " -" or re.match("L|M|N[dl]|Pc", unicodedata.category(c)))
+    slug = plain = "".join(kept).replace(" ", "-")
+    while slug in taken:
+        taken[plain] += 1
+        slug = f"{plain}-{taken[plain]}"
+    taken[slug] = 0
+    return slug

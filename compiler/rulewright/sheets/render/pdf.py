@@ -3,16 +3,29 @@
 from __future__ import annotations
 
 import json
+import math
 import re
 import unicodedata
-from dataclasses import fields
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any, NoReturn
+
+from wcwidth import iter_graphemes
 
 from rulewright.diagnostics import Code, CompileError, Diagnostic, listing
 from rulewright.diagnostics.source import NOWHERE
 from rulewright.sheets import document as doc
 from rulewright.sheets.render.templating import initials, template_text
-from rulewright.sheets.sizes import LONGEST_WORD, TABLE_WIDTH, height, shares
+from rulewright.sheets.sizes import (
+    CARD_WIDTH,
+    LONGEST_WORD,
+    PAGE_WIDTH,
+    TABLE_WIDTH,
+    height,
+    least_width,
+    length,
+    shares,
+)
 from rulewright.version import GENERATED_MARK
 
 _PAPERS = {"a4": "a4", "letter": "us-letter"}
@@ -21,6 +34,7 @@ _UNBROKEN_LINES = 22  # a taller row or box may run over into the next column
 # Typst skips a character that no font has, but in an archival PDF that is an error.
 _PROBE = b"#set document(date: datetime(year: 2000, month: 1, day: 1))\n#sys.inputs.text"
 _MOST_NAMED = 8
+_PAGE_LINES = 55
 
 
 def pdf(document: doc.Document, paper: str = "a4") -> bytes:
@@ -30,10 +44,11 @@ def pdf(document: doc.Document, paper: str = "a4") -> bytes:
     except ImportError:
         hint = 'Install it with `pip install "typst>=0.15"`, which is Rulewright\'s extra `pdf`.'
         _refuse("A PDF needs the `typst` package, which is not installed.", hint)
-    data = json.dumps(_Data(document).of(document), ensure_ascii=False)
-    template = template_text("sheet.typ").encode()
+    plain = _Data(document)
+    data = json.dumps(plain.document(document), ensure_ascii=False)
+    files: Any = {"main.typ": template_text("sheet.typ").encode(), **plain.pictures}
     inputs = {"document": data, "paper": _PAPERS[paper], "mark": GENERATED_MARK}
-    compiler = typst.Compiler(template, font_paths=_fonts(typst, data), sys_inputs=inputs)
+    compiler = typst.Compiler(files, font_paths=_fonts(typst, data), sys_inputs=inputs)
     try:
         made = compiler.compile(format="pdf")
     except typst.TypstError as error:
@@ -59,17 +74,26 @@ def _fonts(typst: Any, text: str) -> Any:
             return first if len(first) >= _MOST_NAMED else first + lacking(characters[half:], fonts)
         return []
 
-    rare = sorted(c for c in set(text) if c > "~" and unicodedata.category(c)[0] != "Z")
-    rare = [character for character in rare if unicodedata.category(character) != "Cf"]
+    # A keycap or a flag is several characters, which one font has to have together.
+    clusters = {
+        c for run in set(re.findall(r"[^\s]?[^\x00-~]+", text)) for c in iter_graphemes(run)
+    }
+    rare = sorted(
+        c for c in clusters if not c.isascii() and not re.match("Z|Cf", unicodedata.category(c[0]))
+    )
     fonts = typst.Fonts(include_system_fonts=False)
     if lacking(rare, fonts):
         fonts = typst.Fonts()
         if missing := lacking(rare, fonts)[:_MOST_NAMED]:
-            names = [f"U+{ord(c):04X} {unicodedata.name(c, '')}".strip() for c in missing]
+            names = [", ".join(map(_character_name, cluster)) for cluster in missing]
             shown = [f"{c} ({name})" for c, name in zip(missing, names, strict=True)]
             hint = "Install a font that has it, such as one of the Noto family, or use `--to html`."
             _refuse(f"No font on this computer can print {listing(shown)}.", hint)
     return fonts
+
+
+def _character_name(character: str) -> str:
+    return f"U+{ord(character):04X} {unicodedata.name(character, '')}".strip()
 
 
 def _refuse(message: str, hint: str) -> NoReturn:
@@ -80,36 +104,94 @@ class _Data:
     """The document as plain data, with what the template would find slow to work out."""
 
     def __init__(self, document: doc.Document) -> None:
+        self.pictures: dict[str, bytes] = {}
         self._anchors = document.anchors
         self._placed: set[str] = set()
 
-    def of(self, part: object) -> Any:
+    def document(self, document: doc.Document) -> Any:
+        room = CARD_WIDTH if document.layout == "cards" else TABLE_WIDTH
+        blocks = _with_spans(document.blocks) if document.layout == "book" else document.blocks
+        return self.of(replace(document, blocks=blocks, warnings=[]), room)
+
+    def of(self, part: object, room: float) -> Any:
+        """`room` is the width in which it will stand."""
         if isinstance(part, str):
-            return _breakable(part)
+            return _breakable(part, room)
         if isinstance(part, list | tuple):
-            return [self.of(each) for each in part]
+            return [self.of(each, room) for each in part]
+        if isinstance(part, doc.Picture):
+            name = f"{len(self.pictures)}.{part.media_type[6:].removesuffix('+xml')}"
+            self.pictures[name] = part.data
+            return {"sort": part.sort, "file": name, "description": part.description}
         if not isinstance(part, doc.Node):
             return part
-        data = {f.name: self.of(getattr(part, f.name)) for f in fields(part)}  # type: ignore[arg-type]
-        data["sort"] = part.sort
+        more: dict[str, Any] = {"sort": part.sort}
         if anchor := getattr(part, "anchor", ""):
-            data["anchor"] = "" if anchor in self._placed else anchor
+            more["anchor"] = "" if anchor in self._placed else anchor
             self._placed.add(anchor)
         match part:
             case doc.Link(target=target, external=external):
-                data["target"] = target if external or target in self._anchors else ""
+                more["target"] = target if external or target in self._anchors else ""
+            case _Spanning():
+                room = PAGE_WIDTH
+            case doc.Panel(scale=scale):
+                room = room / scale if room == CARD_WIDTH else room
             case doc.Grid():
-                data["shares"] = shares(part)
+                more["shares"] = shares(part, room)
+                more["zoom"] = 1 if part.ruled else min(1, 1.04 * room / least_width(part))
+                room = 0
             case doc.Row(cells=cells, note=note):
-                data["long"] = max(len(doc.plain(line)) for line in [*cells, note]) > 400
-            case doc.Box(blocks=blocks):
-                data["long"] = height(blocks, TABLE_WIDTH) > _UNBROKEN_LINES
+                more["long"] = max(len(doc.plain(line)) for line in [*cells, note]) > 400
+            case doc.Box(blocks=blocks, style=style):
+                more["long"] = height(blocks, TABLE_WIDTH) > _UNBROKEN_LINES * (
+                    1 + (style == "steps")
+                )
+                room -= 4
             case doc.Listing(links=links):
-                data["initials"] = self.of(list(initials(links).items()))
-        return data
+                more["initials"] = self.of(list(initials(links).items()), room)
+                more["links"] = self.of(links, room) if part.style == "contents" else []
+        return {name: self.of(x, room) for name, x in vars(part).items() if name not in more} | more
 
 
-def _breakable(text: str) -> str:
-    """With places to break any word that is too long for a column, and no control characters."""
-    text = re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text)
-    return _LONG_WORD.sub(lambda word: "\u200b".join(re.findall(".{1,6}", word[0])), text)
+@dataclass
+class _Spanning(doc.Node):
+    """A table across both columns. It goes to the head or the foot of a page, so it is named."""
+
+    caption: str
+    grid: doc.Grid
+
+
+def _with_spans(blocks: Sequence[doc.Block]) -> list[Any]:
+    placed: list[object] = []
+    caption = ""
+    for block in blocks:
+        if isinstance(block, doc.Heading):
+            caption = block.text
+        elif isinstance(block, doc.Paragraph) and getattr(block.content[0], "style", "") == "lead":
+            caption = doc.plain(block.content[:1]).rstrip(".")
+        if not isinstance(block, doc.Grid) or least_width(block) <= 1.1 * TABLE_WIDTH:
+            placed.append(block)
+            continue
+        # What floats can't break across pages.
+        pieces = math.ceil(height([block], PAGE_WIDTH) / _PAGE_LINES)
+        size = math.ceil(len(block.rows) / pieces) or 1
+        for at in range(0, len(block.rows) or 1, size):
+            piece = replace(
+                block, rows=block.rows[at : at + size], shares=shares(block, PAGE_WIDTH)
+            )
+            placed.append(_Spanning(f"{caption}, continued" if at else caption, piece))
+    return placed
+
+
+def _breakable(text: str, room: float) -> str:
+    """With places to break a word that is too long for its column, and no control characters.
+
+    The template makes each place a gap that is not copied with the text.
+    """
+
+    def marked(word: re.Match[str]) -> str:
+        if 1.15 * length(word[0]) < room:
+            return word[0]
+        return "\u200b".join(re.findall(".{1,6}", word[0]))
+
+    return _LONG_WORD.sub(marked, re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text))

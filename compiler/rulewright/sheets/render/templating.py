@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
+from base64 import b64encode
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
@@ -31,8 +32,13 @@ def environment(autoescape: bool) -> Environment:
         joined=doc.joined,
         strong=doc.strong,
         quiet=doc.quiet,
+        embedded=embedded,
     )
     return made
+
+
+def embedded(picture: doc.Picture) -> str:
+    return f"data:{picture.media_type};base64,{b64encode(picture.data).decode()}"
 
 
 def initials(links: Sequence[doc.Link]) -> dict[str, list[doc.Link]]:

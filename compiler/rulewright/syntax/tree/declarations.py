@@ -145,10 +145,26 @@ class Example(Declaration):
 
 
 @node
-class Layout(Declaration):
-    """Its name is the kind's."""
+class LayoutCell(Node):
+    label: Name | None
+    signed: bool
+    value: Expr
 
-    settings: list[tuple[Name, list[Name]]]
+
+@node
+class LayoutPart(Node):
+    form: Name
+    title: Name | None
+    clauses: list[Clause]
+    cells: list[LayoutCell]
+
+
+@node
+class Layout(Declaration):
+    """Its name is the kind's, or `book` or `screen`."""
+
+    settings: list[tuple[Name, list[Expr]]]
+    parts: list[LayoutPart]
 
 
 @node

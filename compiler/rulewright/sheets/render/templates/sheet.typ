@@ -9,7 +9,9 @@
 
 #set document(title: doc.title, date: none, keywords: (sys.inputs.mark,))
 #set page(paper: sys.inputs.paper)
-#set text(font: "Libertinus Serif", size: 9.6pt, fill: rgb("#1d1815"), hyphenate: false)
+#set text(font: "Libertinus Serif", size: 9.6pt, fill: rgb("#1d1815"), hyphenate: false, lang: doc.language.split("-").first())
+#show "\u{200b}": box()
+#show regex("https?://[!-~]{12,}"): box
 #set par(leading: 0.5em, spacing: 0.8em)
 #set list(marker: text(fill: accent, "•"), spacing: 0.62em)
 #set enum(numbering: n => text(fill: accent, weight: "bold", str(n) + "."), spacing: 0.62em)
@@ -22,6 +24,7 @@
   stroke: (bottom: 0.9pt + gold), smallcaps(it.body),
 )
 #show heading.where(level: 2): set block(above: 1.15em, below: 0.55em)
+#show heading.where(level: 3): it => block(above: 1.15em, below: 0.42em, sticky: true, text(size: 1.15em, smallcaps(it.body)))
 
 #let anchored(node) = if node.anchor != "" [#metadata(none)#label(node.anchor)]
 
@@ -35,6 +38,7 @@
       else if part.external { link(part.target, underline(stroke: gold, inner)) }
       else { link(label(part.target), inner) }
     }
+    else if part.style == "break" { linebreak() }
     else if part.style == "strong" { strong(inner) }
     else if part.style == "emph" { emph(inner) }
     else if part.style == "lead" { text(fill: accent, weight: "bold", inner) }
@@ -55,7 +59,7 @@
 }
 
 #let grid-of(node) = {
-  set text(size: 0.9em)
+  set text(size: 0.9em * node.zoom)
   set par(leading: 0.45em)
   let count = node.header.len()
   let side(at) = if node.centred.at(at) { center } else { left }
@@ -120,12 +124,20 @@
   ))
 }
 
+// As wide as there is room for, unless that would make it too tall.
+#let picture(node, most) = layout(room => {
+  let drawn(..size) = image(node.file, alt: node.description, ..size)
+  let tall = measure(drawn(width: room.width)).height > most.to-absolute()
+  if tall { drawn(height: most) } else { drawn(width: room.width) }
+})
+
 #let figures-of(node) = {
   let framed = doc.layout == "character"
   let labels = node.labels.map(words => text(fill: accent, weight: "bold", size: 0.8em, words))
-  let values = node.values.map(value => text(size: if framed { 1.6em } else { 1.2em }, inline(value)))
+  let values = node.values.map(value => text(size: if framed { 1.6em } else { 1.1em }, inline(value)))
   set par(leading: 0.3em)
-  block(above: 0.6em, below: 0.6em, breakable: false, grid(
+  let rules = if not framed and doc.layout != "cards" { (y: 0.5pt + gold) }
+  block(above: 0.6em, below: 0.6em, breakable: false, stroke: rules, grid(
     columns: (1fr,) * labels.len(),
     column-gutter: if framed { 0.5em } else { 0pt },
     fill: (_, y) => if doc.layout == "cards" or (node.for_pencil and y == 0) { tint },
@@ -150,10 +162,30 @@
 
 #let blocks(nodes) = for (at, node) in nodes.enumerate() {
   if node.sort == "paragraph" {
-    let words = par(anchored(node) + inline(node.content))
-    if introduces(nodes, at) { block(sticky: true, words) } else { words }
+    let words = anchored(node) + inline(node.content)
+    let next-role = if at + 1 < nodes.len() { nodes.at(at + 1).at("role", default: "") }
+    if node.role == "title" {
+      let words = text(fill: accent, weight: "bold", size: 1.08em, smallcaps(words))
+      block(width: 100%, above: 0.95em, below: 0.55em, sticky: true, inset: (bottom: 0.25em), stroke: (bottom: 0.5pt + accent), words)
+    } else if node.role == "subtitle" {
+      block(above: 0.42em, below: 0.7em, sticky: true, text(fill: grey, style: "italic", words))
+    } else if node.role == "fact" {
+      let gap = if next-role == "fact" { 0.48em } else { 0.75em }
+      block(above: 0.48em, below: gap, sticky: next-role == "fact", par(hanging-indent: 1em, words))
+    } else if introduces(nodes, at) { block(sticky: true, par(words)) } else { par(words) }
+  } else if node.sort == "picture" {
+    let most = if doc.layout == "cards" { 9em } else if doc.layout == "book" { 150mm } else { 70mm }
+    block(width: 100%, align(center, picture(node, most)))
+  } else if node.sort == "_spanning" {
+    place(auto, scope: "parent", float: true, clearance: 1.2em, block(width: 100%, align(left, {
+      block(below: 0em, text(fill: accent, weight: "bold", smallcaps(node.caption)))
+      grid-of(node.grid)
+    })))
+  } else if node.sort == "box" and node.style == "steps" {
+    block(breakable: node.long, above: 1.15em, blocks(node.blocks))
   } else if node.sort == "heading" {
-    let size = if node.level == 2 { 1em } else if doc.layout == "book" { 1.25em } else { 1em }
+    let heads-blocks = at + 1 < nodes.len() and nodes.at(at + 1).at("level", default: 0) == 3
+    let size = if doc.layout == "book" and (node.level == 1 or heads-blocks) { 1.25em } else { 1em }
     let title = heading(level: node.level, node.text)
     text(size: size, if node.anchor == "" { title } else [#title#label(node.anchor)])
     if node.marks.len() > 0 { block(sticky: true, above: 0em, below: 0.6em, inline(node.marks)) }
@@ -173,11 +205,12 @@
       set par(spacing: 0.7em)
       if node.title.len() > 0 {
         let title = anchored(node) + text(fill: colour, weight: "bold", inline(node.title))
-        block(sticky: true, if node.style == "entry" { text(size: 1.35em, smallcaps(title)) } else { title })
+        block(sticky: true, below: 0.5em, if node.style == "entry" { text(size: 1.45em, smallcaps(title)) } else { title })
       }
       blocks(node.blocks)
     })
   } else if node.sort == "figures" {
+    if at > 0 and nodes.at(at - 1).sort == "figures" and doc.layout != "character" { v(-0.6em) }
     figures-of(node)
   } else if node.sort == "blanks" {
     block(above: 0em, stack(..(box(width: 100%, height: 1.85em, stroke: (bottom: ruled)),) * node.count))
@@ -223,7 +256,18 @@
   )
 }
 
+#let cover() = page(margin: 18mm, align(center, {
+  set par(leading: 0.3em)
+  v(1fr)
+  par(text(size: if doc.title.len() > 40 { 26pt } else { 44pt }, fill: accent, weight: "bold", smallcaps(doc.title)))
+  par(text(size: 14pt, fill: grey, style: "italic", doc.subtitle))
+  v(8mm)
+  picture(doc.cover, 180mm)
+  v(1.4fr)
+}))
+
 #let book() = {
+  if doc.cover != none { cover() }
   set page(columns: 2, margin: (x: 16mm, top: 17mm, bottom: 20mm), footer: running-foot)
   set columns(gutter: 7mm)
   place(top + center, scope: "parent", float: true, clearance: 1.6em, block(width: 100%, {
@@ -303,26 +347,49 @@
   }
 }
 
-#let character(node) = page(margin: 13mm, layout(room => {
+// What stands before the first heading, and then each heading with what follows it.
+#let sections-of(node) = {
   let sections = ((),)
   for each in node.blocks {
     if each.sort == "heading" { sections.push(()) }
     sections.last().push(each)
   }
-  let (opening, ..lists) = sections.map(blocks)
+  sections.map(blocks)
+}
+
+#let masthead(node) = {
+  let name = if node.title == "" { box(height: 22pt, align(bottom, text(fill: accent, strong("Name")))) } else {
+    text(size: if node.title.len() > 40 { 1.5em } else { 2.4em }, heading(level: 2, smallcaps(node.title)))
+  }
+  block(stroke: (bottom: 1.4pt + gold), inset: (bottom: 0.5em), grid(
+    columns: (3fr, 2fr), align: (left + bottom, right + bottom),
+    name, text(fill: grey, style: "italic", node.subtitle + " · " + brief(doc.title)),
+  ))
+}
+
+#let encounter(node) = {
+  set page(margin: 13mm, columns: 2)
+  pagebreak(weak: true)
+  let (opening, ..sides) = sections-of(node)
+  let head = masthead(node) + opening
+  // The tracker of a whole army is too tall to float above the columns.
+  let rows = node.blocks.map(each => each.at("rows", default: ()).len()).sum()
+  if rows > 26 { page(columns: 1, head) } else {
+    place(top + left, scope: "parent", float: true, clearance: 1.2em, block(width: 100%, head))
+  }
+  set text(size: 0.94em)
+  sides.join()
+}
+
+#let character(node) = page(margin: 13mm, layout(room => {
+  let (opening, ..lists) = sections-of(node)
   // The second column starts where that leaves the two most nearly level.
   let heights = lists.map(each => measure(each, width: room.width / 2).height + 12pt)
   let taller(at) = calc.max(heights.slice(0, at).sum(default: 0pt), heights.slice(at).sum(default: 0pt))
   let cut = range(lists.len(), -1, step: -1).sorted(key: taller).first()
   let sides = (lists.slice(0, cut), lists.slice(cut))
   let body = {
-    let name = if node.title == "" { box(height: 22pt, align(bottom, text(fill: accent, strong("Name")))) } else {
-      text(size: if node.title.len() > 40 { 1.5em } else { 2.8em }, heading(level: 2, smallcaps(node.title)))
-    }
-    block(stroke: (bottom: 1.4pt + gold), inset: (bottom: 0.5em), grid(
-      columns: (2fr, 1fr), align: (left + bottom, right + bottom),
-      name, text(fill: grey, style: "italic", node.subtitle + " · " + brief(doc.title)),
-    ))
+    masthead(node)
     opening
     v(0.7em)
     grid(columns: (1fr, 1fr), column-gutter: 7mm, ..sides.map(side => side.join()))
@@ -337,4 +404,5 @@
 #if doc.layout == "book" { book() }
 #if doc.layout == "screen" { screen() }
 #if doc.layout == "cards" { cards() }
+#if doc.layout == "encounter" { doc.blocks.map(encounter).join() }
 #if doc.layout == "character" { doc.blocks.map(character).join() }
