@@ -572,6 +572,16 @@ def _sets(pool: Pool) -> tuple[int, ...]:
     return tuple(sorted(map(pool.faces.count, set(pool.faces)), reverse=True))
 
 
+def _average(dice: Dice) -> Fraction:
+    total = Fraction(dice._bonus)
+    for count, die in dice._groups:
+        sides = len(die.faces)
+        again = Fraction(die.faces.count(max(die.faces)), sides) if die.depth else Fraction(0)
+        throws = sum(again**depth for depth in range(die.depth + 1))
+        total += count * die.sign * throws * Fraction(sum(die.faces), sides)
+    return total.limit_denominator(10**12)
+
+
 # An argument that was left out, or a field that was not written.
 _UNSET: Any = ...
 
@@ -681,6 +691,8 @@ class _Modifier(_Frozen):
     _changes: ClassVar[tuple[str, ...]]
     _events: ClassVar[tuple[str, ...]]
     _labels: ClassVar[tuple[str, ...]] = ()  # the parameters that tell two on one value apart
+    _private: ClassVar[bool] = False
+    _homebrew: ClassVar[bool] = False  # it handles another ruleset's events
 
     def __init_subclass__(cls, on: type[_Record], name: str) -> None:
         cls._kind, cls._name, cls._rank = on, name, len(on._modifier_classes)
@@ -778,7 +790,7 @@ def _in_force(written: list[_Modifier], owner: str) -> list[_Modifier]:
     placed: dict[tuple[int, tuple[str, ...]], _Modifier] = {}
     for modifier in written:
         if modifier._place() in placed:
-            raise RuleError(f"{owner} has {modifier._name} twice. Test with `has` first.")
+            raise RuleError(f"{owner} has {modifier._name} twice. To replace it, use `gains`.")
         placed[modifier._place()] = modifier
     pending = list(written)
     while pending:
@@ -845,6 +857,10 @@ class _Record(_Frozen):
     _kind_name: ClassVar[str]
     _draft: ClassVar[Any]
     _modifier_classes: ClassVar[dict[str, type[_Modifier]]]
+    # For the story, by attribute: the words for what the board shows, and what it never does.
+    _shown: ClassVar[Mapping[str, str]] = {}
+    _tracks: ClassVar[tuple[str, ...]] = ()
+    _unseen: ClassVar[tuple[str, ...]] = ()
 
     def __init_subclass__(cls, name: str | None = None) -> None:
         if name is not None:
@@ -965,6 +981,22 @@ class _Record(_Frozen):
 
     def _with(self, modifier: _Modifier) -> Self:
         return self._remodified((*self.modifiers, modifier))
+
+    def _gaining(self, modifier: _Modifier) -> Self:
+        place = modifier._place()
+        return self._remodified((*[m for m in self.modifiers if m._place() != place], modifier))
+
+    def _counted_down(self, sort: type[_Modifier], /, **steps: int) -> Self:
+        ((counter, step),) = steps.items()
+        kept = [modifier for modifier in self.modifiers if type(modifier) is not sort]
+        for modifier in self.modifiers:
+            if type(modifier) is sort and (left := getattr(modifier, counter) - step) > 0:
+                given = {p.attribute: getattr(modifier, p.attribute) for p in sort._parameters()}
+                kept.append(sort(**given | {counter: left}))
+        return self._remodified(kept)
+
+    def _renamed(self, name: str) -> Self:
+        return self if name == self.name else self.replace(name=name)
 
     def _without(self, sort: type[_Modifier], /, **arguments: object) -> Self:
         kept = [modifier for modifier in self.modifiers if not modifier._matches(sort, arguments)]
@@ -1282,7 +1314,133 @@ def _differences(name: str, old: Any, new: Any) -> Iterator[str]:
         yield f"{name} {_show(old)} \u2192 {_show(new)}"
 
 
+class _Story:
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        self.listener: Callable[[], object] | None = None  # is called after each line
+
+    def say(self, text: str) -> None:
+        if len(self.lines) >= _MOST_ITEMS:
+            raise _past_limit("The story has too many lines", _MOST_ITEMS)
+        if line := " ".join(text.split()):
+            self.lines.append(line)
+            if self.listener:
+                self.listener()
+
+    def handled(
+        self, modifier: _Modifier, names: Sequence[str], old: Sequence[Any], new: Sequence[Any]
+    ) -> None:
+        """Tell what a silent handler did. A game tells the small workings of its own traits."""
+        fully = modifier._homebrew
+        told = [t for each in zip(names, old, new, strict=True) for t in _tellings(*each, fully)]
+        if told:
+            cause = "" if modifier._private else f"{modifier._name}: "
+            self.say(f"{cause}{'; '.join(dict.fromkeys(told))}.")
+        elif fully and old != new and not modifier._private:
+            self.say(f"{modifier._name} takes effect.")
+
+
+class _Witness:
+    """Sees one handler run, for the trace and the story."""
+
+    def __init__(self, trace: _Trace | None, story: _Story | None, old: Sequence[Any]) -> None:
+        self._trace, self._story, self._old = trace, story, old
+        self._told = len(story.lines) if story else 0
+
+    def report(self, modifier: _Modifier, names: Sequence[str], new: Sequence[Any]) -> None:
+        if self._trace:
+            self._trace.handled(modifier, names, self._old, new)
+        if self._story and len(self._story.lines) == self._told:
+            self._story.handled(modifier, names, self._old, new)
+
+
+def _tellings(name: str, old: Any, new: Any, fully: bool) -> Iterator[str]:
+    """How a value changed. Unless `fully`, only what shows on the board."""
+    if old is new or old == new:
+        return
+    if isinstance(old, _Record) and isinstance(new, _Record) and old.name == new.name:
+        yield from _record_tellings(old, new, fully)
+    elif _same_records(old, new):
+        for was, now in zip(old, new, strict=True):
+            yield from _tellings(name, was, now, fully)
+    elif fully and isinstance(new, bool):
+        yield f'"{_spaced(name)}" {"holds" if new else "no longer holds"}'
+    elif fully and _is_amount(old) and _is_amount(new):
+        verb = "rises" if new > old else "falls"
+        yield f"{_spaced(name)} {verb} by {_show(abs(new - old))}, to {_show(new)}"
+    elif fully:
+        yield f"{_spaced(name)} is now {_show(new)}"
+
+
+def _record_tellings(old: _Record, new: _Record, fully: bool) -> Iterator[str]:
+    who = new.name
+    had, has = ([m for m in each.modifiers if not m._private] for each in (old, new))
+    places = {modifier._place() for modifier in has}
+    yield from (f"{who} gains {m}" for m in has if m not in had)
+    yield from (f"{who} loses {m._name}" for m in had if m._place() not in places)
+    for field in new._fields():
+        was, now = getattr(old, field.attribute), getattr(new, field.attribute)
+        words = new._shown.get(field.attribute)
+        if was == now or (not words and old._written(field) == new._written(field)):
+            continue
+        if field.attribute in new._unseen:
+            yield from _tellings(field.name, was, now, False)
+        elif field.attribute in new._tracks and _is_amount(was) and _is_amount(now):
+            if now < was:
+                yield f"{who} loses {_show(was - now)} {words} ({_show(now)} left)"
+            else:
+                yield f"{who} gains {_show(now - was)} {words} (now {_show(now)})"
+        elif (words or fully) and isinstance(now, bool) and new._shown:
+            yield f'{who} is {"" if now else "no longer "}marked "{words or _spaced(field.name)}"'
+        else:
+            label = f"{who}'s {words or field.name}" if new._shown else field.name
+            yield from _tellings(label, was, now, fully or bool(words))
+
+
+def _is_amount(value: object) -> bool:
+    return type(value) is int or isinstance(value, Fraction)
+
+
+def _same_records(old: Any, new: Any) -> bool:
+    """Whether both are lists of the same people or things."""
+    if not (isinstance(old, tuple) and isinstance(new, tuple)) or len(old) != len(new):
+        return False
+    pairs = zip(old, new, strict=True)
+    return all(
+        isinstance(a, _Record) and isinstance(b, _Record) and a.name == b.name for a, b in pairs
+    )
+
+
+class _Board:
+    def __init__(self) -> None:
+        self.values: tuple[Any, ...] = ()
+
+    def show(self, shown: _T, correctable: bool) -> _T:
+        self.place(shown)
+        return shown
+
+    def pause(self, shown: _T) -> _T:
+        self.place(shown)
+        return shown
+
+    def place(self, shown: Any) -> None:
+        """A list replaces all of its kind, and a single value its namesake."""
+        if not isinstance(shown, tuple):
+            values = [shown if each.name == shown.name else each for each in self.values]
+            self.values = (*values,) if shown in values else (*values, shown)
+        elif shown:
+            kind = type(shown[0])
+            self.values = (*shown, *[each for each in self.values if type(each) is not kind])
+
+
+def _as_list(value: Any) -> tuple[Any, ...]:
+    return value if isinstance(value, tuple) else () if value is None else (value,)
+
+
 _MOST_OFFERED = 20  # in a message
+
+# In an encounter, gives a choice's labels (or None), its suggestion, and whether it goes unasked.
+_Advice = Callable[[Any], tuple[Any, Any, bool]]
 
 
 class _Choice(NamedTuple):
@@ -1327,6 +1485,13 @@ class _Choice(NamedTuple):
         raise RuleError(f"{shown} is no option for {self.name}, which offers {self.offer}.")
 
 
+def _offered(
+    name: str, by: object, options: Sequence[Any], default: object, prompt: Callable[[], str] | str
+) -> _Choice:
+    words = " ".join((prompt if isinstance(prompt, str) else prompt()).split())
+    return _Choice(name, by, tuple(_short(options[: _MOST_ITEMS + 1])), default, words)
+
+
 def _answer_key(text: str) -> str:
     number = text.strip().lstrip("+").replace("\u2212", "-")
     return number if number.lstrip("-")[:1].isdigit() else _label_key(text)
@@ -1364,11 +1529,14 @@ class Table:
     The dice come from `seed`, from your own `rng`, or from `dice`, the faces as thrown by hand.
     `choose` is called with each choice (`name`, `by`, `options`, `default`, `prompt`) and returns
     an option. With `ask`, a choice raises `ChoiceNeeded`. With neither, it takes its default.
+    `throw` is called with the `Dice` of each roll, and returns their faces, or None to have them
+    rolled. With `story`, the table keeps what the rules say and show.
     """
 
     __slots__ = (
         "_answers", "_ask", "_bits", "_by_hand", "_chooser", "_direct", "_open",
         "_replay", "_resumed", "_rng", "_seed", "_steps", "_thrown", "_trace", "_used",
+        "_board", "_held", "_referee", "_story", "_thrower", "_watched",
     )  # fmt: skip
 
     def __init__(
@@ -1380,6 +1548,8 @@ class Table:
         trace: bool = False,
         choose: Callable[[_Choice], object] | None = None,
         ask: bool = False,
+        story: bool = False,
+        throw: Callable[[Dice], Iterable[int] | None] | None = None,
     ) -> None:
         if (seed is not None) + (rng is not None) + (dice is not None) > 1:
             raise RuleError("A table takes its dice from one of seed=, rng= and dice=.")
@@ -1390,12 +1560,18 @@ class Table:
         self._bits: Callable[[int], int] = getattr(self._rng, "getrandbits", random.getrandbits)
         self._by_hand = None if dice is None else deque(dice)
         self._trace = _Trace() if trace else None
+        self._story = _Story() if story else None
+        self._board = _Board() if story else None
+        self._referee: Any = None  # during an encounter
+        self._watched: _Board | None = None  # where suggestions are worked out, the real board
+        self._thrower = throw
+        self._held: list[int | None] = []  # what `throw` gave for the dice to come, last first
         self._chooser = choose
         self._ask = ask
         self._steps = 0
         # Whether a roll may take its bits straight from the generator, with nothing to record.
         ordinary = rng is None or type(rng) is random.Random
-        self._direct = ordinary and dice is None and not trace and not ask
+        self._direct = ordinary and dice is None and not (trace or ask or throw)
         # For `ask`: what this call has thrown and answered, and what a resumed one must replay.
         self._thrown: list[int] = []
         self._answers: list[list[Any]] = []
@@ -1408,6 +1584,16 @@ class Table:
     def trace(self) -> list[TraceLine]:
         """What has happened so far, if the table was made with `trace=True`."""
         return self._trace.lines if self._trace else []
+
+    @property
+    def story(self) -> list[str]:
+        """What the rules have said so far, if the table was made with `story=True`."""
+        return self._story.lines if self._story else []
+
+    @property
+    def board(self) -> list[Any]:
+        """The values that the rules last showed."""
+        return list(self._board.values) if self._board else []
 
     @classmethod
     def resume(cls, saved: str | Mapping[str, Any], answer: object, **options: Any) -> Table:
@@ -1422,7 +1608,8 @@ class Table:
             open_choice = str(document["choice"]), document.get("offer"), answer
             own_dice = not options.keys() & {"seed", "rng", "dice"}
             kept = {key: document.get(key) for key in ("seed", "dice") if own_dice}
-            table = cls(**{"trace": bool(document.get("trace")), **kept, "ask": True, **options})
+            kept.update((key, bool(document.get(key))) for key in ("trace", "story"))
+            table = cls(**{**kept, "ask": True, **options})
             for sides in document.get("drawn", ()) if own_dice else ():
                 table._index(int(sides))
         except (KeyError, TypeError, ValueError) as error:
@@ -1442,14 +1629,39 @@ class Table:
             self._tick()
             yield item
 
+    def _quietly(self, work: Callable[..., _T], *arguments: object) -> _T:
+        heard, self._trace, self._story = (self._trace, self._story), None, None
+        try:
+            return work(self, *arguments)
+        finally:
+            self._trace, self._story = heard
+
+    def _on_board(self, kind: type[_T]) -> tuple[_T, ...]:
+        values = self._watched.values if self._watched else ()
+        return tuple([value for value in values if isinstance(value, kind)])
+
+    def _call_for(self, count: int, die: _Die) -> None:
+        """Have `throw` give the faces of the next few dice, unless they are known."""
+        if self._thrower and count and not (self._held or self._replay or self._by_hand):
+            dice = Dice(((count, _Die(die.faces)),))
+            given = self._thrower(dice)
+            faces: list[int | None] = [None] * count if given is None else [*given]
+            if len(faces) != count:
+                raise RuleError(f"{dice} needs a face for each die, not {len(faces)}.")
+            self._held = faces[::-1]
+
     def _index(self, sides: int) -> int:
         if self._ask and self._seed is not None:
             self._used.append(sides)
         return int(self._rng.randint(1, sides)) - 1
 
     def _face(self, die: _Die) -> int:
+        if self._thrower:
+            self._call_for(1, die)
         if self._replay:
             face = self._replay.popleft()
+        elif self._held and (thrown := self._held.pop()) is not None:
+            face = thrown
         elif self._by_hand is None:
             face = die.faces[self._index(len(die.faces))]
         elif self._by_hand:
@@ -1481,6 +1693,7 @@ class Table:
                         faces.append(shown[index] * die.sign)
                         count -= 1
             else:
+                self._call_for(0 if die.depth else count, die)  # one that explodes goes alone
                 throws += [self._throws(die) for _ in range(count)]
                 faces += [sum(thrown) * die.sign for thrown in throws[-count:]]
         total = sum(faces) + dice._bonus
@@ -1528,6 +1741,7 @@ class Table:
         options: Sequence[_T],
         default: _T,
         prompt: Callable[[], str] | str,
+        advice: _Advice | None = None,
     ) -> _T:
         if options and not options[1:2]:  # a range may be too long for `len`
             return options[0]
@@ -1536,10 +1750,10 @@ class Table:
                 raise RuleError(f"There is nothing to choose from for {name}.")
             raise RuleError(f"The default for {name} is not among its options.")
         answer = default
-        if self._open or self._chooser or self._ask:
-            words = " ".join((prompt if isinstance(prompt, str) else prompt()).split())
-            offered = tuple(_short(options[: _MOST_ITEMS + 1]))
-            answer = options[self._answer(_Choice(name, by, offered, default, words))]
+        if self._referee:
+            answer = self._referee.decide(self, name, by, options, default, prompt, advice)
+        elif self._open or self._chooser or self._ask:
+            answer = options[self._answer(_offered(name, by, options, default, prompt))]
         if self._trace:
             self._trace.choice(name, by, answer)
         return answer
@@ -1572,6 +1786,8 @@ class Table:
     def _saved(self, choice: _Choice) -> str:
         saved = {"format": _FORMAT, "choice": choice.name, "faces": self._thrown}
         saved.update(offer=choice.offer, answers=self._answers, trace=self._trace is not None)
+        if self._story:
+            saved.update(story=True)
         if self._seed is not None:
             saved.update(seed=self._seed, drawn=self._used)
         if self._by_hand is not None:
@@ -1596,12 +1812,147 @@ def _begin(table: Table | None, *arguments: object) -> Table:
 def _aside() -> Table:
     """A table for work that needs no dice, apart from any call that is under way."""
     table = Table.__new__(Table)
-    table._steps, table._trace = 0, None
+    table._steps = 0
+    table._trace = table._story = table._board = None
     return table
 
 
 def _alone(work: Callable[[Table], _T]) -> _T:
     return work(_aside())
+
+
+_MOST_ROUNDS = 200
+_MOST_IDLE_ROUNDS = 50
+
+
+class _Stalemate(Exception):
+    """Nobody is getting anywhere."""
+
+
+class _Labelled(_Choice):
+    """A choice in an encounter, whose rule may have words of its own for the options."""
+
+    words: Sequence[str] = ()
+
+    @property
+    def labels(self) -> list[str]:
+        return list(self.words) if len(self.words) == len(self.options) else super().labels
+
+
+class _Referee(_Board):
+    """Knows who is on which side, counts the rounds, and puts choices to the table."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.dry = Table(seed=0)  # for suggestions: unheard, and with dice of its own
+        self.sides: dict[str, str] = {}  # by name
+        self.rounds = 0
+        self._idle = 0
+        self._last: tuple[Any, ...] = ()
+        self.dry._watched = self
+
+    def seat(self, encounter: _Record, sides: Mapping[str, str]) -> Any:
+        """The encounter with its repeated names numbered. `sides` has each side's attribute."""
+        given = {side: getattr(encounter, attribute) for side, attribute in sides.items()}
+        members = {side: _as_list(value) for side, value in given.items()}
+        names = [each.name for listed in members.values() for each in listed]
+        changes = {}
+        for side, listed in members.items():
+            seated = []
+            for each in listed:
+                name, number = each.name, 0
+                while names.count(name) > (name == each.name) or name in self.sides:
+                    number += 1
+                    name = f"{each.name} {number}"
+                seated.append(each._renamed(name))
+                self.sides[name] = side
+            self.values += tuple(seated)
+            if seated != list(listed):
+                changes[sides[side]] = seated if isinstance(given[side], tuple) else seated[0]
+        return encounter.replace(**changes) if changes else encounter
+
+    def side_of(self, value: object) -> str | None:
+        """One who joins later is on the side that its own field of that name gives."""
+        if not isinstance(value, _Record):
+            return value if isinstance(value, str) and value in self.sides.values() else None
+        side = self.sides.get(value.name) or getattr(value, "side", None)
+        return None if side is None else str(side)
+
+    def show(self, shown: _T, correctable: bool) -> _T:
+        self.place(shown)
+        if self.begins_round(shown):
+            self._idle = self._idle + 1 if self.values == self._last else 0
+            self._last = self.values
+            if self._idle >= _MOST_IDLE_ROUNDS or self.rounds >= _MOST_ROUNDS:
+                raise _Stalemate
+            self.rounds += 1
+        return shown
+
+    def begins_round(self, shown: Any) -> bool:
+        """Where values are shown one by one, the first of them does."""
+        first = next(iter(self.sides), None)
+        if isinstance(shown, tuple):
+            return first is None or any(each.name in self.sides for each in shown)
+        return first in (None, shown.name)
+
+    def advised(
+        self, options: Sequence[_T], default: _T, advice: _Advice | None
+    ) -> tuple[Sequence[str], _T, bool]:
+        """A choice's labels if it has any, the option to suggest, and whether it goes unasked."""
+        if advice is None:
+            return (), default, False
+        self.dry._steps = 0
+        labels, suggestion, unasked = advice(self.dry)
+        # To test a range for anything but a number would be to look through all of it.
+        is_sought = suggestion is not _UNSET and not (suggestion is None and type(options) is range)
+        is_option = is_sought and suggestion in options
+        return labels or (), suggestion if is_option else default, unasked
+
+    def decide(
+        self,
+        table: Table,
+        name: str,
+        by: object,
+        options: Sequence[_T],
+        default: _T,
+        prompt: Callable[[], str] | str,
+        advice: _Advice | None,
+    ) -> _T:
+        labels, suggestion, unasked = self.advised(options, default, advice)
+        if unasked or not (table._open or table._chooser or table._ask):
+            return suggestion
+        choice = _Labelled(*_offered(name, by, options, suggestion, prompt))
+        choice.words = labels
+        return options[table._answer(choice)]
+
+
+def _encounter(
+    table: Table,
+    play: Callable[[Table, Any], str | None],
+    encounter: _Record,
+    sides: Mapping[str, str],
+    referee: _Referee | None = None,
+) -> str | None:
+    """The side that wins, or None."""
+    referee = table._board = table._referee = referee or _Referee()
+    try:
+        winner = play(table, referee.seat(encounter, sides))
+        ending = _victory(winner, referee) if winner else "The fight ends undecided."
+    except _Stalemate:
+        winner = None
+        ending = f"Nobody has won in {referee.rounds} rounds, so the fight ends undecided."
+    finally:
+        table._referee = None
+    if table._story:
+        table._story.say(ending)
+    return winner
+
+
+def _victory(winner: str, referee: _Referee) -> str:
+    if winner not in referee.sides.values():
+        return f"{winner} wins."
+    verb = "win" if winner.endswith("s") and not winner.endswith("ss") else "wins"
+    return f"The {winner.replace('_', ' ')} {verb}."
 
 
 # The game.
@@ -2275,6 +2626,18 @@ class Character(_Record, name="Character"):
 
     entries: ClassVar[_Entries[Character]] = _Entries("Character")
 
+    _shown: ClassVar[Mapping[str, str]] = {"hp": "HP", "fatigue": "fatigue", "rerolls": "rerolls"}
+    _tracks = ("hp", "fatigue", "rerolls")
+    _unseen = (
+        "bought_toughness",
+        "bought_armor",
+        "bought_skill_points",
+        "bought_stats",
+        "bought_techniques",
+        "masteries",
+        "skills",
+    )
+
     level: int
     brawn: int
     agility: int
@@ -2816,6 +3179,8 @@ class Fighter(_Record, name="Fighter"):
 
     entries: ClassVar[_Entries[Fighter]] = _Entries("Fighter")
 
+    _unseen = ("armor_lost", "ratings")
+
     brawn: int
     agility: int
     wits: int
@@ -3251,6 +3616,35 @@ class Technique(_Record, name="Technique"):
     )
 
     entries: ClassVar[_Entries[Technique]] = _Entries("Technique")
+
+    _unseen = (
+        "accuracy",
+        "effortless",
+        "fatigue_cost",
+        "needs_grip",
+        "delay",
+        "reach",
+        "moves",
+        "most_targets",
+        "harms",
+        "basic_dice",
+        "extra_dice",
+        "piercing",
+        "armor_levels",
+        "checked",
+        "roll_column",
+        "damage_column",
+        "crosses",
+        "senses_all",
+        "healing_cost",
+        "heals_others",
+        "object_range",
+        "object_brawn",
+        "fine_work",
+        "stealth_bonus",
+        "illusion_penalty",
+        "illusion_size",
+    )
 
     style: Style
     use: Use
@@ -7611,10 +8005,12 @@ def _trigger_enlisting(table: Table, owners: Iterable[_Record], fighter: Fighter
     for owner in owners:
         for modifier in owner._handlers.get("_on_enlisting", ()):
             table._tick()
-            before = (fighter,)
-            fighter = modifier._on_enlisting(table, owner, fighter)
-            if table._trace:
-                table._trace.handled(modifier, ("fighter",), before, (fighter,))
+            if table._trace or table._story:
+                witness = _Witness(table._trace, table._story, (fighter,))
+                fighter = modifier._on_enlisting(table, owner, fighter)
+                witness.report(modifier, ("fighter",), (fighter,))
+            else:
+                fighter = modifier._on_enlisting(table, owner, fighter)
     return fighter
 
 
@@ -7713,10 +8109,12 @@ def _trigger_resting(table: Table, owners: Iterable[_Record], fighter: Fighter) 
     for owner in owners:
         for modifier in owner._handlers.get("_on_resting", ()):
             table._tick()
-            before = (fighter,)
-            fighter = modifier._on_resting(table, owner, fighter)
-            if table._trace:
-                table._trace.handled(modifier, ("fighter",), before, (fighter,))
+            if table._trace or table._story:
+                witness = _Witness(table._trace, table._story, (fighter,))
+                fighter = modifier._on_resting(table, owner, fighter)
+                witness.report(modifier, ("fighter",), (fighter,))
+            else:
+                fighter = modifier._on_resting(table, owner, fighter)
     return fighter
 
 
@@ -7848,10 +8246,12 @@ def _trigger_attempting(
     for owner in owners:
         for modifier in owner._handlers.get("_on_attempting", ()):
             table._tick()
-            before = (obstacle,)
-            obstacle = modifier._on_attempting(table, owner, user, technique, target, obstacle)
-            if table._trace:
-                table._trace.handled(modifier, ("obstacle",), before, (obstacle,))
+            if table._trace or table._story:
+                witness = _Witness(table._trace, table._story, (obstacle,))
+                obstacle = modifier._on_attempting(table, owner, user, technique, target, obstacle)
+                witness.report(modifier, ("obstacle",), (obstacle,))
+            else:
+                obstacle = modifier._on_attempting(table, owner, user, technique, target, obstacle)
     return obstacle
 
 
@@ -7869,11 +8269,15 @@ def _trigger_declared(
     for owner in owners:
         for modifier in owner._handlers.get("_on_declared", ()):
             table._tick()
-            before = (user, delay, bonus)
-            user, delay, bonus = modifier._on_declared(table, owner, user, technique, delay, bonus)
-            if table._trace:
-                table._trace.handled(
-                    modifier, ("user", "delay", "bonus"), before, (user, delay, bonus)
+            if table._trace or table._story:
+                witness = _Witness(table._trace, table._story, (user, delay, bonus))
+                user, delay, bonus = modifier._on_declared(
+                    table, owner, user, technique, delay, bonus
+                )
+                witness.report(modifier, ("user", "delay", "bonus"), (user, delay, bonus))
+            else:
+                user, delay, bonus = modifier._on_declared(
+                    table, owner, user, technique, delay, bonus
                 )
     return user, delay, bonus
 
@@ -7885,10 +8289,12 @@ def _trigger_closing(
     for owner in owners:
         for modifier in owner._handlers.get("_on_closing", ()):
             table._tick()
-            before = (user,)
-            user = modifier._on_closing(table, owner, user, target)
-            if table._trace:
-                table._trace.handled(modifier, ("user",), before, (user,))
+            if table._trace or table._story:
+                witness = _Witness(table._trace, table._story, (user,))
+                user = modifier._on_closing(table, owner, user, target)
+                witness.report(modifier, ("user",), (user,))
+            else:
+                user = modifier._on_closing(table, owner, user, target)
     return user
 
 
@@ -7897,10 +8303,12 @@ def _trigger_used(table: Table, owners: Iterable[_Record], user: Fighter) -> Fig
     for owner in owners:
         for modifier in owner._handlers.get("_on_used", ()):
             table._tick()
-            before = (user,)
-            user = modifier._on_used(table, owner, user)
-            if table._trace:
-                table._trace.handled(modifier, ("user",), before, (user,))
+            if table._trace or table._story:
+                witness = _Witness(table._trace, table._story, (user,))
+                user = modifier._on_used(table, owner, user)
+                witness.report(modifier, ("user",), (user,))
+            else:
+                user = modifier._on_used(table, owner, user)
     return user
 
 
@@ -8004,10 +8412,12 @@ def _trigger_aiming(
     for owner in owners:
         for modifier in owner._handlers.get("_on_aiming", ()):
             table._tick()
-            before = (bonus,)
-            bonus = modifier._on_aiming(table, owner, attacker, technique, defender, bonus)
-            if table._trace:
-                table._trace.handled(modifier, ("bonus",), before, (bonus,))
+            if table._trace or table._story:
+                witness = _Witness(table._trace, table._story, (bonus,))
+                bonus = modifier._on_aiming(table, owner, attacker, technique, defender, bonus)
+                witness.report(modifier, ("bonus",), (bonus,))
+            else:
+                bonus = modifier._on_aiming(table, owner, attacker, technique, defender, bonus)
     return bonus
 
 
@@ -8023,13 +8433,17 @@ def _trigger_guarding(
     for owner in owners:
         for modifier in owner._handlers.get("_on_guarding", ()):
             table._tick()
-            before = (attacker, defender, bonus)
-            attacker, defender, bonus = modifier._on_guarding(
-                table, owner, attacker, technique, defender, bonus
-            )
-            if table._trace:
-                table._trace.handled(
-                    modifier, ("attacker", "defender", "bonus"), before, (attacker, defender, bonus)
+            if table._trace or table._story:
+                witness = _Witness(table._trace, table._story, (attacker, defender, bonus))
+                attacker, defender, bonus = modifier._on_guarding(
+                    table, owner, attacker, technique, defender, bonus
+                )
+                witness.report(
+                    modifier, ("attacker", "defender", "bonus"), (attacker, defender, bonus)
+                )
+            else:
+                attacker, defender, bonus = modifier._on_guarding(
+                    table, owner, attacker, technique, defender, bonus
                 )
     return attacker, defender, bonus
 
@@ -8043,10 +8457,12 @@ def _trigger_tested(
     for owner in owners:
         for modifier in owner._handlers.get("_on_tested", ()):
             table._tick()
-            before = (attacker, holds)
-            attacker, holds = modifier._on_tested(table, owner, attacker, total, holds)
-            if table._trace:
-                table._trace.handled(modifier, ("attacker", "holds"), before, (attacker, holds))
+            if table._trace or table._story:
+                witness = _Witness(table._trace, table._story, (attacker, holds))
+                attacker, holds = modifier._on_tested(table, owner, attacker, total, holds)
+                witness.report(modifier, ("attacker", "holds"), (attacker, holds))
+            else:
+                attacker, holds = modifier._on_tested(table, owner, attacker, total, holds)
     return attacker, holds
 
 
@@ -8062,10 +8478,12 @@ def _trigger_hitting(
     for owner in owners:
         for modifier in owner._handlers.get("_on_hitting", ()):
             table._tick()
-            before = (damage,)
-            damage = modifier._on_hitting(table, owner, attacker, defender, margin, damage)
-            if table._trace:
-                table._trace.handled(modifier, ("damage",), before, (damage,))
+            if table._trace or table._story:
+                witness = _Witness(table._trace, table._story, (damage,))
+                damage = modifier._on_hitting(table, owner, attacker, defender, margin, damage)
+                witness.report(modifier, ("damage",), (damage,))
+            else:
+                damage = modifier._on_hitting(table, owner, attacker, defender, margin, damage)
     return damage
 
 
@@ -8076,10 +8494,12 @@ def _trigger_soaking(
     for owner in owners:
         for modifier in owner._handlers.get("_on_soaking", ()):
             table._tick()
-            before = (damage, armor)
-            damage, armor = modifier._on_soaking(table, owner, defender, damage, armor)
-            if table._trace:
-                table._trace.handled(modifier, ("damage", "armor"), before, (damage, armor))
+            if table._trace or table._story:
+                witness = _Witness(table._trace, table._story, (damage, armor))
+                damage, armor = modifier._on_soaking(table, owner, defender, damage, armor)
+                witness.report(modifier, ("damage", "armor"), (damage, armor))
+            else:
+                damage, armor = modifier._on_soaking(table, owner, defender, damage, armor)
     return damage, armor
 
 
@@ -8092,12 +8512,12 @@ def _trigger_dealt(
     for owner in owners:
         for modifier in owner._handlers.get("_on_dealt", ()):
             table._tick()
-            before = (attacker, defender)
-            attacker, defender = modifier._on_dealt(table, owner, attacker, defender, damage)
-            if table._trace:
-                table._trace.handled(
-                    modifier, ("attacker", "defender"), before, (attacker, defender)
-                )
+            if table._trace or table._story:
+                witness = _Witness(table._trace, table._story, (attacker, defender))
+                attacker, defender = modifier._on_dealt(table, owner, attacker, defender, damage)
+                witness.report(modifier, ("attacker", "defender"), (attacker, defender))
+            else:
+                attacker, defender = modifier._on_dealt(table, owner, attacker, defender, damage)
     return attacker, defender
 
 
@@ -8110,12 +8530,12 @@ def _trigger_overcame(
     for owner in owners:
         for modifier in owner._handlers.get("_on_overcame", ()):
             table._tick()
-            before = (attacker, defender)
-            attacker, defender = modifier._on_overcame(table, owner, attacker, defender)
-            if table._trace:
-                table._trace.handled(
-                    modifier, ("attacker", "defender"), before, (attacker, defender)
-                )
+            if table._trace or table._story:
+                witness = _Witness(table._trace, table._story, (attacker, defender))
+                attacker, defender = modifier._on_overcame(table, owner, attacker, defender)
+                witness.report(modifier, ("attacker", "defender"), (attacker, defender))
+            else:
+                attacker, defender = modifier._on_overcame(table, owner, attacker, defender)
     return attacker, defender
 
 
@@ -8130,16 +8550,19 @@ def _trigger_missed(
     for owner in owners:
         for modifier in owner._handlers.get("_on_missed", ()):
             table._tick()
-            before = (attacker, defender, retry_after)
-            attacker, defender, retry_after = modifier._on_missed(
-                table, owner, attacker, defender, retry_after
-            )
-            if table._trace:
-                table._trace.handled(
+            if table._trace or table._story:
+                witness = _Witness(table._trace, table._story, (attacker, defender, retry_after))
+                attacker, defender, retry_after = modifier._on_missed(
+                    table, owner, attacker, defender, retry_after
+                )
+                witness.report(
                     modifier,
                     ("attacker", "defender", "retry_after"),
-                    before,
                     (attacker, defender, retry_after),
+                )
+            else:
+                attacker, defender, retry_after = modifier._on_missed(
+                    table, owner, attacker, defender, retry_after
                 )
     return attacker, defender, retry_after
 
@@ -8158,16 +8581,19 @@ def _trigger_answered(
     for owner in owners:
         for modifier in owner._handlers.get("_on_answered", ()):
             table._tick()
-            before = (attacker, defender, redirected)
-            attacker, defender, redirected = modifier._on_answered(
-                table, owner, attacker, technique, defender, hit, damage, redirected
-            )
-            if table._trace:
-                table._trace.handled(
+            if table._trace or table._story:
+                witness = _Witness(table._trace, table._story, (attacker, defender, redirected))
+                attacker, defender, redirected = modifier._on_answered(
+                    table, owner, attacker, technique, defender, hit, damage, redirected
+                )
+                witness.report(
                     modifier,
                     ("attacker", "defender", "redirected"),
-                    before,
                     (attacker, defender, redirected),
+                )
+            else:
+                attacker, defender, redirected = modifier._on_answered(
+                    table, owner, attacker, technique, defender, hit, damage, redirected
                 )
     return attacker, defender, redirected
 
@@ -8662,10 +9088,12 @@ def _trigger_planning(
     for owner in owners:
         for modifier in owner._handlers.get("_on_planning", ()):
             table._tick()
-            before = (obstacle,)
-            obstacle = modifier._on_planning(table, owner, user, target, task, obstacle)
-            if table._trace:
-                table._trace.handled(modifier, ("obstacle",), before, (obstacle,))
+            if table._trace or table._story:
+                witness = _Witness(table._trace, table._story, (obstacle,))
+                obstacle = modifier._on_planning(table, owner, user, target, task, obstacle)
+                witness.report(modifier, ("obstacle",), (obstacle,))
+            else:
+                obstacle = modifier._on_planning(table, owner, user, target, task, obstacle)
     return obstacle
 
 
@@ -8682,16 +9110,19 @@ def _trigger_performed(
     for owner in owners:
         for modifier in owner._handlers.get("_on_performed", ()):
             table._tick()
-            before = (user, target, sensed, illusions)
-            user, target, sensed, illusions = modifier._on_performed(
-                table, owner, user, target, task, sensed, illusions
-            )
-            if table._trace:
-                table._trace.handled(
+            if table._trace or table._story:
+                witness = _Witness(table._trace, table._story, (user, target, sensed, illusions))
+                user, target, sensed, illusions = modifier._on_performed(
+                    table, owner, user, target, task, sensed, illusions
+                )
+                witness.report(
                     modifier,
                     ("user", "target", "sensed", "illusions"),
-                    before,
                     (user, target, sensed, illusions),
+                )
+            else:
+                user, target, sensed, illusions = modifier._on_performed(
+                    table, owner, user, target, task, sensed, illusions
                 )
     return user, target, sensed, illusions
 
@@ -8857,10 +9288,12 @@ def _trigger_counting(
     for owner in owners:
         for modifier in owner._handlers.get("_on_counting", ()):
             table._tick()
-            before = (fighter,)
-            fighter = modifier._on_counting(table, owner, fighter, initiative, everyone)
-            if table._trace:
-                table._trace.handled(modifier, ("fighter",), before, (fighter,))
+            if table._trace or table._story:
+                witness = _Witness(table._trace, table._story, (fighter,))
+                fighter = modifier._on_counting(table, owner, fighter, initiative, everyone)
+                witness.report(modifier, ("fighter",), (fighter,))
+            else:
+                fighter = modifier._on_counting(table, owner, fighter, initiative, everyone)
     return fighter
 
 
@@ -8869,10 +9302,12 @@ def _trigger_regrouping(table: Table, owners: Iterable[_Record], fighter: Fighte
     for owner in owners:
         for modifier in owner._handlers.get("_on_regrouping", ()):
             table._tick()
-            before = (fighter,)
-            fighter = modifier._on_regrouping(table, owner, fighter)
-            if table._trace:
-                table._trace.handled(modifier, ("fighter",), before, (fighter,))
+            if table._trace or table._story:
+                witness = _Witness(table._trace, table._story, (fighter,))
+                fighter = modifier._on_regrouping(table, owner, fighter)
+                witness.report(modifier, ("fighter",), (fighter,))
+            else:
+                fighter = modifier._on_regrouping(table, owner, fighter)
     return fighter
 
 
@@ -8881,10 +9316,12 @@ def _trigger_round_ended(table: Table, owners: Iterable[_Record], fighter: Fight
     for owner in owners:
         for modifier in owner._handlers.get("_on_round_ended", ()):
             table._tick()
-            before = (fighter,)
-            fighter = modifier._on_round_ended(table, owner, fighter)
-            if table._trace:
-                table._trace.handled(modifier, ("fighter",), before, (fighter,))
+            if table._trace or table._story:
+                witness = _Witness(table._trace, table._story, (fighter,))
+                fighter = modifier._on_round_ended(table, owner, fighter)
+                witness.report(modifier, ("fighter",), (fighter,))
+            else:
+                fighter = modifier._on_round_ended(table, owner, fighter)
     return fighter
 
 
@@ -9620,10 +10057,12 @@ def _trigger_shaken_off(table: Table, owners: Iterable[_Record], fighter: Fighte
     for owner in owners:
         for modifier in owner._handlers.get("_on_shaken_off", ()):
             table._tick()
-            before = (fighter,)
-            fighter = modifier._on_shaken_off(table, owner, fighter)
-            if table._trace:
-                table._trace.handled(modifier, ("fighter",), before, (fighter,))
+            if table._trace or table._story:
+                witness = _Witness(table._trace, table._story, (fighter,))
+                fighter = modifier._on_shaken_off(table, owner, fighter)
+                witness.report(modifier, ("fighter",), (fighter,))
+            else:
+                fighter = modifier._on_shaken_off(table, owner, fighter)
     return fighter
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from rulewright import model
-from rulewright.check.declarations import dependencies
+from rulewright.check.declarations import dependencies, encounters
 from rulewright.check.declarations.bodies import check_all, check_prose
 from rulewright.check.declarations.entries import check_errata
 from rulewright.check.declarations.signatures import declare_all, header_of
@@ -54,8 +54,10 @@ def check(linked: Linked, report: Report) -> Checked:
     world = World(linked, report, infer)
     headers = [header_of(world, unit) for unit in linked.units]
     ruleset = model.Ruleset(headers, declare_all(world))
+    encounters.prepare(world, ruleset.declarations)
     check_all(world, ruleset.declarations)
     _drop_hidden_layouts(ruleset)
+    encounters.conclude(world, ruleset)
     for unit, header in zip(linked.units, headers, strict=True):
         if unit.header.prose:
             header.prose = check_prose(Scope(world, unit, None), unit.header.prose)

@@ -7,12 +7,14 @@ from typing import Protocol, assert_never
 
 from rulewright import model
 from rulewright.emit.fragments import ATOM, COMPARISON, LOOSEST, PRODUCT, Python
+from rulewright.emit.names import Names
 from rulewright.model import NUMBER, Function
 
 
 class Writer(Protocol):
     """What writes the arguments."""
 
+    names: Names
     pairs: dict[model.Variable, list[str]]
 
     def fragment(self, expr: model.Expr) -> Python: ...
@@ -25,6 +27,10 @@ class Writer(Protocol):
 
 def write_builtin(writer: Writer, expr: model.Builtin) -> Python:
     function, given = expr.function, expr.arguments
+    if function is Function.BOARD:
+        kind = model.innermost(expr.type)
+        assert isinstance(kind, model.Kind)
+        return Python(f"{writer.table()}._on_board({writer.names.of(kind)})")
     first, *others = given
     if quick := _shortcut(writer, expr):
         return quick
@@ -40,6 +46,7 @@ def write_builtin(writer: Writer, expr: model.Builtin) -> Python:
             | Function.SETS
             | Function.IS_VARIANT
             | Function.EXPLODE
+            | Function.AVERAGE
         ):
             return Python(f"_{function}({writer.all(given)})")
         case Function.MIN | Function.MAX:

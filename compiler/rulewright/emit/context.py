@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from functools import cached_property
 
 from rulewright import model
+from rulewright.describe.english import Speller
 from rulewright.emit.expressions import ExpressionWriter
 from rulewright.emit.fragments import OR, tuple_of
 from rulewright.emit.lines import block
@@ -27,6 +29,12 @@ class Context:
         self.names = names
         self.odds: list[model.Odds] = []  # in the order of the `_statistic` calls
         self.prose = prose
+
+    @cached_property
+    def speller(self) -> Speller:
+        fields = (field for kind in self.ruleset.all(model.Kind) for field in kind.fields.values())
+        prose = (each.prose for each in [*self.ruleset.declarations, *fields] if each.prose)
+        return Speller(part for text in prose for part in text.parts if isinstance(part, str))
 
     def writer(self, strict: bool = False) -> ExpressionWriter:
         return ExpressionWriter(self.names, self.odds, strict)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from rulewright import model
 from rulewright.emit.context import Context
 from rulewright.emit.fragments import tuple_of
-from rulewright.emit.lines import block
+from rulewright.emit.lines import block, branches
 from rulewright.emit.literals import literal
 from rulewright.emit.names import Names
-from rulewright.emit.rules import typed_parameters
+from rulewright.emit.rules import hushed, typed_parameters
 from rulewright.emit.types import annotation
 
 
@@ -22,9 +22,9 @@ def event_result(names: Names, event: model.Event) -> str:
 
 def dispatcher(context: Context, event: model.Event) -> list[str]:
     names, writer = context.names, context.writer()
-    owners, modifier, before = (
+    owners, modifier, witness = (
         writer.locals.declare(model.Variable(event.span, name, model.UNKNOWN))
-        for name in ("owners", "modifier", "before")
+        for name in ("owners", "modifier", "witness")
     )
     parameters = ["table: Table", f"{owners}: Iterable[_Record]"]
     parameters += typed_parameters(writer, event.parameters)
@@ -37,8 +37,12 @@ def dispatcher(context: Context, event: model.Event) -> list[str]:
     if changed:
         labels, values = tuple_of(map(literal, changed)), tuple_of(changed.values())
         listed = ", ".join(changed.values())
-        trace = f"table._trace.handled({modifier}, {labels}, {before}, {values})"
-        run = [f"{before} = {values}", f"{listed} = {call}", *block("if table._trace:", [trace])]
+        witnessed = [
+            f"{witness} = _Witness(table._trace, table._story, {values})",
+            f"{listed} = {call}",
+            f"{witness}.report({modifier}, {labels}, {values})",
+        ]
+        run = branches([("table._trace or table._story", witnessed)], [f"{listed} = {call}"])
         ending = [f"return {listed}"]
     else:
         run, ending = [call], []
@@ -46,4 +50,6 @@ def dispatcher(context: Context, event: model.Event) -> list[str]:
     handlers = f"owner._handlers.get({literal(method)}, ())"
     each_modifier = block(f"for {modifier} in {handlers}:", ["table._tick()", *run])
     each_owner = block(f"for owner in {owners}:", each_modifier)
-    return block(head, [*context.docstring(event), *each_owner, *ending])
+    return block(
+        head, [*context.docstring(event), *hushed(writer, event, owners), *each_owner, *ending]
+    )

@@ -43,6 +43,7 @@ class ExpressionWriter:
         self.totals: set[model.Variable] = set()  # pools that are held as their totals
         self.pairs: dict[model.Variable, list[str]] = {}  # two dice that are held as their faces
         self.uses_table = False
+        self.advises = False  # it writes a whole body, which an encounter may run
         self._deferred = False  # inside a lambda, where mypy forgets what a test has shown
         self._asked = odds
         # Outside rules speed is no concern, so every sum and every changed copy is checked at once.
@@ -344,7 +345,7 @@ class ExpressionWriter:
             arguments = [self.modifier(use)]
         else:
             arguments = [self.names.of(use.modifier), *self._keywords(use.arguments)]
-        text = f"{owner}._{expr.operator}({', '.join(arguments)})"
+        text = f"{owner}._{'gaining' if expr.replaces else expr.operator}({', '.join(arguments)})"
         return Python(
             f"_verified({text})" if self._strict and model.has_conditions(expr.type) else text
         )
@@ -354,8 +355,19 @@ class ExpressionWriter:
         prompt = self.alone(expr.prompt) if expr.prompt else '""'
         prompt = prompt if prompt.startswith('"') else f"lambda: {prompt}"
         options, default = self.sequence(expr.options), self.write(expr.default)
-        arguments = ", ".join([literal(expr.name), by, options, default, prompt])
+        advice = [self._advice(expr.advice)] if expr.advice and self.advises else []
+        arguments = ", ".join([literal(expr.name), by, options, default, prompt, *advice])
         return Python(f"{self.table()}._choose({arguments})")
+
+    def _advice(self, advice: model.Advice) -> str:
+        """A function of the table on which an encounter works out its suggestions."""
+        outer = self._deferred
+        self.uses_table = self._deferred = True
+        labels = self.write(advice.labels) if advice.labels else "None"
+        suggestion = self.write(advice.suggestion) if advice.suggestion else "_UNSET"
+        unasked = self.write(advice.unasked) if advice.unasked else "False"
+        self._deferred = outer
+        return f"lambda table: ({labels}, {suggestion}, {unasked})"
 
     def _odds(self, expr: model.Odds) -> Python:
         self._asked.append(expr)

@@ -77,7 +77,21 @@ class KindWriter:
             lines.append(f"{self._names.of(field)}: {annotation(self._names, field.type)}")
             lines += self._context.docstring(field)
         lines += [f"{slot}: Any" for slot in map(self._written, self._stored) if slot]
-        return spaced([[f"__slots__ = {slots}"], [f"entries: {entries}"], lines])
+        return spaced([[f"__slots__ = {slots}"], [f"entries: {entries}"], self._seen(), lines])
+
+    def _seen(self) -> list[str]:
+        """What the story tells of it."""
+        kind, lines = self._kind, []
+        shown = dict.fromkeys([*kind.status, *kind.tracks])
+        if shown:
+            words = self._context.speller.words
+            pairs = (f"{literal(self._names.of(f))}: {literal(words(f.name))}" for f in shown)
+            lines.append(f"_shown: ClassVar[Mapping[str, str]] = {{{', '.join(pairs)}}}")
+        unseen = [field for field in self._stored if field.private and field not in shown]
+        for name, fields in (("_tracks", kind.tracks), ("_unseen", unseen)):
+            if fields:
+                lines.append(f"{name} = {tuple_of(literal(self._names.of(f)) for f in fields)}")
+        return lines
 
     def _initialiser(self) -> list[str]:
         parameters, optional = ["self"], False

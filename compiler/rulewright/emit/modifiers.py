@@ -36,6 +36,7 @@ class ModifierWriter:
         events = dict.fromkeys(handler.event for handler in modifier.handlers)
         groups = [
             self._context.docstring(modifier),
+            self._marks(),
             *self._parameters(),
             self._brings(),
             *(
@@ -56,6 +57,13 @@ class ModifierWriter:
         for parameter in self._modifier.parameters:
             writer.locals.bind(parameter, f"self.{self._names.of(parameter)}")
         return writer
+
+    def _marks(self) -> list[str]:
+        """What the story needs to know of it."""
+        modifier = self._modifier
+        authors = {modifier.origin, *modifier.changed_by}
+        is_homebrew = any(authors - {handler.event.origin} for handler in modifier.handlers)
+        return ["_private = True"] * modifier.private + ["_homebrew = True"] * is_homebrew
 
     def _parameters(self) -> list[list[str]]:
         context, names, parameters = self._context, self._names, self._modifier.parameters

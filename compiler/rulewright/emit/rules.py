@@ -28,6 +28,8 @@ def functions(context: Context, target: model.Rule | model.Table) -> list[str]:
     if target.broken:
         return block(f"def {names.inner(target)}(*given):", UNFINISHED)
     inner = _inner(context, target)
+    if isinstance(target, model.Play):
+        return spaced([_public_play(context, target), inner], gap=2)
     if target.private:
         return inner
     public = _public(context, target)
@@ -39,11 +41,35 @@ def _inner(context: Context, target: model.Rule | model.Table) -> list[str]:
     parameters = ", ".join(["table: Table", *typed_parameters(writer, target.parameters)])
     head = f"def {names.inner(target)}({parameters}) -> {annotation(names, target.result)}:"
     body = context.docstring(target) if target.private else []
+    body += hushed(writer, target)
     # One that makes few calls can't run away, so it leaves the test of the count to loops.
     body.append("table._tick()" if target.most_calls > _FEW_CALLS else "table._steps += 1")
     if isinstance(target, model.Table):
         return block(head, body + _rows(writer, target))
     return block(head, body + BodyWriter(writer, target.body).lines())
+
+
+def hushed(writer: ExpressionWriter, target: model.Callable, *first: str) -> list[str]:
+    """If it is quiet and anyone listens, it calls itself again unheard."""
+    if not target.quiet:
+        return []
+    arguments = [writer.names.inner(target), *first, *map(writer.locals.of, target.parameters)]
+    return block(
+        "if table._trace or table._story:", [f"return table._quietly({', '.join(arguments)})"]
+    )
+
+
+def _public_play(context: Context, play: model.Play) -> list[str]:
+    names, kind = context.names, context.names.of(play.kind)
+    parameters = f"encounter: {kind} | str, /, *, table: Table | None = None"
+    sides = ", ".join(f"{literal(side.name)}: {literal(names.of(side))}" for side in play.sides)
+    given = f'_accept(encounter, {kind}, "encounter")'
+    body = [
+        *context.docstring(play, "Gives the winning side, or None."),
+        "table = _begin(table)",
+        f"return table._end(_encounter(table, {names.inner(play)}, {given}, {{{sides}}}))",
+    ]
+    return block(f"def {names.of(play)}({parameters}) -> str | None:", body)
 
 
 def _public(context: Context, target: model.Rule | model.Table) -> list[str]:

@@ -37,7 +37,7 @@ class BodyWriter:
         self._body = body
         self._leave = leave  # what a bare `return` becomes
         self._loops = 0
-        code = list(model.walk(*body))
+        code = list(model.walk_with_advice(*body))
         self._traces = any(isinstance(each, model.Step) for each in code)
         self._reads = Counter(each.variable for each in code if isinstance(each, model.Local))
         self._reads.subtract(
@@ -49,6 +49,7 @@ class BodyWriter:
         self._compared = _tested_for_doubles(code)
 
     def lines(self) -> list[str]:
+        self._writer.advises = True
         lines = self._block(self._body)
         return ["trace = table._trace", *lines] if self._traces else lines
 
@@ -60,6 +61,11 @@ class BodyWriter:
         match statement:
             case model.Step():
                 return self._step(statement)
+            case model.Say():
+                text = self._writer.alone(statement.text)
+                return block("if table._story:", [f"table._story.say({text})"])
+            case model.Show():
+                return self._show(statement)
             case model.Let():
                 return self._let(statement)
             case model.Assign():
@@ -85,6 +91,14 @@ class BodyWriter:
 
     def _step(self, step: model.Step) -> list[str]:
         return block("if trace:", [f"trace.step({self._writer.alone(step.prose)})"])
+
+    def _show(self, show: model.Show) -> list[str]:
+        value = self._writer.write(show.value)
+        call = f"pause({value})" if show.pauses else f"show({value}, {show.correctable})"
+        line = f"table._board.{call}"
+        return block(
+            "if table._board:", [self._store(show.value, line) if show.correctable else line]
+        )
 
     def _let(self, let: model.Let) -> list[str]:
         writer, variable = self._writer, let.variable

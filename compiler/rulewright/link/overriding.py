@@ -113,7 +113,7 @@ def _key(declaration: tree.Declaration) -> _Key | None:
             return (type(declaration), kind and kind.text), _label_key(name)
         case tree.Value() | tree.Field() | tree.OddsTable():
             return type(declaration), _label_key(name)
-        case tree.Event() | tree.Layout() | tree.Condition():
+        case tree.Event() | tree.Layout() | tree.Condition() | tree.Play():
             return (type(declaration), name) if name else None
     return None if isinstance(declaration, _UNNAMED) else (None, name)
 

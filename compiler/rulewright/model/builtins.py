@@ -86,6 +86,10 @@ class Function(Enum):
         fails_on=("depth",),
     )
     IS_VARIANT = _Facts("Whether a value differs from its entry.", {"value": None}, BOOL)
+    AVERAGE = _Facts(
+        "What some dice give on average.", {"dice": DICE}, NUMBER, {1: "the average of {}"}
+    )
+    BOARD = _Facts("The values of a kind that are on the board.", {"kind": None}, None)
     CHANCE = _Facts("How likely a test is to hold.", {"test": BOOL}, NUMBER)
     MEAN = _Facts("The average of a value.", {"value": None}, NUMBER)
 

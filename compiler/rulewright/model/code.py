@@ -210,14 +210,24 @@ class Build(Expr):
 
 @node
 class Modified(Expr):
-    operator: str  # with, without or has
+    operator: str  # with, without, has, or counted_down, whose one argument is what to take off
     owner: Expr
     use: Use
+    replaces: bool = False  # a `with` that takes the place of the one that is there
 
 
 @node
 class Roll(Expr):
     dice: Expr
+
+
+@node
+class Advice:
+    """It is run only in an encounter, and apart from its rule, so `walk` passes it by."""
+
+    labels: Expr | None
+    suggestion: Expr | None
+    unasked: Expr | None
 
 
 @node
@@ -227,6 +237,7 @@ class Choose(Expr):
     options: Expr
     default: Expr
     prompt: Text | None
+    advice: Advice | None = None
 
 
 @node
@@ -242,6 +253,20 @@ class Statement(Code):
 @node
 class Step(Statement):
     prose: Text
+
+
+@node
+class Say(Statement):
+    text: Expr
+
+
+@node
+class Show(Statement):
+    """`show` or `pause`. Where nobody watches, it does nothing."""
+
+    value: Expr
+    pauses: bool
+    correctable: bool  # the value is a target, as in `Assign`, for a game master's corrections
 
 
 @node
@@ -367,6 +392,8 @@ AnyExpr = (
 )
 AnyStatement = (
     Step
+    | Say
+    | Show
     | Let
     | Assign
     | If

@@ -77,6 +77,7 @@ class Row:
 class Callable(Declaration):
     parameters: list[Variable] = field(default_factory=list)
     most_calls: int = 0  # that one call of it can lead to, apart from loops
+    quiet: bool = False  # a dry run, of which nothing is traced or told
 
 
 @node
@@ -90,6 +91,14 @@ class Rule(Callable):
     result: Type = UNKNOWN
     body: list[Statement] = field(default_factory=list)
     pure: bool = True  # it never rolls, chooses or triggers, nor calls a rule that does
+
+
+@node
+class Play(Rule):
+    """How an encounter is played: a rule of `kind.self`, which gives the winning side or none."""
+
+    kind: Kind = field(init=False)
+    sides: list[Field] = field(default_factory=list)
 
 
 @node
@@ -110,6 +119,8 @@ class Field(Declaration):
     # The stored fields that its default and its modifiers' changes read, through derived ones too.
     reads: set[Field] = field(default_factory=set)
     follows: bool = False  # its default reads `self`, so it follows until it is written
+    floor: int | None = None  # at which assignments stop
+    via: Rule | None = None  # turns a value of another kind into one that it can hold
 
 
 @node
@@ -121,6 +132,13 @@ class Kind(Declaration, Type):
     entries: list[Entry] = field(default_factory=list)
     order: list[Field] = field(default_factory=list)  # `stored`, each after those that it reads
     watched: set[Field] = field(default_factory=set)  # read by a condition, here or in a modifier
+    # By its layout, or by a guess if it is shown on the board without one:
+    tracks: list[Field] = field(default_factory=list)  # what runs out or builds up in a fight
+    status: list[Field] = field(default_factory=list)  # what the board shows
+    standing: Field | None = None  # false for one who is out of the fight
+
+    def most_of(self, track: Field) -> Field | None:
+        return self.fields.get(f"max_{track.name}")
 
     @property
     def stored(self) -> list[Field]:
@@ -150,6 +168,18 @@ class Modifier(Callable):
     body: list[Statement] = field(default_factory=list)  # of `Change`, `Require` and `If`
     handlers: list[Handler] = field(default_factory=list)
     brings: list[Use] = field(default_factory=list)
+    countdowns: list[Countdown] = field(default_factory=list)
+
+
+@node
+class Countdown:
+    """The checker writes out its work after each trigger of the event."""
+
+    span: Span
+    modifier: Modifier
+    parameter: Variable
+    event: Event
+    runs: bool = False  # some trigger lets it
 
 
 @node

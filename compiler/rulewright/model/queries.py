@@ -59,6 +59,14 @@ def walk(*roots: Code | None) -> Iterator[Code]:
         pending += reversed(children(code))
 
 
+def walk_with_advice(*roots: Code | None) -> Iterator[Code]:
+    """Like `walk`, but also what the choices work out in an encounter."""
+    for code in walk(*roots):
+        yield code
+        if isinstance(code, Choose) and code.advice:
+            yield from walk_with_advice(*vars(code.advice).values())
+
+
 def find(sort: type[_C], *roots: Code | None) -> list[_C]:
     """All of one sort that `walk` meets."""
     return [code for code in walk(*roots) if isinstance(code, sort)]

@@ -7,7 +7,7 @@ from random import Random
 from typing import TypeVar
 
 from rulewright.runtime import Table
-from rulewright.runtime.choices import _Choice
+from rulewright.runtime.choices import _Advice, _Choice
 
 _T = TypeVar("_T")
 
@@ -28,6 +28,7 @@ class SteadyTable(Table):
         options: Sequence[_T],
         default: _T,
         prompt: Callable[[], str] | str,
+        advice: _Advice | None = None,
     ) -> _T:
         usual = super()._choose(name, by, options, default, prompt)
         if name not in self._given or len(options) == 1:

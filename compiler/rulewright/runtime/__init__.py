@@ -32,8 +32,11 @@ FILES = (
     "records",
     "entries",
     "trace",
+    "story",
+    "board",
     "choices",
     "table",
+    "encounters",
 )
 PUBLIC_NAMES = ("ChoiceNeeded", "Dice", "Pool", "RuleError", "Table", "TraceLine")
 

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from rulewright.runtime.arithmetic import _short
 from rulewright.runtime.labels import _label_key
-from rulewright.runtime.limits import RuleError
+from rulewright.runtime.limits import _MOST_ITEMS, RuleError
 from rulewright.runtime.words import _plain, _show
 
 _MOST_OFFERED = 20  # in a message
+
+# In an encounter, gives a choice's labels (or None), its suggestion, and whether it goes unasked.
+_Advice = Callable[[Any], tuple[Any, Any, bool]]
 
 
 class _Choice(NamedTuple):
@@ -52,6 +56,13 @@ class _Choice(NamedTuple):
                         return place
         shown = _show((answer,))
         raise RuleError(f"{shown} is no option for {self.name}, which offers {self.offer}.")
+
+
+def _offered(
+    name: str, by: object, options: Sequence[Any], default: object, prompt: Callable[[], str] | str
+) -> _Choice:
+    words = " ".join((prompt if isinstance(prompt, str) else prompt()).split())
+    return _Choice(name, by, tuple(_short(options[: _MOST_ITEMS + 1])), default, words)
 
 
 def _answer_key(text: str) -> str:

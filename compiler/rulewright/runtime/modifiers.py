@@ -47,6 +47,8 @@ class _Modifier(_Frozen):
     _changes: ClassVar[tuple[str, ...]]
     _events: ClassVar[tuple[str, ...]]
     _labels: ClassVar[tuple[str, ...]] = ()  # the parameters that tell two on one value apart
+    _private: ClassVar[bool] = False
+    _homebrew: ClassVar[bool] = False  # it handles another ruleset's events
 
     def __init_subclass__(cls, on: type[_Record], name: str) -> None:
         cls._kind, cls._name, cls._rank = on, name, len(on._modifier_classes)
@@ -144,7 +146,7 @@ def _in_force(written: list[_Modifier], owner: str) -> list[_Modifier]:
     placed: dict[tuple[int, tuple[str, ...]], _Modifier] = {}
     for modifier in written:
         if modifier._place() in placed:
-            raise RuleError(f"{owner} has {modifier._name} twice. Test with `has` first.")
+            raise RuleError(f"{owner} has {modifier._name} twice. To replace it, use `gains`.")
         placed[modifier._place()] = modifier
     pending = list(written)
     while pending:

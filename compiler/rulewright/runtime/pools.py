@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container
+from fractions import Fraction
 
 from rulewright.runtime.dice import Dice, Pool
 from rulewright.runtime.limits import RuleError
@@ -30,3 +31,13 @@ def _doubles(pool: Pool) -> bool:
 
 def _sets(pool: Pool) -> tuple[int, ...]:
     return tuple(sorted(map(pool.faces.count, set(pool.faces)), reverse=True))
+
+
+def _average(dice: Dice) -> Fraction:
+    total = Fraction(dice._bonus)
+    for count, die in dice._groups:
+        sides = len(die.faces)
+        again = Fraction(die.faces.count(max(die.faces)), sides) if die.depth else Fraction(0)
+        throws = sum(again**depth for depth in range(die.depth + 1))
+        total += count * die.sign * throws * Fraction(sum(die.faces), sides)
+    return total.limit_denominator(10**12)

@@ -65,6 +65,10 @@ class _Record(_Frozen):
     _kind_name: ClassVar[str]
     _draft: ClassVar[Any]
     _modifier_classes: ClassVar[dict[str, type[_Modifier]]]
+    # For the story, by attribute: the words for what the board shows, and what it never does.
+    _shown: ClassVar[Mapping[str, str]] = {}
+    _tracks: ClassVar[tuple[str, ...]] = ()
+    _unseen: ClassVar[tuple[str, ...]] = ()
 
     def __init_subclass__(cls, name: str | None = None) -> None:
         if name is not None:
@@ -185,6 +189,22 @@ class _Record(_Frozen):
 
     def _with(self, modifier: _Modifier) -> Self:
         return self._remodified((*self.modifiers, modifier))
+
+    def _gaining(self, modifier: _Modifier) -> Self:
+        place = modifier._place()
+        return self._remodified((*[m for m in self.modifiers if m._place() != place], modifier))
+
+    def _counted_down(self, sort: type[_Modifier], /, **steps: int) -> Self:
+        ((counter, step),) = steps.items()
+        kept = [modifier for modifier in self.modifiers if type(modifier) is not sort]
+        for modifier in self.modifiers:
+            if type(modifier) is sort and (left := getattr(modifier, counter) - step) > 0:
+                given = {p.attribute: getattr(modifier, p.attribute) for p in sort._parameters()}
+                kept.append(sort(**given | {counter: left}))
+        return self._remodified(kept)
+
+    def _renamed(self, name: str) -> Self:
+        return self if name == self.name else self.replace(name=name)
 
     def _without(self, sort: type[_Modifier], /, **arguments: object) -> Self:
         kept = [modifier for modifier in self.modifiers if not modifier._matches(sort, arguments)]

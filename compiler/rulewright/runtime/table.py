@@ -8,11 +8,13 @@ from collections import deque
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from rulewright.runtime.arithmetic import _T, _short
-from rulewright.runtime.choices import ChoiceNeeded, _Choice
+from rulewright.runtime.arithmetic import _T
+from rulewright.runtime.board import _Board
+from rulewright.runtime.choices import ChoiceNeeded, _Advice, _Choice, _offered
 from rulewright.runtime.dice import Dice, Pool, _dice, _Die
-from rulewright.runtime.limits import _MOST_DICE, _MOST_ITEMS, _MOST_STEPS, RuleError, _past_limit
+from rulewright.runtime.limits import _MOST_DICE, _MOST_STEPS, RuleError, _past_limit
 from rulewright.runtime.records import _FORMAT, _read_saved
+from rulewright.runtime.story import _Story
 from rulewright.runtime.trace import TraceLine, _Trace
 from rulewright.runtime.words import _plain
 
@@ -25,11 +27,14 @@ class Table:
     The dice come from `seed`, from your own `rng`, or from `dice`, the faces as thrown by hand.
     `choose` is called with each choice (`name`, `by`, `options`, `default`, `prompt`) and returns
     an option. With `ask`, a choice raises `ChoiceNeeded`. With neither, it takes its default.
+    `throw` is called with the `Dice` of each roll, and returns their faces, or None to have them
+    rolled. With `story`, the table keeps what the rules say and show.
     """
 
     __slots__ = (
         "_answers", "_ask", "_bits", "_by_hand", "_chooser", "_direct", "_open",
         "_replay", "_resumed", "_rng", "_seed", "_steps", "_thrown", "_trace", "_used",
+        "_board", "_held", "_referee", "_story", "_thrower", "_watched",
     )  # fmt: skip
 
     def __init__(
@@ -41,6 +46,8 @@ class Table:
         trace: bool = False,
         choose: Callable[[_Choice], object] | None = None,
         ask: bool = False,
+        story: bool = False,
+        throw: Callable[[Dice], Iterable[int] | None] | None = None,
     ) -> None:
         if (seed is not None) + (rng is not None) + (dice is not None) > 1:
             raise RuleError("A table takes its dice from one of seed=, rng= and dice=.")
@@ -51,12 +58,18 @@ class Table:
         self._bits: Callable[[int], int] = getattr(self._rng, "getrandbits", random.getrandbits)
         self._by_hand = None if dice is None else deque(dice)
         self._trace = _Trace() if trace else None
+        self._story = _Story() if story else None
+        self._board = _Board() if story else None
+        self._referee: Any = None  # during an encounter
+        self._watched: _Board | None = None  # where suggestions are worked out, the real board
+        self._thrower = throw
+        self._held: list[int | None] = []  # what `throw` gave for the dice to come, last first
         self._chooser = choose
         self._ask = ask
         self._steps = 0
         # Whether a roll may take its bits straight from the generator, with nothing to record.
         ordinary = rng is None or type(rng) is random.Random
-        self._direct = ordinary and dice is None and not trace and not ask
+        self._direct = ordinary and dice is None and not (trace or ask or throw)
         # For `ask`: what this call has thrown and answered, and what a resumed one must replay.
         self._thrown: list[int] = []
         self._answers: list[list[Any]] = []
@@ -69,6 +82,16 @@ class Table:
     def trace(self) -> list[TraceLine]:
         """What has happened so far, if the table was made with `trace=True`."""
         return self._trace.lines if self._trace else []
+
+    @property
+    def story(self) -> list[str]:
+        """What the rules have said so far, if the table was made with `story=True`."""
+        return self._story.lines if self._story else []
+
+    @property
+    def board(self) -> list[Any]:
+        """The values that the rules last showed."""
+        return list(self._board.values) if self._board else []
 
     @classmethod
     def resume(cls, saved: str | Mapping[str, Any], answer: object, **options: Any) -> Table:
@@ -83,7 +106,8 @@ class Table:
             open_choice = str(document["choice"]), document.get("offer"), answer
             own_dice = not options.keys() & {"seed", "rng", "dice"}
             kept = {key: document.get(key) for key in ("seed", "dice") if own_dice}
-            table = cls(**{"trace": bool(document.get("trace")), **kept, "ask": True, **options})
+            kept.update((key, bool(document.get(key))) for key in ("trace", "story"))
+            table = cls(**{**kept, "ask": True, **options})
             for sides in document.get("drawn", ()) if own_dice else ():
                 table._index(int(sides))
         except (KeyError, TypeError, ValueError) as error:
@@ -103,14 +127,39 @@ class Table:
             self._tick()
             yield item
 
+    def _quietly(self, work: Callable[..., _T], *arguments: object) -> _T:
+        heard, self._trace, self._story = (self._trace, self._story), None, None
+        try:
+            return work(self, *arguments)
+        finally:
+            self._trace, self._story = heard
+
+    def _on_board(self, kind: type[_T]) -> tuple[_T, ...]:
+        values = self._watched.values if self._watched else ()
+        return tuple([value for value in values if isinstance(value, kind)])
+
+    def _call_for(self, count: int, die: _Die) -> None:
+        """Have `throw` give the faces of the next few dice, unless they are known."""
+        if self._thrower and count and not (self._held or self._replay or self._by_hand):
+            dice = Dice(((count, _Die(die.faces)),))
+            given = self._thrower(dice)
+            faces: list[int | None] = [None] * count if given is None else [*given]
+            if len(faces) != count:
+                raise RuleError(f"{dice} needs a face for each die, not {len(faces)}.")
+            self._held = faces[::-1]
+
     def _index(self, sides: int) -> int:
         if self._ask and self._seed is not None:
             self._used.append(sides)
         return int(self._rng.randint(1, sides)) - 1
 
     def _face(self, die: _Die) -> int:
+        if self._thrower:
+            self._call_for(1, die)
         if self._replay:
             face = self._replay.popleft()
+        elif self._held and (thrown := self._held.pop()) is not None:
+            face = thrown
         elif self._by_hand is None:
             face = die.faces[self._index(len(die.faces))]
         elif self._by_hand:
@@ -142,6 +191,7 @@ class Table:
                         faces.append(shown[index] * die.sign)
                         count -= 1
             else:
+                self._call_for(0 if die.depth else count, die)  # one that explodes goes alone
                 throws += [self._throws(die) for _ in range(count)]
                 faces += [sum(thrown) * die.sign for thrown in throws[-count:]]
         total = sum(faces) + dice._bonus
@@ -189,6 +239,7 @@ class Table:
         options: Sequence[_T],
         default: _T,
         prompt: Callable[[], str] | str,
+        advice: _Advice | None = None,
     ) -> _T:
         if options and not options[1:2]:  # a range may be too long for `len`
             return options[0]
@@ -197,10 +248,10 @@ class Table:
                 raise RuleError(f"There is nothing to choose from for {name}.")
             raise RuleError(f"The default for {name} is not among its options.")
         answer = default
-        if self._open or self._chooser or self._ask:
-            words = " ".join((prompt if isinstance(prompt, str) else prompt()).split())
-            offered = tuple(_short(options[: _MOST_ITEMS + 1]))
-            answer = options[self._answer(_Choice(name, by, offered, default, words))]
+        if self._referee:
+            answer = self._referee.decide(self, name, by, options, default, prompt, advice)
+        elif self._open or self._chooser or self._ask:
+            answer = options[self._answer(_offered(name, by, options, default, prompt))]
         if self._trace:
             self._trace.choice(name, by, answer)
         return answer
@@ -233,6 +284,8 @@ class Table:
     def _saved(self, choice: _Choice) -> str:
         saved = {"format": _FORMAT, "choice": choice.name, "faces": self._thrown}
         saved.update(offer=choice.offer, answers=self._answers, trace=self._trace is not None)
+        if self._story:
+            saved.update(story=True)
         if self._seed is not None:
             saved.update(seed=self._seed, drawn=self._used)
         if self._by_hand is not None:
@@ -257,7 +310,8 @@ def _begin(table: Table | None, *arguments: object) -> Table:
 def _aside() -> Table:
     """A table for work that needs no dice, apart from any call that is under way."""
     table = Table.__new__(Table)
-    table._steps, table._trace = 0, None
+    table._steps = 0
+    table._trace = table._story = table._board = None
     return table
 
 

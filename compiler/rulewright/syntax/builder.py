@@ -69,6 +69,7 @@ class ExpressionBuilder:
         return parts[0]
 
     annotation = default = result = owner = chooser = message = scale_start = _second
+    labelled = suggestion = via = _second
     expression = _first
 
     def name(self, parts: Parts) -> tree.Name:
@@ -159,7 +160,10 @@ class ExpressionBuilder:
         return tree.Conditional(_span(parts), *parts[1::2])
 
     def choose(self, parts: Parts) -> tree.Choose:
-        return tree.Choose(_span(parts), parts[1], parts[2], parts[4], parts[6])
+        return tree.Choose(_span(parts), parts[1], parts[2], parts[4], *parts[6:])
+
+    def unasked(self, parts: Parts) -> tree.Expr:
+        return parts[1].value if parts[1] else tree.Literal(parts[0].span, True)
 
     def get(self, parts: Parts) -> tree.Get:
         return tree.Get(_span(parts), parts[0], parts[2])
@@ -200,6 +204,18 @@ class StatementBuilder(ExpressionBuilder):
 
     def assign(self, parts: Parts) -> tree.Assign:
         return tree.Assign(_span(parts), parts[0], parts[1].value, parts[2])
+
+    def gain(self, parts: Parts) -> tree.Gain:
+        return tree.Gain(_span(parts), parts[0], parts[1].value, parts[2])
+
+    def say(self, parts: Parts) -> tree.Say:
+        return tree.Say(_span(parts), parts[1])
+
+    def show(self, parts: Parts) -> tree.Show:
+        return tree.Show(_span(parts), parts[1], parts[0].value == "pause")
+
+    def countdown(self, parts: Parts) -> tree.Countdown:
+        return tree.Countdown(_span(parts), parts[1], parts[3])
 
     def if_statement(self, parts: Parts) -> tree.If:
         tests, blocks = _only(tree.Expr, parts), _only(Group, parts)
@@ -308,8 +324,11 @@ class Builder(StatementBuilder):
         return tree.Kind(_span(parts), parts[1], described(parts, tree.Field | tree.Condition))
 
     def field(self, parts: Parts) -> tree.Field:
-        prefixes, name, type_, value = parts
-        return tree.Field(_span(parts), name, type_, value, False, prefixes=prefixes)
+        prefixes, name, type_, value, floor, via = parts
+        return tree.Field(_span(parts), name, type_, value, False, floor, via, prefixes=prefixes)
+
+    def floor(self, parts: Parts) -> Any:
+        return parts[2]
 
     def derived(self, parts: Parts) -> tree.Field:
         prefixes, _, name, type_, value = parts
@@ -359,6 +378,9 @@ class Builder(StatementBuilder):
 
     def example(self, parts: Parts) -> tree.Example:
         return tree.Example(_span(parts), parts[1], parts[2])
+
+    def play(self, parts: Parts) -> tree.Play:
+        return tree.Play(_span(parts), parts[2], parts[3])
 
     def layout(self, parts: Parts) -> tree.Layout:
         lines = [(line[0], line[1:]) for line in _only(Group, parts)]

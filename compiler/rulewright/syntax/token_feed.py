@@ -12,6 +12,7 @@ from lark import Lark, UnexpectedToken
 from rulewright.diagnostics import Code, CompileError, Span, refusal
 from rulewright.runtime.limits import _MOST_DEPTH
 from rulewright.syntax import tree
+from rulewright.syntax.errors.recovery import DECLARATION_WORDS
 from rulewright.syntax.tokens import RESERVED, Token
 
 _MOST_BLOCKS = 16
@@ -22,6 +23,11 @@ _NO_BREAK_AFTER |= {"<", "<=", ">", ">=", "and", "or", "in", "then", "else", "ot
 _NO_BREAK_BEFORE = {"{", "}", "+", "and", "or", "otherwise", "then", "else"}
 _BRACKETS = {"(", "[", "{", ")", "]", "}"}
 _AFTER_A_NAME = {":", "=", "+=", "-=", "*=", "."}
+_ADVICE = {"labelled", "suggest", "unasked"}
+# These follow a value, and so are keywords only where no name could stand.
+_AFTER_A_VALUE = _ADVICE | {"gains", "loses", "via"}
+# These begin a statement, but may as well begin a call of a rule that has the name.
+_COMMANDS = {"say", "show", "pause", "countdown"}
 _ENDS_A_VALUE = {"\n", "}", ",", ";", ""}
 
 
@@ -53,6 +59,7 @@ class Reader:
         self.index = 0
         self._lark = lark
         self._terminals = terminals
+        self._parser: Any = None
         self._open: list[Token] = []
         self._last: Token | None = None
         self._statements: list[int] = []  # where the one in each open block starts
@@ -60,6 +67,7 @@ class Reader:
     def read(self, goal: str) -> Any:
         """The next `declaration` or `expression`. Raises `CompileError`."""
         parser: Any = self._lark.parse_interactive("", start=goal)
+        self._parser = parser
         self._open, self._last = [], None
         first, line_length, longest_line = self.index, 0, 0
         self._statements = [first]
@@ -133,7 +141,13 @@ class Reader:
                 return last is not None and last.value != "}"
         if then in ("=>", ":") and following.type == "WORD":
             return False
+        if following.value in _ADVICE and self._in_a_choice():
+            is_called = then in ("(", "[") and following.span.end == self._ahead(1).span.start
+            return not is_called and then not in _AFTER_A_NAME
         return following.value in _NO_BREAK_BEFORE and (bool(self._open) or following.value != "}")
+
+    def _in_a_choice(self) -> bool:
+        return any(t.value == "choose" for t in self.tokens[self._statements[-1] : self.index])
 
     def _comma(self, token: Token) -> Token | None:
         """A comma before the next field of a block is as good as a line end."""
@@ -156,11 +170,31 @@ class Reader:
             # With a name alone after it, it begins an entry of a kind called Added.
             is_followed = self._ahead().type == "WORD" and self._ahead(1).type in ("WORD", "STRING")
             is_keyword = is_followed and keyword in acceptable
+        elif token.value in _AFTER_A_VALUE:
+            is_keyword = keyword in acceptable and "NAME" not in self._parser.accepts()
+        elif token.value in _COMMANDS:
+            is_keyword = keyword in acceptable and self._begins_a_value(token)
+        elif token.value == "quiet":
+            is_followed = following in DECLARATION_WORDS and self._ahead(1).type == "WORD"
+            is_keyword = is_followed and keyword in acceptable
+        elif token.value == "play":
+            is_keyword = following == "on" and self._ahead(1).type == "WORD" and not self._open
+        elif token.value == "stops":
+            is_keyword = following == "at" and keyword in acceptable
         elif token.value == "die":
             is_keyword = following == "[" and keyword in acceptable
         else:
             is_keyword = keyword in acceptable and following not in _AFTER_A_NAME
         return Token(keyword if keyword and is_keyword else "NAME", token.value, token.span)
+
+    def _begins_a_value(self, word: Token) -> bool:
+        """Whether what follows the word could not be the rest of an expression."""
+        following = self._ahead()
+        if following.value == "[":
+            return word.span.end < following.span.start
+        if following.type == "WORD":
+            return following.value == "if" or following.value not in RESERVED
+        return following.type == "STRING"
 
     def _words_from(self, start: int, stop: Container[str]) -> int:
         """The index past a run of bare words, which hyphens may join."""
@@ -186,7 +220,8 @@ class Reader:
 
     def _label(self, token: Token) -> Token | None:
         if token.type == "WORD" and token.value not in RESERVED:
-            return self._joined("LABEL", self._words_from(self.index - 1, RESERVED | {"default"}))
+            stop = RESERVED | {"default"} | (_ADVICE if self._in_a_choice() else set())
+            return self._joined("LABEL", self._words_from(self.index - 1, stop))
         if token.type in ("INT", "DICE") or token.value == "+":
             # As a book might print it, like `+2d Damage`. The checker can say what was meant.
             end = self.index

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from rulewright import model
+from rulewright.check.declarations.encounters import check_play
 from rulewright.check.declarations.entries import check_entry
 from rulewright.check.declarations.layouts import check_layout
 from rulewright.check.declarations.modifiers import check_modifier
@@ -187,6 +188,7 @@ def _odds_table(scope: Scope, table: model.OddsTable, node: tree.OddsTable) -> N
 _BY_SORT: dict[type, Callable[[Scope, Any, Any], None]] = {
     model.Kind: _kind,
     model.Rule: _rule,
+    model.Play: check_play,
     model.Table: check_table,
     model.Modifier: check_modifier,
     model.Entry: check_entry,

@@ -32,7 +32,7 @@ def check_modifier(outer: Scope, modifier: model.Modifier, node: tree.Modifier) 
             elif isinstance(statement, tree.Bring):
                 ownerless = Scope(world, unit, kind, None, modifier.parameters)
                 modifier.brings += resolve_uses(ownerless, statement.uses, kind)
-            else:
+            elif not isinstance(statement, tree.Countdown):  # which is known by now
                 modifier.body += _block(scope, modifier, [*prose, statement], replaced)
             prose = []
 
@@ -101,7 +101,7 @@ def _where_it_goes(node: tree.Statement) -> str:
             return f"To change the field, write `{sum_.left.span.text} {sum_.operator}= …`."
         case tree.Evaluate(value=tree.Binary() | tree.Modified(operator="has")):
             return "A condition begins with `require`."
-        case tree.Handler() | tree.Bring():
+        case tree.Handler() | tree.Bring() | tree.Countdown():
             return "Move it out of the `if`. A handler can have an `if` inside it."
     return "What happens in play goes in a handler: `on event { … }`."
 

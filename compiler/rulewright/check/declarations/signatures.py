@@ -36,7 +36,7 @@ def declare_all(world: World) -> list[model.Declaration]:
         before = world.faults
         if isinstance(declaration, model.Kind):
             _declare_fields(world, declaration)
-        elif isinstance(declaration, model.Callable):
+        elif isinstance(declaration, model.Callable) and not isinstance(declaration, model.Play):
             _declare_parameters(world, declaration)
         declaration.broken |= world.faults > before
     return declarations
@@ -113,7 +113,16 @@ def _declare(world: World, item: Item) -> model.Declaration | None:
         _declare_values(world, declaration, item, node.start or 0)
     else:
         declaration = _make(world, item, getattr(model, type(node).__name__))
-    if isinstance(declaration, model.Event):
+    if quiet := node.prefixes.get("quiet") or item.first.prefixes.get("quiet"):
+        if isinstance(node, tree.Rule | tree.Event):
+            declaration.quiet = True
+        else:
+            world.error(Code.PREFIX, quiet, "Only a rule or an event can be `quiet`.")
+    if isinstance(declaration, model.Play):
+        # No code can name it and no sheet lists it, and in Python it takes nobody's name.
+        declaration.name = f"play_{declaration.name.lower()}"
+        declaration.private = declaration.added = True
+    elif isinstance(declaration, model.Event):
         world.events[declaration.name] = declaration
     elif isinstance(declaration, model.Kind | model.Enum | model.Const | model.Callable):
         world.named[declaration.name] = declaration

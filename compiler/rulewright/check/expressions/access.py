@@ -10,7 +10,7 @@ from rulewright.check.scoping.optionals import path_of
 from rulewright.check.scoping.scope import Scope
 from rulewright.check.scoping.unknown_names import unknown_field, unknown_name
 from rulewright.diagnostics import Code, Span
-from rulewright.model import BOOL, UNKNOWN, Expr, Type
+from rulewright.model import BOOL, TEXT, UNKNOWN, Expr, Type
 from rulewright.syntax import tree
 
 
@@ -20,6 +20,10 @@ def check_name(scope: Scope, node: tree.Name, hint: Type | None) -> Expr:
         world.references.append((span, variable))
         return _narrowed(scope, model.Local(span, variable.type, variable))
     if scope.kind and (field := scope.field(node.text)):
+        is_a_side = isinstance(scope.owner, model.Play) and hint and model.required(hint) is TEXT
+        if is_a_side and isinstance(model.innermost(field.type), model.Kind):
+            world.references.append((span, field))
+            return model.Literal(span, TEXT, field.name)
         return _read(scope, span, model.Local(span, scope.kind, scope.kind.self), field, span)
     if scope.kind and node.text == "self":
         scope.reads.update(scope.kind.stored)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from rulewright import model
+from rulewright.check.expressions.advice import check_board
 from rulewright.check.expressions.arguments import match_arguments
 from rulewright.check.scoping.conversion import common, describe, is_numeric, is_scale, widened
 from rulewright.check.scoping.labels import needs_hint
@@ -29,6 +30,8 @@ _Typed = tuple[Type, list[Expr]]
 
 def check_builtin(scope: Scope, node: tree.Call, hint: Type | None) -> Expr:
     world, function = scope.world, model.FUNCTIONS[node.name.text]
+    if function is Function.BOARD:
+        return check_board(scope, node)
     names, required = list(function.parameters), function.required
     if function in (Function.MIN, Function.MAX) and len(node.arguments) > 1:
         names = required = [f"value_{place}" for place in range(len(node.arguments))]

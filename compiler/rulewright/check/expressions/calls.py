@@ -86,7 +86,9 @@ def check_build(
             is_code = is_scale(wanted) or value.operator == "otherwise"
             if not is_code or labels.candidates(scope, value.span.text, wanted):
                 value = tree.Phrase(value.span, value.span.text)
-        values[field] = scope.check(value, field.type, field.name)
+        inner = scope.inner() if field.via else scope
+        inner.via = field.via or scope.via
+        values[field] = inner.check(value, field.type, field.name)
     return model.Build(span, kind, kind, values, resolve_uses(scope, uses, kind))
 
 

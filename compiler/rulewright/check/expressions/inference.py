@@ -7,6 +7,7 @@ from typing import assert_never
 
 from rulewright import model
 from rulewright.check.expressions import access, calls, operators
+from rulewright.check.expressions.advice import check_advice
 from rulewright.check.expressions.cells import read_cell
 from rulewright.check.scoping import labels
 from rulewright.check.scoping.conversion import common, describe, is_scale
@@ -219,4 +220,5 @@ def _choose(scope: Scope, node: tree.Choose, hint: Type | None) -> Expr:
     default = scope.convert(default or scope.infer(node.default, item), item, "The default")
     scope.world.choices[node.name.text].append(item)
     scope.world.choosers[node.name.text].append(scope.owner)
-    return model.Choose(node.span, item, node.name.text, by, options, default, scope.step)
+    advice = check_advice(scope, node, item)
+    return model.Choose(node.span, item, node.name.text, by, options, default, scope.step, advice)

@@ -33,6 +33,12 @@ def resolve_label(scope: Scope, name: tree.Name, type_: LabelType) -> model.Expr
     if found := candidates(scope, name.text, type_):
         return _only(scope, name, [(type_, each) for each in found])
     known = [each.name for each in members(type_) if scope.sees(each)]
+    if scope.via and type_ is scope.via.result:
+        other = scope.via.parameters[0].type
+        assert isinstance(other, model.Kind)
+        if found := candidates(scope, name.text, other):
+            return scope.through_via(_only(scope, name, [(other, each) for each in found]), type_)
+        known += [each.name for each in other.entries if scope.sees(each)]
     message = f"There is no {type_.name} called `{name.text}`."
     for other in list(scope.world.labels):
         if candidates(scope, name.text, other) and not similar(name.text, known):

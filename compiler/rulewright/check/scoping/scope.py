@@ -55,6 +55,8 @@ class World(Faults):
         self.changes: dict[model.Field, list[tuple[Span, str]]] = defaultdict(list)
         self.choices: dict[str, list[model.Type]] = defaultdict(list)
         self.choosers: dict[str, list[model.Declaration | None]] = defaultdict(list)  # of each
+        self.countdowns: dict[model.Event, list[model.Countdown]] = defaultdict(list)
+        self.on_board: set[model.Kind] = set()
 
     def settle(self, declaration: model.Declaration) -> None:
         if finish := self.unsettled.pop(declaration, None):
@@ -88,6 +90,8 @@ class Scope:
         self.step: model.Text | None = None
         self.may_roll = False
         self.may_ask_odds = False
+        self.sees_board = False
+        self.via: model.Rule | None = None  # of the field whose value this is
         self.in_entry = False  # an entry's schema checks the ranges of its literals
         self.result: model.Type | None = None  # None where there is no `return`
 
@@ -105,7 +109,19 @@ class Scope:
 
     def infer(self, node: tree.Expr, hint: model.Type | None = None) -> model.Expr:
         """The hint says what bare labels and empty lists are, but it is not enforced."""
-        return self.world.infer(self, node, hint)
+        expr = self.world.infer(self, node, hint)
+        is_other = self.via and hint and expr.type is self.via.parameters[0].type
+        return self.through_via(expr, hint) if is_other and hint else expr
+
+    def through_via(self, expr: model.Expr, hint: model.Type) -> model.Expr:
+        rule = self.via
+        if not rule or model.required(hint) is not rule.result:
+            return expr
+        self.world.settle(rule)
+        self.uses(rule, expr.span)
+        self.world.pure_calls.append((expr.span, rule))
+        defaults = [each.default for each in rule.parameters[1:] if each.default]
+        return model.Call(expr.span, rule.result, rule, [expr, *defaults])
 
     def check(self, node: tree.Expr, wanted: model.Type, what: str = "This") -> model.Expr:
         return self.convert(self.infer(node, wanted), wanted, what)

@@ -23,12 +23,21 @@ def check_assign(scope: Scope, node: tree.Assign) -> model.Statement:
     if written is not node.value and value.type in (model.DICE, model.NUMBER):
         value.span = node.value.span  # which is to blame, if the target can't hold the result
     what = target.field.name if isinstance(target, model.Get) else node.target.span.text
-    converted = scope.convert(value, target.type, what)
+    if isinstance(target, model.Get) and target.field.floor is not None:
+        converted = floored(scope, target, scope.convert(value, model.INT, what))
+    else:
+        converted = scope.convert(value, target.type, what)
     check_target(scope, target)
     is_there = value.type is not model.NONE and not isinstance(value.type, model.OptionalType)
     if is_there and isinstance(target, model.Local) and isinstance(target.type, model.OptionalType):
         scope.present |= {(target.variable,)}
     return model.Assign(node.span, target, converted)
+
+
+def floored(scope: Scope, target: model.Get, value: model.Expr) -> model.Expr:
+    floor = model.Literal(value.span, model.INT, target.field.floor)
+    held = model.Builtin(value.span, model.INT, model.Function.MAX, [floor, value])
+    return scope.convert(held, target.type, target.field.name)
 
 
 def _undeclared(scope: Scope, node: tree.Assign) -> model.Statement | None:

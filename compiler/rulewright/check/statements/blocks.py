@@ -14,6 +14,8 @@ from rulewright.check.scoping.optionals import present_if
 from rulewright.check.scoping.scope import Scope
 from rulewright.check.scoping.written_types import resolve_type
 from rulewright.check.statements.assignments import changed_names, check_assign, check_target
+from rulewright.check.statements.lasting import after_trigger, check_gain
+from rulewright.check.statements.narration import check_say, check_show
 from rulewright.describe.conditions import derived_message
 from rulewright.diagnostics import Code
 from rulewright.model import BOOL, INT, NONE, NOTHING, POOL, UNKNOWN, Statement
@@ -30,6 +32,8 @@ def check_block(scope: Scope, nodes: Sequence[tree.Statement]) -> list[Statement
             scope.world.report.add(Code.UNREACHABLE, node.span, message, hint)
         if (statement := _statement(scope, node)) and place < reachable:
             body.append(statement)
+            if isinstance(statement, model.Trigger):
+                body += after_trigger(scope, statement)
             if model.ends([statement]):
                 reachable = place + 1
     return body
@@ -42,6 +46,8 @@ def _statement(scope: Scope, node: tree.Statement) -> Statement | None:
             message = "`on` belongs directly in a trait or a modifier."
         case tree.Bring():
             message = "A `with` line belongs in an entry, or directly in a trait or a modifier."
+        case tree.Countdown():
+            message = "`countdown` belongs directly in a trait or a modifier."
         case tree.Script() if not in_example:
             message = "Scripted dice and answers belong in an example."
         case tree.Expect() | tree.ExpectError() if not in_example:
@@ -52,6 +58,12 @@ def _statement(scope: Scope, node: tree.Statement) -> Statement | None:
             return _let(scope, node)
         case tree.Assign():
             return check_assign(scope, node)
+        case tree.Gain():
+            return check_gain(scope, node)
+        case tree.Say():
+            return check_say(scope, node)
+        case tree.Show():
+            return check_show(scope, node)
         case tree.If():
             return _if(scope, node)
         case tree.Loop():

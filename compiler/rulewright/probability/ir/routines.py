@@ -70,6 +70,8 @@ class Randomness:
         match code:
             case model.Local() | model.Literal() | model.Odds() | model.Step():
                 return False
+            case model.Say() | model.Show():
+                return False
             case model.Rule() if code.pure or code.broken:
                 return False
             case model.Rule() | model.Handler():

@@ -97,7 +97,7 @@ class _Lowering:
                 self._trigger(statement, out)
             case model.Trigger():
                 out.append(statement)
-            case model.Step():
+            case model.Step() | model.Say() | model.Show():
                 pass  # it only tells what happens
             case model.Change() | model.Script() | model.Expect() | model.ExpectError():
                 raise AssertionError("Only modifiers and examples have these.")

@@ -98,6 +98,8 @@ class _Slicer(Needs):
                 return model.While(statement.span, statement.test, body)
             case (
                 model.Step()
+                | model.Say()
+                | model.Show()
                 | model.Change()
                 | model.Script()
                 | model.Expect()

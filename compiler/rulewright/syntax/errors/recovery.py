@@ -8,10 +8,10 @@ from itertools import pairwise, takewhile
 from rulewright.syntax.texts import unquote
 from rulewright.syntax.tokens import RESERVED, Token
 
-PREFIXES = frozenset({"ruling", "override", "extend", "private", "added"})
+PREFIXES = frozenset({"ruling", "override", "extend", "private", "added", "quiet"})
 DECLARATION_WORDS = PREFIXES | frozenset(
     {"ruleset", "section", "enum", "scale", "const", "table", "kind", "include", "trait"}
-    | {"modifier", "event", "rule", "example", "layout", "measure", "odds"}
+    | {"modifier", "event", "rule", "example", "layout", "measure", "odds", "play"}
 )
 _STATEMENT_WORDS = RESERVED | {"on", "require", "trigger", "expect", "erratum", "derived", "dice"}
 _WITH_MEMBERS = {"enum", "scale", "kind", "extend"}

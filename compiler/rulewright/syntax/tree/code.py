@@ -180,6 +180,9 @@ class Choose(Expr):
     by: Expr | None
     options: Expr
     default: Expr
+    labels: Expr | None = None
+    suggestion: Expr | None = None
+    unasked: Expr | None = None
 
 
 @node
@@ -214,6 +217,30 @@ class Assign(Statement):
     target: Expr
     operator: str
     value: Expr
+
+
+@node
+class Gain(Statement):
+    target: Expr
+    operator: str  # gains or loses
+    use: Use
+
+
+@node
+class Say(Statement):
+    text: Expr
+
+
+@node
+class Show(Statement):
+    value: Expr
+    pauses: bool  # it is a `pause`
+
+
+@node
+class Countdown(Statement):
+    parameter: Name
+    event: Name
 
 
 @node
@@ -313,6 +340,10 @@ AnyStatement = (
     Step
     | Let
     | Assign
+    | Gain
+    | Say
+    | Show
+    | Countdown
     | If
     | Loop
     | Return

@@ -83,6 +83,8 @@ class Field(Declaration):
     type: Expr | None
     value: Expr | None
     derived: bool
+    floor: Expr | None = None
+    via: Name | None = None
 
 
 @node
@@ -141,6 +143,13 @@ class Rule(Declaration):
 
 @node
 class Example(Declaration):
+    body: list[Statement]
+
+
+@node
+class Play(Declaration):
+    """Its name is the kind's."""
+
     body: list[Statement]
 
 
