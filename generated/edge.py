@@ -2638,6 +2638,7 @@ class Character(_Record, name="Character"):
         "fudge_points",
         "islander",
         "skills",
+        "weaknesses_overcome",
         "wounds",
     )
 
@@ -2660,6 +2661,8 @@ class Character(_Record, name="Character"):
     """Levels of Aspects that the GM has allowed so far."""
     bare_ranks: int
     """Ranks earned in play that no Aspect accounts for yet."""
+    weaknesses_overcome: int
+    """Ranks spent on raising a negative affinity toward 0."""
 
     def __init__(
         self,
@@ -2671,6 +2674,7 @@ class Character(_Record, name="Character"):
         islander: bool = True,
         aspects_allowed: int = _UNSET,
         bare_ranks: int = 0,
+        weaknesses_overcome: int = 0,
         *,
         name: str = "Character",
         about: str = "",
@@ -2723,6 +2727,7 @@ class Character(_Record, name="Character"):
                 sum(_gathered(known.cost for known in table._passes(self.skills)))
             )
             + _affinity_cost(table, self.affinities)
+            + self.weaknesses_overcome
         )
 
     @staticmethod
@@ -2737,6 +2742,7 @@ class Character(_Record, name="Character"):
             _Field("islander", "islander", bool),
             _Field("aspects_allowed", "aspects_allowed", _Between(0, None)),
             _Field("bare_ranks", "bare_ranks", _Between(0, 4)),
+            _Field("weaknesses_overcome", "weaknesses_overcome", _Between(0, None)),
         )
 
     def _key(self) -> tuple[object, ...]:
@@ -2749,6 +2755,7 @@ class Character(_Record, name="Character"):
             self.islander,
             self.aspects_allowed,
             self.bare_ranks,
+            self.weaknesses_overcome,
         )
 
     @staticmethod
@@ -2761,6 +2768,7 @@ class Character(_Record, name="Character"):
         islander: bool,
         aspects_allowed: int,
         bare_ranks: int,
+        weaknesses_overcome: int,
     ) -> Character:
         self: Character = Character._draft()
         self.name, self._unchecked = "Character", False
@@ -2773,6 +2781,7 @@ class Character(_Record, name="Character"):
         self.islander = islander
         self.aspects_allowed = aspects_allowed
         self.bare_ranks = bare_ranks
+        self.weaknesses_overcome = weaknesses_overcome
         self.__class__ = Character
         self._check()
         return self
@@ -2791,6 +2800,7 @@ class Character(_Record, name="Character"):
         copy.islander = self.islander
         copy.aspects_allowed = self.aspects_allowed
         copy.bare_ranks = self.bare_ranks
+        copy.weaknesses_overcome = self.weaknesses_overcome
         return copy
 
     def _fill(self) -> None:
@@ -2927,6 +2937,13 @@ class Character(_Record, name="Character"):
     def _set_bare_ranks(self, value: int) -> Character:
         copy = self._opened()
         copy.bare_ranks = value
+        copy._unchecked = True
+        copy.__class__ = Character
+        return copy
+
+    def _set_weaknesses_overcome(self, value: int) -> Character:
+        copy = self._opened()
+        copy.weaknesses_overcome = value
         copy._unchecked = True
         copy.__class__ = Character
         return copy
@@ -3078,6 +3095,7 @@ class Fighter(_Record, name="Fighter"):
         "action",
         "aspects",
         "crowded",
+        "crowded_by",
         "fishing",
         "fudge_points",
         "holding_back",
@@ -3090,6 +3108,8 @@ class Fighter(_Record, name="Fighter"):
     )
 
     entries: ClassVar[_Entries[Fighter]] = _Entries("Fighter")
+
+    _unseen = ("crowded_by",)
 
     melee: Rank
     weapon: Weapon
@@ -3105,11 +3125,15 @@ class Fighter(_Record, name="Fighter"):
     situation: int
     """The GM's bonus or penalty to all rolls and to defense, such as -2 for swimming with an
     axe.
+
+    The game puts such a penalty on "all rolls", and a defender does not roll. We count it
+    anyway.
     """
     shock: int
     """The penalty in force now, from being hit in the last exchange."""
     crowded: bool
     """A foe has got inside the reach of this fighter's weapon."""
+    crowded_by: tuple[str, ...]
 
     def __init__(
         self,
@@ -3125,6 +3149,7 @@ class Fighter(_Record, name="Fighter"):
         situation: int = 0,
         shock: int = 0,
         crowded: bool = False,
+        crowded_by: Sequence[str] = (),
         *,
         name: str = "Fighter",
         about: str = "",
@@ -3173,6 +3198,7 @@ class Fighter(_Record, name="Fighter"):
             _Field("situation", "situation", int),
             _Field("shock", "shock", _Between(0, None)),
             _Field("crowded", "crowded", bool),
+            _Field("crowded_by", "crowded_by", _Many(str)),
         )
 
     def _key(self) -> tuple[object, ...]:
@@ -3189,6 +3215,7 @@ class Fighter(_Record, name="Fighter"):
             self.situation,
             self.shock,
             self.crowded,
+            self.crowded_by,
         )
 
     @staticmethod
@@ -3205,6 +3232,7 @@ class Fighter(_Record, name="Fighter"):
         situation: int,
         shock: int,
         crowded: bool,
+        crowded_by: tuple[str, ...],
     ) -> Fighter:
         self: Fighter = Fighter._draft()
         self.name, self._unchecked = "Fighter", False
@@ -3221,6 +3249,7 @@ class Fighter(_Record, name="Fighter"):
         self.situation = situation
         self.shock = shock
         self.crowded = crowded
+        self.crowded_by = crowded_by
         self.__class__ = Fighter
         if weapon._unchecked:
             weapon._verify()
@@ -3245,6 +3274,7 @@ class Fighter(_Record, name="Fighter"):
         copy.situation = self.situation
         copy.shock = self.shock
         copy.crowded = self.crowded
+        copy.crowded_by = self.crowded_by
         return copy
 
     def _fill(self) -> None:
@@ -3305,6 +3335,12 @@ class Fighter(_Record, name="Fighter"):
     def _set_crowded(self, value: bool) -> Fighter:
         copy = self._opened()
         copy.crowded = value
+        copy.__class__ = Fighter
+        return copy
+
+    def _set_crowded_by(self, value: tuple[str, ...]) -> Fighter:
+        copy = self._opened()
+        copy.crowded_by = value
         copy.__class__ = Fighter
         return copy
 
@@ -3481,6 +3517,80 @@ class Exchange(_Record, name="Exchange"):
             self.second._verify()
 
 
+class _Bout(_Record, name="Bout"):
+    """What passed between two of the fighters in a skirmish. It has the foe's name."""
+
+    __slots__ = ("fighter", "foe", "hit", "was_hit")
+
+    entries: ClassVar[_Entries[_Bout]] = _Entries("Bout")
+
+    fighter: Fighter
+    foe: Fighter
+    hit: bool
+    was_hit: bool
+
+    def __init__(
+        self,
+        fighter: Fighter,
+        foe: Fighter,
+        hit: bool,
+        was_hit: bool,
+        *,
+        name: str = "Bout",
+        about: str = "",
+        modifiers: Iterable[_Modifier] = (),
+        errata: _Errata = (),
+    ) -> None:
+        self._take(locals())
+
+    @staticmethod
+    @_once
+    def _fields() -> tuple[_Field, ...]:
+        return (
+            _Field("fighter", "fighter", Fighter),
+            _Field("foe", "foe", Fighter),
+            _Field("hit", "hit", bool),
+            _Field("was_hit", "was_hit", bool),
+        )
+
+    def _key(self) -> tuple[object, ...]:
+        return (self.fighter, self.foe, self.hit, self.was_hit)
+
+    @staticmethod
+    def _make(fighter: Fighter, foe: Fighter, hit: bool, was_hit: bool) -> _Bout:
+        self: _Bout = _Bout._draft()
+        self.name, self._unchecked = "Bout", False
+        self._extras, self._handlers = _NO_EXTRAS, _NO_HANDLERS
+        self.fighter = fighter
+        self.foe = foe
+        self.hit = hit
+        self.was_hit = was_hit
+        self.__class__ = _Bout
+        if fighter._unchecked:
+            fighter._verify()
+        if foe._unchecked:
+            foe._verify()
+        return self
+
+    def _opened(self) -> _Bout:
+        copy: _Bout = self._draft()
+        copy.name = self.name
+        copy._extras = self._extras
+        copy._handlers = self._handlers
+        copy._unchecked = self._unchecked
+        copy.fighter = self.fighter
+        copy.foe = self.foe
+        copy.hit = self.hit
+        copy.was_hit = self.was_hit
+        return copy
+
+    def _check(self) -> None:
+        if self.fighter._unchecked:
+            self.fighter._verify()
+        if self.foe._unchecked:
+            self.foe._verify()
+
+
 class Duel(_Record, name="Duel"):
     """How a duel ended."""
 
@@ -3568,7 +3678,10 @@ class Long(_Modifier, on=Weapon, name="Long"):
         self, table: Table, owner: Weapon, attacker: Fighter, defender: Fighter, bonus: int
     ) -> int:
         trace = table._trace
-        if _length_matters(table, attacker, defender) and not attacker.crowded:
+        if (
+            _length_matters(table, attacker, defender)
+            and not _is_inside(table, defender.name, attacker)
+        ):
             if trace:
                 trace.step("While you hold a short weapon at bay, attack at +1.")
             bonus += 1
@@ -3584,7 +3697,10 @@ class Long(_Modifier, on=Weapon, name="Long"):
         guard: Rank,
     ) -> tuple[int, Rank]:
         trace = table._trace
-        if _length_matters(table, attacker, defender) and defender.crowded:
+        if (
+            _length_matters(table, attacker, defender)
+            and _is_inside(table, attacker.name, defender)
+        ):
             if trace:
                 trace.step("A foe who is inside your reach attacks at +1.")
             bonus += 1
@@ -3594,15 +3710,26 @@ class Long(_Modifier, on=Weapon, name="Long"):
         self, table: Table, owner: Weapon, fighter: Fighter, foe: Fighter, hit: bool, was_hit: bool
     ) -> Fighter:
         trace = table._trace
-        if (
-            not _length_matters(table, fighter, foe)
-            or hit and was_hit and not both_hits_swap_advantage
-        ):
-            return fighter
-        if hit if fighter.crowded else was_hit:
+        if _advantage_changes(table, fighter, foe, hit, was_hit):
             if trace:
                 trace.step("A hit by the fighter without the advantage takes it.")
-            fighter = fighter._set_crowded(not fighter.crowded)
+            fighter = fighter._set_crowded(not _is_inside(table, foe.name, fighter))
+            fighter = fighter._set_crowded_by(())
+        return fighter
+
+    def _on_skirmish_over(
+        self, table: Table, owner: Weapon, fighter: Fighter, bouts: tuple[_Bout, ...]
+    ) -> Fighter:
+        fighter = fighter._set_crowded_by(
+            _gathered(
+                bout.name
+                for bout in table._passes(bouts)
+                if bout.fighter.crowded != _advantage_changes(
+                    table, bout.fighter, bout.foe, bout.hit, bout.was_hit
+                )
+            )
+        )
+        fighter = fighter._set_crowded(len(fighter.crowded_by) > 0)
         return fighter
 
 
@@ -4400,8 +4527,8 @@ def raise_affinity(
     *,
     table: Table | None = None,
 ) -> Character:
-    """**Raising an affinity.** Spend one rank on an affinity. Affinities are inborn, so this
-    is rare.
+    """**Raising an affinity.** Spend one rank on an affinity, even to bring a negative one up
+    to 0. Affinities are inborn, so this is rare.
     """
     if not isinstance(character, Character):
         character = _accept(character, Character, "character")
@@ -4418,6 +4545,10 @@ def _raise_affinity(
     if not gm_agrees:
         raise RuleError("An affinity grows only if the GM agrees.")
     raised = Affinity._make(element, level=_affinity_level(table, character, element) + 1)
+    if raised.level <= 0:
+        character = character._set_weaknesses_overcome(
+            _within(character.weaknesses_overcome + 1, 0, None, "weaknesses_overcome")
+        )
     character = character._set_affinities(
         _short(
             _gathered(
@@ -4428,6 +4559,15 @@ def _raise_affinity(
         )
     )
     return character._verify() if character._unchecked else character
+
+
+def _advantage_changes(
+    table: Table, fighter: Fighter, foe: Fighter, hit: bool, was_hit: bool
+) -> bool:
+    table._steps += 1
+    if not _length_matters(table, fighter, foe) or hit and was_hit and not both_hits_swap_advantage:
+        return False
+    return hit if _is_inside(table, foe.name, fighter) else was_hit
 
 
 def length_matters(fighter: Fighter, foe: Fighter, *, table: Table | None = None) -> bool:
@@ -4451,6 +4591,11 @@ def _length_matters(table: Table, fighter: Fighter, foe: Fighter) -> bool:
         and fighter.action is not _Action_Throw
         and foe.action is not _Action_Throw
     )
+
+
+def _is_inside(table: Table, foe: str, fighter: Fighter) -> bool:
+    table._steps += 1
+    return fighter.crowded and (len(fighter.crowded_by) == 0 or foe in fighter.crowded_by)
 
 
 def to_fight(
@@ -5145,11 +5290,58 @@ def _exchange(table: Table, first: Fighter, second: Fighter, feet: int | None) -
     )
 
 
+def _trigger_skirmish_over(
+    table: Table, owners: Iterable[_Record], fighter: Fighter, bouts: tuple[_Bout, ...]
+) -> Fighter:
+    """An exchange among three or more has ended. This is for each fighter and their weapon,
+    with a bout for each other fighter who still stands.
+    """
+    for owner in owners:
+        for modifier in owner._handlers.get("_on_skirmish_over", ()):
+            table._tick()
+            if table._trace or table._story:
+                witness = _Witness(table._trace, table._story, (fighter,))
+                fighter = modifier._on_skirmish_over(table, owner, fighter, bouts)
+                witness.report(modifier, ("fighter",), (fighter,))
+            else:
+                fighter = modifier._on_skirmish_over(table, owner, fighter, bouts)
+    return fighter
+
+
+def _distinct_names(table: Table, fighters: tuple[Fighter, ...]) -> tuple[str, ...]:
+    table._steps += 1
+    names: tuple[str, ...] = _gathered(fighter.name for fighter in table._passes(fighters))
+    if _distinct(table, names):
+        return names
+    return _gathered(
+        _text(_item(names, place), " ", place + 1)
+        for place in table._passes(_through(0, len(names) - 1))
+    )
+
+
+def _facing(table: Table, fighter: Fighter, foe: str) -> Fighter:
+    table._steps += 1
+    if len(fighter.crowded_by) == 0:
+        return fighter._verify() if fighter._unchecked else fighter
+    fighter = fighter._set_crowded(_is_inside(table, foe, fighter))
+    fighter = fighter._set_crowded_by(())
+    return fighter._verify() if fighter._unchecked else fighter
+
+
+def _crowded_as(table: Table, fighter: Fighter, before: Fighter) -> Fighter:
+    table._steps += 1
+    if len(before.crowded_by) == 0:
+        return fighter._verify() if fighter._unchecked else fighter
+    fighter = fighter._set_crowded(before.crowded)
+    fighter = fighter._set_crowded_by(before.crowded_by)
+    return fighter._verify() if fighter._unchecked else fighter
+
+
 def skirmish(
     fighters: Sequence[Fighter], targets: Sequence[int], *, table: Table | None = None
 ) -> tuple[Fighter, ...]:
-    """**Three or more.** Each fighter names a target, by their place in the list from 1. For a
-    Long weapon, the foe who counts is the last to hit you, or else your target.
+    """**Three or more.** Everyone who attacks names a target. A Long weapon holds each foe at
+    bay separately: only a foe who has hit you is inside your reach, until you hit that foe.
 
     The game shows only fights between two, so this is ours.
 
@@ -5183,17 +5375,26 @@ def _skirmish(
         raise RuleError(
             _text("Each fighter needs another as a target, from 1 to ", len(fighters), ".")
         )
+    names: tuple[str, ...] = _distinct_names(table, fighters)
     injuries: tuple[Injury, ...] = _gathered(_Injury_Missed for place in table._passes(places))
     for place in places:
         table._tick()
         if _item(fighters, place).attacks and _item(fighters, place).standing:
             if trace:
                 trace.step("Everyone who attacks rolls, before any wound is marked.")
+            victim = _item(targets, place) - 1
             blow = _roll_attack(
-                table, _item(fighters, place), _item(fighters, _item(targets, place) - 1), None
+                table,
+                _facing(table, _item(fighters, place), _item(names, victim)),
+                _facing(table, _item(fighters, victim), _item(names, place)),
+                None,
             )
-            fighters = _with_item(fighters, place, blow.attacker)
-            fighters = _with_item(fighters, _item(targets, place) - 1, blow.defender)
+            fighters = _with_item(
+                fighters, place, _crowded_as(table, blow.attacker, _item(fighters, place))
+            )
+            fighters = _with_item(
+                fighters, victim, _crowded_as(table, blow.defender, _item(fighters, victim))
+            )
             injuries = _with_item(injuries, place, blow.injury)
     if trace:
         trace.step("Mark all the wounds. Old shock passes, and whoever was hit takes new shock.")
@@ -5221,35 +5422,54 @@ def _skirmish(
         )
     for place_3 in hitters:
         table._tick()
-        victim = _item(targets, place_3) - 1
-        wounds = _wounds_from(table, _item(injuries, place_3), _item(fighters, victim))
+        victim_2 = _item(targets, place_3) - 1
+        wounds = _wounds_from(table, _item(injuries, place_3), _item(fighters, victim_2))
         fighters = _with_item(
             fighters,
-            victim,
-            _item(fighters, victim)._set_wound_points(
-                _within(_item(fighters, victim).wound_points - wounds, 0, None, "wound_points")
+            victim_2,
+            _item(fighters, victim_2)._set_wound_points(
+                _within(_item(fighters, victim_2).wound_points - wounds, 0, None, "wound_points")
             ),
         )
         owners = (_item(fighters, place_3).weapon, _item(fighters, place_3))
         new_attacker, new_defender = _trigger_wounded(
-            table, owners, _item(fighters, place_3), _item(fighters, victim), wounds
+            table, owners, _item(fighters, place_3), _item(fighters, victim_2), wounds
         )
         if _handled("_on_wounded", owners):
             fighters = _with_item(fighters, place_3, new_attacker)
-            fighters = _with_item(fighters, victim, new_defender)
-        foes = _with_item(foes, victim, place_3)
-    return _verified(
-        _gathered(
-            _catch_breath(
-                table,
-                _item(fighters, place_4),
-                _item(fighters, _item(foes, place_4)),
-                place_4 in hitters,
-                place_4 in victims,
-            )
-            for place_4 in table._passes(places)
+            fighters = _with_item(fighters, victim_2, new_defender)
+        foes = _with_item(foes, victim_2, place_3)
+    after: tuple[Fighter, ...] = _gathered(
+        _catch_breath(
+            table,
+            _item(fighters, place_4),
+            _item(fighters, _item(foes, place_4)),
+            place_4 in hitters,
+            place_4 in victims,
         )
+        for place_4 in table._passes(places)
     )
+    if len(fighters) == 2:
+        return _verified(after)
+    for place_4 in places:
+        table._tick()
+        bouts: tuple[_Bout, ...] = _gathered(
+            _Bout(
+                fighter=_facing(table, _item(fighters, place_4), _item(names, other)),
+                foe=_item(fighters, other),
+                hit=place_4 in hitters and _item(targets, place_4) - 1 == other,
+                was_hit=other in hitters and _item(targets, other) - 1 == place_4,
+                name=_item(names, other),
+            )
+            for other in table._passes(places)
+            if other != place_4 and _item(fighters, other).standing
+        )
+        after = _with_item(after, place_4, _item(after, place_4)._set_crowded_by(()))
+        owners_2 = (_item(after, place_4).weapon, _item(after, place_4))
+        new_fighter = _trigger_skirmish_over(table, owners_2, _item(after, place_4), bouts)
+        if _handled("_on_skirmish_over", owners_2):
+            after = _with_item(after, place_4, new_fighter)
+    return _verified(after)
 
 
 def _declare(table: Table, fighter: Fighter) -> Fighter:

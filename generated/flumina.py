@@ -4090,8 +4090,8 @@ def attack(attacker: Fighter | str, defender: Fighter | str, *, table: Table | N
     2. Say what each minor action is for: a marvel, or breaking one of your target's Waves,
     which you try at once.
     3. Name each marvel before the main attack is settled.
-    4. Add the main action's dice to your Strike. Take off the penalties for your marvels
-    and for zones crossed.
+    4. Add the main action's dice to your Strike. Take off the penalty for zones crossed,
+    and for a marvel that has one. Working the same marvel twice costs its penalty once.
     5. Your target defends against that result (strike) with Block.
     6. If you hit, deal Stress.
     7. Hit or miss, work each of your marvels.
@@ -4169,11 +4169,26 @@ def _attack(table: Table, attacker: Fighter, defender: Fighter) -> Blow:
             marvel_bonuses = _short(marvel_bonuses + (bonus,))
     if trace:
         trace.step(
-            "Add the main action's dice to your Strike. Take off the penalties for your marvels and for\nzones crossed."
+            "Add the main action's dice to your Strike. Take off the penalty for zones crossed, and for a\nmarvel that has one. Working the same marvel twice costs its penalty once."
         )
     strike = _combat_level(table, attacker, _CombatSkill_Strike) + split.main + attacker.opening
     strike -= (
-        _limited(sum(_gathered(marvel.penalty for marvel in table._passes(marvels))))
+        _limited(
+            sum(
+                _gathered(
+                    marvel.penalty
+                    for marvel in table._passes(
+                        (
+                            Marvel.entries["Disorient"],
+                            Marvel.entries["Disrupt"],
+                            Marvel.entries["Knockback"],
+                            Marvel.entries["Secondary Strike"],
+                        )
+                    )
+                    if marvel in marvels
+                )
+            )
+        )
         + zone_penalty * abs(attacker.zone - defender.zone)
     )
     if "_on_striking" in attacker._handlers:

@@ -110,6 +110,7 @@ __all__ = [
     "let_go",
     "line_of_fire",
     "melee",
+    "meters_to",
     "move",
     "new_turn",
     "pull_out",
@@ -3959,7 +3960,7 @@ class Riposte(_Modifier, on=Topic, name="Riposte"):
 
 class Cleave(_Modifier, on=Topic, name="Cleave"):
     """When you deal a knockdown or a dismembering wound (6 damage or more), you may strike on
-    at someone adjacent.
+    at someone adjacent who is within your reach.
     """
 
     def _on_landed(self, table: Table, owner: Topic, blow: Blow) -> Blow:
@@ -3973,6 +3974,7 @@ class Cleave(_Modifier, on=Topic, name="Cleave"):
             if index not in blow.attacked
             and _item(others, index).fighter.standing
             and _within_(table, _item(others, index).spot, blow.spot, adjacent)
+            and _meters_to(table, _item(others, index), blow) <= blow.weapon.reach
         )
         if len(near) == 0:
             return blow
@@ -5036,7 +5038,7 @@ def _melee(table: Table, blow: Blow) -> Blow:
                     defender=bystander.fighter,
                     hand=blow.hand,
                     weapon=blow.weapon,
-                    distance=blow.distance,
+                    distance=min(blow.weapon.reach, _meters_to(table, bystander, blow)),
                     bystanders=blow.bystanders,
                     spot=bystander.spot,
                     attacked=blow.attacked,
@@ -5046,6 +5048,25 @@ def _melee(table: Table, blow: Blow) -> Blow:
         blow = _joined(table, blow, again, next)
         next = again.follow_up
     return blow._verify() if blow._unchecked else blow
+
+
+def meters_to(bystander: Bystander, blow: Blow, *, table: Table | None = None) -> Fraction:
+    """**Reaching another target.** Measure as on a grid of squares: take the distance ahead of
+    you or the distance to one side, whichever is greater.
+
+    The source does not say how to measure.
+    """
+    if not isinstance(bystander, Bystander):
+        bystander = _accept(bystander, Bystander, "bystander")
+    if not isinstance(blow, Blow):
+        blow = _accept(blow, Blow, "blow")
+    table = _begin(table, bystander, blow)
+    return _meters_to(table, bystander, blow)
+
+
+def _meters_to(table: Table, bystander: Bystander, blow: Blow) -> Fraction:
+    table._steps += 1
+    return max(abs(_limited(blow.distance + bystander.beyond)), abs(bystander.aside))
 
 
 def _still_swinging(table: Table, blow: Blow) -> bool:
@@ -5182,8 +5203,8 @@ def _earns_effect(table: Table, blow: Blow) -> bool:
 def grab_weapon(
     grabber: Fighter, owner: Fighter, hand: Hand | str, *, table: Table | None = None
 ) -> Fighter:
-    """**A grabbed weapon.** Its owner is not grabbed, but cannot use it or put it away until
-    they escape.
+    """**A grabbed weapon.** Its owner is not grabbed, but cannot use it, put it away or walk
+    off with it until they escape. They may always drop it.
 
     The source does not say what it can do.
     """
@@ -5793,6 +5814,16 @@ def _shift(table: Table, places: Places, advance: Fraction) -> Places:
         )
     ):
         raise RuleError(_text(mover.name, " is grabbed, and cannot move away."))
+    for weapon in (mover.weapon, mover.off_hand):
+        table._tick()
+        if not (
+            weapon.seized_by is None or advance > 0 and _some(weapon.seized_by) == places.other.name
+        ):
+            raise RuleError(
+                _text(
+                    weapon.name, " has been grabbed, so ", mover.name, " must drop it to move away."
+                )
+            )
     taut: tuple[Hold, ...] = _gathered(
         hold
         for hold in table._passes(places.other.holds) if hold.taut and hold.holder == mover.name

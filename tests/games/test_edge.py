@@ -190,3 +190,44 @@ def test_length_still_matters_to_a_long_trait_that_a_homebrew_has_replaced():
         }
     """)
     assert game.attack(armed(game, "Long"), armed(game), table=game.Table(dice=[3, 3])).margin == 2
+
+
+@pytest.mark.parametrize("names", [("Ana", "Bo", "Cy"), ("Fighter",) * 3], ids=["named", "alike"])
+@pytest.mark.parametrize(("first_hits", "second_hits"), list(product([False, True], repeat=2)))
+def test_only_a_foe_who_hit_is_inside_a_long_weapon(edge, names, first_hits, second_hits):
+    """The source: they attack at +1 after *they* succeed."""
+    fighters = [armed(edge, name=names[0]), armed(edge, name=names[1])]
+    fighters.append(armed(edge, "Long", name=names[2]))
+    hit, miss = [3, 3], [1, 6]
+    opening = (hit if first_hits else miss) + (hit if second_hits else miss) + miss
+    *knives, spear = edge.skirmish(fighters, [3, 3, 1], table=edge.Table(dice=opening))
+    fighters = [*knives, spear.replace(shock=0)]
+
+    # A shift of +1 is a scratch, and with the advantage a wound.
+    for dice, inside in (([4, 3, *miss], first_hits), ([*miss, 4, 3], second_hits)):
+        after = edge.skirmish(fighters, [3, 3, 1], table=edge.Table(dice=dice + miss))
+        assert after[2].wound_points == 5 - inside
+    for target, inside in ((1, first_hits), (2, second_hits)):
+        after = edge.skirmish(fighters, [3, 3, target], table=edge.Table(dice=[*miss, *miss, 4, 3]))
+        assert after[target - 1].wound_points == 5 - (not inside)
+
+
+def test_a_long_weapon_drives_back_only_the_foe_that_it_hits(edge):
+    fighters = [armed(edge, name="Ana"), armed(edge, name="Bo"), armed(edge, "Long", name="Cy")]
+    for dice in ([3, 3, 3, 3, 1, 6], [1, 6, 1, 6, 4, 3]):
+        fighters = edge.skirmish(fighters, [3, 3, 1], table=edge.Table(dice=dice))
+    ana, bo, cy = (each.replace(shock=0) for each in fighters)
+    margins = [edge.attack(foe, cy, table=edge.Table(dice=[3, 3])).margin for foe in (ana, bo)]
+    assert margins == [0, 1]
+
+
+def test_raising_a_negative_affinity_costs_a_rank(edge):
+    def born(water):
+        affinities = [edge.Affinity("Water", water), edge.Affinity("Fire", -1)]
+        return edge.Character([edge.Aspect()], affinities=affinities)
+
+    once = edge.raise_affinity(born(2), "Fire", gm_agrees=True)
+    twice = edge.raise_affinity(once, "Fire", gm_agrees=True)
+    assert (once.ranks_spent, twice.ranks_spent) == (3, 4)
+    with pytest.raises(edge.RuleError, match="spends 5 ranks, and has only 4"):
+        edge.raise_affinity(born(4), "Fire", gm_agrees=True)

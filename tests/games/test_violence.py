@@ -255,3 +255,36 @@ def test_a_homebrew_trait_can_ward_and_a_replaced_one_still_can():
     for shield in ("Cape", "Buckler"):
         assert game.ward(game.Fighter(off_hand=game.Weapon.entries[shield])).actions == 1
     assert game.spin(armed(game, "Net")).actions == 1
+
+
+@pytest.mark.parametrize(
+    ("distance", "beyond", "aside", "reached"),
+    [(1.5, 1, 0, False), (1, 1, 0, False), (0.5, 1, 0, True), (1.5, -1, 0, True), (1, 0, 1, True)],
+)
+def test_a_cleave_needs_reach(violence, distance, beyond, aside, reached):
+    """A longsword reaches 1.5 m."""
+    crowd = [violence.Bystander(violence.Fighter(), beyond=beyond, aside=aside)]
+    dice = table(violence, 8, 6, 5, 8, 3, 5, reaction="Nothing")
+    sword, target = armed(violence, "Longsword"), violence.Fighter()
+    blow = violence.attack(sword, target, Fraction(distance), bystanders=crowd, table=dice)
+    assert blow.bystanders[0].fighter.health == (7 if reached else 10)
+
+
+def test_a_cleave_does_not_run_down_a_line_out_of_reach(violence):
+    row = [violence.Bystander(violence.Fighter(name=f"At {n}"), aside=n) for n in (1, 2, 3)]
+    dice = table(violence, *[8, 6, 5] * 4, reaction="Nothing")
+    sword = armed(violence, "Longsword")
+    blow = violence.attack(sword, violence.Fighter(), bystanders=row, table=dice)
+    assert [other.fighter.health for other in blow.bystanders] == [4, 10, 10]
+
+
+def test_no_one_walks_off_with_a_grabbed_weapon(violence):
+    thief, friend = violence.Fighter(name="Thief"), violence.Fighter(name="Friend")
+    owner = violence.grab_weapon(thief, armed(violence, "Sabre"), "Main")
+    for other, advance in ((thief, -1), (friend, 1)):
+        with pytest.raises(violence.RuleError, match="must drop it"):
+            violence.move(owner, other, 1, advance)
+    with pytest.raises(violence.RuleError, match="must drop it"):
+        violence.attack(owner, thief, 0, advance=-1, hand="Bare")
+    assert violence.move(owner, thief, 1, 1).distance == 0
+    assert violence.move(violence.discard(owner), thief, 1, -5).distance == 6
