@@ -104,6 +104,7 @@ __all__ = [
     "Retreating",
     "RuleError",
     "Score",
+    "Screened",
     "Scrying",
     "SelfDisarming",
     "SelfUpset",
@@ -147,12 +148,14 @@ __all__ = [
     "fatigue_lowers_damage",
     "fight_round",
     "free_toughness",
+    "heal",
     "hurry",
     "hurry_gain",
     "improvise_penalty",
     "improvising_hinders_every_use",
     "long_range_zones",
     "longest_charge",
+    "lose_turn",
     "mastery_bonus",
     "mastery_side_bonus",
     "most_hurry",
@@ -3212,7 +3215,7 @@ class Fighter(_Record, name="Fighter"):
     armor: int
     """The higher of Brawn and Willpower, plus any levels of Armor. It comes off all damage."""
     fatigue: int
-    """Each level takes 1 off all your rolls."""
+    """Each level takes 1 off your Initiative and every roll of 2d10."""
     new_fatigue: int
     """Fatigue gained this round, which counts from the next.
 
@@ -5815,7 +5818,10 @@ class Moving(_Modifier, on=Technique, name="Moving"):
 
 
 class Teleporting(_Modifier, on=Technique, name="Teleporting"):
-    """You may teleport one zone for each level before you strike, even out of a grapple."""
+    """You may teleport one zone for each level before you strike, even out of a grapple.
+
+    The book does not say that it breaks a grapple.
+    """
 
     level: int
 
@@ -6197,10 +6203,16 @@ class FollowsGrapple(_Modifier, on=Technique, name="Follows Grapple"):
 
 
 class SelfDisarming(_Modifier, on=Technique, name="Self-Disarming"):
-    """Afterwards you are Disarmed."""
+    """Afterwards you are Disarmed. It won't work if you are Disarmed already.
+
+    The book does not say so, but the drawback would otherwise be free from its second use.
+    """
 
     def _change_cost(self, owner: Technique, tally: _Tally) -> None:
         tally.subtract(4)
+
+    def _change_needs_grip(self, owner: Technique, tally: _Tally) -> None:
+        tally.set(True)
 
     def _check(self, owner: Technique) -> None:
         if owner.use is not _Use_Attack:
@@ -6313,7 +6325,10 @@ class ExtraDamage(_Modifier, on=Technique, name="Extra Damage"):
 
 
 class Redirecting(_Modifier, on=Technique, name="Redirecting"):
-    """If the attack misses, you may turn it on another enemy in its range."""
+    """If the attack misses, you may turn it on another enemy in its range.
+
+    The book does not say that the attack has to miss.
+    """
 
     def _change_cost(self, owner: Technique, tally: _Tally) -> None:
         tally.add(6)
@@ -6568,7 +6583,10 @@ class Flight(_Modifier, on=Technique, name="Flight"):
 
 
 class Teleport(_Modifier, on=Technique, name="Teleport"):
-    """Your Movement passes any barrier, and takes you out of a grapple."""
+    """Your Movement passes any barrier, and takes you out of a grapple.
+
+    The book does not say what a teleport passes, or that it breaks a grapple.
+    """
 
     def _change_cost(self, owner: Technique, tally: _Tally) -> None:
         tally.add(4)
@@ -6902,7 +6920,7 @@ class Healing(_Modifier, on=Technique, name="Healing"):
     ) -> tuple[Fighter, Fighter | None, bool, tuple[Illusion, ...]]:
         trace = table._trace
         if trace:
-            trace.step("Roll the HP regained, less your Fatigue.")
+            trace.step("Roll the HP regained.")
         mended = table._total(self.level, 10) - _fatigue_on_damage(table, user)
         if target is None:
             user = _heal(table, user, mended)
@@ -7173,7 +7191,8 @@ class StealthBonus(_Modifier, on=Technique, name="Stealth Bonus"):
 
 
 class Illusions(_Modifier, on=Technique, name="Illusions"):
-    """You make one illusion the size of a person for each level.
+    """You make one illusion the size of a person for each level. In a fight they leave you
+    Screened.
 
     We read the book's "2 Illusions" as two in all.
     """
@@ -7222,6 +7241,7 @@ class Illusions(_Modifier, on=Technique, name="Illusions"):
                 for made in table._passes(_through(1, self.level))
             )
         )
+        user = user._without(Screened)._with(Screened(self.level, owner.illusion_penalty))
         return user, target, sensed, illusions
 
 
@@ -7676,6 +7696,47 @@ class Hidden(_Modifier, on=Fighter, name="Hidden"):
 
     def _on_resting(self, table: Table, owner: Fighter, fighter: Fighter) -> Fighter:
         fighter = fighter._without(Hidden)
+        return fighter
+
+
+class Screened(_Modifier, on=Fighter, name="Screened"):
+    """From Illusions: each attack on you uses up one of them. Unless the attacker sees through
+    it, the attack strikes the illusion and not you.
+
+    The book gives illusions no effect in a fight, so this is ours.
+    """
+
+    illusions: int
+    penalty: int
+
+    def __init__(self, illusions: int, penalty: int = 0) -> None:
+        self._take(illusions, penalty)
+
+    @staticmethod
+    @_once
+    def _parameters() -> tuple[_Field, ...]:
+        return (
+            _Field("illusions", "illusions", _Between(1, None)), _Field("penalty", "penalty", int)
+        )
+
+    def _on_singling_out(
+        self, table: Table, owner: Fighter, attacker: Fighter, defender: Fighter, fooled: bool
+    ) -> tuple[Fighter, Fighter, bool]:
+        look = _detect_illusion(table, attacker, Illusion._make(size=1, penalty=self.penalty))
+        attacker = look.fighter
+        if not look.success:
+            fooled = True
+        defender = defender._without(Screened)
+        if self.illusions > 1:
+            defender = defender._with(
+                Screened(
+                    _within(self.illusions - 1, 1, None, "The illusions of Screened"), self.penalty
+                )
+            )
+        return attacker, defender, fooled
+
+    def _on_resting(self, table: Table, owner: Fighter, fighter: Fighter) -> Fighter:
+        fighter = fighter._without(Screened)
         return fighter
 
 
@@ -8385,6 +8446,19 @@ def _charge(table: Table, user: Fighter, most: int) -> int:
     )
 
 
+def heal(patient: Fighter, points: int, *, table: Table | None = None) -> Fighter:
+    """**Healing.** HP that you regain stop at your Max HP. Someone who is healed at 0 HP gets
+    up, and fights on from the next round.
+
+    The book does not say whether the fallen can be healed.
+    """
+    if not isinstance(patient, Fighter):
+        patient = _accept(patient, Fighter, "patient")
+    points = _accept(points, int, "points")
+    table = _begin(table, patient)
+    return _heal(table, patient, points)
+
+
 def _heal(table: Table, patient: Fighter, points: int) -> Fighter:
     table._steps += 1
     patient = patient._set_hp(max(patient.hp, min(patient.max_hp, patient.hp + points)))
@@ -8398,6 +8472,30 @@ def _doubled(table: Table, times: int) -> int:
         table._tick()
         size = _limited(size * 2)
     return size
+
+
+def _trigger_singling_out(
+    table: Table, owners: Iterable[_Record], attacker: Fighter, defender: Fighter, fooled: bool
+) -> tuple[Fighter, Fighter, bool]:
+    """For the defender's side: the attacker singles out the target. One who is fooled strikes
+    at nothing.
+    """
+    for owner in owners:
+        for modifier in owner._handlers.get("_on_singling_out", ()):
+            table._tick()
+            if table._trace or table._story:
+                witness = _Witness(table._trace, table._story, (attacker, defender, fooled))
+                attacker, defender, fooled = modifier._on_singling_out(
+                    table, owner, attacker, defender, fooled
+                )
+                witness.report(
+                    modifier, ("attacker", "defender", "fooled"), (attacker, defender, fooled)
+                )
+            else:
+                attacker, defender, fooled = modifier._on_singling_out(
+                    table, owner, attacker, defender, fooled
+                )
+    return attacker, defender, fooled
 
 
 def _trigger_aiming(
@@ -8709,6 +8807,21 @@ def _clash(
     table._steps += 1
     trace = table._trace
     guard: Technique | None = _usable_defense(table, defender, defense, attacker)
+    fooled = False
+    if "_on_singling_out" in defender._handlers:
+        attacker, defender, fooled = _trigger_singling_out(
+            table, (defender,), attacker, defender, fooled
+        )
+    if fooled:
+        return Blow._make(
+            attacker,
+            defender,
+            hit=False,
+            critical=False,
+            damage=0,
+            retry_after=None,
+            redirected=False,
+        )
     contest = _roll_to_hit(table, attacker, technique, defender, guard)
     if trace:
         trace.step("The attack hits if its total reaches the defense's.")
@@ -9679,6 +9792,27 @@ def _allows_hurry(table: Table, technique: Technique | None) -> bool:
     return technique is None or technique.style.can_hurry
 
 
+def lose_turn(fighter: Fighter, *, table: Table | None = None) -> Fighter:
+    """**Losing a turn.** You do nothing on your next turn. You still defend, and a technique
+    that you have already declared goes ahead.
+
+    The book says only that you lose the turn.
+    """
+    if not isinstance(fighter, Fighter):
+        fighter = _accept(fighter, Fighter, "fighter")
+    if isinstance(table, Table) and table._direct:
+        table._steps = 0
+        return _lose_turn(table, fighter)
+    table = _begin(table, fighter)
+    return table._end(_lose_turn(table, fighter))
+
+
+def _lose_turn(table: Table, fighter: Fighter) -> Fighter:
+    table._steps += 1
+    fighter = fighter._set_loses_turn(False)
+    return _shake_off(table, fighter)
+
+
 def _take_turn(table: Table, scene: _Scene, actor: int) -> _Scene:
     table._tick()
     trace = table._trace
@@ -9686,8 +9820,7 @@ def _take_turn(table: Table, scene: _Scene, actor: int) -> _Scene:
     if fighter.loses_turn:
         if trace:
             trace.step(_text("If you have lost your turn, your count passes (", fighter.name, ")."))
-        fighter = fighter._set_loses_turn(False)
-        scene = scene._set_fighters(_with_item(scene.fighters, actor, _shake_off(table, fighter)))
+        scene = scene._set_fighters(_with_item(scene.fighters, actor, _lose_turn(table, fighter)))
         return scene._verify() if scene._unchecked else scene
     usable: tuple[Technique, ...] = _gathered(
         known
@@ -11108,11 +11241,11 @@ too, but Armor never falls below 0.
 
 The book gives that figure for the Armor advantage, and elsewhere speaks only of levels.
 """
-fatigue_lowers_damage: bool = True
-"""**Fatigue and damage.** Fatigue also comes off damage and healing, once for each total
-that has dice in it.
+fatigue_lowers_damage: bool = False
+"""**Fatigue and damage.** Fatigue does not come off damage or healing.
 
-The book says that it lowers "all rolls".
+The book says that it lowers "all rolls". But if that took in damage, a critical could
+deal less than a plain hit, and two tired fighters in armor could never hurt each other.
 """
 range_zones: int = 1
 """**Range.** A technique with Range reaches 1 zone away.

@@ -173,8 +173,8 @@ def test_an_entry_with_an_error_is_still_explained():
 
 
 def test_a_truth_is_shown_as_it_is_written():
-    assert "  fatigue_lowers_damage = true" in cli("show", "islands", "fatigue_lowers_damage").out
-    assert "fatigue_lowers_damage = true" in cli("show", "islands", "constants").out
+    assert "  fatigue_lowers_damage = false" in cli("show", "islands", "fatigue_lowers_damage").out
+    assert "fatigue_lowers_damage = false" in cli("show", "islands", "constants").out
     assert "effortless = true" in cli("show", "islands", "Effortless").out
 
 

@@ -219,6 +219,31 @@ def test_any_two_sample_characters_can_finish_a_fight(islands):
         assert min(fighter.hp for fighter in after) == 0
 
 
+def test_two_armored_characters_finish_a_duel(islands):
+    # 1d10 + 5 gets past Armor 13 on a 9 or a 10, however tired they are.
+    build = [islands.Proficiency("Physical"), islands.Armor(2)]
+    knight = islands.Character(brawn=5, techniques=["Leaping Strike"], modifiers=build)
+    pair = [islands.enlist(knight)] * 2
+    for seed in range(3):
+        assert min(each.hp for each in islands.battle(pair, table=islands.Table(seed=seed))) == 0
+
+
+def test_a_homebrew_can_take_fatigue_off_damage():
+    game = module('ruleset t "T" extends islands\noverride const fatigue_lowers_damage = true')
+    weary, table = game.Fighter(brawn=3, fatigue=2), game.Table(dice=[9, 8, 2, 1, 7])
+    assert game.attack(weary, "Heavy Strike", game.Fighter(), "Duck", table=table).damage == 8
+
+
+def test_every_roll_goes_by_the_ratings_that_a_homebrew_changes():
+    game = module("""
+        ruleset t "T" extends islands
+        modifier Finesse on Technique { damage_column = column(style, Attack) }
+    """)
+    jab = game.Technique(style="Weapon", use="Attack", modifiers=[game.Finesse()])
+    table = game.Table(dice=[9, 8, 2, 1, 7])
+    assert game.attack(game.Fighter(wits=4), jab, game.Fighter(), "Duck", table=table).damage == 11
+
+
 def test_a_round_can_stop_for_every_choice_and_go_on(islands):
     fighters = [islands.enlist("Sefa"), islands.enlist("Ilse")]
     table, stops = islands.Table(seed=5, ask=True), 0
