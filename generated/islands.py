@@ -44,6 +44,7 @@ __all__ = [
     "ChoiceNeeded",
     "Confused",
     "Confusing",
+    "Craft",
     "Crumbled",
     "Crumbling",
     "DamageIncrease",
@@ -82,6 +83,7 @@ __all__ = [
     "Illusions",
     "Jumping",
     "Knockback",
+    "Knowledge",
     "LongRange",
     "Mastery",
     "MoveObjects",
@@ -148,6 +150,7 @@ __all__ = [
     "fatigue_lowers_damage",
     "fight_round",
     "free_toughness",
+    "gain_level",
     "heal",
     "hurry",
     "hurry_gain",
@@ -173,6 +176,7 @@ __all__ = [
     "shake_off",
     "skill_check",
     "skill_points",
+    "specialty",
     "spends_luck",
     "starting_advantages",
     "starting_level",
@@ -2114,6 +2118,43 @@ class Skill(_Record, name="Skill"):
         return copy
 
 
+class _Specialty(_Record, name="Specialty"):
+    """A trade or a subject. Name any that you like."""
+
+    __slots__ = ()
+
+    entries: ClassVar[_Entries[_Specialty]] = _Entries("Specialty")
+
+    def __init__(
+        self,
+        *,
+        name: str = "Specialty",
+        about: str = "",
+        modifiers: Iterable[_Modifier] = (),
+        errata: _Errata = (),
+    ) -> None:
+        self._take(locals())
+
+    def _key(self) -> tuple[object, ...]:
+        return ()
+
+    @staticmethod
+    def _make() -> _Specialty:
+        self: _Specialty = _Specialty._draft()
+        self.name, self._unchecked = "Specialty", False
+        self._extras, self._handlers = _NO_EXTRAS, _NO_HANDLERS
+        self.__class__ = _Specialty
+        return self
+
+    def _opened(self) -> _Specialty:
+        copy: _Specialty = self._draft()
+        copy.name = self.name
+        copy._extras = self._extras
+        copy._handlers = self._handlers
+        copy._unchecked = self._unchecked
+        return copy
+
+
 class Training(_Record, name="Training"):
     __slots__ = ("points", "skill")
 
@@ -3129,6 +3170,20 @@ class Character(_Record, name="Character"):
                     ".",
                 ),
             )
+
+    def _set_level(self, value: int) -> Character:
+        copy = self._opened()
+        copy.level = value
+        copy._unchecked = True
+        copy.__class__ = Character
+        return copy
+
+    def _set_earned_advantages(self, value: int) -> Character:
+        copy = self._opened()
+        copy.earned_advantages = value
+        copy._unchecked = True
+        copy.__class__ = Character
+        return copy
 
 
 class Fighter(_Record, name="Fighter"):
@@ -4801,6 +4856,60 @@ class Trained(_Modifier, on=Character, name="Trained"):
 
     def _change_skills(self, owner: Character, tally: _Tally) -> None:
         tally.add((Training._make(skill=self.skill, points=self.points),))
+
+
+class Craft(_Modifier, on=Character, name="Craft"):
+    """Points in one trade. This is not an advantage."""
+
+    trade: _Specialty
+    points: int
+    _labels = ("trade",)
+
+    def __init__(self, trade: _Specialty, points: int = 1) -> None:
+        self._take(trade, points)
+
+    @staticmethod
+    @_once
+    def _parameters() -> tuple[_Field, ...]:
+        return (_Field("trade", "trade", _Specialty), _Field("points", "points", _Between(1, None)))
+
+    def _change_skills(self, owner: Character, tally: _Tally) -> None:
+        tally.add(
+            (
+                Training._make(
+                    skill=_specialty(_aside(), Skill.entries["Craft"], self.trade.name),
+                    points=self.points,
+                ),
+            )
+        )
+
+
+class Knowledge(_Modifier, on=Character, name="Knowledge"):
+    """Points in one subject. This is not an advantage."""
+
+    subject: _Specialty
+    points: int
+    _labels = ("subject",)
+
+    def __init__(self, subject: _Specialty, points: int = 1) -> None:
+        self._take(subject, points)
+
+    @staticmethod
+    @_once
+    def _parameters() -> tuple[_Field, ...]:
+        return (
+            _Field("subject", "subject", _Specialty), _Field("points", "points", _Between(1, None))
+        )
+
+    def _change_skills(self, owner: Character, tally: _Tally) -> None:
+        tally.add(
+            (
+                Training._make(
+                    skill=_specialty(_aside(), Skill.entries["Knowledge"], self.subject.name),
+                    points=self.points,
+                ),
+            )
+        )
 
 
 class Proficiency(_Modifier, on=Character, name="Proficiency"):
@@ -7761,6 +7870,22 @@ def _score(table: Table, fighter: Fighter, stat: Stat) -> int:
     return _points_in(table, fighter.scores, stat)
 
 
+def specialty(skill: Skill | str, subject: str, *, table: Table | None = None) -> Skill:
+    """**Trades and subjects.** Each trade or subject is a skill of its own, with the same stat
+    as Craft or Knowledge.
+    """
+    if not isinstance(skill, Skill):
+        skill = _accept(skill, Skill, "skill")
+    subject = _accept(subject, str, "subject")
+    table = _begin(table, skill)
+    return _specialty(table, skill, subject)
+
+
+def _specialty(table: Table, skill: Skill, subject: str) -> Skill:
+    table._steps += 1
+    return Skill(stat=skill.stat, name=_text(skill.name, " (", subject, ")"))
+
+
 def spends_luck(fighter: Fighter, *, table: Table | None = None) -> bool:
     """**Luck.** Each point is one reroll between rests. When a roll of 2d10 is about to fail,
     you may spend one to throw both dice again, and the new throw stands.
@@ -8098,6 +8223,32 @@ def _enlist(table: Table, character: Character) -> Fighter:
     if "_on_enlisting" in character._handlers:
         fighter = _trigger_enlisting(table, (character,), fighter)
     return fighter._verify() if fighter._unchecked else fighter
+
+
+def gain_level(
+    character: Character | str, advantages: int = 1, *, table: Table | None = None
+) -> Character:
+    """**Gaining a Level.** When the game master says so, your Level rises by 1, and with it
+    the caps on Armor, Mastery, Toughness and Damage Increase. You gain as many advantages
+    as the game master grants: write them as earned advantages.
+
+    The book gives the caps for each Level, but not when a Level is gained or what else it
+    brings.
+    """
+    if not isinstance(character, Character):
+        character = _accept(character, Character, "character")
+    advantages = _accept(advantages, _Between(0, None), "advantages")
+    table = _begin(table, character)
+    return _gain_level(table, character, advantages)
+
+
+def _gain_level(table: Table, character: Character, advantages: int) -> Character:
+    table._steps += 1
+    character = character._set_level(_within(character.level + 1, 1, None, "level"))
+    character = character._set_earned_advantages(
+        _within(character.earned_advantages + advantages, 0, None, "earned_advantages")
+    )
+    return character._verify() if character._unchecked else character
 
 
 def most_mastery(level: int, *, table: Table | None = None) -> int:
@@ -10297,11 +10448,20 @@ Skill.entries._add(
     ),
 )
 Skill.entries._add(
-    "Craft", lambda: Skill(name="Craft", stat=Stat.Learning, about="Take it once for each trade.")
+    "Craft",
+    lambda: Skill(
+        name="Craft",
+        stat=Stat.Learning,
+        about="Take it once for each trade, by name, as in `Craft(\"Boats\", 2)`.",
+    ),
 )
 Skill.entries._add(
     "Knowledge",
-    lambda: Skill(name="Knowledge", stat=Stat.Learning, about="Take it once for each subject."),
+    lambda: Skill(
+        name="Knowledge",
+        stat=Stat.Learning,
+        about="Take it once for each subject, by name, as in `Knowledge(\"Tides\", 2)`.",
+    ),
 )
 Skill.entries._add(
     "Medicine",

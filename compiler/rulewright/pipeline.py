@@ -18,6 +18,8 @@ from rulewright.files import Files, MemoryFiles
 from rulewright.link import Linked, link, merge
 from rulewright.load import Program, judge
 from rulewright.load.examples import run_example
+from rulewright.load.pasted import finish_pasted
+from rulewright.load.trials import settle_readings
 from rulewright.syntax import load_parser, parse_expression
 
 
@@ -57,7 +59,7 @@ class Compiled:
             report = Report()
             checked = check(merge([u for u in units if u.id in base.lineage], report), report)
             if checked.runnable and not report.error_count:
-                programs.append(Program(checked.ruleset, _statistic, self.cache))
+                programs.append(_loaded(checked, self.cache, report))
         return programs
 
     def expression(
@@ -106,14 +108,21 @@ def _analyse(
     checked = check(linked, report)
     program = None
     if checked.runnable:
-        program = Program(checked.ruleset, _statistic, cache)
+        program = _loaded(checked, cache, report)
         judge(
             program, report, examples, partial(_faults_of, files, cache) if base_entries else None
         )
         program.base_code.keep()
         if program.failure:
             program = None
-    return Analysis(report.diagnostics, linked, checked, program)
+    found = finish_pasted(checked, program, report.diagnostics) if program else report.diagnostics
+    return Analysis(found, linked, checked, program)
+
+
+def _loaded(checked: Checked, cache: Cache, report: Report) -> Program:
+    program = Program(checked.ruleset, _statistic, cache)
+    is_stale = settle_readings(program, report)
+    return Program(checked.ruleset, _statistic, cache) if is_stale else program
 
 
 def _faults_of(files: Files, cache: Cache, base: str) -> list[Diagnostic]:

@@ -45,6 +45,7 @@ def test_it_accepts_raider_arms_and_not_a_slip_in_it():
     [
         "mark: No",
         "about: 010",
+        "Description: [One., Two.]",
         "Count: '−3'",
         "count:",
         "weight: 1/2",
@@ -86,7 +87,7 @@ def test_both_accept(tmp_path, line):
         "with: Keen 2",
         "with: [Long Haft: 4]",
         "with: {Inlaid: {level: 2}}",
-        "about: [draft]",
+        "about: {draft: 1}",
     ],
 )
 def test_both_refuse(tmp_path, line):

@@ -100,7 +100,7 @@ def test_errata(folder, name, text):
         ("t.yaml", "- name: A\n  with: Keen\n  With: Mark 2", ("duplicate", 3, "With")),
         ("t.yaml", "- name: A\n  rune: {metal: Iron, power: 4}", ("out-of-range", 2, "4")),
         ("t.yaml", "- name: A\n  about: !Hi there", ("data", 2, "!Hi there")),
-        ("t.yaml", "- name: A\n  about: [draft]", ("type", 2, "[draft]")),
+        ("t.yaml", "- name: A\n  about: {draft}", ("type", 2, "{draft}")),
         ("t.yaml", "- name: A\n  about: Note: sharp", ("data", 2, ":")),
         ("t.yaml", "- name: A\n  with: [Keen\n- name: B", ("data", 2, "[")),
         ("t.yaml", "- name: A # fine\n- name: Awl #2", ("data", 2, "#2")),

@@ -28,11 +28,12 @@ def test_a_fix_leaves_its_line_without_an_error(name):
 @pytest.mark.parametrize(
     ("line", "words"),
     [
-        ("with Ranged", "Did you mean `Range`?"),
-        ("with +2d Damage", "Did you mean `Damage Increase 2`?"),
-        ("with Move 2", "Did you mean `Moving 2` or `Movement 2`?"),
+        ("with Rangd", "Did you mean `Ranged`?"),
+        ("with +2d Damge", "Did you mean `+2d Damage`?"),
+        ("with +2 Damage", "Did you mean `Damage Increase 2`"),
+        ("with Slow 2 Upset Piercing 1", "`Slow 2, Upset, Piercing 1`"),
         ("with Slow x2", "Did you mean `Slow 2`?"),
-        ("with Armor Piercing", "Did you mean `Piercing`?"),
+        ("with Shield Piercing", "Did you mean `Piercing`?"),
         ("with Effortless 2", "Effortless takes no level."),
         ("with Draining", "Draining is for Meditation; this technique is Physical."),
         ("printed = 2", "A field takes a colon"),

@@ -7,16 +7,17 @@ from itertools import takewhile
 from typing import Any
 
 from rulewright import model
-from rulewright.authoring.figures import Figure, figures
 from rulewright.authoring.replacing import source_of
-from rulewright.authoring.source_text import spelt
+from rulewright.authoring.source_text import in_words, spelt
+from rulewright.authoring.unspent import unspent
 from rulewright.describe import terms
 from rulewright.describe.declarations import signature, sort_of
 from rulewright.describe.expressions import as_typed, written
 from rulewright.describe.plain_text import columns, names, paragraphs, table, titled, wrapped
-from rulewright.diagnostics import CompileError, Span
+from rulewright.diagnostics import CompileError, Span, listing
 from rulewright.export import own_fields, public
 from rulewright.load import Program
+from rulewright.load.figures import Figure, figures
 from rulewright.runtime import RuleError, _Unfinished
 from rulewright.syntax.tree import node
 
@@ -72,28 +73,37 @@ def _provenance(program: Program, declaration: model.Declaration) -> list[str]:
 
 def _entry(program: Program, entry: model.Entry) -> list[str]:
     record = program.entry(entry)
-    lines = [line for figure in figures(program, entry) for line in _figure(figure, entry)]
+    lines = [line for figure in figures(program, entry) for line in _figure(program, figure, entry)]
     brought = [each for each in record._in_force if each not in record.modifiers]
     for lead, modifiers in (("with", record.modifiers), ("and so", brought)):
         lines += wrapped(f"{lead} {as_typed(modifiers)}", "  ", "    ") if modifiers else []
     for erratum in entry.errata:
         lines += wrapped(f"erratum {erratum.condition}: {erratum.why}", "  ", "    ")
-    return ["", *lines] if lines else []
+    left = [
+        (str(each["left"]), f"{each['label']} ({each['spent']} of {each['allowed']} spent)")
+        for each in unspent(program, entry)
+    ]
+    return [
+        *[""] * bool(lines),
+        *lines,
+        *titled("Left to spend", columns(left, "  ", right={0}) if left else []),
+        *names("Also written", entry.aliases),
+    ]
 
 
-def _figure(figure: Figure, entry: model.Entry) -> list[str]:
+def _figure(program: Program, figure: Figure, entry: model.Entry) -> list[str]:
     field = figure.field
     if figure.value is None and not figure.lines:
         return []
     formula = f", from {written(field.value)}" if field.derived and field.value else ""
-    lines = wrapped(f"{field.name}: {as_typed(figure.value)}{formula}", "  ", "    ")
+    value = in_words(program, figure.value, field.type)
+    lines = wrapped(f"{field.name}: {value}{formula}", "  ", "    ")
     given = ", as written in the entry: its modifiers count on top" * (field in entry.value.values)
-    rows = [(as_typed(figure.start), f"to start with{given}")]
-    for modifier, operator, amount in figure.lines:
-        text = as_typed(amount)
-        if operator in ("+=", "-=") and text.startswith("-") and " " not in text:
-            operator, text = "-=" if operator == "+=" else "+=", text[1:]
-        rows.append((terms.SIGNS[operator] + text, modifier))
+    rows = [(in_words(program, figure.start, field.type), f"to start with{given}")]
+    holds_values = isinstance(model.innermost(field.type), model.Kind)
+    for line in figure.lines:
+        words = terms.SIGNS[line.operator] + in_words(program, line.amount, field.type)
+        rows.append((words if holds_values else line.signed, line.modifier))
     return lines + (columns(rows, "    ", right={0}) if figure.lines else [])
 
 
@@ -106,6 +116,7 @@ def _modifier(program: Program, modifier: model.Modifier) -> list[str]:
         if not entry.broken and any(use.modifier is modifier for use in entry.value.uses)
     ]
     return [
+        *titled("Also written", _forms(modifier.forms)),
         *titled("Needs", _listed(terms.needs(program.wording, modifier))),
         *titled("Changes", _listed(terms.changes(program.wording, modifier, own_fields(kind)))),
         *titled("Changes, off the sheet", _listed(hidden)),
@@ -115,12 +126,22 @@ def _modifier(program: Program, modifier: model.Modifier) -> list[str]:
     ]
 
 
+def _forms(forms: list[model.Form]) -> list[str]:
+    others = (", ".join(use.span.text for use in form.also) for form in forms)
+    return _listed(
+        f"{form}" + (also and f", which adds {also}")
+        for form, also in zip(forms, others, strict=True)
+    )
+
+
 def modifier_table(program: Program, kind: model.Kind) -> list[str]:
     """Each modifier of a kind, what it costs or else changes, and what may take it."""
     price = terms.price_field(program.ruleset, kind)
     rows = [
         (
-            each.name + (f"({', '.join(p.name for p in each.parameters)})" * bool(each.parameters)),
+            each.name
+            + (f"({', '.join(p.name for p in each.parameters)})" * bool(each.parameters))
+            + "".join(f"\nor {form}" for form in each.forms[:1]),
             "\n".join(terms.changes(program.wording, each, [price] if price else own_fields(kind))),
             "\n".join(terms.needs(program.wording, each)),
         )
@@ -138,7 +159,8 @@ def _kind(program: Program, kind: model.Kind) -> list[str]:
         value = value + written(field.value) if field.value else "must be given"
         about = " ".join(program.prose(field.prose).split())
         start = _ONLY_A_START * _is_added_to(field)
-        fields.append((field.name, str(field.type), f"{value}\n{about}\n{start}"))
+        about += f" Also written {listing(field.headings)}." * bool(field.headings)
+        fields.append((field.name, str(field.type), f"{value}\n{about.strip()}\n{start}"))
     conditions = [
         (f"{each.name}: " if each.name else "") + written(each.test)
         for each in kind.conditions
@@ -148,6 +170,7 @@ def _kind(program: Program, kind: model.Kind) -> list[str]:
     return [
         *titled("Fields", table(fields) if fields else []),
         *names("Fields off the sheet", (each.name for each in kind.stored if each.private)),
+        *titled("A value may be written", _forms(kind.forms)),
         *titled("Conditions", _listed(conditions)),
         *titled("Modifiers", modifier_table(program, kind)),
         *titled("Events that its modifiers can handle", _listed(map(signature, events))),
@@ -160,7 +183,7 @@ def _field(program: Program, field: model.Field) -> list[str]:
     changers = [m.name for m in field.kind.modifiers if terms.changes(program.wording, m, [field])]
     value = titled(title, _listed([written(field.value)])) if field.value else []
     start = ["", _ONLY_A_START] if _is_added_to(field) else []
-    return value + start + names("Changed by", changers)
+    return value + start + names("Changed by", changers) + names("Also written", field.headings)
 
 
 def _is_added_to(field: model.Field) -> bool:

@@ -63,7 +63,7 @@ def _homebrew(writer: SchemaWriter, ruleset: model.Ruleset) -> Schema:
         for other in kinds
         if (checks := {whole([k.name]): x for k in kinds if (x := _known(writer, k, other))})
     ]
-    schema = writer.object(lists | header, ["ruleset"])
+    schema = writer.object(lists | header, [["ruleset"]])
     return schema | {"allOf": [*schema["allOf"], *known]}
 
 

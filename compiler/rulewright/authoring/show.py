@@ -7,15 +7,17 @@ from typing import NamedTuple
 
 from rulewright import model
 from rulewright.authoring.declaration_text import Condition, explain, modifier_table
-from rulewright.authoring.figures import figures
 from rulewright.authoring.replacing import recipes
-from rulewright.authoring.source_text import spelt
+from rulewright.authoring.source_text import in_words, spelt
+from rulewright.authoring.unspent import unspent
+from rulewright.check.scoping.form_reading import reads_as
 from rulewright.describe.declarations import signature, sort_of
-from rulewright.describe.expressions import as_typed, written
+from rulewright.describe.expressions import written
 from rulewright.describe.plain_text import names, paragraphs, table, titled, wrapped
 from rulewright.diagnostics import Code, CompileError, Diagnostic, Span, listing, nearest
 from rulewright.export import Describer, Document, public
 from rulewright.load import Program
+from rulewright.load.figures import figures
 from rulewright.pipeline import Compiled
 from rulewright.runtime.labels import _label_key
 
@@ -94,6 +96,8 @@ def answer_json(compiled: Compiled, question: str) -> Document:
                 for field, start, lines, _ in figures(program, each)
                 if lines
             }
+            if each.kind.budgets:
+                found[-1]["unspent"] = unspent(program, each)
     return {"found": found}
 
 
@@ -153,6 +157,7 @@ def _find(compiled: Compiled, name: str) -> list[model.Declaration]:
         [each for each in things if called(each)]
         or [part for part in parts if called(part)]
         or [enum for enum in ruleset.all(model.Enum) if any(map(called, enum.values))]
+        or [each for each in (*things, *parts) if _is_written(each, name)]
         or [kind for kind in kinds if key == _label_key(f"{kind.name}s")]
     )
     # A section that is a ruling is listed among the rulings, so it answers to its name there.
@@ -164,6 +169,14 @@ def _find(compiled: Compiled, name: str) -> list[model.Declaration]:
     place = Span.of_file(ruleset.header.location)
     message = f"Nothing here is called `{name}`."
     raise CompileError([Diagnostic(Code.UNKNOWN_NAME, place, message, hint)])
+
+
+def _is_written(thing: model.Declaration, text: str) -> bool:
+    """Whether that is another way to write it. A form's level may be left out."""
+    others = [*getattr(thing, "aliases", ()), *getattr(thing, "headings", ())]
+    forms = thing.forms if isinstance(thing, model.Modifier) else []
+    others += ["".join(part for part in form.parts if isinstance(part, str)) for form in forms]
+    return _label_key(text) in map(_label_key, others) or any(reads_as(f, text) for f in forms)
 
 
 def _overview(program: Program) -> list[str]:
@@ -212,7 +225,9 @@ def _entry_table(program: Program, kind: model.Kind) -> list[str]:
     fields = [field for each in layouts for field in each.settings.get("columns", ())][:3]
     rows = []
     for entry in public(kind.entries):
-        values = {figure.field: as_typed(figure.value) for figure in figures(program, entry)}
+        values = {
+            f.field: in_words(program, f.value, f.field.type) for f in figures(program, entry)
+        }
         modifiers = ", ".join(map(str, program.entry(entry).modifiers))
         rows.append([entry.name, *(values.get(field, "") for field in fields), modifiers])
     if not any(cell for row in rows for cell in row[1:]):

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from rulewright import model
+from rulewright.describe.expressions import as_typed
 from rulewright.export import own_fields
 from rulewright.load import Program
 from rulewright.runtime import _Record
@@ -47,3 +48,67 @@ def label(name: str, alone: bool = False) -> str:
 
 def quoted(text: str) -> str:
     return '"' + re.sub(r'(["\\{])', r"\\\1", " ".join(text.splitlines())) + '"'
+
+
+def in_words(program: Program, value: Any, type_: model.Type) -> str:
+    """A value for its author to read. One that is no entry is told by its parts: "Lore: Good"."""
+    type_ = model.required(type_)
+    if (
+        isinstance(type_, model.ListType)
+        and isinstance(model.innermost(type_), model.Kind)
+        and value
+    ):
+        return ", ".join(in_words(program, item, type_.item) for item in value)
+    if not (isinstance(type_, model.Kind) and isinstance(value, _Record)):
+        return as_typed(value)
+    if any(each.name == value.name for each in type_.entries):
+        return value.name
+    fields = [field for field in type_.stored if not field.private]
+    words = {f: in_words(program, program.read(value, f), f.type) for f in fields}
+    if value.name == type_.name and len(fields) in (1, 2):
+        return ": ".join(words.values())
+    details = [
+        f"{field.name}: {words[field]}" for field in fields if not _is_usual(program, value, field)
+    ]
+    details += map(str, value.modifiers)
+    return f"{value.name} ({', '.join(details)})" if details else value.name
+
+
+def spelt_use(program: Program, use: model.Use) -> str:
+    """As after `with`."""
+    name = label(use.modifier.name, alone=True)
+    values = [spelt(program, program.evaluate(v), p.type) for p, v in use.arguments.items()]
+    if len(values) == 1 and values[0].isdecimal():
+        return f"{name} {values[0]}"
+    return f"{name}({', '.join(values)})" if values else name
+
+
+def as_cell(program: Program, value: Any, type_: model.Type) -> str:
+    """A value as it is typed in a spreadsheet."""
+    type_ = model.required(type_)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if value is None or type_ is model.TEXT:
+        return value or ""
+    if isinstance(type_, model.ListType) and not isinstance(type_.item, model.ListType):
+        items = [as_cell(program, item, type_.item) for item in value]
+        return ("; " if any("," in item for item in items) else ", ").join(items)
+    if isinstance(type_, model.Kind) and all(program.entry(e) != value for e in type_.entries):
+        given = {f.name for f in type_.stored if not _is_usual(program, value, f)}
+        given |= {"name"} if value.name != type_.name else set()
+        fitting = [form for form in type_.forms if given <= {hole.name for hole in form.holes}]
+        if fitting and not value.modifiers:
+            form = min(fitting, key=lambda each: len(each.holes))
+            return "".join(
+                part
+                if isinstance(part, str)
+                else as_cell(program, program.read(value, type_.fields[part.name]), part.type)
+                for part in form.parts
+            )
+    return spelt(program, value, type_, alone=True).removeprefix('"').removesuffix('"')
+
+
+def _is_usual(program: Program, value: _Record, field: model.Field) -> bool:
+    """Whether a field of it has its default."""
+    default = field.value and program.evaluate(field.value, {field.kind.self: value})
+    return field.value is not None and bool(default == program.read(value, field))

@@ -13,7 +13,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from rulewright import model
 from rulewright.authoring.clashes import Clash, clashes
-from rulewright.authoring.source_text import label, quoted, spelt
+from rulewright.authoring.file_schema import kind_called
+from rulewright.authoring.source_text import label, quoted, spelt, spelt_use
+from rulewright.authoring.spreadsheets import as_csv, as_workbook, starter_rows
 from rulewright.caching import Cache
 from rulewright.describe.terms import price_field
 from rulewright.diagnostics import CompileError, Span, listing
@@ -45,8 +47,7 @@ def starter(path: str, bases: Sequence[str], files: Files, cache: Cache) -> tupl
 
     Raises `CompileError` for a bad base.
     """
-    stem = os.path.splitext(os.path.basename(path))[0]
-    title = " ".join(word[:1].upper() + word[1:] for word in re.split(r"[\s_-]+", stem))
+    title = _title(path)
     frame = {
         "path": shlex.quote(path),
         "id": id_for(path),
@@ -66,17 +67,55 @@ def starter(path: str, bases: Sequence[str], files: Files, cache: Cache) -> tupl
     except CompileError as error:
         if found := clashes(analyse(path, files.with_texts({path: bare}), cache)):
             return template.render(frame | empty | {"clashes": found}), found
-        # The file is never written, so a message can't quote it.
-        raise CompileError(
-            each._replace(span=Span.of_file(path)) if each.span.source.path == path else each
-            for each in error.diagnostics
-        ) from None
+        raise _unquoted(error, path) from None
     # A base's conditions may forbid anything, so each draft is tried before it is offered.
     for draft in _drafts(program, title):
         text = template.render(frame | empty | draft | {"constant": _constant(program)})
         if not analyse(path, files.with_texts({path: text}), cache, examples=True).failed:
             return text, []
     return template.render(frame | empty | {"constant": _constant(program)}), []
+
+
+def starter_sheet(
+    path: str, kind_name: str | None, bases: Sequence[str], files: Files, cache: Cache
+) -> tuple[bytes, str]:
+    """A .csv or .xlsx file, and the text of a ruleset beside it that includes it.
+
+    Raises `CompileError` for a bad base or kind.
+    """
+    beside, title = f"{os.path.splitext(path)[0]}.rules", _title(path)
+    named = ", ".join(_base(src, beside, files, cache) for src in bases)
+    header = f"ruleset {id_for(path)} {quoted(title)} extends {named}\n"
+    trial = f"{beside}.new.rules"
+    try:
+        program = compile_source(
+            trial, files.with_texts({trial: f"ruleset _ extends {named}"}), cache
+        ).program
+        ruleset = program.ruleset
+        kinds = public(ruleset.all(model.Kind))
+        usual = max(kinds, key=lambda each: _appeal(ruleset, each), default="")
+        kind = kind_called(ruleset, kind_name or str(usual))
+    except CompileError as error:
+        raise _unquoted(error, trial, path) from None
+    usable = [each for each in public(kind.entries) if not each.errata]
+    name = _unused(f"{title} {kind.name}", [each.name for each in kind.entries])
+    rows = starter_rows(program, kind, name, min(usable, key=_oddness, default=None))
+    data = as_workbook(program, kind, rows) if path.lower().endswith(".xlsx") else as_csv(rows)
+    return data, f"{header}\ninclude {quoted(os.path.basename(path))} as {kind.name}\n"
+
+
+def _title(path: str) -> str:
+    stem = os.path.splitext(os.path.basename(path))[0]
+    return " ".join(word[:1].upper() + word[1:] for word in re.split(r"[\s_-]+", stem))
+
+
+def _unquoted(error: CompileError, path: str, shown: str | None = None) -> CompileError:
+    """The file is never written, so a message can't quote it."""
+    place = Span.of_file(shown or path)
+    return CompileError(
+        each._replace(span=place) if each.span.source.path == path else each
+        for each in error.diagnostics
+    )
 
 
 def _base(src: str, path: str, files: Files, cache: Cache) -> str:
@@ -180,15 +219,7 @@ def _copied(
         for field, value in like.value.values.items()
         if not (field.value and field.type == model.OptionalType(model.INT))
     ]
-    return fields, [_use(program, use) for use in like.value.uses]
-
-
-def _use(program: Program, use: model.Use) -> str:
-    name = label(use.modifier.name, alone=True)
-    values = [spelt(program, program.evaluate(v), p.type) for p, v in use.arguments.items()]
-    if len(values) == 1 and values[0].isdecimal():
-        return f"{name} {values[0]}"
-    return f"{name}({', '.join(values)})" if values else name
+    return fields, [spelt_use(program, use) for use in like.value.uses]
 
 
 def _some(type_: model.Type, depth: int = 0) -> str:

@@ -9,9 +9,12 @@ from functools import partial
 from rulewright import model
 from rulewright.check.declarations import dependencies, encounters
 from rulewright.check.declarations.bodies import check_all, check_prose
-from rulewright.check.declarations.entries import check_errata
+from rulewright.check.declarations.budgets import check_budgets
+from rulewright.check.declarations.entries import check_entry, check_errata
 from rulewright.check.declarations.signatures import declare_all, header_of
+from rulewright.check.declarations.unwanted_keys import report_unwanted_keys
 from rulewright.check.declarations.validation import validate_entries
+from rulewright.check.declarations.written import check_written, declare_written
 from rulewright.check.expressions.inference import infer
 from rulewright.check.scoping.scope import Scope, Target, World
 from rulewright.diagnostics import Report, Span
@@ -49,13 +52,26 @@ class Checked:
         scope.may_roll = scope.may_ask_odds = True
         return scope.infer(node) if expected is None else scope.check(node, expected)
 
+    def draft(self, kind: model.Kind, node: tree.Entry, report: Report) -> model.Entry:
+        """An entry as if the ruleset had it, which it is not given."""
+        world, entry = self.world, model.Entry(node.name.span, node.name.text, kind, None)
+        kept, world.report = world.report, report
+        check_entry(Scope(world, world.linked.units[-1], None), entry, node)
+        world.report = kept
+        return entry
+
 
 def check(linked: Linked, report: Report) -> Checked:
     world = World(linked, report, infer)
     headers = [header_of(world, unit) for unit in linked.units]
     ruleset = model.Ruleset(headers, declare_all(world))
     encounters.prepare(world, ruleset.declarations)
+    declare_written(world, ruleset.declarations)
     check_all(world, ruleset.declarations)
+    check_written(world, ruleset.declarations)
+    report_unwanted_keys(world)
+    for kind in ruleset.all(model.Kind):
+        check_budgets(world, kind)
     _drop_hidden_layouts(ruleset)
     encounters.conclude(world, ruleset)
     for unit, header in zip(linked.units, headers, strict=True):

@@ -1,6 +1,7 @@
 """Start a homebrew: a small, commented file with an entry and a modifier to make your own.
 
 rulewright new my_homebrew --extends my_game
+rulewright new lances.xlsx --extends my_game --kind Lance    a spreadsheet (or .csv) of entries
 """
 
 import argparse
@@ -9,7 +10,7 @@ import os
 import shlex
 import sys
 
-from rulewright.authoring.starter import id_for, starter
+from rulewright.authoring.starter import id_for, starter, starter_sheet
 from rulewright.cli.terminal import SRC_HELP, UsageError
 from rulewright.diagnostics import Code, CompileError, Diagnostic, Span, listing
 from rulewright.disk import Disk, user_cache
@@ -18,7 +19,12 @@ from rulewright.syntax.tokens import RESERVED
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("name", metavar="NAME", help="it writes NAME.rules, unless that exists")
+    parser.add_argument(
+        "name",
+        metavar="NAME",
+        help="it writes NAME.rules, or a NAME that ends in .xlsx or .csv; never over a file",
+    )
+    parser.add_argument("--kind", help="the kind of the entries in a spreadsheet")
     parser.add_argument(
         "--extends",
         metavar="SRC",
@@ -32,17 +38,15 @@ def run(arguments: argparse.Namespace) -> int:
     if not arguments.extends:
         raise UsageError(f"say which game it builds on: --extends {listing(bundled_ids())}")
     name: str = arguments.name
+    if name.lower().endswith((".xlsx", ".csv")):
+        return _new_sheet(name, arguments.kind, arguments.extends)
+    if arguments.kind:
+        raise UsageError(f"--kind is for a spreadsheet; try `{name}.xlsx` or `{name}.csv`")
     path = name if name.lower().endswith(".rules") else f"{name}.rules"
     _check_id(id_for(path))
-    if os.path.lexists(path):
-        raise _refusal(path, "This file is already there, and I never overwrite one.")
+    _check_free(path)
     text, clashes = starter(path, arguments.extends, Disk(), user_cache())
-    try:
-        os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
-        with open(path, "x", encoding="utf-8") as file:
-            file.write(text)
-    except OSError as error:
-        raise _refusal(path, f"I can't write this file: {error.strerror}.") from None
+    _write(path, text.encode())
     if clashes:
         names = listing((f"`{clash.name}`" for clash in clashes), "and")
         print(f"Wrote {path}, but its bases disagree about {names}.")
@@ -51,6 +55,43 @@ def run(arguments: argparse.Namespace) -> int:
         print(f"Wrote {path}. Open it in a text editor, make it yours, and then run:")
     print(f"  rulewright check {shlex.quote(path)}")
     return 0
+
+
+def _new_sheet(path: str, kind: str | None, bases: list[str]) -> int:
+    """A ruleset to include it is written too, unless the author has one already."""
+    beside = f"{os.path.splitext(path)[0]}.rules"
+    own = next(
+        (each for each in (beside, *bases) if each.endswith(".rules") and os.path.isfile(each)),
+        None,
+    )
+    if own is None:
+        _check_id(id_for(path))
+    _check_free(path)
+    data, text = starter_sheet(path, kind, bases, Disk(), user_cache())
+    _write(path, data)
+    if own:
+        relative = os.path.relpath(path, os.path.dirname(own) or ".").replace(os.sep, "/")
+        print(f"Wrote {path}. Fill it in, and add this line to {own}:")
+        print(f'  include "{relative}" as {text.split()[-1]}')
+    else:
+        _write(beside, text.encode())
+        print(f"Wrote {path}, and {beside} to take it in. Fill in the spreadsheet, and then run:")
+        print(f"  rulewright check {shlex.quote(beside)}")
+    return 0
+
+
+def _check_free(path: str) -> None:
+    if os.path.lexists(path):
+        raise _refusal(path, "This file is already there, and I never overwrite one.")
+
+
+def _write(path: str, data: bytes) -> None:
+    try:
+        os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
+        with open(path, "xb") as file:
+            file.write(data)
+    except OSError as error:
+        raise _refusal(path, f"I can't write this file: {error.strerror}.") from None
 
 
 def _check_id(id_: str) -> None:

@@ -9,19 +9,23 @@ from rulewright.diagnostics.guesses import (
     quoted,
     similar,
 )
-from rulewright.diagnostics.record import Diagnostic, Note, Report
+from rulewright.diagnostics.record import Diagnostic, Edit, Fix, Note
 from rulewright.diagnostics.refusing import CompileError, refusal
-from rulewright.diagnostics.source import NOWHERE, Source, Span
+from rulewright.diagnostics.report import Report
+from rulewright.diagnostics.source import NOWHERE, Source, Span, Worksheet
 
 __all__ = [
     "NOWHERE",
     "Code",
     "CompileError",
     "Diagnostic",
+    "Edit",
+    "Fix",
     "Note",
     "Report",
     "Source",
     "Span",
+    "Worksheet",
     "did_you_mean",
     "listing",
     "nearest",

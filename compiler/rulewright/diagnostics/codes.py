@@ -44,6 +44,7 @@ class Code(StrEnum):
 
     # Running
     CONDITION = "condition"
+    STATED = "stated"
     ERRATUM = "erratum"
     EXAMPLE = "example"
     RULE_FAILED = "rule-failed"
@@ -56,6 +57,7 @@ class Code(StrEnum):
     BROKEN_BASE_ENTRY = "broken-base-entry"
     NOT_INCLUDED = "not-included"
     NO_PICTURE = "no-picture"
+    LOOKALIKE = "lookalike"
     HIDES_ADDED = "hides-added"
 
 
@@ -68,6 +70,7 @@ WARNINGS = frozenset(
         Code.BROKEN_BASE_ENTRY,
         Code.NOT_INCLUDED,
         Code.NO_PICTURE,
+        Code.LOOKALIKE,
         Code.HIDES_ADDED,
     }
 )

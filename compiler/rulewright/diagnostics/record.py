@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from rulewright.diagnostics.codes import WARNINGS, Code
-from rulewright.diagnostics.source import Span
-
-_MOST_GUESSES = 100
+from rulewright.diagnostics.source import Source, Span, Worksheet
 
 
 class Note(NamedTuple):
@@ -18,20 +15,63 @@ class Note(NamedTuple):
     message: str
 
 
+class Edit(NamedTuple):
+    span: Span
+    text: str  # to put in its place
+
+
+class Fix(NamedTuple):
+    """What an editor can do about a diagnostic. Its edits don't overlap, but may be in any file."""
+
+    title: str
+    edits: tuple[Edit, ...]
+
+    def applied_to(self, source: Source) -> str:
+        text = source.text
+        for span, new in sorted(self.edits, key=lambda edit: -edit.span.start):
+            if span.source.path == source.path:
+                text = text[: span.start] + new + text[span.end :]
+        return text
+
+    def to_json(self) -> dict[str, object]:
+        """Offsets count code points."""
+        edits = [
+            {"file": span.source.path, "start": span.start, "end": span.end, "text": text}
+            for span, text in self.edits
+        ]
+        return {"title": self.title, "edits": edits}
+
+
 class Diagnostic(NamedTuple):
     code: Code
     span: Span
     message: str
     hint: str | None = None
     notes: tuple[Note, ...] = ()
-    fix: str | None = None  # text that would do in place of the span
+    fix: str | Fix | None = None  # a text is what would do in place of the span
+    theme: str | None = None  # what it is about, where messages about that may differ
+
+    @property
+    def quick_fix(self) -> Fix | None:
+        if not isinstance(self.fix, str):
+            return self.fix
+        if isinstance(self.span.source, Worksheet):  # its text is in no file
+            return None
+        title = f"Change to `{self.fix}`" if self.fix else f"Remove `{self.span.text}`"
+        return Fix(title, (Edit(self.span, self.fix),))
 
     @property
     def severity(self) -> Literal["error", "warning"]:
         return "warning" if self.code in WARNINGS else "error"
 
     def to_json(self) -> dict[str, str | int]:
-        line, column = self.span.position
+        source, start, _ = self.span
+        line, column = source.shown_position(start)
+        cell = (
+            {"sheet": source.title, "cell": source.cell(start)}
+            if isinstance(source, Worksheet)
+            else {}
+        )
         return {
             "file": self.span.source.path,
             "line": line,
@@ -39,39 +79,5 @@ class Diagnostic(NamedTuple):
             "severity": self.severity,
             "code": self.code.value,
             "message": self.message,
+            **cell,
         }
-
-
-class Report:
-    """Collects diagnostics, so that a stage can go on past an error."""
-
-    def __init__(self) -> None:
-        self._found: dict[tuple[Code, Span, str], Diagnostic] = {}
-        self.error_count = 0
-
-    def add(
-        self,
-        code: Code,
-        span: Span,
-        message: str,
-        hint: str | None = None,
-        notes: Iterable[Note] = (),
-        fix: str | None = None,
-    ) -> None:
-        self.extend([Diagnostic(code, span, message, hint, tuple(notes), fix)])
-
-    def extend(self, diagnostics: Iterable[Diagnostic]) -> None:
-        for diagnostic in diagnostics:
-            key = diagnostic.code, diagnostic.span, diagnostic.message
-            self._found.setdefault(key, diagnostic)
-            self.error_count += diagnostic.severity == "error"
-
-    @property
-    def crowded(self) -> bool:
-        """Whether to stop guessing what was meant: that takes time, and nobody reads so far."""
-        return self.error_count > _MOST_GUESSES
-
-    @property
-    def diagnostics(self) -> list[Diagnostic]:
-        """All that was found, in reading order."""
-        return sorted(self._found.values(), key=lambda d: (d.span.source.path, d.span.start))

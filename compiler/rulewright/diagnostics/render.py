@@ -16,8 +16,7 @@ def render(diagnostic: Diagnostic, colour: bool = False) -> str:
         return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if colour else text
 
     def passage(span: Span, style: str, title: str, message: str) -> list[str]:
-        line, column = span.position
-        place = f"{span.source.path}:{line}:{column}" if span.source.text else span.source.path
+        line, place = span.source.shown_position(span.start)[0], span.source.place(span.start)
         lead = paint("place", f"{printable(place)}: ") if place else ""
         lines = [f"{lead}{paint(style, title)}: {printable(_cut(message, _LONGEST_MESSAGE))}"]
         if span.source.text:

@@ -19,7 +19,7 @@ from rulewright.load import Program
 from rulewright.syntax import tree
 from rulewright.syntax.errors.recovery import DECLARATION_WORDS
 from rulewright.syntax.spacing import nodes
-from rulewright.syntax.tokens import RESERVED, Token, tokenize
+from rulewright.syntax.tokens import RESERVED, Token, is_bare_use, tokenize
 
 _IN_RULES = "let var if for while return trigger require"
 # The words that can begin a line, by the innermost of these that the line stands in.
@@ -27,7 +27,7 @@ _LINE_WORDS: dict[type, str] = {
     tree.Handler: _IN_RULES,
     tree.Rule: _IN_RULES,
     tree.Example: "expect dice choose let var if for while",
-    tree.Modifier: "on require with if",
+    tree.Modifier: "on require with if written",
     tree.Kind: "derived require ruling private override added",
     tree.Entry: "with erratum",
 }
@@ -190,7 +190,18 @@ def _among(world: World, names: list[str], around: list[tree.Node], last: str) -
     found = _spelled(targets, bare or any(isinstance(each, model.Modifier) for each in targets))
     if last == ".":
         found = [x._replace(text=re.sub(r"[- ]", "_", x.text.strip('"'))) for x in found]
+    found += _forms([each for each in targets if isinstance(each, model.Modifier)], around)
     return found + _words(name for name in names if name not in {each.name for each in targets})
+
+
+def _forms(modifiers: list[model.Modifier], around: list[tree.Node]) -> Iterator[Suggestion]:
+    """The other ways to write them, at the level that is being typed."""
+    typed = "".join(node.name.text for node in around if isinstance(node, tree.Use))
+    level = re.search("[0-9]+", typed)
+    for modifier in modifiers:
+        for form in modifier.forms:
+            if (text := form.at_level(level[0] if level else "1")) and "," not in text:
+                yield Suggestion(text, text if is_bare_use(text) else f'"{text}"', modifier)
 
 
 def _families(world: World) -> Iterator[Collection[Target]]:

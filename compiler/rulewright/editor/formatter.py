@@ -63,6 +63,8 @@ def _item_starts(file: tree.File) -> Iterator[int]:
     for node in nodes(*file.declarations):
         if isinstance(node, tree.Declaration | tree.Statement | tree.Row | tree.Erratum):
             yield node.span.start
+        if isinstance(node, tree.Budget | tree.KeySource):
+            yield node.span.start
         if isinstance(node, tree.Declaration):
             yield from (prefix.start for prefix in node.prefixes.values())
         match node:
@@ -109,7 +111,7 @@ def _indent(lines: list[_Line], item_starts: set[int]) -> None:
 
 
 def _begins_item(last: str, first: str, bracket: str) -> bool:
-    return last in _OPENERS or (first == "with" if bracket == "{" else last == ",")
+    return last in _OPENERS or (first in ("with", "written") if bracket == "{" else last == ",")
 
 
 def _space_out(lines: list[_Line], file: tree.File) -> None:

@@ -24,7 +24,7 @@ from rulewright.version import VERSION
 
 _Handler = TypeVar("_Handler", bound=Callable[..., Any])
 _HANDLERS: list[tuple[str, object, Callable[..., Any]]] = []
-_WATCHED = "**/*.{rules,yaml,yml,json,csv}"
+_WATCHED = "**/*.{rules,yaml,yml,json,csv,tsv,xlsx}"
 _ITEM_KINDS: dict[type, ItemKind] = {
     type(None): ItemKind.Keyword,
     model.Variable: ItemKind.Variable,
@@ -223,14 +223,17 @@ def _quick_fixes(ls: Server, params: types.CodeActionParams) -> list[types.CodeA
         place = ls.places.location(diagnostic.span)
         first, last = place.range.start.line, place.range.end.line
         on_these_lines = first <= wanted.end.line and wanted.start.line <= last
-        if diagnostic.fix is not None and place.uri == uri and on_these_lines:
-            edit = types.TextEdit(place.range, diagnostic.fix)
+        if (fix := diagnostic.quick_fix) and place.uri == uri and on_these_lines:
+            changes: dict[str, list[types.TextEdit]] = {}
+            for span, text in fix.edits:
+                edit = types.TextEdit(ls.places.range(span), text)
+                changes.setdefault(ls.places.uri(span.source.path), []).append(edit)
             action = types.CodeAction(
-                title=f"Change to `{diagnostic.fix}`",
+                title=fix.title,
                 kind=types.CodeActionKind.QuickFix,
                 diagnostics=[to_protocol(diagnostic, ls.places)],
                 is_preferred=True,
-                edit=types.WorkspaceEdit(changes={uri: [edit]}),
+                edit=types.WorkspaceEdit(changes=changes),
             )
             actions.append(action)
     return actions

@@ -8,7 +8,9 @@ from itertools import chain
 from rulewright import model
 from rulewright.diagnostics import Code, CompileError, Diagnostic, Note, Report, Span, listing
 from rulewright.load.examples import run_example
+from rulewright.load.figures import misstatements
 from rulewright.load.program import Program
+from rulewright.load.remedies import hinted_fix, own_hint, with_line
 from rulewright.runtime import RuleError, _Record, _Unfinished
 from rulewright.runtime.modifiers import _Modifier
 from rulewright.runtime.records import _Breach
@@ -59,6 +61,7 @@ def _judge_entries(
         open_ = [b for b in breaches if b.condition not in dict(b.owner.errata)]
         if ruleset.owns(entry):
             errors += [_breach(program, entry, value, breach) for breach in open_]
+            errors += [] if open_ else misstatements(program, entry, value)
             _judge_errata(entry, {b.condition for b in breaches if b.owner is value}, report)
         elif open_:
             spoilt.append((entry, open_[0].message))
@@ -98,19 +101,26 @@ def _judge_errata(entry: model.Entry, broken: set[str], report: Report) -> None:
 
 
 def _breach(program: Program, entry: model.Entry, value: _Record, breach: _Breach) -> Diagnostic:
+    try:
+        hint = own_hint(program, breach)
+    except CompileError as error:
+        return error.diagnostics[0]
     if breach.owner is not value:
-        return Diagnostic(Code.CONDITION, entry.span, breach.message)
+        return Diagnostic(Code.CONDITION, entry.span, breach.message, hint)
     if breach.modifier is None:
         span = _field_to_blame(entry, breach.condition)
     else:
         span = _use_to_blame(program, entry, breach.modifier)
-    hint = None
-    if "#" not in breach.condition and entry.span.source.path.endswith(".rules"):
-        hint = f'To allow it all the same, add: erratum {breach.condition} "the reason"'
+    fix = hinted_fix(entry, hint) if hint else None
+    if not hint and "#" not in breach.condition and entry.span.source.path.endswith(".rules"):
+        erratum = f'erratum {breach.condition} "the reason"'
+        hint, fix = f"To allow it all the same, add: {erratum}", with_line(entry, erratum)
         if breach.modifier and _has_own_label(program.ruleset, entry):
             modifier = f'extend modifier "{breach.modifier._name}"'
             hint += f"\nOr change the rule: {modifier} {{ override require {breach.condition}: … }}"
-    return Diagnostic(Code.CONDITION, span or entry.span, breach.message, hint)
+    return Diagnostic(
+        Code.CONDITION, span or entry.span, breach.message, hint, (), fix, breach.condition
+    )
 
 
 def _has_own_label(ruleset: model.Ruleset, entry: model.Entry) -> bool:

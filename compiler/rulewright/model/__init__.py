@@ -56,6 +56,7 @@ from rulewright.model.code import (
 )
 from rulewright.model.declarations import (
     AnyType,
+    Budget,
     Callable,
     Const,
     Countdown,
@@ -86,6 +87,7 @@ from rulewright.model.declarations import (
     Table,
     sealed_type,
 )
+from rulewright.model.forms import Form, Hole
 from rulewright.model.queries import (
     bare,
     children,
@@ -142,6 +144,7 @@ __all__ = [
     "AnyType",
     "Assign",
     "Binary",
+    "Budget",
     "Build",
     "Builtin",
     "Call",
@@ -172,10 +175,12 @@ __all__ = [
     "Field",
     "For",
     "Function",
+    "Form",
     "Get",
     "Handler",
     "Header",
     "Hidden",
+    "Hole",
     "If",
     "Index",
     "IntRange",

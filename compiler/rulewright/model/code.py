@@ -325,6 +325,7 @@ class Require(Statement):
     name: str | None
     test: Expr
     message: Text
+    hint: Text | None = field(default=None, kw_only=True)  # for an entry that breaks it
     prose: Text | None = field(default=None, kw_only=True)
     ruling: bool = field(default=False, kw_only=True)
     private: bool = field(default=False, kw_only=True)

@@ -7,6 +7,7 @@ from typing import TypeVar, cast
 
 from rulewright.diagnostics import Span
 from rulewright.model.code import Build, Clause, Expr, Require, Statement, Text, Use, Variable
+from rulewright.model.forms import Form
 from rulewright.model.types import UNKNOWN, IntRange, ListType, OptionalType, Primitive, Type
 from rulewright.syntax.tree import node
 
@@ -121,6 +122,17 @@ class Field(Declaration):
     follows: bool = False  # its default reads `self`, so it follows until it is written
     floor: int | None = None  # at which assignments stop
     via: Rule | None = None  # turns a value of another kind into one that it can hold
+    headings: list[str] = field(default_factory=list)  # what else an entry may call it
+
+
+@node
+class Budget:
+    """Something that a value of a kind may spend. It reads `kind.self`."""
+
+    label: Text
+    each: Clause | None  # with one, there is a budget for each item
+    spent: Expr
+    allowed: Expr
 
 
 @node
@@ -130,6 +142,8 @@ class Kind(Declaration, Type):
     conditions: list[Require] = field(default_factory=list)
     modifiers: list[Modifier] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
+    forms: list[Form] = field(default_factory=list)
+    budgets: list[Budget] = field(default_factory=list)
     order: list[Field] = field(default_factory=list)  # `stored`, each after those that it reads
     watched: set[Field] = field(default_factory=set)  # read by a condition, here or in a modifier
     # By its layout, or by a guess if it is shown on the board without one:
@@ -168,6 +182,7 @@ class Modifier(Callable):
     body: list[Statement] = field(default_factory=list)  # of `Change`, `Require` and `If`
     handlers: list[Handler] = field(default_factory=list)
     brings: list[Use] = field(default_factory=list)
+    forms: list[Form] = field(default_factory=list)
     countdowns: list[Countdown] = field(default_factory=list)
 
 
@@ -195,6 +210,10 @@ class Entry(Declaration):
     id: str | None
     value: Build = field(init=False)  # without `name` and `about`
     errata: list[Erratum] = field(default_factory=list)
+    aliases: list[str] = field(default_factory=list)
+    stated: dict[Field, Expr] = field(default_factory=dict)  # what its derived fields should be
+    # Where modifiers share a form, each list that `value.uses` could be. Loading settles on one.
+    readings: list[list[Use]] = field(default_factory=list)
 
     @property
     def key(self) -> str:

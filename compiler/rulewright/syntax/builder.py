@@ -70,6 +70,7 @@ class ExpressionBuilder:
 
     annotation = default = result = owner = chooser = message = scale_start = _second
     labelled = suggestion = via = _second
+    hint = worksheet = _second
     expression = _first
 
     def name(self, parts: Parts) -> tree.Name:
@@ -236,7 +237,7 @@ class StatementBuilder(ExpressionBuilder):
 
     def require(self, parts: Parts) -> tree.Require:
         name = parts[1] if isinstance(parts[2], Token) else None
-        return tree.Require(_span(parts), name, parts[-2], parts[-1])
+        return tree.Require(_span(parts), name, parts[-3], parts[-2], hint=parts[-1])
 
     def override_require(self, parts: Parts) -> tree.Require:
         require: tree.Require = parts[1]
@@ -267,6 +268,7 @@ class StatementBuilder(ExpressionBuilder):
 
 class Builder(StatementBuilder):
     bases = settings = values = entry_body = axes = parameters = StatementBuilder.block
+    mapping = modifier_block = aliases = StatementBuilder.block
 
     def declaration(self, parts: Parts) -> Any:
         prefixes, declared = parts
@@ -296,7 +298,17 @@ class Builder(StatementBuilder):
         return tree.Section(_span(parts), parts[1])
 
     def include(self, parts: Parts) -> tree.Include:
-        return tree.Include(_span(parts), parts[1], parts[3])
+        return tree.Include(_span(parts), parts[1], parts[4], parts[2], parts[5])
+
+    def key_source(self, parts: Parts) -> tree.KeySource:
+        return tree.KeySource(_span(parts), parts[0], _group(parts[2:-1]), parts[-1])
+
+    def written(self, parts: Parts) -> tree.Written:
+        uses = parts[-1].uses if parts[-1] else []
+        return tree.Written(_span(parts), _only(tree.Text, parts), uses)
+
+    def budget(self, parts: Parts) -> tree.Budget:
+        return tree.Budget(_span(parts), parts[1], parts[2], parts[4])
 
     def enum(self, parts: Parts) -> tree.Enum:
         return tree.Enum(_span(parts), parts[1], None, described(parts[2], tree.Value))
@@ -321,18 +333,24 @@ class Builder(StatementBuilder):
         return tree.Row(_span(parts), _only(tree.Expr, parts[:-1]), parts[-1])
 
     def kind(self, parts: Parts) -> tree.Kind:
-        return tree.Kind(_span(parts), parts[1], described(parts, tree.Field | tree.Condition))
+        kind = tree.Kind(_span(parts), parts[1], described(parts, tree.Field | tree.Condition))
+        kind.written, kind.budgets = _only(tree.Written, parts), _only(tree.Budget, parts)
+        return kind
 
     def field(self, parts: Parts) -> tree.Field:
-        prefixes, name, type_, value, floor, via = parts
-        return tree.Field(_span(parts), name, type_, value, False, floor, via, prefixes=prefixes)
+        prefixes, name, type_, value, floor, via, aliases = parts
+        field = tree.Field(_span(parts), name, type_, value, False, floor, via, prefixes=prefixes)
+        field.aliases = aliases or []
+        return field
 
     def floor(self, parts: Parts) -> Any:
         return parts[2]
 
     def derived(self, parts: Parts) -> tree.Field:
-        prefixes, _, name, type_, value = parts
-        return tree.Field(_span(parts), name, type_, value, True, prefixes=prefixes)
+        prefixes, _, name, type_, value, aliases = parts
+        field = tree.Field(_span(parts), name, type_, value, True, prefixes=prefixes)
+        field.aliases = aliases or []
+        return field
 
     def condition(self, parts: Parts) -> tree.Condition:
         prefixes, require = parts
@@ -351,6 +369,7 @@ class Builder(StatementBuilder):
         uses = [use for line in _only(tree.Bring, lines) for use in line.uses]
         fields, errata = _only(tree.Argument, lines), _only(tree.Erratum, lines)
         entry = tree.Entry(span, name, kind, id_, fields, uses, errata)
+        entry.aliases = [alias for line in _only(Group, lines) for alias in line]
         for prose in _only(tree.Text, lines):
             describe(entry, prose, first=False)
         return entry
@@ -359,8 +378,10 @@ class Builder(StatementBuilder):
         return tree.Erratum(_span(parts), parts[1], parts[2].text)
 
     def modifier(self, parts: Parts) -> tree.Modifier:
-        keyword, name, parameters, kind, body = parts
+        keyword, name, parameters, kind, lines = parts
+        body = _only(tree.Statement, lines)
         modifier = tree.Modifier(_span(parts), name, keyword.value, parameters or [], kind, body)
+        modifier.written = _only(tree.Written, lines)
         for step in loose_steps(body):
             body.remove(step)
             describe(modifier, step.prose, first=False)

@@ -7,13 +7,18 @@ import re
 from functools import lru_cache
 
 from rulewright.diagnostics import Code, CompileError, Source, Span, refusal
+from rulewright.runtime.labels import _label_key
 from rulewright.syntax import tree
 from rulewright.syntax.decoding import decode
 from rulewright.syntax.parser import parse_rules
 
 _YAML = (".yaml", ".yml")
-_SPREADSHEETS = (".csv", ".tsv")
+_SPREADSHEETS = (".csv", ".tsv", ".xlsx")
 _BETWEEN_CELLS = re.compile(r'[,;|:"\t\n\[\]{}]')
+_NOT_DATA = {
+    ".rules": "To build on a .rules file, name it after `extends`.",
+    **dict.fromkeys((".xls", ".xlsm", ".ods", ".numbers"), "Save it as .xlsx or as CSV."),
+}
 RULESET_SUFFIXES = (".rules", ".json", *_YAML)
 DATA_SUFFIXES = (".json", *_YAML, *_SPREADSHEETS)
 
@@ -21,11 +26,11 @@ DATA_SUFFIXES = (".json", *_YAML, *_SPREADSHEETS)
 @lru_cache(maxsize=64)
 def parse_file(path: str, data: bytes) -> tree.File:
     """One file of a ruleset. Raises `CompileError` if it can't be read at all."""
-    source, suffix = decode(path, data), _suffix(path)
-    if suffix in _SPREADSHEETS:
+    if (suffix := _suffix(path)) in _SPREADSHEETS:
         message = "A spreadsheet is not a ruleset: it names no game and no kind."
         hint = f'Take it into a .rules file: `include "{os.path.basename(path)}" as SomeKind`.'
         raise refusal(Code.HEADER, Span.of_file(path), message, hint)
+    source = decode(path, data)
     if suffix not in DATA_SUFFIXES:
         return parse_rules(source)
     from rulewright.syntax.data.shapes import ruleset_file
@@ -37,24 +42,37 @@ def parse_included(path: str, data: bytes, include: tree.Include) -> tree.File:
     """The entries of a data file that a ruleset includes."""
     from rulewright.syntax.data.shapes import included_file
 
-    source, suffix = decode(path, data), _suffix(path)
+    suffix, name_key = _suffix(path), _name_key(include)
     # Spreadsheets save their tab-separated text as .txt.
     if suffix not in (*DATA_SUFFIXES, ".txt"):
-        message = "Only a CSV, YAML or JSON file can be included."
-        hint = "To build on a .rules file, name it after `extends`." if suffix == ".rules" else None
-        raise refusal(Code.DATA, include.name.span, message, hint)
+        message = "Only a CSV, YAML, JSON or .xlsx file can be included."
+        raise refusal(Code.DATA, include.name.span, message, _NOT_DATA.get(suffix))
+    if suffix == ".xlsx":
+        from rulewright.syntax.data.xlsx_reader import read_worksheet
+
+        source: Source = read_worksheet(path, data, include, name_key)
+    elif include.sheet:
+        raise refusal(Code.DATA, include.sheet.span, "Only a workbook (.xlsx) has sheets.")
+    else:
+        source = decode(path, data)
     try:
-        return included_file(_document(source, suffix), include)
+        return included_file(_document(source, suffix, name_key), include)
     except CompileError as error:
         # Any of its cells may be the name of an entry that other declarations use.
         return tree.File(source, [], error.diagnostics, set(_BETWEEN_CELLS.split(source.text)))
+
+
+def _name_key(include: tree.Include) -> str:
+    """The key or heading that holds each entry's name, in its loose form."""
+    paths = (each.path for each in include.sources or () if _label_key(each.target.text) == "name")
+    return next((_label_key(path[0].span.text.strip('"')) for path in paths), "name")
 
 
 def _suffix(path: str) -> str:
     return os.path.splitext(path)[1].lower()
 
 
-def _document(source: Source, suffix: str) -> tree.Expr:
+def _document(source: Source, suffix: str, name_key: str = "name") -> tree.Expr:
     if suffix in _YAML:
         from rulewright.syntax.data.yaml_reader import read_yaml
 
@@ -65,4 +83,4 @@ def _document(source: Source, suffix: str) -> tree.Expr:
         return read_json(source)
     from rulewright.syntax.data.csv_reader import read_csv
 
-    return read_csv(source)
+    return read_csv(source, name_key)

@@ -12,7 +12,7 @@ from lark import Lark, UnexpectedToken
 from rulewright.diagnostics import Code, CompileError, Span, refusal
 from rulewright.runtime.limits import _MOST_DEPTH
 from rulewright.syntax import tree
-from rulewright.syntax.errors.recovery import DECLARATION_WORDS
+from rulewright.syntax.errors.recovery import DECLARATION_WORDS, is_pasted
 from rulewright.syntax.tokens import RESERVED, Token
 
 _MOST_BLOCKS = 16
@@ -29,6 +29,8 @@ _AFTER_A_VALUE = _ADVICE | {"gains", "loses", "via"}
 # These begin a statement, but may as well begin a call of a rule that has the name.
 _COMMANDS = {"say", "show", "pause", "countdown"}
 _ENDS_A_VALUE = {"\n", "}", ",", ";", ""}
+_ENDS_AN_ITEM = _ENDS_A_VALUE | {")", "]"}
+_BEFORE_A_TEXT = {"written", "hint", "budget", "sheet"}  # keywords only there
 
 
 def significant(tokens: list[Token]) -> list[Token]:
@@ -62,13 +64,14 @@ class Reader:
         self._parser: Any = None
         self._open: list[Token] = []
         self._last: Token | None = None
+        self._has_values = False  # it is an entry, whose values may be bare words
         self._statements: list[int] = []  # where the one in each open block starts
 
     def read(self, goal: str) -> Any:
         """The next `declaration` or `expression`. Raises `CompileError`."""
         parser: Any = self._lark.parse_interactive("", start=goal)
         self._parser = parser
-        self._open, self._last = [], None
+        self._open, self._last, self._has_values = [], None, False
         first, line_length, longest_line = self.index, 0, 0
         self._statements = [first]
         while True:
@@ -112,9 +115,13 @@ class Reader:
         self.index += 1
         if "LABEL" in acceptable and (label := self._label(token)):
             return label
-        if token.type == "WORD":
-            return ("PHRASE" in acceptable and self._phrase()) or self._word(token, acceptable)
+        self._has_values |= "PHRASE" in acceptable
         in_brackets = bool(self._open) and self._open[-1].value != "{"
+        if token.type == "WORD":
+            if "PHRASE" in acceptable and (phrase := self._phrase()):
+                return phrase
+            item = self._has_values and in_brackets and "NAME" in acceptable and self._item()
+            return item or self._word(token, acceptable)
         if token.type == "NL" or token.value == ";":
             ends_twice = self._ahead().type == "NL"
             if in_brackets or goal == "expression" or ends_twice or self._line_goes_on():
@@ -137,8 +144,10 @@ class Reader:
         if not self._open:
             # An entry's line with no `{` before it is read on, so that the one error is the brace.
             is_field = following.type == "WORD" and (then == ":" or following.value == "with")
-            if is_field or following.value == "extends":
+            if (is_field and not is_pasted(following)) or following.value == "extends":
                 return last is not None and last.value != "}"
+        if following.value == "hint" and self._open and self._heads_text(self.index):
+            return True
         if then in ("=>", ":") and following.type == "WORD":
             return False
         if following.value in _ADVICE and self._in_a_choice():
@@ -181,6 +190,8 @@ class Reader:
             is_keyword = following == "on" and self._ahead(1).type == "WORD" and not self._open
         elif token.value == "stops":
             is_keyword = following == "at" and keyword in acceptable
+        elif token.value in _BEFORE_A_TEXT:
+            is_keyword = keyword in acceptable and self._heads_text(self.index - 1)
         elif token.value == "die":
             is_keyword = following == "[" and keyword in acceptable
         else:
@@ -196,12 +207,17 @@ class Reader:
             return following.value == "if" or following.value not in RESERVED
         return following.type == "STRING"
 
+    def _heads_text(self, index: int) -> bool:
+        return (
+            self.tokens[index].value in _BEFORE_A_TEXT and self.tokens[index + 1].type == "STRING"
+        )
+
     def _words_from(self, start: int, stop: Container[str]) -> int:
         """The index past a run of bare words, which hyphens may join."""
         tokens, end = self.tokens, start + 1
         while True:
             token = tokens[end]
-            if token.type == "WORD" and token.value not in stop:
+            if token.type == "WORD" and token.value not in stop and not self._heads_text(end):
                 end += 1
             elif (
                 token.value == "-"
@@ -218,8 +234,34 @@ class Reader:
         self.index = end
         return Token(type_, " ".join(span.text.split()), span)
 
+    def _run(self, start: int) -> list[Token]:
+        """Bare words and figures, if there is nothing else up to the end of an item."""
+        end = start
+        while (token := self.tokens[end]).value not in _ENDS_AN_ITEM:
+            is_word = token.type == "WORD" and token.value not in RESERVED
+            if not (is_word or token.type in ("INT", "DECIMAL", "DICE") or token.value in "+-/"):
+                return []
+            end += 1
+        return self.tokens[start:end]
+
+    def _item(self) -> Token | None:
+        """`Mighty Blow` or `Stealth 2` inside an entry's brackets, which can't be an expression."""
+        run = self._run(self.index - 1) if self.tokens[self.index - 2].value in "[(,:\n" else []
+        is_words = any(a.type == "WORD" and b.type in ("WORD", "INT") for a, b in pairwise(run))
+        return self._joined("NAME", self.index - 1 + len(run)) if is_words else None
+
     def _label(self, token: Token) -> Token | None:
         if token.type == "WORD" and token.value not in RESERVED:
+            # In a list of modifiers, one may be written like `Heal 2d10` or `Reach 10 feet`.
+            before = {each.value for each in self.tokens[max(0, self.index - 3) : self.index - 1]}
+            is_listed = (
+                before & {"\n", "{", "(", ","} and self._last and self._last.value in ("with", ",")
+            )
+            run = self._run(self.index - 1) if is_listed else []
+            if any(each.type in ("INT", "DECIMAL", "DICE") for each in run[:-1]) or (
+                run and run[-1].type in ("DECIMAL", "DICE")
+            ):
+                return self._joined("LABEL", self.index - 1 + len(run))
             stop = RESERVED | {"default"} | (_ADVICE if self._in_a_choice() else set())
             return self._joined("LABEL", self._words_from(self.index - 1, stop))
         if token.type in ("INT", "DICE") or token.value == "+":
@@ -237,7 +279,14 @@ class Reader:
         plain = (token.type == "WORD" and token.value not in RESERVED for token in words)
         if self.tokens[end].value in _ENDS_A_VALUE and (True, True) in pairwise(plain):
             return self._joined("PHRASE", end)
-        return None
+        # `Stealth 2, Lore 3` is no value either, but the checker can say what was meant.
+        end, start = 0, self.index - 1
+        while (run := self._run(start)) and {each.type for each in run[:-1]} == {"WORD"}:
+            if run[-1].type != "INT":
+                break
+            end = start + len(run)
+            start = end + (self.tokens[end].value == ",")
+        return self._joined("PHRASE", end) if end else None
 
     def _track_brackets(self, token: Token) -> None:
         if token.value in ")]}":

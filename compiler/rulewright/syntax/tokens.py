@@ -83,3 +83,9 @@ def _marks_in(text: str) -> str:
         return ""
     marks = (c for c in set(text) if unicodedata.category(c)[0] == "M" or c in _JOINERS)
     return "".join(sorted(marks))
+
+
+def is_bare_use(text: str) -> bool:
+    """Whether a modifier can be written like this after `with`, without quotes."""
+    is_plain = re.fullmatch(r"[\w+][\w'’+ /-]*(\([\w'’, -]*\))?", text)
+    return bool(is_plain) and RESERVED.isdisjoint(text.split())

@@ -6,7 +6,7 @@ by a pattern. The checker has made every name exact before it validates, and ask
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, assert_never
 from urllib.parse import quote
 
@@ -42,24 +42,43 @@ class SchemaWriter:
 
     def _entry(self, kind: model.Kind) -> Schema:
         uses, text = self._uses(kind), self._type(model.TEXT, may_be_blank=True)
+        paragraphs = {"if": {"type": "array"}, "then": {"items": TEXT}, "else": text}
         offered = {
             "name": TEXT,
-            "about": text | {"description": "Markdown for the sheet."},
+            "about": paragraphs | {"description": "Markdown for the sheet."},
             "id": text | {"description": "Tells apart entries with one name."},
             "override": self._type(model.BOOL, may_be_blank=True),
             "errata": {"type": ["object", "string", "null"], "additionalProperties": TEXT},
             "with": uses,
         }
         unoffered = {"modifiers": uses}
-        for field in kind.stored:
+        fields = [
+            f for f in kind.fields.values() if not f.built_in and (self._loose or not f.derived)
+        ]
+        for field in fields:
             type_ = self._type(field.type, may_be_blank=field.value is not None)
             (unoffered if field.private else offered)[field.name] = type_ | self.about(field)
-        needed = [field.name for field in kind.stored if field.value is None]
+        keys = offered | unoffered
+        taken = set(map(_label_key, keys))
+        headings = {
+            field.name: [each for each in field.headings if _label_key(each) not in taken]
+            for field in (*fields, kind.fields["about"])
+        }
+        unoffered |= {each: keys[name] for name in headings for each in headings[name]}
+        needed = [[f.name, *headings[f.name]] for f in kind.stored if f.value is None]
         schema = self.object(offered, needed, unoffered)
         return schema if needed else schema | {"type": ["object", "null"]}
 
     def _uses(self, kind: model.Kind) -> Schema:
-        by_name = self.object({each.name: self._arguments(each) for each in kind.modifiers}, [])
+        named = {each.name: self._arguments(each) for each in kind.modifiers}
+        # `Move: 2` for the form `Move {level}`, and `Ranged:` for one without a hole.
+        keyed = {
+            form.parts[0].strip(): self._type(form.holes[0].type) if form.holes else _BLANK
+            for each in kind.modifiers
+            for form in each.forms
+            if isinstance(form.parts[0], str) and len(form.parts) < 3
+        }
+        by_name = self.object(named, [], {k: v for k, v in keyed.items() if k not in named})
         use = self.define(
             f"{kind}.modifier", lambda: {"if": _OBJECT, "then": by_name, "else": self._named(kind)}
         )
@@ -75,6 +94,10 @@ class SchemaWriter:
             return {"enum": [each.name for each in kind.modifiers]}
         arguments = r"(\s*\(.*\)|[\s:]+[^,;]+)?"
         forms = [_loose(each.name) + arguments * bool(each.parameters) for each in kind.modifiers]
+        written = [(each, form) for each in kind.modifiers for form in each.forms]
+        forms += [_form(form) for _, form in written]
+        examples = {text: m for m, form in written if not m.private and (text := form.at_level())}
+        offered += [{"const": text} | self.about(each) for text, each in examples.items()]
         one = rf"""\s*["“]?({"|".join(forms) or "(?!)"})["”]?\s*"""
         # A YAML parser cuts `[Skill(Stealth, 2)]` at the comma.
         cut = [{"type": "string", "pattern": r"^[^()]*(\([^()]*|\))$"}] * any(
@@ -84,7 +107,7 @@ class SchemaWriter:
 
     def _arguments(self, modifier: model.Modifier) -> Schema:
         types = {each.name: self._type(each.type) for each in modifier.parameters}
-        needed = [each.name for each in modifier.parameters if each.default is None]
+        needed = [[each.name] for each in modifier.parameters if each.default is None]
         in_order = [*types.values()]
         listed = {"minItems": len(needed), "maxItems": len(types)}
         listed_types = {"prefixItems": in_order} if types else {}
@@ -143,27 +166,36 @@ class SchemaWriter:
         if not self._loose:
             return {"enum": names + ids}
         offered = [m.name for m in members if not m.private and names.count(m.name) == 1] + ids
-        forms = [{"enum": list(dict.fromkeys(offered))}] if offered else []
-        return {"anyOf": [*forms, matching(names + ids)]}
+        forms: list[Schema] = [{"enum": list(dict.fromkeys(offered))}] if offered else []
+        aliases = [alias for each in members for alias in getattr(each, "aliases", ())]
+        if isinstance(type_, model.Kind):
+            forms += [{"type": "string", "pattern": f"^{_form(each)}$"} for each in type_.forms]
+        return {"anyOf": [*forms, matching(names + ids + aliases)]}
 
     def about(self, declaration: model.Declaration) -> Schema:
         about = self._prose and declaration.prose and self._prose(declaration.prose)
         return {"description": about} if about else {}
 
     def object(
-        self, offered: Mapping[str, Schema], needed: Sequence[str], unoffered: Schema | None = None
+        self,
+        offered: Mapping[str, Schema],
+        needed: list[list[str]],
+        unoffered: Schema | None = None,
     ) -> Schema:
-        """The `unoffered` keys are allowed, but an editor does not complete them."""
+        """The `unoffered` keys are allowed, but an editor does not complete them.
+
+        Each key that is `needed` is listed with its other headings.
+        """
         properties = {**offered, **(unoffered or {})}
         closed = _OBJECT | {"additionalProperties": False}
         if not self._loose:
-            return closed | {"properties": properties, "required": list(needed)}
+            return closed | {"properties": properties, "required": [keys[0] for keys in needed]}
         patterns = {
             whole([key]): {word: part for word, part in schema.items() if word != "description"}
             for key, schema in properties.items()
         }
         schema = closed | {"properties": dict(offered), "patternProperties": patterns}
-        return schema | ({"allOf": [has(key) for key in needed]} if needed else {})
+        return schema | ({"allOf": [has(*keys) for keys in needed]} if needed else {})
 
 
 def _integer(**ends: int | None) -> Schema:
@@ -175,12 +207,12 @@ def _or_text(schema: Schema, pattern: str) -> Schema:
     return {"if": {"type": "string"}, "then": {"pattern": f"^{pattern}$"}, "else": schema}
 
 
-def has(key: str) -> Schema:
-    return {"if": lacks(key), "then": {"required": [key]}}
+def has(key: str, *headings: str) -> Schema:
+    return {"if": lacks(key, *headings), "then": {"required": [key]}}
 
 
-def lacks(key: str) -> Schema:
-    return {"propertyNames": {"not": {"pattern": whole([key])}}}
+def lacks(*keys: str) -> Schema:
+    return {"propertyNames": {"not": {"pattern": whole(keys)}}}
 
 
 def matching(labels: Iterable[str]) -> Schema:
@@ -189,6 +221,16 @@ def matching(labels: Iterable[str]) -> Schema:
 
 def whole(labels: Iterable[str]) -> str:
     return f"^({'|'.join(dict.fromkeys(map(_loose, labels)))})$"
+
+
+def _form(form: model.Form) -> str:
+    def hole(type_: model.Type) -> str:
+        if isinstance(type_, model.Enum):
+            return f"({'|'.join(_loose(value.name) for value in type_.values)})"
+        return "[-+−]?[0-9]+" if model.is_int(type_) else "[^,;]+"
+
+    gap = r"\s*"
+    return gap.join(_loose(p) if isinstance(p, str) else hole(p.type) for p in form.parts)
 
 
 def _loose(label: str) -> str:

@@ -44,7 +44,7 @@ def check_name(scope: Scope, node: tree.Name, hint: Type | None) -> Expr:
         return labels.all_labels(scope, span, named)
     if wanted:
         world.surroundings[span] = scope.inner(), wanted
-        return labels.resolve_label(scope, node, wanted)
+        return labels.resolve_value(scope, node, wanted)
     return labels.any_label(scope, node) or unknown_name(scope, node, hint)
 
 

@@ -31,13 +31,22 @@ def match_arguments(
             slot, written = by_name.get(spell(field.name)), field.hidden.written
             if slot and scope.field_of(field.kind, written) is field:
                 by_name[spell(written)] = slot
+    keys = {spell(argument.name.text) for argument in arguments if argument.name}
+    for each in slots if loosely else ():
+        for heading in getattr(each, "headings", ()):
+            by_name.setdefault(spell(heading), each)
     given: dict[Slot, tree.Argument] = {}
     named = False
     for place, argument in enumerate(arguments):
         slot = None
         if argument.name:
             named = True
-            if (slot := by_name.get(spell(argument.name.text))) is None:
+            slot = by_name.get(key := spell(argument.name.text))
+            if isinstance(argument, tree.Spare) and (
+                slot is None or slot in given or spell(slot.name) in keys - {key}
+            ):
+                continue
+            if slot is None:
                 _unknown(scope, callee, slots, argument.name)
             else:
                 world.references.append((argument.name.span, slot))

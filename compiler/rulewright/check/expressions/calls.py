@@ -13,6 +13,7 @@ from rulewright.check.scoping.conversion import describe, is_scale
 from rulewright.check.scoping.scope import Scope
 from rulewright.diagnostics import Code, Span, quoted
 from rulewright.syntax import tree
+from rulewright.syntax.data.pieces import paragraphs
 
 
 def check_call(scope: Scope, node: tree.Call, hint: model.Type | None) -> model.Expr:
@@ -54,7 +55,10 @@ def check_record(scope: Scope, node: tree.Record, hint: model.Type | None) -> mo
     if hint is None or hint is model.UNKNOWN:
         return scope.world.invalid(node.span)
     message = f"I expected {describe(hint)} here, but this has fields of its own."
-    return scope.world.error(Code.TYPE, node.span, message)
+    keys = [each.name.text for each in node.fields if each.name]
+    key = "name" if "name" in keys or not keys else keys[0]
+    advice = f"To take one of them, say which in the block of the `include`: `field: key.{key}`."
+    return scope.world.error(Code.TYPE, node.span, message, advice if keys else None)
 
 
 def check_build(
@@ -88,7 +92,10 @@ def check_build(
                 value = tree.Phrase(value.span, value.span.text)
         inner = scope.inner() if field.via else scope
         inner.via = field.via or scope.via
-        values[field] = inner.check(value, field.type, field.name)
+        if field.built_in and field.name == "about":
+            value = paragraphs(value)
+        with world.report.theme(f"{kind.name}.{field.name}"):
+            values[field] = inner.check(value, field.type, field.name)
     return model.Build(span, kind, kind, values, resolve_uses(scope, uses, kind))
 
 

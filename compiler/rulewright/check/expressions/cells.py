@@ -11,15 +11,15 @@ from rulewright.check.expressions.calls import check_build
 from rulewright.check.scoping import labels
 from rulewright.check.scoping.conversion import describe, is_scale
 from rulewright.check.scoping.scope import Scope
-from rulewright.diagnostics import Code, Span
-from rulewright.model import Function
-from rulewright.runtime import Dice, RuleError
+from rulewright.diagnostics import Code, Report, Source
 from rulewright.runtime.labels import _label_key
 from rulewright.runtime.limits import _LARGEST
-from rulewright.syntax import tree
+from rulewright.syntax import parse_expression, tree
 from rulewright.syntax.data import DEEPEST, pieces
+from rulewright.syntax.spacing import nodes
 
 _DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}.*|\d{1,2}[- ]\w{3}|[^\W\d]{3}-\d{1,2}")
+_LOOSE_DIE = re.compile(r"(?<![A-Za-z])(?:(?P<count>[0-9]+) ?)?[dD] ?(?P<sides>[0-9]+|[fF]\b|%)")
 _PAST_THE_END = re.compile(r"(.+?) ?([-+]) ?([0-9]{1,18})")
 
 
@@ -90,7 +90,7 @@ def _beyond_labels(scope: Scope, cell: tree.Cell, type_: labels.LabelType) -> mo
             step = steps[0]
             assert isinstance(step, model.EnumValue)
             return model.Literal(cell.span, type_, step.number + int(past[2] + past[3]))
-    return labels.resolve_label(scope, cell, type_)
+    return labels.resolve_value(scope, cell, type_)
 
 
 def _number(scope: Scope, cell: tree.Cell, type_: model.Type) -> model.Expr:
@@ -121,35 +121,30 @@ def _flag(scope: Scope, cell: tree.Cell, type_: model.Type) -> model.Expr:
 
 
 def _dice(scope: Scope, cell: tree.Cell) -> model.Expr:
-    text = numerals.plain(cell.text)
-    try:
-        dice = Dice.parse(text) if len(re.findall("[-+]", text)) < DEEPEST else None
-    except RuleError as error:
-        if "limit" in str(error):
-            return scope.world.error(Code.LIMIT, cell.span, str(error))
-        dice = None
-    # `Dice.parse` ignores spaces, but `2 1d6` is not 21 dice.
-    if dice is None or re.search("[0-9] [0-9]", text):
-        return _refuse(scope, cell, model.DICE, "Write them like `2d6 + 1`.")
-    return _dice_code(cell.span, dice)
+    """As in rules, but for names, and with the capitals, gaps and first sign that people type."""
+    text = numerals.plain(cell.text).removeprefix("+").lstrip()
+    text = _LOOSE_DIE.sub(lambda die: f"{die['count'] or ''}d{die['sides'].upper()}", text)
+    text = re.sub(r"^-(?= ?[0-9]*[de])", "0 -", re.sub(r"(?<=[-+(]) ?\+", "", text))
+    world, report = scope.world, Report()
+    node = parse_expression(Source("", text), report)
+    if node and _is_closed(node):
+        kept, world.report = world.report, report
+        dice = Scope(world, scope.unit, None).check(node, model.DICE)
+        world.report = kept
+        if not report.error_count:
+            for part in model.walk(dice):
+                part.span = cell.span
+            return dice
+    for fault in report.diagnostics:
+        if fault.code is Code.LIMIT:
+            return world.error(Code.LIMIT, cell.span, fault.message)
+    return _refuse(scope, cell, model.DICE, "Write them like `2d6 + 1`.")
 
 
-def _dice_code(span: Span, dice: Dice) -> model.Expr:
-    def whole(number: int) -> model.Expr:
-        return model.Literal(span, model.INT, number)
-
-    terms: list[tuple[int, model.Expr]] = []
-    for count, die in dice._groups:
-        term: model.Expr = model.Dice(span, model.DICE, whole(count), die.faces)
-        if die.depth:
-            term = model.Builtin(span, model.DICE, Function.EXPLODE, [term, whole(die.depth)])
-        terms.append((die.sign, term))
-    flat = 1, model.Convert(span, model.DICE, whole(dice._bonus))
-    if not terms or terms[0][0] < 0:  # the first term has to be one that is added
-        terms.insert(0, flat)
-    elif dice._bonus:
-        terms.append(flat)
-    total = terms[0][1]
-    for sign, term in terms[1:]:
-        total = model.Binary(span, model.DICE, "+" if sign > 0 else "-", total, term)
-    return total
+def _is_closed(node: tree.Expr) -> bool:
+    """Whether it names nothing of the ruleset's."""
+    parts = list(nodes(node))
+    calls = [part.name for part in parts if isinstance(part, tree.Call)]
+    labels = [part.name for part in parts if isinstance(part, tree.Argument)]
+    names = [part for part in parts if isinstance(part, tree.Name) and part not in labels]
+    return all(name in calls and name.text in model.FUNCTIONS for name in names)

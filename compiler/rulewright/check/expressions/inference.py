@@ -10,7 +10,7 @@ from rulewright.check.expressions import access, calls, operators
 from rulewright.check.expressions.advice import check_advice
 from rulewright.check.expressions.cells import read_cell
 from rulewright.check.scoping import labels
-from rulewright.check.scoping.conversion import common, describe, is_scale
+from rulewright.check.scoping.conversion import LIST_HINT, common, describe, is_scale
 from rulewright.check.scoping.optionals import present_if
 from rulewright.check.scoping.scope import Scope
 from rulewright.diagnostics import Code
@@ -72,12 +72,14 @@ def infer(scope: Scope, node: tree.Expr, hint: Type | None) -> Expr:
 
 def _phrase(scope: Scope, node: tree.Phrase, hint: Type | None) -> Expr:
     if wanted := labels.label_type(hint):
-        return labels.resolve_label(scope, node, wanted)
+        return labels.resolve_value(scope, node, wanted)
     if hint is None or hint is UNKNOWN:
         return scope.world.invalid(node.span)
     message = f"I expected {describe(hint)} here, but these are bare words."
     is_text = model.required(hint) is TEXT
     advice, fix = ("A text goes in quotes.", f'"{node.text}"') if is_text else (None, None)
+    if isinstance(model.required(hint), model.ListType):
+        advice, fix = LIST_HINT, f"[{node.text}]"
     return scope.world.error(Code.TYPE, node.span, message, advice, fix=fix)
 
 
@@ -88,7 +90,7 @@ def _text(scope: Scope, node: tree.Text, hint: Type | None) -> Expr:
         text = scope.text(node)
         return labels.lookup(scope, text, wanted, node.span) if wanted else text
     if wanted:
-        return labels.resolve_label(scope, tree.Name(node.span, "".join(words)), wanted)
+        return labels.resolve_quoted(scope, tree.Name(node.span, "".join(words)), wanted)
     return model.Literal(node.span, TEXT, "".join(words))
 
 
@@ -201,7 +203,11 @@ def _index(scope: Scope, node: tree.Index, hint: Type | None) -> Expr:
         items, item = items_of(scope, node.owner)
         index = scope.check(node.index, UNKNOWN if item is UNKNOWN else INT, "An index")
         return model.Index(node.span, item, items, index)
-    label = scope.infer(node.index, type_)
+    match node.index:
+        case tree.Text(parts=[str(words)]):  # never a value that is made up
+            label = labels.resolve_label(scope, tree.Name(node.index.span, words), type_)
+        case _:
+            label = scope.infer(node.index, type_)
     if label.type is TEXT:
         return labels.lookup(scope, label, type_, node.span)
     label = scope.convert(label, type_)

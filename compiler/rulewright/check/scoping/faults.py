@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 
 from rulewright import model
-from rulewright.diagnostics import Code, Note, Report, Span, listing, quoted, similar
+from rulewright.diagnostics import Code, Fix, Note, Report, Span, listing, quoted, similar
 from rulewright.link import Linked
 from rulewright.runtime.labels import _label_key
 from rulewright.syntax import tree
@@ -26,7 +26,7 @@ class Faults:
         message: str,
         hint: str | None = None,
         notes: Iterable[Note] = (),
-        fix: str | None = None,
+        fix: str | Fix | None = None,
     ) -> model.Invalid:
         self.report.add(code, span, message, hint, notes, fix)
         return self.invalid(span)
@@ -55,7 +55,8 @@ class Faults:
             return self.error(code, name.span, message)
         names = self.alternatives[name.span] = list(dict.fromkeys(known))
         if guesses := similar(name.text, names):
-            is_bare = code is Code.UNKNOWN_MODIFIER or isinstance(name, tree.Cell)
+            in_data = isinstance(name, tree.Cell) and not name.span.source.path.endswith(".rules")
+            is_bare = code is Code.UNKNOWN_MODIFIER or in_data
             fix = guesses[0] if is_bare or guesses[0].isidentifier() else f'"{guesses[0]}"'
             return self.error(code, name.span, message, f"Did you mean {quoted(guesses)}?", fix=fix)
         if advice is None and listed and names:

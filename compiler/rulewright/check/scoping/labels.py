@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from rulewright import model
+from rulewright.check.scoping.form_reading import as_arguments, read_form
 from rulewright.check.scoping.scope import Labelled, Scope
 from rulewright.diagnostics import Code, Note, Span, did_you_mean, quoted, similar, with_article
 from rulewright.runtime.labels import _label_key
 from rulewright.syntax import tree
 
 LabelType = model.Kind | model.Enum
+
+_NEARLY = 0.88  # alike, for a made-up name to be taken for a slip
 
 
 def label_type(hint: model.Type | None) -> LabelType | None:
@@ -46,6 +49,51 @@ def resolve_label(scope: Scope, name: tree.Name, type_: LabelType) -> model.Expr
             hint = _way(scope, name, other, type_, known)
             return scope.world.error(Code.TYPE, name.span, message, hint)
     return scope.world.unknown(Code.UNKNOWN_LABEL, name, message, known)
+
+
+def resolve_value(scope: Scope, name: tree.Name, type_: LabelType) -> model.Expr:
+    """A label, or a value in one of its kind's forms. A `Cell` stands for a text in quotes too."""
+    if isinstance(type_, model.Kind) and not candidates(scope, name.text, type_):
+        for form in type_.forms:
+            if (filled := read_form(scope, form, name.text)) is None:
+                continue
+            if any(hole.type is model.TEXT for hole in filled):
+                known = scope.world.alternatives[name.span] = [e.name for e in type_.entries]
+                if not isinstance(name, tree.Cell):
+                    return _unquoted(scope, name, type_, known)
+                _warn_of_lookalike(scope, name, type_, known)
+            record = tree.Record(name.span, as_arguments(filled, name), form.also)
+            return scope.infer(record, type_)
+    return resolve_label(scope, name, type_)
+
+
+def resolve_quoted(scope: Scope, name: tree.Name, type_: LabelType) -> model.Expr:
+    has_forms = isinstance(type_, model.Kind) and type_.forms
+    return resolve_value(scope, tree.Cell(name.span, name.text) if has_forms else name, type_)
+
+
+def _unquoted(scope: Scope, name: tree.Name, kind: model.Kind, known: list[str]) -> model.Expr:
+    if scope.world.is_lost(name):
+        return scope.world.invalid(name.span)
+    fix = f'"{name.span.text}"'
+    hint = f"To make up {with_article(kind.name)} of your own, put it in quotes: `{fix}`."
+    if guesses := similar(name.text, known):
+        hint = f"Did you mean {quoted(guesses)}? {hint}"
+    message = f"There is no {kind.name} called `{name.text}`."
+    return scope.world.error(Code.UNKNOWN_LABEL, name.span, message, hint, fix=fix)
+
+
+def _warn_of_lookalike(scope: Scope, name: tree.Name, kind: model.Kind, known: list[str]) -> None:
+    from difflib import get_close_matches
+
+    keys = {_label_key(each): each for each in known}
+    for key in get_close_matches(_label_key(name.text), keys, 1, _NEARLY):
+        message = (
+            f"This makes up {with_article(kind.name)} `{name.text}`, and there is `{keys[key]}`."
+        )
+        hint = f'If you mean a new one, write `{kind.name}(name: "{name.text}")`.'
+        fix = name.span.text.replace(name.text, keys[key])
+        scope.world.report.add(Code.LOOKALIKE, name.span, message, hint, fix=fix)
 
 
 def _way(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from types import UnionType
@@ -38,6 +39,8 @@ class World(Faults):
         self.labels: dict[model.Type, dict[str, list[Labelled]]] = defaultdict(dict)
         self.modifiers: dict[model.Kind, dict[str, model.Modifier]] = defaultdict(dict)
         self.hidden: list[model.Declaration] = []  # added ones whose names a homebrew has
+        self.form_patterns: dict[int, re.Pattern[str]] = {}  # by the `id` of each form
+        self.unwanted_keys: dict[tuple[tree.Include, model.Kind], dict[str, list[tree.Name]]] = {}
         self.references: list[tuple[Span, Target]] = []
         # Where each name that means nothing stood in code, and the type that was wanted.
         self.surroundings: dict[Span, tuple[Scope, model.Type | None]] = {}

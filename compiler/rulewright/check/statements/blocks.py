@@ -226,7 +226,11 @@ def check_require(scope: Scope, node: tree.Require, subject: str | None = None) 
     else:
         parts = derived_message(test, spacing.one_line(node.test), scope.kind, subject)
         message = model.Text(node.span, model.TEXT, parts)
-    return model.Require(node.span, node.name and node.name.text, test, message)
+    hint = node.hint and scope.without_dice().inner(present_if(test, False)).text(node.hint)
+    if hint and scope.may_roll:
+        why = "A hint is for an entry's author, so only a kind's or a modifier's condition has one."
+        scope.world.error(Code.MISPLACED, hint.span, why, "Put its words in the message.")
+    return model.Require(node.span, node.name and node.name.text, test, message, hint=hint)
 
 
 def _require(scope: Scope, node: tree.Require) -> Statement:

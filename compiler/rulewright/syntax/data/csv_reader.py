@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 
-from rulewright.diagnostics import Code, CompileError, Diagnostic, Note, Source, Span
+from rulewright.diagnostics import Code, CompileError, Diagnostic, Note, Source, Span, Worksheet
 from rulewright.runtime.labels import _label_key
 from rulewright.syntax import tree
 from rulewright.syntax.data import fault
@@ -20,9 +20,9 @@ _TOTALS = ("total", "totals", "sum", "grandtotal", "subtotal")
 _GUARDED = re.compile(r"""="([^"]*)"|'([-+=@].*)""", re.S)  # from being taken for a formula
 
 
-def read_csv(source: Source) -> tree.Expr:
+def read_csv(source: Source, name_key: str) -> tree.Expr:
     """A list with a record for each row. Its keys are the cells of the header."""
-    separator, place = _find_header(source)
+    separator, place = _find_header(source, name_key)
     rows = list(_rows(source, separator))
     header, keys = rows[place], _keys(rows[place])
     # A long sheet may repeat its header on each page.
@@ -43,13 +43,13 @@ def _record(header: Row, row: Row) -> tree.Record:
     return tree.Record(_span(row), [tree.Argument(c.span, k, c) for k, c in cells if k.text], [])
 
 
-def _find_header(source: Source) -> tuple[str, int]:
+def _find_header(source: Source, name_key: str) -> tuple[str, int]:
     """The separator, and which row is the header: the first with `name` among other cells."""
     found, failure = [], None
-    for separator in _SEPARATORS:
+    for separator in "," if isinstance(source, Worksheet) else _SEPARATORS:
         try:
             for place, row in enumerate(islice(_rows(source, separator), _MOST_TITLE_ROWS)):
-                if "name" in _keys(row):
+                if name_key in _keys(row):
                     rank = (_filled(row) == 1, row[0].span.start, -_filled(row))
                     found.append((rank, separator, place))
         except CompileError as error:
@@ -59,7 +59,10 @@ def _find_header(source: Source) -> tuple[str, int]:
     start = len(source.text) - len(source.text.lstrip())
     first_line = Span(source, start, start + len(source.text[start:].partition("\n")[0]))
     hint = "The header names each column: `name`, the kind's fields, `about` and `with`."
-    raise failure or fault(first_line, "I can't find a header row with a `name` column.", hint)
+    hint += "\nIf the names have another heading, end the `include` with `{ name: Heading }`."
+    raise failure or fault(
+        first_line, f"I can't find a header row with a `{name_key}` column.", hint
+    )
 
 
 @cache

@@ -85,3 +85,17 @@ def use(cell: tree.Cell) -> tree.Use:
         return tree.Use(cell.span, cell, [])
     name = piece(cell, 0, len(cell.text[: level.start()].rstrip().removesuffix(":")))
     return tree.Use(cell.span, unquoted(name), [_argument(piece(cell, level.start()))])
+
+
+def paragraphs(value: tree.Expr) -> tree.Expr:
+    """A list of texts as one text, with a blank line between them. Anything else is left."""
+    if not isinstance(value, tree.ListOf):
+        return value
+    cells = [item.text for item in value.items if isinstance(item, tree.Cell)]
+    if len(cells) == len(value.items):
+        # The rows of a Markdown table stay together.
+        text = re.sub(r"(?m)(^\|.*\|)\n\n(?=\|)", "\\1\n", "\n\n".join(filter(None, cells)))
+        return tree.Cell(value.span, text)
+    texts = [item for item in value.items if isinstance(item, tree.Text)]
+    parts = [part for text in texts for part in ("\n\n", *text.parts)]
+    return tree.Text(value.span, parts[1:]) if len(texts) == len(value.items) else value

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from rulewright.diagnostics import Code, Diagnostic, Note, Span, nearest
+from rulewright.diagnostics import Code, CompileError, Diagnostic, Note, Span, nearest
 from rulewright.runtime.labels import _label_key
 from rulewright.syntax import tree
 from rulewright.syntax.data import pieces
+from rulewright.syntax.data.key_sources import KeyMapper
 
 SETTINGS = ("author", "version", "licence", "license")
 HEADER_KEYS = ("ruleset", "title", "extends", "about", *SETTINGS)
@@ -44,7 +45,7 @@ def ruleset_file(document: tree.Expr) -> tree.File:
 
 def included_file(document: tree.Expr, include: tree.Include) -> tree.File:
     """Entries of one kind, which may stand under its name. They take the `include`'s prefixes."""
-    shaper = _Shaper(document)
+    shaper = _Shaper(document, None if include.sources is None else KeyMapper(include.sources))
     if include.prose:
         name = tree.Name(include.span, "")
         shaper.file.declarations.append(tree.Paragraph(include.span, name, prose=include.prose))
@@ -56,7 +57,7 @@ def included_file(document: tree.Expr, include: tree.Include) -> tree.File:
     elif kind in pairs and "name" not in pairs:
         included = f"This file is included as {include.kind.text}"
         for loose, (key, _) in pairs.items():
-            if loose not in (kind, "$schema"):
+            if loose not in (kind, "$schema") and not shaper.mapper:
                 message = f"{included}, so it can't have `{key.text}`."
                 shaper.report(key.span, message, "Put each kind in a file of its own.")
         shaper.entries(include.kind, pairs[kind][1])
@@ -65,6 +66,9 @@ def included_file(document: tree.Expr, include: tree.Include) -> tree.File:
     for declaration in shaper.file.declarations:
         if isinstance(declaration, tree.Entry):
             declaration.prefixes = include.prefixes | declaration.prefixes
+            declaration.include = include
+    if shaper.mapper and (faults := list(shaper.mapper.faults())):
+        raise CompileError(faults)
     return shaper.file
 
 
@@ -85,7 +89,9 @@ def _is_empty(node: tree.Expr) -> bool:
 
 
 class _Shaper:
-    def __init__(self, document: tree.Expr) -> None:
+    def __init__(self, document: tree.Expr, mapper: KeyMapper | None = None) -> None:
+        self.mapper = mapper
+        self._spare: set[tree.Name] = set()  # keys
         self.file = tree.File(document.span.source, [], [])
 
     def report(self, span: Span, message: str, hint: str | None, code: Code = Code.DATA) -> None:
@@ -95,10 +101,14 @@ class _Shaper:
         pairs: _Pairs = {}
         for pair in record.fields:
             assert pair.name
+            if isinstance(pair, tree.Spare):
+                self._spare.add(pair.name)
             loose = _label_key(pair.name.text)
             loose = "with" if loose == "modifiers" else loose
             first, _ = pairs.setdefault(loose, (pair.name, pair.value))
-            if first is not pair.name:
+            if first is not pair.name and not (
+                pair.name in self._spare and first not in self._spare
+            ):
                 note = Note(first.span, "The first is here.")
                 message = f"`{pair.name.text}` is given twice."
                 hint = "If a new entry starts here, mark its start." if loose == "name" else None
@@ -129,7 +139,7 @@ class _Shaper:
         if isinstance(node, tree.ListOf):
             for item in node.items:
                 if isinstance(item, tree.Record):
-                    self._entry(kind, item.span, self.pairs(item))
+                    self._entry(kind, item.span, self._entry_pairs(item))
                 elif isinstance(item, tree.Cell) and item.text and ":" not in item.text:
                     self._entry(kind, item.span, {"name": (item, item)})
                 elif not _is_empty(item):
@@ -137,15 +147,18 @@ class _Shaper:
         elif isinstance(node, tree.Record):
             pairs = self.pairs(node)
             if "name" in pairs:
-                self._entry(kind, node.span, pairs)
+                self._entry(kind, node.span, self._entry_pairs(node))
                 return
             for key, value in pairs.values():
                 self._named_entry(kind, key, value)
         elif not _is_empty(node):
             self.report(node.span, f"I expected a list of `{kind.text}` entries here.", _EXAMPLE)
 
+    def _entry_pairs(self, record: tree.Record) -> _Pairs:
+        return self.pairs(self.mapper.entry(record) if self.mapper else record)
+
     def _named_entry(self, kind: tree.Name, name: tree.Name, body: tree.Expr) -> None:
-        pairs = self.pairs(body) if isinstance(body, tree.Record) else {}
+        pairs = self._entry_pairs(body) if isinstance(body, tree.Record) else {}
         if not isinstance(body, tree.Record) and not _is_empty(body):
             self.report(name.span, "I expected an entry here.", _EXAMPLE)
         elif "name" in pairs and "id" in pairs:
@@ -177,7 +190,7 @@ class _Shaper:
 
     def _body(self, pairs: _Pairs) -> tuple[list[tree.Argument], list[tree.Use]]:
         fields = [
-            tree.Argument(key.span, key, self._value(value))
+            (tree.Spare if key in self._spare else tree.Argument)(key.span, key, self._value(value))
             for loose, (key, value) in pairs.items()
             if loose != "with"
         ]
@@ -234,7 +247,11 @@ class _Shaper:
 
     def _prose(self, pairs: _Pairs) -> tree.Text | None:
         """Braces in data are plain text."""
-        about = self._cell(pairs, "about")
+        about = (
+            self._scalar(pieces.paragraphs(pairs["about"][1]), "`about`")
+            if "about" in pairs
+            else None
+        )
         return about and tree.Text(about.span, [about.text])
 
     def _cell(self, pairs: _Pairs, key: str) -> tree.Cell | None:

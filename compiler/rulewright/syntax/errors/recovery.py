@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
@@ -17,6 +18,17 @@ _STATEMENT_WORDS = RESERVED | {"on", "require", "trigger", "expect", "erratum", 
 _WITH_MEMBERS = {"enum", "scale", "kind", "extend"}
 _LONGEST_HEAD = 12  # in tokens, up to an entry's `{`
 _LONGEST_NAME = 6  # in words
+# `Name: this, that. Price 3`, as a book prints an entry.
+PASTED = re.compile(
+    r'(?P<name>[^\W\d_][^:.{}"=\n]*)[:.][^\S\n]+(?P<rest>[^{}"=\s][^{}"=\n]*)$', re.M
+)
+
+
+def is_pasted(token: Token) -> bool:
+    """Whether a line starts here that may have been copied from a book."""
+    source, start, _ = token.span
+    is_title = token.type == "WORD" and not token.value[0].islower()
+    return is_title and column_of(token) == 1 and bool(PASTED.match(source.text, start))
 
 
 def column_of(token: Token) -> int:
@@ -50,6 +62,8 @@ def next_declaration(tokens: Sequence[Token], start: int, failed_at: int) -> int
     column, earliest = column_of(tokens[start]), max(start + 1, line_start(tokens, failed_at))
     index, depth = start, 0
     while (token := tokens[index]).type != "END":
+        if index >= earliest and depth <= 0 and is_pasted(token):
+            break
         if index >= earliest and starts_declaration(tokens, index, depth > 0):
             may_be_member = depth > 0 or token.value not in DECLARATION_WORDS
             if not may_be_member or column_of(token) <= column or tokens[index - 2].value == "}":

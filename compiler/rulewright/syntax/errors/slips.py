@@ -296,6 +296,7 @@ SLIPS: dict[str, list[Slip]] = {
     "entry": [*_COMMENT, *_ENTRY],
     "kind": [*_COMMENT, *_KIND],
     "layout": _COMMENT,
+    "include": _COMMENT,
     "table": [*_COMMENT, *_TABLE],
     **dict.fromkeys(("enum", "scale"), [*_COMMENT, *_VALUES]),
     **dict.fromkeys(("modifier", "trait", "rule", "example", "measure", "odds"), _COMMENT + _CODE),

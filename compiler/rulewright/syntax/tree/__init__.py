@@ -41,6 +41,7 @@ from rulewright.syntax.tree.code import (
     Say,
     Script,
     Show,
+    Spare,
     Statement,
     Step,
     Text,
@@ -51,6 +52,7 @@ from rulewright.syntax.tree.code import (
     sealed,
 )
 from rulewright.syntax.tree.declarations import (
+    Budget,
     Condition,
     Const,
     Declaration,
@@ -63,6 +65,7 @@ from rulewright.syntax.tree.declarations import (
     File,
     Header,
     Include,
+    KeySource,
     Kind,
     Layout,
     LayoutCell,
@@ -78,6 +81,7 @@ from rulewright.syntax.tree.declarations import (
     Section,
     Table,
     Value,
+    Written,
 )
 
 __all__ = [
@@ -92,7 +96,11 @@ __all__ = [
     "Choose",
     "Clause",
     "Comprehension",
+    "Budget",
     "Condition",
+    "KeySource",
+    "Spare",
+    "Written",
     "Conditional",
     "Const",
     "Countdown",

@@ -152,6 +152,10 @@ class Argument(Node):
     value: Expr
 
 
+class Spare(Argument):
+    """A key of someone else's data, which is passed over if the kind has no use for it."""
+
+
 @node
 class Use(Node):
     """A modifier and its arguments, as after `with`."""
@@ -279,6 +283,7 @@ class Require(Statement):
     test: Expr
     message: Text | None
     overrides: bool = False
+    hint: Text | None = None
 
 
 @node

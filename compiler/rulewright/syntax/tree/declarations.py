@@ -9,6 +9,7 @@ from rulewright.syntax.tree.code import (
     Argument,
     Clause,
     Expr,
+    Literal,
     Name,
     Node,
     Require,
@@ -79,12 +80,28 @@ class Table(Declaration):
 
 
 @node
+class Written(Node):
+    """Other ways to write a modifier, or a value of a kind. Each also gives it these modifiers."""
+
+    forms: list[Text]
+    uses: list[Use]
+
+
+@node
+class Budget(Node):
+    label: Text
+    each: Clause | None
+    test: Expr  # `spent <= allowed`
+
+
+@node
 class Field(Declaration):
     type: Expr | None
     value: Expr | None
     derived: bool
     floor: Expr | None = None
     via: Name | None = None
+    aliases: list[Name] = field(default_factory=list, kw_only=True)
 
 
 @node
@@ -97,6 +114,8 @@ class Condition(Declaration):
 @node
 class Kind(Declaration):
     members: list[Field | Condition]
+    written: list[Written] = field(default_factory=list, kw_only=True)
+    budgets: list[Budget] = field(default_factory=list, kw_only=True)
 
 
 @node
@@ -112,6 +131,17 @@ class Entry(Declaration):
     fields: list[Argument]
     uses: list[Use]
     errata: list[Erratum]
+    aliases: list[Name] = field(default_factory=list, kw_only=True)
+    include: Include | None = field(default=None, kw_only=True)  # that took it from a data file
+
+
+@node
+class KeySource(Node):
+    """`school: school.name`, in the block of an `include`."""
+
+    target: Name
+    path: list[Name | Literal]  # keys, and places in lists
+    inner: list[KeySource] | None  # for the mappings that it leads to
 
 
 @node
@@ -119,6 +149,8 @@ class Include(Declaration):
     """Its name is the path."""
 
     kind: Name
+    sheet: Name | None
+    sources: list[KeySource] | None  # None without a block
 
 
 @node
@@ -127,6 +159,7 @@ class Modifier(Declaration):
     parameters: list[Parameter]
     kind: Name | None
     body: list[Statement]
+    written: list[Written] = field(default_factory=list, kw_only=True)
 
 
 @node
