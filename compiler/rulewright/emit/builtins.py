@@ -45,6 +45,8 @@ def write_builtin(writer: Writer, expr: model.Builtin) -> Python:
             | Function.DOUBLES
             | Function.SETS
             | Function.IS_VARIANT
+            | Function.UNMODIFIED
+            | Function.ADDITIONS
             | Function.EXPLODE
             | Function.AVERAGE
         ):

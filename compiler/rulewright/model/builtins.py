@@ -90,6 +90,17 @@ class Function(Enum):
         "What some dice give on average.", {"dice": DICE}, NUMBER, {1: "the average of {}"}
     )
     BOARD = _Facts("The values of a kind that are on the board.", {"kind": None}, None)
+    UNMODIFIED = _Facts(
+        "A value as it was written, without its modifiers.",
+        {"value": None},
+        None,
+        fails_on=("value",),
+    )
+    ADDITIONS = _Facts(
+        "Each legal copy of a value with one more modifier, or one more level.",
+        {"value": None},
+        None,
+    )
     CHANCE = _Facts("How likely a test is to hold.", {"test": BOOL}, NUMBER)
     MEAN = _Facts("The average of a value.", {"value": None}, NUMBER)
 

@@ -31,6 +31,7 @@ FILES = (
     "modifiers",
     "records",
     "entries",
+    "variations",
     "trace",
     "story",
     "board",

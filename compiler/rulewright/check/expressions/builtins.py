@@ -83,6 +83,9 @@ def _typed(
             return _sorted(scope, nodes, hint)
         case Function.IS_VARIANT:
             return BOOL, [_of_a_kind(scope, nodes[0])]
+        case Function.UNMODIFIED | Function.ADDITIONS:
+            value = _of_a_kind(scope, nodes[0])
+            return value.type if function is Function.UNMODIFIED else ListType(value.type), [value]
     assert function.result
     return function.result, [
         _argument(scope, node, function.parameters[name]) for name, node in given.items()
