@@ -28,6 +28,7 @@ STAGES = [
     {"sheets"},
     {"pipeline"},
     {"rolling"},
+    {"play"},
     {"authoring"},
     {"disk"},
     {"editor"},

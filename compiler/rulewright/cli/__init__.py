@@ -19,6 +19,7 @@ COMMANDS = {
     "check": "find mistakes in rulesets, and run their examples",
     "show": "list what a ruleset holds, or explain one thing in it",
     "roll": "evaluate an expression once, and explain each step",
+    "play": "play an encounter at the table",
     "odds": "give the odds of an expression",
     "balance": "rank entries by the ruleset's measures",
     "new": "start a homebrew",

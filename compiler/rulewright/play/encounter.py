@@ -1,0 +1,109 @@
+"""A value of a kind that can be played, with the rule that plays it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from rulewright import model
+from rulewright.diagnostics import Code, Diagnostic, did_you_mean
+from rulewright.load import Program
+from rulewright.runtime import RuleError, Table, _Record
+from rulewright.runtime.encounters import _encounter, _Referee
+from rulewright.runtime.labels import _label_key
+
+
+class Mistake(ValueError):
+    """Something that a player asked for and can't have. Nothing has changed."""
+
+
+@dataclass(frozen=True)
+class Encounter:
+    program: Program
+    play: model.Play
+    value: _Record
+    key: str = ""  # of its entry, if it is one
+
+    @classmethod
+    def named(cls, program: Program, name: str) -> Encounter:
+        """The entry with that id or name. Raises `Mistake`."""
+        ruleset, wanted = program.ruleset, _label_key(name)
+        entries = _entries(ruleset)
+        found = [(play, entry) for play, entry in entries if _label_key(entry.key) == wanted]
+        found = found or [(p, entry) for p, entry in entries if _label_key(entry.name) == wanted]
+        if len(found) > 1:
+            ids = ", ".join(entry.key for _, entry in found)
+            raise Mistake(f"More than one encounter is called `{name}`. Give its id: {ids}.")
+        if not found:
+            raise Mistake(_missing(ruleset, name))
+        play, entry = found[0]
+        return cls(program, play, program.entry(entry), entry.key)
+
+    @property
+    def name(self) -> str:
+        return self.value.name
+
+    @property
+    def sides(self) -> list[str]:
+        return [field.name for field in self.play.sides]
+
+    @cached_property
+    def code(self) -> list[model.Code]:
+        """All that playing it could run."""
+        found: list[model.Code] = []
+        pending: list[model.Rule | model.Handler] = [self.play]
+        seen = set(pending)
+        while pending:
+            for code in model.walk(*pending.pop().body):
+                found.append(code)
+                callees: list[model.Rule | model.Handler] = []
+                if isinstance(code, model.Trigger):
+                    callees += code.event.handlers
+                elif isinstance(code, model.Call) and isinstance(code.target, model.Rule):
+                    callees.append(code.target)
+                pending += (each for each in callees if each not in seen)
+                seen.update(callees)
+        return found
+
+    @property
+    def can_be_corrected(self) -> bool:
+        return any(isinstance(code, model.Show) and code.correctable for code in self.code)
+
+    def failure(self, error: RuleError) -> Diagnostic:
+        return Diagnostic(Code.RULE_FAILED, self.play.span, str(error))
+
+    def kind_of(self, value: _Record) -> model.Kind:
+        kinds = self.program.ruleset.all(model.Kind)
+        return next(kind for kind in kinds if self.program.python(kind) is type(value))
+
+    def run(self, table: Table, referee: _Referee) -> str | None:
+        """The side that wins. Raises `RuleError`."""
+        play = vars(self.program.module)[self.program.names.inner(self.play)]
+        return _encounter(table, play, self.value, self.attributes, referee)
+
+    @cached_property
+    def attributes(self) -> dict[str, str]:
+        """Of the sides."""
+        return {field.name: self.program.names.of(field) for field in self.play.sides}
+
+
+def encounter_names(ruleset: model.Ruleset) -> list[str]:
+    """What can be played, the ruleset's own first."""
+    entries = sorted(_entries(ruleset), key=lambda pair: not ruleset.owns(pair[1]))
+    names = [entry.name for _, entry in entries]
+    return [entry.name if names.count(entry.name) == 1 else entry.key for _, entry in entries]
+
+
+def _entries(ruleset: model.Ruleset) -> list[tuple[model.Play, model.Entry]]:
+    return [(play, entry) for play in ruleset.all(model.Play) for entry in play.kind.entries]
+
+
+def _missing(ruleset: model.Ruleset, name: str) -> str:
+    plays = ruleset.all(model.Play)
+    if not plays:
+        return f"`{ruleset.id}` does not say how to play a fight. It needs a `play on` declaration."
+    lines = ", ".join(f"{side.name}: […]" for side in plays[0].sides)
+    advice = f'Write one: `{plays[0].kind.name.lower()} "{name}" {{ {lines} }}`.'
+    return (
+        f"There is no encounter `{name}`. {did_you_mean(name, encounter_names(ruleset)) or advice}"
+    )
