@@ -54,7 +54,7 @@ def test_names_values_titles_and_holes_come_back_as_written(sheet, form, layout,
 PROSE = """
     ## Some *emphasis*, some **strength**, some `code | pipe` and a
     ## [site](https://example.org/a?b=1&c=2).
-    ## <script>alert(1)</script> <img src="https://example.org/x.png">
+    ## <script>alert(1)</script> <img src="//example.org/x.png">
     ## ![a map](https://example.org/m.png)
     ## [one](javascript:alert(1)) [two](JaVaScRiPt:x) [three](data:text/html,x)
     ## [four](file:///x) [five](//example.org)

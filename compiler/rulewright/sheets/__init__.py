@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Protocol
 
+from rulewright import model
 from rulewright.files import Files
 from rulewright.load import Program
 from rulewright.sheets.content.kind_layouts import word_of
@@ -12,15 +13,15 @@ from rulewright.sheets.content.pictures import Pictures
 from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.document import Document
 from rulewright.sheets.layouts.book import book
-from rulewright.sheets.layouts.cards import cards
+from rulewright.sheets.layouts.cards import cards, deck
 from rulewright.sheets.layouts.character import character_sheets
-from rulewright.sheets.layouts.encounter import encounters
+from rulewright.sheets.layouts.encounter import encounter_pages, encounters
 from rulewright.sheets.layouts.screen import screen
 from rulewright.sheets.render.html import html
 from rulewright.sheets.render.markdown import markdown
 from rulewright.sheets.render.pdf import pdf
 
-__all__ = ["Document", "compose", "html_sheet", "rendered"]
+__all__ = ["Document", "compose", "entry_html", "html_sheet", "rendered"]
 
 
 class Compiled(Protocol):
@@ -68,3 +69,12 @@ def rendered(document: Document, form: str, paper: str = "a4") -> bytes:
 def html_sheet(compiled: Compiled) -> str:
     """The book, as one HTML file. Raises `CompileError`."""
     return html(compose(compiled))
+
+
+def entry_html(compiled: Compiled, entry: model.Entry | model.Modifier) -> str:
+    """One thing by itself, private or not: an encounter's page, or else its card. A creature's is
+    followed by those of its moves. Raises `CompileError`."""
+    reader = Reader(compiled.program, Pictures(compiled.files), secrets=True)
+    if isinstance(entry, model.Entry) and reader.sides(entry.kind):
+        return html(encounter_pages(reader, [entry]))
+    return html(deck(reader, [entry], []))

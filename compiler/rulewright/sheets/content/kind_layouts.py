@@ -68,7 +68,7 @@ def layout_of(ruleset: model.Ruleset, kind: model.Kind) -> Layout:
         single("symbol"),
         "columns" in settings,
         chosen("sheet"),
-        settings.get("tracks", []),
+        kind.tracks,
         newer,
         written.values,
         written.parts,

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import os.path
 import re
+from pathlib import PurePath
 from urllib.parse import unquote
 
 from rulewright.diagnostics import Code, Diagnostic, Span
@@ -29,9 +29,9 @@ class Pictures:
 
     def find(self, address: str, description: str, place: Span) -> doc.Picture | None:
         """The address is relative to the file in which it is written."""
-        folder = os.path.dirname(place.source.path)
-        path = os.path.join(folder, unquote(address))
-        found = self._read(path, folder, address)
+        folder = PurePath(place.source.path).parent
+        path = str(folder / unquote(address))
+        found = self._read(path, str(folder), address)
         if isinstance(found, str):
             message = f"The picture `{unquote(address)[:80]}` is left out: {found}."
             hint = "Put a PNG, JPEG, GIF, WebP or SVG file in the ruleset's folder, and name that."
@@ -44,8 +44,8 @@ class Pictures:
         if re.match(r"[a-z][a-z0-9+.-]+:|//", address, re.IGNORECASE):
             return "nothing is fetched"
         try:
-            home = os.path.join(self._files.identity(folder or "."), "")
-            if not self._files.identity(path).startswith(home):
+            real = PurePath(self._files.identity(path))
+            if ".." in real.parts or not real.is_relative_to(self._files.identity(folder)):
                 return "it is outside the ruleset's folder"
             data = self._files.read(path)
         except (OSError, ValueError) as error:

@@ -85,6 +85,8 @@ def profile(
         fields = usual_fields(reader, value) if fields is None else fields
         parts = field_parts(reader, value, fields, fewest_figures)
     parts = without_repeats([*given, *parts])
+    if given:
+        parts = _with_figures_together(parts)
     if not any(
         f.field and f.field.built_in and f.field.name == "about"
         for p in parts
@@ -132,6 +134,14 @@ def without_repeats(parts: Sequence[Part], said: Sequence[str] = ()) -> list[Par
             labels.update(fact.label for row in part.rows for fact in row if fact.label)
         kept.append(part)
     return kept
+
+
+def _with_figures_together(parts: Sequence[Part]) -> list[Part]:
+    loose = [part for part in parts if part.form == "figures" and not part.title]
+    facts = [fact for part in loose for row in part.rows for fact in row]
+    titled = [part for part in parts if part.form == "figures" and part.title]
+    rest = [part for part in parts if part.form != "figures"]
+    return [Part("figures", "", [facts], []), *rest, *titled]
 
 
 def part_blocks(reader: Reader, part: Part, room: float) -> list[Block]:

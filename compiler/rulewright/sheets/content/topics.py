@@ -103,6 +103,7 @@ def kind_blocks(reader: Reader, kind: model.Kind) -> list[Block]:
     ]
     entries = [entry for entry in kind.entries if not reader.hides(entry)]
     tabled = steady_columns(reader, entries) if entries else []
+    tabled = fields if "line" in reader.layouts[kind].values else tabled
     usual = doc.joined(
         (
             [f"{reader.words(field)} ", *value]

@@ -161,18 +161,30 @@ class ValueReader:
         return self.value(value)
 
     def passages(self, value: object) -> list[Block]:
-        """Like `value`, where there is room for paragraphs and line breaks."""
-        if isinstance(value, tuple) and any(
-            is_sentence(getattr(x, "about", "") or x) for x in value
-        ):
+        """Like `value`, where there is room for paragraphs, line breaks and bullets."""
+        if isinstance(value, _Record) and value.about and not self.entry_of(value):
+            return doc.led_by(doc.ended(self.value(value)), self.passages(value.about), [])
+        if isinstance(value, tuple) and any(map(self._is_wordy, value)):
             return [block for item in value for block in self.passages(item)]
         if type(value) is not str:
             return [doc.Paragraph(line)] if (line := self.value(value)) else []
         blocks: list[Block] = []
-        for paragraph in filter(str.strip, re.split(r"\n\s*\n", value)):
-            lines = ([doc.line_break(), *self.value(x)] for x in paragraph.strip().split("\n"))
-            blocks.append(doc.Paragraph([part for line in lines for part in line][1:]))
+        for paragraph in re.split(r"\n\s*\n", value):
+            rows = filter(None, map(str.strip, paragraph.split("\n")))
+            for is_list, some in groupby(rows, key=lambda row: row.startswith(("- ", "• "))):
+                if is_list:
+                    blocks.append(doc.Items([[doc.Paragraph(self.value(row[2:]))] for row in some]))
+                else:
+                    lines = ([doc.line_break(), *self.value(row)] for row in some)
+                    blocks.append(doc.Paragraph([part for line in lines for part in line][1:]))
         return blocks
+
+    def _is_wordy(self, item: object) -> bool:
+        if isinstance(item, _Record):
+            return not self.entry_of(item) and (
+                bool(item.about) or is_sentence(doc.plain(self.value(item)))
+            )
+        return is_sentence(item)
 
     def cell(self, value: object) -> Line:
         return (value is not False and self.value(value)) or [NOTHING]

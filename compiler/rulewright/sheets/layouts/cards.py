@@ -39,14 +39,19 @@ def cards(reader: Reader, full: bool, kinds: Sequence[str], names: Sequence[str]
         what = f"of the kind {series(kinds)} " if kinds else ""
         hint = "Add `--full` to take in its bases." if ruleset.header.bases and not full else None
         refuse(f"`{ruleset.id}` has no entries or modifiers {what}to put on cards.", hint)
-    deck = _Deck(reader)
-    panels = [panel for each in named for panel in deck.cards(each, with_moves=True)]
-    panels += [panel for each in listed for panel in deck.cards(each, with_moves=False)]
+    return deck(reader, named, listed)
+
+
+def deck(reader: Reader, named: Sequence[_Subject], listed: Sequence[_Subject]) -> doc.Document:
+    """A creature that is `named` brings a card for each of its moves."""
+    maker = _CardMaker(reader)
+    panels = [panel for each in named for panel in maker.cards(each, with_moves=True)]
+    panels += [panel for each in listed for panel in maker.cards(each, with_moves=False)]
     blocks: list[Block] = [card for panel in panels for card in fitted(panel)]
-    return doc.Document("cards", ruleset.header.title, "Cards", blocks)
+    return doc.Document("cards", reader.ruleset.header.title, "Cards", blocks)
 
 
-class _Deck:
+class _CardMaker:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
         self._columns: dict[model.Kind, list[model.Field]] = {}

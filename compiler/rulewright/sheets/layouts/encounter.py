@@ -13,7 +13,7 @@ from rulewright.sheets.content.parts import field_parts, played_as
 from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.content.stat_blocks import part_blocks, stat_block
 from rulewright.sheets.content.write_ins import tick_box, ticks
-from rulewright.sheets.document import Line
+from rulewright.sheets.document import Block, Line
 from rulewright.sheets.layouts.selection import entries_named, kind_named, refuse
 from rulewright.sheets.sizes import PAGE_WIDTH
 
@@ -35,15 +35,23 @@ def encounters(
     if not names and not kinds:
         sorts = [kind for kind in ruleset.all(model.Kind) if reader.sides(kind)]
     every = [entry for kind in sorts for entry in kind.entries if full or ruleset.owns(entry)]
-    pages = [_page(reader.with_secrets, entry) for entry in named]
-    pages += [_page(reader, entry) for entry in every if not reader.hides(entry)]
-    if not pages:
+    listed = [entry for entry in every if not reader.hides(entry)]
+    if not named and not listed:
         secret = series([f"`{entry.name}`" for entry in every[:3]])
         hint = f"Add `--private`, or name a private one, such as {secret}, with `--entry`."
         refuse(
             f"`{ruleset.id}` has no {'public ' * bool(every)}encounters.", hint if every else None
         )
-    return doc.Document("encounter", ruleset.header.title, "Encounters", list(pages))
+    return encounter_pages(reader, named, listed)
+
+
+def encounter_pages(
+    reader: Reader, named: Sequence[model.Entry], listed: Sequence[model.Entry] = ()
+) -> doc.Document:
+    """One that is `named` has the stat blocks of its private members too."""
+    pages: list[Block] = [_page(reader.with_secrets, entry) for entry in named]
+    pages += [_page(reader, entry) for entry in listed]
+    return doc.Document("encounter", reader.ruleset.header.title, "Encounters", pages)
 
 
 def _page(reader: Reader, entry: model.Entry) -> doc.Panel:

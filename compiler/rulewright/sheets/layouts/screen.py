@@ -107,11 +107,7 @@ class _Planner:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
         rules = reader.ruleset.all(model.Rule)
-        plays = [
-            vars(each)["body"]
-            for each in reader.ruleset.declarations
-            if type(each).__name__ == "Play"
-        ]
+        plays = [each.body for each in reader.ruleset.all(model.Play)]
         self._depths: dict[model.Declaration, int] = {}
         code = list(self._reached(plays or [rule.body for rule in rules if not rule.pure]))
         self._depths |= {} if plays else {rule: 0 for rule in rules if not rule.pure}
