@@ -43,6 +43,7 @@ __all__ = [
     "Duel",
     "Effort",
     "Element",
+    "Encounter",
     "Exchange",
     "Family",
     "Fighter",
@@ -80,6 +81,7 @@ __all__ = [
     "defense",
     "duel",
     "exchange",
+    "fight_round",
     "fish",
     "fudge_lifts_rerolls",
     "gain_aspect",
@@ -98,12 +100,20 @@ __all__ = [
     "new_evening",
     "next_shock",
     "penalties_lower_defense",
+    "play_encounter",
     "raise_affinity",
     "ranks_per_aspect",
     "repair_boat",
     "repair_difficulty",
     "roll_attack",
     "sail",
+    "sensible_action",
+    "sensible_damage",
+    "sensible_lift",
+    "sensible_mercy",
+    "sensible_reroll",
+    "sensible_soak",
+    "sensible_target",
     "shift_dice",
     "skill_rank",
     "skirmish",
@@ -2141,7 +2151,7 @@ class Effort(_Record, name="Effort"):
 
     def __init__(
         self,
-        fighter: Fighter,
+        fighter: Fighter | str,
         result: Rank | int | str = Rank.Average,
         success: bool = False,
         *,
@@ -2675,6 +2685,7 @@ class Character(_Record, name="Character"):
         "islander",
         "skills",
         "weaknesses_overcome",
+        "weapon",
         "wounds",
     )
 
@@ -2697,6 +2708,8 @@ class Character(_Record, name="Character"):
     """Levels of Aspects that the GM has allowed so far."""
     bare_ranks: int
     """Ranks earned in play that no Aspect accounts for yet."""
+    weapon: Weapon
+    """What you take into a fight."""
     weaknesses_overcome: int
     """Ranks spent on raising a negative affinity toward 0."""
 
@@ -2710,6 +2723,7 @@ class Character(_Record, name="Character"):
         islander: bool = True,
         aspects_allowed: int = _UNSET,
         bare_ranks: int = 0,
+        weapon: Weapon | str = _UNSET,
         weaknesses_overcome: int = 0,
         *,
         name: str = "Character",
@@ -2778,6 +2792,7 @@ class Character(_Record, name="Character"):
             _Field("islander", "islander", bool),
             _Field("aspects_allowed", "aspects_allowed", _Between(0, None)),
             _Field("bare_ranks", "bare_ranks", _Between(0, 4)),
+            _Field("weapon", "weapon", Weapon),
             _Field("weaknesses_overcome", "weaknesses_overcome", _Between(0, None)),
         )
 
@@ -2791,6 +2806,7 @@ class Character(_Record, name="Character"):
             self.islander,
             self.aspects_allowed,
             self.bare_ranks,
+            self.weapon,
             self.weaknesses_overcome,
         )
 
@@ -2804,6 +2820,7 @@ class Character(_Record, name="Character"):
         islander: bool,
         aspects_allowed: int,
         bare_ranks: int,
+        weapon: Weapon,
         weaknesses_overcome: int,
     ) -> Character:
         self: Character = Character._draft()
@@ -2817,6 +2834,7 @@ class Character(_Record, name="Character"):
         self.islander = islander
         self.aspects_allowed = aspects_allowed
         self.bare_ranks = bare_ranks
+        self.weapon = weapon
         self.weaknesses_overcome = weaknesses_overcome
         self.__class__ = Character
         self._check()
@@ -2836,6 +2854,7 @@ class Character(_Record, name="Character"):
         copy.islander = self.islander
         copy.aspects_allowed = self.aspects_allowed
         copy.bare_ranks = self.bare_ranks
+        copy.weapon = self.weapon
         copy.weaknesses_overcome = self.weaknesses_overcome
         return copy
 
@@ -2844,10 +2863,14 @@ class Character(_Record, name="Character"):
             self.fudge_points = _within(starting_fudge_points, 0, None, "fudge_points")
         if self.aspects_allowed is _UNSET:
             self.aspects_allowed = _within(starting_aspects, 0, None, "aspects_allowed")
+        if self.weapon is _UNSET:
+            self.weapon = Weapon.entries["Bare Hands"]
 
     def _check(self) -> None:
         _verified(self.aspects)
         _verified(self.skills)
+        if self.weapon._unchecked:
+            self.weapon._verify()
         if self.aspect_levels > self.aspects_allowed:
             self._breach(
                 None,
@@ -3138,14 +3161,24 @@ class Fighter(_Record, name="Fighter"):
         "melee",
         "shock",
         "situation",
+        "spare",
         "throwing",
         "weapon",
         "wound_points",
+        "wounds_coming",
     )
 
     entries: ClassVar[_Entries[Fighter]] = _Entries("Fighter")
 
-    _unseen = ("crowded_by",)
+    _shown: ClassVar[Mapping[str, str]] = {
+        "wound_points": "wound points",
+        "fudge_points": "fudge points",
+        "weapon": "weapon",
+        "shock": "shock",
+        "crowded": "crowded",
+    }
+    _tracks = ("wound_points", "fudge_points", "shock")
+    _unseen = ("crowded_by", "wounds_coming")
 
     melee: Rank
     weapon: Weapon
@@ -3170,6 +3203,9 @@ class Fighter(_Record, name="Fighter"):
     crowded: bool
     """A foe has got inside the reach of this fighter's weapon."""
     crowded_by: tuple[str, ...]
+    spare: Weapon | None
+    """A second weapon, on your belt or lying near. It takes an exchange to get it."""
+    wounds_coming: int
 
     def __init__(
         self,
@@ -3186,6 +3222,8 @@ class Fighter(_Record, name="Fighter"):
         shock: int = 0,
         crowded: bool = False,
         crowded_by: Sequence[str] = (),
+        spare: Weapon | str | None = None,
+        wounds_coming: int = 0,
         *,
         name: str = "Fighter",
         about: str = "",
@@ -3235,6 +3273,8 @@ class Fighter(_Record, name="Fighter"):
             _Field("shock", "shock", _Between(0, None)),
             _Field("crowded", "crowded", bool),
             _Field("crowded_by", "crowded_by", _Many(str)),
+            _Field("spare", "spare", _Maybe(Weapon)),
+            _Field("wounds_coming", "wounds_coming", _Between(0, None)),
         )
 
     def _key(self) -> tuple[object, ...]:
@@ -3252,6 +3292,8 @@ class Fighter(_Record, name="Fighter"):
             self.shock,
             self.crowded,
             self.crowded_by,
+            self.spare,
+            self.wounds_coming,
         )
 
     @staticmethod
@@ -3269,6 +3311,8 @@ class Fighter(_Record, name="Fighter"):
         shock: int,
         crowded: bool,
         crowded_by: tuple[str, ...],
+        spare: Weapon | None,
+        wounds_coming: int,
     ) -> Fighter:
         self: Fighter = Fighter._draft()
         self.name, self._unchecked = "Fighter", False
@@ -3286,10 +3330,13 @@ class Fighter(_Record, name="Fighter"):
         self.shock = shock
         self.crowded = crowded
         self.crowded_by = crowded_by
+        self.spare = spare
+        self.wounds_coming = wounds_coming
         self.__class__ = Fighter
         if weapon._unchecked:
             weapon._verify()
         _verified(aspects)
+        _verified(spare)
         return self
 
     def _opened(self) -> Fighter:
@@ -3311,6 +3358,8 @@ class Fighter(_Record, name="Fighter"):
         copy.shock = self.shock
         copy.crowded = self.crowded
         copy.crowded_by = self.crowded_by
+        copy.spare = self.spare
+        copy.wounds_coming = self.wounds_coming
         return copy
 
     def _fill(self) -> None:
@@ -3329,6 +3378,7 @@ class Fighter(_Record, name="Fighter"):
         if self.weapon._unchecked:
             self.weapon._verify()
         _verified(self.aspects)
+        _verified(self.spare)
 
     def _set_weapon(self, value: Weapon) -> Fighter:
         copy = self._opened()
@@ -3380,6 +3430,19 @@ class Fighter(_Record, name="Fighter"):
         copy.__class__ = Fighter
         return copy
 
+    def _set_spare(self, value: Weapon | None) -> Fighter:
+        copy = self._opened()
+        copy.spare = value
+        copy._unchecked = True
+        copy.__class__ = Fighter
+        return copy
+
+    def _set_wounds_coming(self, value: int) -> Fighter:
+        copy = self._opened()
+        copy.wounds_coming = value
+        copy.__class__ = Fighter
+        return copy
+
 
 class Blow(_Record, name="Blow"):
     """What came of one attack."""
@@ -3397,8 +3460,8 @@ class Blow(_Record, name="Blow"):
 
     def __init__(
         self,
-        attacker: Fighter,
-        defender: Fighter,
+        attacker: Fighter | str,
+        defender: Fighter | str,
         hit: bool = False,
         margin: int = -1,
         wounds: int = 0,
@@ -3493,8 +3556,8 @@ class Exchange(_Record, name="Exchange"):
 
     def __init__(
         self,
-        first: Fighter,
-        second: Fighter,
+        first: Fighter | str,
+        second: Fighter | str,
         first_took: Injury | str = Injury.Missed,
         second_took: Injury | str = Injury.Missed,
         *,
@@ -3567,8 +3630,8 @@ class _Bout(_Record, name="Bout"):
 
     def __init__(
         self,
-        fighter: Fighter,
-        foe: Fighter,
+        fighter: Fighter | str,
+        foe: Fighter | str,
         hit: bool,
         was_hit: bool,
         *,
@@ -3640,8 +3703,8 @@ class Duel(_Record, name="Duel"):
 
     def __init__(
         self,
-        first: Fighter,
-        second: Fighter,
+        first: Fighter | str,
+        second: Fighter | str,
         winner: Winner | str = Winner.Neither,
         *,
         name: str = "Duel",
@@ -3694,6 +3757,63 @@ class Duel(_Record, name="Duel"):
             self.first._verify()
         if self.second._unchecked:
             self.second._verify()
+
+
+class Encounter(_Record, name="Encounter"):
+    """A fight that is ready to play: the party, and the foes that it meets."""
+
+    __slots__ = ("foes", "party")
+
+    entries: ClassVar[_Entries[Encounter]] = _Entries("Encounter")
+
+    party: tuple[Fighter, ...]
+    foes: tuple[Fighter, ...]
+
+    def __init__(
+        self,
+        party: Sequence[Fighter | str] = (),
+        foes: Sequence[Fighter | str] = (),
+        *,
+        name: str = "Encounter",
+        about: str = "",
+        modifiers: Iterable[_Modifier] = (),
+        errata: _Errata = (),
+    ) -> None:
+        self._take(locals())
+
+    @staticmethod
+    @_once
+    def _fields() -> tuple[_Field, ...]:
+        return (_Field("party", "party", _Many(Fighter)), _Field("foes", "foes", _Many(Fighter)))
+
+    def _key(self) -> tuple[object, ...]:
+        return (self.party, self.foes)
+
+    @staticmethod
+    def _make(party: tuple[Fighter, ...], foes: tuple[Fighter, ...]) -> Encounter:
+        self: Encounter = Encounter._draft()
+        self.name, self._unchecked = "Encounter", False
+        self._extras, self._handlers = _NO_EXTRAS, _NO_HANDLERS
+        self.party = party
+        self.foes = foes
+        self.__class__ = Encounter
+        _verified(party)
+        _verified(foes)
+        return self
+
+    def _opened(self) -> Encounter:
+        copy: Encounter = self._draft()
+        copy.name = self.name
+        copy._extras = self._extras
+        copy._handlers = self._handlers
+        copy._unchecked = self._unchecked
+        copy.party = self.party
+        copy.foes = self.foes
+        return copy
+
+    def _check(self) -> None:
+        _verified(self.party)
+        _verified(self.foes)
 
 
 class Long(_Modifier, on=Weapon, name="Long"):
@@ -3844,6 +3964,18 @@ def _check(table: Table, skill: Rank, difficulty: Rank) -> Check:
             )
         )
     result = Rank(skill + table._roll(shift_dice).total)
+    if table._story:
+        table._story.say(
+            _text(
+                "The dice give ",
+                _signed(_aside(), result - skill),
+                ", so ",
+                skill,
+                " comes out ",
+                result,
+                ".",
+            )
+        )
     if trace:
         trace.step(
             _text(
@@ -3857,8 +3989,20 @@ def _check(table: Table, skill: Rank, difficulty: Rank) -> Check:
     return Check._make(result, success=result >= difficulty)
 
 
+def _signed(table: Table, amount: int) -> str:
+    table._steps += 1
+    return _text("+", amount) if amount > 0 else _text(amount)
+
+
+def _counted(table: Table, amount: int, thing: str) -> str:
+    table._steps += 1
+    if amount == 0:
+        return _text("no ", thing, "s")
+    return _text("1 ", thing) if amount == 1 else _text(amount, " ", thing, "s")
+
+
 def strive(
-    fighter: Fighter,
+    fighter: Fighter | str,
     skill: Rank | int | str,
     difficulty: Rank | int | str,
     *,
@@ -3897,10 +4041,17 @@ def _strive(table: Table, fighter: Fighter, skill: Rank, difficulty: Rank) -> Ef
             _through(0, 1),
             0,
             "Before the dice fall, a single Fudge point may lift the result one rank.",
+            lambda table: (
+                ("Keep your points", "Spend a point"),
+                _sensible_lift(table, fighter),
+                _sensible_lift(table, fighter) == 0,
+            ),
         )
         fighter = fighter._set_fudge_points(
-            _within(fighter.fudge_points - lift, 0, None, "fudge_points")
+            _within(max(0, fighter.fudge_points - lift), 0, None, "fudge_points")
         )
+        if lift > 0 and table._story:
+            table._story.say(_text(fighter.name, " spends a Fudge point on the roll."))
     if trace:
         trace.step("Make a check, counting the situation and any shock from the last exchange.")
     rank = Rank(skill + fighter.situation - fighter.shock)
@@ -3921,9 +4072,14 @@ def _strive(table: Table, fighter: Fighter, skill: Rank, difficulty: Rank) -> Ef
             _short((_keep_result,) + unused),
             _keep_result,
             "If you failed, you may check off an Aspect that the GM agrees is fitting.",
+            lambda table: (
+                None, _sensible_reroll(table, fighter, difficulty - (rank + lift)), False
+            ),
         )
         if used == _keep_result:
             return Effort._make(fighter, result, success=False)
+        if table._story:
+            table._story.say(_text(fighter.name, " checks off ", used, ", and rolls again."))
         fighter = fighter._set_aspects(
             _gathered(
                 _checked_off(table, aspect) if aspect.name == used else aspect
@@ -4606,7 +4762,9 @@ def _advantage_changes(
     return hit if _is_inside(table, foe.name, fighter) else was_hit
 
 
-def length_matters(fighter: Fighter, foe: Fighter, *, table: Table | None = None) -> bool:
+def length_matters(
+    fighter: Fighter | str, foe: Fighter | str, *, table: Table | None = None
+) -> bool:
     """**When length matters.** The advantage counts when a Long weapon meets a short one, and
     nothing is thrown.
 
@@ -4665,7 +4823,7 @@ def _to_fight(table: Table, character: Character, weapon: Weapon) -> Fighter:
 
 
 def after_fight(
-    character: Character | str, fighter: Fighter, *, table: Table | None = None
+    character: Character | str, fighter: Fighter | str, *, table: Table | None = None
 ) -> Character:
     """**After a fight.** Wounds, spent Fudge points and checked Aspects stay with the
     character.
@@ -4787,7 +4945,7 @@ def _trigger_being_hit(
     return margin
 
 
-def attack_rank(attacker: Fighter, *, table: Table | None = None) -> Rank:
+def attack_rank(attacker: Fighter | str, *, table: Table | None = None) -> Rank:
     """Shock and the situation are counted later, with the roll.
 
     1. An attack starts from Melee, and adds your weapon's figure to hit.
@@ -4830,7 +4988,7 @@ def _attack_rank(table: Table, attacker: Fighter) -> Rank:
     return Rank(rank + weapon.to_hit)
 
 
-def helpless_defense(defender: Fighter, *, table: Table | None = None) -> Rank:
+def helpless_defense(defender: Fighter | str, *, table: Table | None = None) -> Rank:
     """**Helpless targets.** An unaware target defends as Terrible, and an immobile one as
     Abysmal. Weapons and shock don't count.
 
@@ -4847,7 +5005,7 @@ def _helpless_defense(table: Table, defender: Fighter) -> Rank:
     return Abysmal if defender.action is _Action_Immobile else _Rank_Terrible
 
 
-def defense(defender: Fighter, thrown: bool = False, *, table: Table | None = None) -> Rank:
+def defense(defender: Fighter | str, thrown: bool = False, *, table: Table | None = None) -> Rank:
     """**Guard.** This is the rank that an attack must reach. The defender never rolls.
 
     1. A defender who is unaware or immobile is a helpless target.
@@ -4909,7 +5067,9 @@ def _damage_chart(table: Table, margin: int) -> Injury:
     raise RuleError(_text("damage_chart has no row for ", margin, "."))
 
 
-def wounds_from(injury: Injury | str, defender: Fighter, *, table: Table | None = None) -> int:
+def wounds_from(
+    injury: Injury | str, defender: Fighter | str, *, table: Table | None = None
+) -> int:
     """**Marking wounds.** Mark off what the injury takes, but never more wound points than are
     left.
     """
@@ -4944,8 +5104,35 @@ def _can_reach(table: Table, attacker: Fighter, feet: int | None) -> bool:
     return attacker.weapon.least_reach <= feet <= attacker.weapon.reach
 
 
+def _attack_words(table: Table, attacker: Fighter, defender: Fighter) -> str:
+    table._steps += 1
+    if attacker.action is _Action_Throw:
+        return _text("throws the ", attacker.weapon.name, " at ", defender.name)
+    if attacker.weapon == Weapon.entries["Bare Hands"]:
+        return _text("attacks ", defender.name, " bare-handed")
+    return _text("attacks ", defender.name, " with the ", attacker.weapon.name)
+
+
+def _priced(table: Table, points: int, margin: int) -> str:
+    table._steps += 1
+    return _text(
+        "Spend ", _counted(table, points, "point"), " (", _damage_chart(table, margin), ")"
+    )
+
+
+def _same_wounds(table: Table, margin: int, other: int, defender: Fighter) -> bool:
+    table._steps += 1
+    return _wounds_from(
+        table, _damage_chart(table, margin), defender
+    ) == _wounds_from(table, _damage_chart(table, other), defender)
+
+
 def roll_attack(
-    attacker: Fighter, defender: Fighter, feet: int | None = None, *, table: Table | None = None
+    attacker: Fighter | str,
+    defender: Fighter | str,
+    feet: int | None = None,
+    *,
+    table: Table | None = None,
 ) -> Blow:
     """**Rolling an attack.** Your target must be within your weapon's reach, unless you throw
     it. Wounds are marked when the exchange ends.
@@ -5022,9 +5209,22 @@ def _roll_attack(table: Table, attacker: Fighter, defender: Fighter, feet: int |
                 "). A success is a hit.",
             )
         )
+    if table._story:
+        table._story.say(
+            _text(
+                attacker.name,
+                " ",
+                _attack_words(_aside(), attacker, defender),
+                ", and needs ",
+                guard,
+                ".",
+            )
+        )
     effort = _strive(table, attacker, rank, guard)
     attacker = effort.fighter
     if not effort.success:
+        if table._story:
+            table._story.say(_text(attacker.name, " misses."))
         return Blow._make(attacker, defender, hit=False, margin=effort.result - guard, wounds=0)
     if trace:
         trace.step("Your margin is the ranks that you had to spare, plus your weapon's damage.")
@@ -5034,6 +5234,8 @@ def _roll_attack(table: Table, attacker: Fighter, defender: Fighter, feet: int |
     if "_on_being_hit" in defender.weapon._handlers:
         margin = _trigger_being_hit(table, (defender.weapon, defender), attacker, defender, margin)
     margin = 0 if 0 > margin else margin
+    if table._story:
+        table._story.say(_text(attacker.name, " hits, with a margin of ", margin, "."))
     if attacker.fudge_points > 0:
         if trace:
             trace.step(
@@ -5053,11 +5255,30 @@ def _roll_attack(table: Table, attacker: Fighter, defender: Fighter, feet: int |
                 margin,
                 "), at a Fudge point for each 1, without limit.",
             ),
+            lambda table: (
+                _gathered(
+                    _priced(table, points, margin + points)
+                    for points in table._passes(_through(0, attacker.fudge_points))
+                ),
+                _sensible_damage(table, attacker, defender, margin),
+                _same_wounds(table, margin, margin + attacker.fudge_points, defender)
+            ),
         )
         attacker = attacker._set_fudge_points(
-            _within(attacker.fudge_points - added, 0, None, "fudge_points")
+            _within(max(0, attacker.fudge_points - added), 0, None, "fudge_points")
         )
         margin += added
+        if added > 0 and table._story:
+            table._story.say(
+                _text(
+                    attacker.name,
+                    " spends ",
+                    _counted(_aside(), added, "Fudge point"),
+                    " to make it ",
+                    margin,
+                    ".",
+                )
+            )
     if weapon.can_pull or attacker.holding_back:
         if trace:
             trace.step(
@@ -5068,7 +5289,7 @@ def _roll_attack(table: Table, attacker: Fighter, defender: Fighter, feet: int |
                 )
             )
         mercy = _least_mercy(table, margin) if attacker.holding_back else 0
-        margin -= table._choose(
+        spared = table._choose(
             "pull_blow",
             attacker,
             _through(0, margin),
@@ -5078,7 +5299,18 @@ def _roll_attack(table: Table, attacker: Fighter, defender: Fighter, feet: int |
                 margin,
                 ") at will.",
             ),
+            lambda table: (
+                _gathered(
+                    _text("Margin ", margin - less, " (", _damage_chart(table, margin - less), ")")
+                    for less in table._passes(_through(0, margin))
+                ),
+                _sensible_mercy(table, attacker, defender, margin),
+                not attacker.holding_back or _same_wounds(table, 0, margin, defender)
+            ),
         )
+        margin -= spared
+        if spared > 0 and table._story:
+            table._story.say(_text(attacker.name, " softens the blow to ", margin, "."))
     if defender.fudge_points > 0:
         if trace:
             trace.step(
@@ -5098,11 +5330,30 @@ def _roll_attack(table: Table, attacker: Fighter, defender: Fighter, feet: int |
                 margin,
                 "), down to a\nscratch.",
             ),
+            lambda table: (
+                _gathered(
+                    _priced(table, points, margin - points)
+                    for points in table._passes(_through(0, min(margin, defender.fudge_points)))
+                ),
+                _sensible_soak(table, defender, margin),
+                _same_wounds(table, max(0, margin - defender.fudge_points), margin, defender)
+            ),
         )
         defender = defender._set_fudge_points(
-            _within(defender.fudge_points - soaked, 0, None, "fudge_points")
+            _within(max(0, defender.fudge_points - soaked), 0, None, "fudge_points")
         )
         margin -= soaked
+        if soaked > 0 and table._story:
+            table._story.say(
+                _text(
+                    defender.name,
+                    " spends ",
+                    _counted(_aside(), soaked, "Fudge point"),
+                    " to bring it down to ",
+                    margin,
+                    ".",
+                )
+            )
     if trace:
         trace.step(_text("Read the margin (", margin, ") on the damage chart."))
     injury = _damage_chart(table, margin)
@@ -5154,7 +5405,7 @@ def _trigger_exchange_over(
     return fighter
 
 
-def next_shock(fighter: Fighter, was_hit: bool, *, table: Table | None = None) -> int:
+def next_shock(fighter: Fighter | str, was_hit: bool, *, table: Table | None = None) -> int:
     """**Shock.** Any hit is -1 in the next exchange. The shock then passes, and never stacks.
 
     The game gives only the -1.
@@ -5197,13 +5448,15 @@ def _end_exchange(
     table._steps += 1
     first_was_hit = first_wounds is not None
     second_was_hit = second_wounds is not None
-    first = first._set_shock(_within(_next_shock(table, first, first_was_hit), 0, None, "shock"))
+    first = first._set_shock(
+        _within(max(0, _next_shock(table, first, first_was_hit)), 0, None, "shock")
+    )
     second = second._set_shock(
-        _within(_next_shock(table, second, second_was_hit), 0, None, "shock")
+        _within(max(0, _next_shock(table, second, second_was_hit)), 0, None, "shock")
     )
     first = first._set_wound_points(
         _within(
-            first.wound_points - (first_wounds if first_wounds is not None else 0),
+            max(0, first.wound_points - (first_wounds if first_wounds is not None else 0)),
             0,
             None,
             "wound_points",
@@ -5211,7 +5464,7 @@ def _end_exchange(
     )
     second = second._set_wound_points(
         _within(
-            second.wound_points - (second_wounds if second_wounds is not None else 0),
+            max(0, second.wound_points - (second_wounds if second_wounds is not None else 0)),
             0,
             None,
             "wound_points",
@@ -5232,7 +5485,11 @@ def _end_exchange(
 
 
 def attack(
-    attacker: Fighter, defender: Fighter, feet: int | None = None, *, table: Table | None = None
+    attacker: Fighter | str,
+    defender: Fighter | str,
+    feet: int | None = None,
+    *,
+    table: Table | None = None,
 ) -> Blow:
     """**A lone attack.** Sometimes only one side attacks in an exchange, as in an ambush.
 
@@ -5265,7 +5522,11 @@ def _attack(table: Table, attacker: Fighter, defender: Fighter, feet: int | None
 
 
 def exchange(
-    first: Fighter, second: Fighter, feet: int | None = None, *, table: Table | None = None
+    first: Fighter | str,
+    second: Fighter | str,
+    feet: int | None = None,
+    *,
+    table: Table | None = None,
 ) -> Exchange:
     """**Two fighters.** Both fighters carry out their actions. Attacks land together, so two
     fighters can kill each other.
@@ -5289,7 +5550,7 @@ def exchange(
 
 
 def _exchange(table: Table, first: Fighter, second: Fighter, feet: int | None) -> Exchange:
-    table._steps += 1
+    table._tick()
     trace = table._trace
     first_took = _Injury_Missed
     second_took = _Injury_Missed
@@ -5373,8 +5634,29 @@ def _crowded_as(table: Table, fighter: Fighter, before: Fighter) -> Fighter:
     return fighter._verify() if fighter._unchecked else fighter
 
 
+def _injury_words(
+    table: Table, attacker: Fighter, victim: Fighter, injury: Injury, wounds: int
+) -> str:
+    table._steps += 1
+    if wounds == 0:
+        return (
+            _text(victim.name, " is scratched by ", attacker.name, ".") if victim.standing else ""
+        )
+    blow = "a killing blow" if injury is _Injury_Killed else _counted(table, wounds, "wound")
+    return _text(
+        victim.name,
+        " takes ",
+        blow,
+        " from ",
+        attacker.name,
+        ", and has ",
+        _counted(table, victim.wound_points, "wound point"),
+        " left.",
+    )
+
+
 def skirmish(
-    fighters: Sequence[Fighter], targets: Sequence[int], *, table: Table | None = None
+    fighters: Sequence[Fighter | str], targets: Sequence[int], *, table: Table | None = None
 ) -> tuple[Fighter, ...]:
     """**Three or more.** Everyone who attacks names a target. A Long weapon holds each foe at
     bay separately: only a foe who has hit you is inside your reach, until you hit that foe.
@@ -5431,6 +5713,18 @@ def _skirmish(
             fighters = _with_item(
                 fighters, victim, _crowded_as(table, blow.defender, _item(fighters, victim))
             )
+            fighters = _with_item(
+                fighters,
+                victim,
+                _item(fighters, victim)._set_wounds_coming(
+                    _within(
+                        _item(fighters, victim).wounds_coming + blow.wounds,
+                        0,
+                        None,
+                        "wounds_coming",
+                    )
+                ),
+            )
             injuries = _with_item(injuries, place, blow.injury)
     if trace:
         trace.step("Mark all the wounds. Old shock passes, and whoever was hit takes new shock.")
@@ -5442,70 +5736,93 @@ def _skirmish(
         _item(targets, place_2) - 1 for place_2 in table._passes(hitters)
     )
     foes: tuple[int, ...] = _gathered(target - 1 for target in table._passes(targets))
-    for place_2 in places:
+    for place_2 in victims:
+        table._tick()
+        fighters = _with_item(fighters, place_2, _item(fighters, place_2)._set_wounds_coming(0))
+    for place_3 in places:
         table._tick()
         fighters = _with_item(
             fighters,
-            place_2,
-            _item(fighters, place_2)._set_shock(
+            place_3,
+            _item(fighters, place_3)._set_shock(
                 _within(
-                    _next_shock(table, _item(fighters, place_2), place_2 in victims),
+                    max(0, _next_shock(table, _item(fighters, place_3), place_3 in victims)),
                     0,
                     None,
                     "shock",
                 )
             ),
         )
-    for place_3 in hitters:
+    for place_4 in hitters:
         table._tick()
-        victim_2 = _item(targets, place_3) - 1
-        wounds = _wounds_from(table, _item(injuries, place_3), _item(fighters, victim_2))
+        victim_2 = _item(targets, place_4) - 1
+        wounds = _wounds_from(table, _item(injuries, place_4), _item(fighters, victim_2))
         fighters = _with_item(
             fighters,
             victim_2,
             _item(fighters, victim_2)._set_wound_points(
-                _within(_item(fighters, victim_2).wound_points - wounds, 0, None, "wound_points")
+                _within(
+                    max(0, _item(fighters, victim_2).wound_points - wounds), 0, None, "wound_points"
+                )
             ),
         )
-        owners = (_item(fighters, place_3).weapon, _item(fighters, place_3))
+        if table._story:
+            table._story.say(
+                _injury_words(
+                    _aside(),
+                    _item(fighters, place_4),
+                    _item(fighters, victim_2),
+                    _item(injuries, place_4),
+                    wounds,
+                )
+            )
+        owners = (_item(fighters, place_4).weapon, _item(fighters, place_4))
         new_attacker, new_defender = _trigger_wounded(
-            table, owners, _item(fighters, place_3), _item(fighters, victim_2), wounds
+            table, owners, _item(fighters, place_4), _item(fighters, victim_2), wounds
         )
         if _handled("_on_wounded", owners):
-            fighters = _with_item(fighters, place_3, new_attacker)
+            fighters = _with_item(fighters, place_4, new_attacker)
             fighters = _with_item(fighters, victim_2, new_defender)
-        foes = _with_item(foes, victim_2, place_3)
+        foes = _with_item(foes, victim_2, place_4)
     after: tuple[Fighter, ...] = _gathered(
         _catch_breath(
             table,
-            _item(fighters, place_4),
-            _item(fighters, _item(foes, place_4)),
-            place_4 in hitters,
-            place_4 in victims,
+            _item(fighters, place_5),
+            _item(fighters, _item(foes, place_5)),
+            place_5 in hitters,
+            place_5 in victims,
         )
-        for place_4 in table._passes(places)
+        for place_5 in table._passes(places)
     )
     if len(fighters) == 2:
         return _verified(after)
-    for place_4 in places:
+    for place_5 in places:
         table._tick()
         bouts: tuple[_Bout, ...] = _gathered(
             _Bout(
-                fighter=_facing(table, _item(fighters, place_4), _item(names, other)),
+                fighter=_facing(table, _item(fighters, place_5), _item(names, other)),
                 foe=_item(fighters, other),
-                hit=place_4 in hitters and _item(targets, place_4) - 1 == other,
-                was_hit=other in hitters and _item(targets, other) - 1 == place_4,
+                hit=place_5 in hitters and _item(targets, place_5) - 1 == other,
+                was_hit=other in hitters and _item(targets, other) - 1 == place_5,
                 name=_item(names, other),
             )
             for other in table._passes(places)
-            if other != place_4 and _item(fighters, other).standing
+            if other != place_5 and _item(fighters, other).standing
         )
-        after = _with_item(after, place_4, _item(after, place_4)._set_crowded_by(()))
-        owners_2 = (_item(after, place_4).weapon, _item(after, place_4))
-        new_fighter = _trigger_skirmish_over(table, owners_2, _item(after, place_4), bouts)
+        after = _with_item(after, place_5, _item(after, place_5)._set_crowded_by(()))
+        owners_2 = (_item(after, place_5).weapon, _item(after, place_5))
+        new_fighter = _trigger_skirmish_over(table, owners_2, _item(after, place_5), bouts)
         if _handled("_on_skirmish_over", owners_2):
-            after = _with_item(after, place_4, new_fighter)
+            after = _with_item(after, place_5, new_fighter)
     return _verified(after)
+
+
+def _action_words(table: Table, fighter: Fighter, action: Action) -> str:
+    table._steps += 1
+    spare: Weapon | None = fighter.spare
+    if action is not _Action_Other:
+        return _text(action)
+    return "Do something else" if spare is None else _text("Take up the ", spare.name)
 
 
 def _declare(table: Table, fighter: Fighter) -> Fighter:
@@ -5525,12 +5842,19 @@ def _declare(table: Table, fighter: Fighter) -> Fighter:
             options,
             fighter.action,
             "Declare your action at the start of each exchange.",
+            lambda table: (
+                _gathered(
+                    _action_words(table, fighter, option) for option in table._passes(options)
+                ),
+                _sensible_action(table, fighter),
+                False
+            ),
         )
     )
     return fighter._verify() if fighter._unchecked else fighter
 
 
-def duel(first: Fighter, second: Fighter, *, table: Table | None = None) -> Duel:
+def duel(first: Fighter | str, second: Fighter | str, *, table: Table | None = None) -> Duel:
     """A fight to the finish.
 
     1. Play exchanges for as long as both fighters stand.
@@ -5547,7 +5871,7 @@ def duel(first: Fighter, second: Fighter, *, table: Table | None = None) -> Duel
 
 
 def _duel(table: Table, first: Fighter, second: Fighter) -> Duel:
-    table._steps += 1
+    table._tick()
     trace = table._trace
     if not (first.action is not _Action_Immobile or second.action is not _Action_Immobile):
         raise RuleError("Neither fighter can move.")
@@ -5566,6 +5890,379 @@ def _duel(table: Table, first: Fighter, second: Fighter) -> Duel:
         else _Winner_Second
         if second.standing
         else _Winner_Neither,
+    )
+
+
+def _armed(table: Table, character: Character) -> Fighter:
+    table._steps += 1
+    return _to_fight(table, character, character.weapon)
+
+
+def play_encounter(encounter: Encounter | str, /, *, table: Table | None = None) -> str | None:
+    """Gives the winning side, or None."""
+    table = _begin(table)
+    return table._end(
+        _encounter(
+            table,
+            _play_encounter,
+            _accept(encounter, Encounter, "encounter"),
+            {"party": "party", "foes": "foes"},
+        )
+    )
+
+
+def _play_encounter(table: Table, self_: Encounter) -> str | None:
+    table._steps += 1
+    fighters: tuple[Fighter, ...] = _short(self_.party + self_.foes)
+    heroes: tuple[str, ...] = _gathered(hero.name for hero in table._passes(self_.party))
+    rounds = 0
+    while len(_sides_standing(table, fighters, heroes)) == 2:
+        table._tick()
+        rounds += 1
+        if table._story:
+            table._story.say(_text("Round ", rounds))
+        if table._board:
+            fighters = table._board.show(fighters, True)
+        if len(_sides_standing(table, fighters, heroes)) == 2:
+            fighters = _fight_round(table, fighters, heroes)
+        if table._board:
+            fighters = table._board.pause(fighters)
+    left: tuple[bool, ...] = _sides_standing(table, fighters, heroes)
+    if len(left) == 0:
+        return None
+    if _item(left, 0):
+        return "party"
+    return "foes"
+
+
+def _sides_standing(
+    table: Table, fighters: tuple[Fighter, ...], heroes: tuple[str, ...]
+) -> tuple[bool, ...]:
+    table._steps += 1
+    left: tuple[bool, ...] = _gathered(
+        fighter.name in heroes for fighter in table._passes(fighters) if fighter.standing
+    )
+    return _gathered(side for side in table._passes((True, False)) if side in left)
+
+
+def fight_round(
+    fighters: Sequence[Fighter | str], heroes: Sequence[str], *, table: Table | None = None
+) -> tuple[Fighter, ...]:
+    """**A round.** Each round of a fight is one exchange, and everyone acts in it at once.
+    Play rounds until only one side is standing.
+
+    1. Everyone declares an action: strike, throw, full defense or something else.
+    2. Each attacker rolls, against the guard that the target had as the round began.
+    3. Mark all the wounds together. Whoever was hit is in shock for the next round, and
+    anyone with no wound points left is out of the fight.
+    """
+    fighters = _accept(fighters, _Many(Fighter), "fighters")
+    heroes = _accept(heroes, _Many(str), "heroes")
+    if isinstance(table, Table) and table._direct:
+        table._steps = 0
+        return _fight_round(table, fighters, heroes)
+    table = _begin(table, fighters)
+    return table._end(_fight_round(table, fighters, heroes))
+
+
+def _fight_round(
+    table: Table, fighters: tuple[Fighter, ...], heroes: tuple[str, ...]
+) -> tuple[Fighter, ...]:
+    table._steps += 1
+    trace = table._trace
+    places: tuple[int, ...] = _gathered(
+        place
+        for place in table._passes(_through(0, len(fighters) - 1))
+        if _item(fighters, place).standing
+    )
+    if trace:
+        trace.step("Everyone declares an action: strike, throw, full defense or something else.")
+    before: tuple[Fighter, ...] = _gathered(
+        _declare(table, _item(fighters, place)) for place in table._passes(places)
+    )
+    targets: tuple[int, ...] = _gathered(
+        _pick_target(table, fighter, before, heroes) for fighter in table._passes(before)
+    )
+    for fighter in before:
+        table._tick()
+        if table._story:
+            table._story.say(_deed_words(_aside(), fighter))
+    if trace:
+        trace.step("Each attacker rolls, against the guard that the target had as the round began.")
+    after: tuple[Fighter, ...] = _skirmish(table, before, targets)
+    if trace:
+        trace.step(
+            "Mark all the wounds together. Whoever was hit is in shock for the next round, and anyone with no\nwound points left is out of the fight."
+        )
+    for index in _through(0, len(places) - 1):
+        table._tick()
+        fighter_2 = _rearmed(table, _item(after, index), _item(before, index))
+        if table._story:
+            table._story.say(_aftermath(_aside(), fighter_2, _item(before, index)))
+        for foe in after:
+            table._tick()
+            if (foe.name in heroes) != (fighter_2.name in heroes) and table._story:
+                table._story.say(_footwork(_aside(), fighter_2, _item(before, index), foe))
+        fighters = _with_item(fighters, _item(places, index), fighter_2)
+    return _verified(fighters)
+
+
+def _pick_target(
+    table: Table, fighter: Fighter, fighters: tuple[Fighter, ...], heroes: tuple[str, ...]
+) -> int:
+    table._steps += 1
+    trace = table._trace
+    hero = fighter.name in heroes
+    foes: tuple[int, ...] = _gathered(
+        place
+        for place in table._passes(_through(1, len(fighters)))
+        if (_item(fighters, place - 1).name in heroes) != hero
+    )
+    if not fighter.attacks:
+        return _item(foes, 0)
+    if trace:
+        trace.step("Whoever attacks names a target.")
+    return table._choose(
+        "target",
+        fighter,
+        foes,
+        _item(foes, 0),
+        "Whoever attacks names a target.",
+        lambda table: (
+            _gathered(_item(fighters, place - 1).name for place in table._passes(foes)),
+            _item(
+                foes,
+                _sensible_target(
+                    table,
+                    fighter,
+                    _gathered(_item(fighters, place - 1) for place in table._passes(foes)),
+                ),
+            ),
+            False,
+        ),
+    )
+
+
+def _rearmed(table: Table, fighter: Fighter, before: Fighter) -> Fighter:
+    table._steps += 1
+    spare: Weapon | None = fighter.spare
+    if (
+        before.action is _Action_Throw
+        and spare is None
+        and fighter.weapon == Weapon.entries["Bare Hands"]
+    ):
+        fighter = fighter._set_spare(before.weapon)
+    if before.action is _Action_Other and spare is not None and fighter.standing:
+        fighter = fighter._set_spare(
+            None if fighter.weapon == Weapon.entries["Bare Hands"] else fighter.weapon
+        )
+        fighter = fighter._set_weapon(spare)
+        fighter = fighter._set_crowded(False)
+        if table._story:
+            table._story.say(_text(fighter.name, " takes up the ", _some(spare).name, "."))
+    return fighter._verify() if fighter._unchecked else fighter
+
+
+def _deed_words(table: Table, fighter: Fighter) -> str:
+    table._steps += 1
+    spare: Weapon | None = fighter.spare
+    if fighter.action is _Action_FullDefense:
+        return _text(fighter.name, " does nothing but defend.")
+    if fighter.action is _Action_Unaware:
+        return _text(fighter.name, " is caught unaware.")
+    if fighter.action is _Action_Immobile:
+        return _text(fighter.name, " cannot move.")
+    if fighter.action is not _Action_Other:
+        return ""
+    if spare is None:
+        return _text(fighter.name, " is busy with something else.")
+    return _text(fighter.name, " goes for the ", spare.name, ".")
+
+
+def _aftermath(table: Table, fighter: Fighter, before: Fighter) -> str:
+    table._steps += 1
+    if not fighter.standing:
+        return _text(fighter.name, " falls.")
+    if fighter.shock > 0:
+        return _text(fighter.name, " is in shock, at -", fighter.shock, " for the next round.")
+    return _text(fighter.name, " gets over the shock.") if before.shock > 0 else ""
+
+
+def _footwork(table: Table, fighter: Fighter, before: Fighter, foe: Fighter) -> str:
+    table._steps += 1
+    inside = _is_inside(table, foe.name, fighter)
+    if not (fighter.standing and foe.standing) or fighter.weapon != before.weapon:
+        return ""
+    if inside == _is_inside(table, foe.name, before):
+        return ""
+    if inside:
+        return _text(
+            foe.name, " gets in close to ", fighter.name, ", past the ", fighter.weapon.name, "."
+        )
+    return _text(fighter.name, " drives ", foe.name, " back.")
+
+
+def sensible_action(fighter: Fighter | str, *, table: Table | None = None) -> Action:
+    """Get a weapon if you have none. Throw only when it beats striking by enough to be worth
+    the weapon.
+    """
+    if not isinstance(fighter, Fighter):
+        fighter = _accept(fighter, Fighter, "fighter")
+    table = _begin(table, fighter)
+    return _sensible_action(table, fighter)
+
+
+def _sensible_action(table: Table, fighter: Fighter) -> Action:
+    table._steps += 1
+    spare: Weapon | None = fighter.spare
+    if fighter.weapon == Weapon.entries["Bare Hands"]:
+        return _Action_Strike if spare is None else _Action_Other
+    striker = fighter
+    thrower = fighter
+    striker = striker._set_action(_Action_Strike)
+    thrower = thrower._set_action(_Action_Throw)
+    gain = _attack_rank(table, thrower) - _attack_rank(table, striker)
+    return _Action_Throw if gain > (2 if thrown_weapons_are_lost else 0) else _Action_Strike
+
+
+def sensible_target(
+    fighter: Fighter | str, foes: Sequence[Fighter | str], *, table: Table | None = None
+) -> int:
+    """Go for whoever is easiest to put down. It gives a place in `foes`, counted from 0."""
+    if not isinstance(fighter, Fighter):
+        fighter = _accept(fighter, Fighter, "fighter")
+    foes = _accept(foes, _Many(Fighter), "foes")
+    table = _begin(table, fighter, foes)
+    return _limited(_sensible_target(table, fighter, foes))
+
+
+def _sensible_target(table: Table, fighter: Fighter, foes: tuple[Fighter, ...]) -> int:
+    table._steps += 1
+    by_name: tuple[int, ...] = _sorted_by(
+        _listed(0, len(foes) - 1), _gathered(foe.name for foe in table._passes(foes))
+    )
+    return _item(
+        _sorted_by(
+            by_name,
+            _gathered(
+                (
+                    _item(foes, place).wound_points
+                    + 2 * (
+                        _item(foes, place).fudge_points + _defense(table, _item(foes, place), False)
+                    ),
+                    -int(_item(foes, place).melee)
+                )
+                for place in table._passes(by_name)
+            ),
+        ),
+        0
+    )
+
+
+def sensible_lift(fighter: Fighter | str, *, table: Table | None = None) -> int:
+    """A point does more after a hit than before the roll, so lift only with more than a kill
+    could need.
+    """
+    if not isinstance(fighter, Fighter):
+        fighter = _accept(fighter, Fighter, "fighter")
+    table = _begin(table, fighter)
+    return _limited(_sensible_lift(table, fighter))
+
+
+def _sensible_lift(table: Table, fighter: Fighter) -> int:
+    table._steps += 1
+    return 1 if _damage_chart(table, fighter.fudge_points - 1) is _Injury_Killed else 0
+
+
+def sensible_reroll(
+    fighter: Fighter | str, shift_needed: int, *, table: Table | None = None
+) -> str:
+    """Reroll when it has a fair chance, with the Aspect that has the most rerolls left."""
+    if not isinstance(fighter, Fighter):
+        fighter = _accept(fighter, Fighter, "fighter")
+    shift_needed = _accept(shift_needed, int, "shift_needed")
+    table = _begin(table, fighter)
+    return _sensible_reroll(table, fighter, shift_needed)
+
+
+def _sensible_reroll(table: Table, fighter: Fighter, shift_needed: int) -> str:
+    table._steps += 1
+    if shift_needed > 1:
+        return _keep_result
+    most = max(_filled(_gathered(aspect.rerolls for aspect in table._passes(fighter.aspects))))
+    names: tuple[str, ...] = _gathered(
+        aspect.name for aspect in table._passes(fighter.aspects) if aspect.rerolls == most
+    )
+    return _item(_sorted_by(names, names), 0)
+
+
+def sensible_damage(
+    attacker: Fighter | str, defender: Fighter | str, margin: int, *, table: Table | None = None
+) -> int:
+    """Spend just enough to fell the defender whatever they spend in return, or else nothing."""
+    if not isinstance(attacker, Fighter):
+        attacker = _accept(attacker, Fighter, "attacker")
+    if not isinstance(defender, Fighter):
+        defender = _accept(defender, Fighter, "defender")
+    margin = _accept(margin, int, "margin")
+    table = _begin(table, attacker, defender)
+    return _limited(_sensible_damage(table, attacker, defender, margin))
+
+
+def _sensible_damage(table: Table, attacker: Fighter, defender: Fighter, margin: int) -> int:
+    table._steps += 1
+    for points in _through(0, attacker.fudge_points):
+        table._tick()
+        final = max(0, margin + points - defender.fudge_points)
+        if (
+            _fells(table, final, defender)
+            and not (attacker.holding_back and _damage_chart(table, final) is _Injury_Killed)
+        ):
+            return points
+    return 0
+
+
+def sensible_mercy(
+    attacker: Fighter | str, defender: Fighter | str, margin: int, *, table: Table | None = None
+) -> int:
+    """Whoever holds back stops short of a kill."""
+    if not isinstance(attacker, Fighter):
+        attacker = _accept(attacker, Fighter, "attacker")
+    if not isinstance(defender, Fighter):
+        defender = _accept(defender, Fighter, "defender")
+    margin = _accept(margin, int, "margin")
+    table = _begin(table, attacker, defender)
+    return _limited(_sensible_mercy(table, attacker, defender, margin))
+
+
+def _sensible_mercy(table: Table, attacker: Fighter, defender: Fighter, margin: int) -> int:
+    table._steps += 1
+    return _least_mercy(table, margin) if attacker.holding_back else 0
+
+
+def sensible_soak(defender: Fighter | str, margin: int, *, table: Table | None = None) -> int:
+    """Spend just enough to stay on your feet, or nothing if no number will do."""
+    if not isinstance(defender, Fighter):
+        defender = _accept(defender, Fighter, "defender")
+    margin = _accept(margin, int, "margin")
+    table = _begin(table, defender)
+    return _limited(_sensible_soak(table, defender, margin))
+
+
+def _sensible_soak(table: Table, defender: Fighter, margin: int) -> int:
+    table._steps += 1
+    for points in _through(0, min(margin, defender.fudge_points)):
+        table._tick()
+        if not _fells(table, margin - points, defender):
+            return points
+    return 0
+
+
+def _fells(table: Table, margin: int, defender: Fighter) -> bool:
+    table._steps += 1
+    return (
+        _wounds_from(table, _damage_chart(table, margin), defender)
+        + defender.wounds_coming >= defender.wound_points
     )
 
 
@@ -5629,6 +6326,7 @@ Character.entries._add(
             Training(skill=Skill(name="Haggling")),
         ),
         affinities=(Affinity(element=Element.Water, level=2),),
+        weapon=Weapon.entries["War Axe"],
         about="A hard man on the edge of a young village.",
     ),
 )
@@ -5687,6 +6385,73 @@ Weapon.entries._add(
     "Weighted Rope",
     lambda: Weapon(
         name="Weighted Rope", family=Family.Rope, modifiers=[Clumsy(), Long(), Unbalanced()]
+    ),
+)
+Fighter.entries._add(
+    "Ilam",
+    lambda: Fighter(
+        name="Ilam",
+        melee=Rank.Good,
+        fudge_points=4,
+        spare=Weapon.entries["Oar"],
+        about="Bulo's foe in the worked fight. He is caught empty-handed, but there is an oar in the canoe.",
+    ),
+)
+Fighter.entries._add(
+    "Reef Fisher",
+    lambda: Fighter(
+        name="Reef Fisher",
+        melee=Rank.Average,
+        weapon=Weapon.entries["Spear"],
+        fishing=Rank.Great,
+        fudge_points=2,
+        spare=Weapon.entries["Work Knife"],
+        about="A fisher who is handier throwing a spear than holding one.",
+    ),
+)
+Fighter.entries._add(
+    "Sea Raider",
+    lambda: Fighter(
+        name="Sea Raider",
+        melee=Rank.Mediocre,
+        weapon=Weapon.entries["Club"],
+        about="Comes at dawn, for whatever will fit in a canoe.",
+    ),
+)
+Fighter.entries._add(
+    "Raid Leader",
+    lambda: Fighter(
+        name="Raid Leader",
+        melee=Rank.Fair,
+        weapon=Weapon.entries["Sword"],
+        fudge_points=1,
+        about="Has lived through a dozen raids, and means to live through this one.",
+    ),
+)
+Encounter.entries._add(
+    "The Outrigger",
+    lambda: _alone(
+        lambda table: Encounter(
+            name="The Outrigger",
+            party=(_armed(table, Character.entries["Bulo"]),),
+            foes=(Fighter.entries["Ilam"],),
+            about="An old quarrel comes to blows, a long way from shore.",
+        )
+    ),
+)
+Encounter.entries._add(
+    "Raid at Dawn",
+    lambda: _alone(
+        lambda table: Encounter(
+            name="Raid at Dawn",
+            party=(_armed(table, Character.entries["Bulo"]), Fighter.entries["Reef Fisher"]),
+            foes=(
+                Fighter.entries["Raid Leader"],
+                Fighter.entries["Sea Raider"],
+                Fighter.entries["Sea Raider"],
+            ),
+            about="Bulo's old shipmates have found his village.",
+        )
     ),
 )
 

@@ -40,6 +40,7 @@ __all__ = [
     "Disorienting",
     "Disrupting",
     "Duel",
+    "Encounter",
     "Fighter",
     "Harm",
     "Infliction",
@@ -81,10 +82,24 @@ __all__ = [
     "marvels_stack",
     "minor_excess",
     "oppose",
+    "play_encounter",
     "play_round",
     "resolve_waves",
     "river_minor_start",
     "river_room",
+    "sensible_break",
+    "sensible_chi",
+    "sensible_disruption",
+    "sensible_draw",
+    "sensible_float",
+    "sensible_marvel",
+    "sensible_minors",
+    "sensible_minuses",
+    "sensible_purpose",
+    "sensible_river_minors",
+    "sensible_skill",
+    "sensible_target",
+    "sensible_wave",
     "skill_level",
     "spend_chi",
     "split_lake",
@@ -1981,6 +1996,15 @@ class Winner(_Enum):
 (_Winner_First, _Winner_Second, _Winner_Neither) = Winner
 
 
+class _Task(_Enum):
+    Initiative = "Initiative"
+    Attack = "Attack"
+    Feat = "Feat"
+
+
+(_Task_Initiative, _Task_Attack, _Task_Feat) = _Task
+
+
 class Split(_Record, name="Split"):
     """A Lake, rolled and shared out."""
 
@@ -2283,6 +2307,7 @@ class Fighter(_Record, name="Fighter"):
         "major_conditions",
         "minor_conditions",
         "opening",
+        "plan",
         "rank",
         "ripples",
         "river",
@@ -2290,6 +2315,7 @@ class Fighter(_Record, name="Fighter"):
         "skills",
         "speed",
         "strike",
+        "team",
         "toughness",
         "trivial_conditions",
         "waves",
@@ -2299,16 +2325,19 @@ class Fighter(_Record, name="Fighter"):
     entries: ClassVar[_Entries[Fighter]] = _Entries("Fighter")
 
     _shown: ClassVar[Mapping[str, str]] = {
+        "zone": "zone",
         "chi": "chi",
         "river": "river",
         "ripples": "ripples",
+        "conditions": "conditions",
         "trivial_conditions": "trivial conditions",
         "minor_conditions": "minor conditions",
         "major_conditions": "major conditions",
     }
     _tracks = (
-        "chi", "river", "ripples", "trivial_conditions", "minor_conditions", "major_conditions"
+        "ripples", "trivial_conditions", "minor_conditions", "major_conditions", "chi", "river"
     )
+    _unseen = ("team", "plan")
 
     rank: int
     speed: int
@@ -2341,6 +2370,8 @@ class Fighter(_Record, name="Fighter"):
     """Added to Strike in this turn."""
     cover: int
     """Added to Block until this fighter's next turn."""
+    team: str | None
+    plan: _Plan | None
 
     def __init__(
         self,
@@ -2366,6 +2397,8 @@ class Fighter(_Record, name="Fighter"):
         waves: Sequence[Rising] = (),
         opening: int = 0,
         cover: int = 0,
+        team: str | None = None,
+        plan: _Plan | None = None,
         *,
         name: str = "Fighter",
         about: str = "",
@@ -2389,6 +2422,28 @@ class Fighter(_Record, name="Fighter"):
         The game does not say when a fight is lost.
         """
         return self.major_conditions == 0
+
+    @property
+    def allegiance(self) -> str | None:
+        return self.side if self.team is None else _some(self.team)
+
+    @property
+    def conditions(self) -> tuple[str, ...]:
+        return _alone(
+            lambda table: _short(
+                _short(
+                    _short(
+                        _short(
+                            _condition_words(_aside(), self.trivial_conditions, "trivial")
+                            + _condition_words(_aside(), self.minor_conditions, "minor")
+                        )
+                        + _condition_words(_aside(), self.major_conditions, "major")
+                    )
+                    + _gathered(_text(skill, " -1") for skill in table._passes(self.disrupted))
+                )
+                + _gathered(_text(skill, " -1") for skill in table._passes(self.disoriented))
+            )
+        )
 
     @staticmethod
     @_once
@@ -2416,6 +2471,8 @@ class Fighter(_Record, name="Fighter"):
             _Field("waves", "waves", _Many(Rising)),
             _Field("opening", "opening", int),
             _Field("cover", "cover", int),
+            _Field("team", "team", _Maybe(str)),
+            _Field("plan", "plan", _Maybe(_Plan)),
         )
 
     def _key(self) -> tuple[object, ...]:
@@ -2442,6 +2499,8 @@ class Fighter(_Record, name="Fighter"):
             self.waves,
             self.opening,
             self.cover,
+            self.team,
+            self.plan,
         )
 
     @staticmethod
@@ -2468,6 +2527,8 @@ class Fighter(_Record, name="Fighter"):
         waves: tuple[Rising, ...],
         opening: int,
         cover: int,
+        team: str | None,
+        plan: _Plan | None,
     ) -> Fighter:
         self: Fighter = Fighter._draft()
         self.name, self._unchecked = "Fighter", False
@@ -2494,6 +2555,8 @@ class Fighter(_Record, name="Fighter"):
         self.waves = waves
         self.opening = opening
         self.cover = cover
+        self.team = team
+        self.plan = plan
         self.__class__ = Fighter
         return self
 
@@ -2525,6 +2588,8 @@ class Fighter(_Record, name="Fighter"):
         copy.waves = self.waves
         copy.opening = self.opening
         copy.cover = self.cover
+        copy.team = self.team
+        copy.plan = self.plan
         return copy
 
     def _fill(self) -> None:
@@ -2610,6 +2675,18 @@ class Fighter(_Record, name="Fighter"):
             _limited(value)
         copy = self._opened()
         copy.cover = value
+        copy.__class__ = Fighter
+        return copy
+
+    def _set_team(self, value: str | None) -> Fighter:
+        copy = self._opened()
+        copy.team = value
+        copy.__class__ = Fighter
+        return copy
+
+    def _set_plan(self, value: _Plan | None) -> Fighter:
+        copy = self._opened()
+        copy.plan = value
         copy.__class__ = Fighter
         return copy
 
@@ -3034,6 +3111,182 @@ class Duel(_Record, name="Duel"):
         return copy
 
 
+class Encounter(_Record, name="Encounter"):
+    """A fight that is ready to play: the party, and the foes that it meets. Before it begins,
+    draw lots to see who wins a tie for Speed when the skills are level too.
+    """
+
+    __slots__ = ("distance", "foes", "party")
+
+    entries: ClassVar[_Entries[Encounter]] = _Entries("Encounter")
+
+    party: tuple[Fighter, ...]
+    foes: tuple[Fighter, ...]
+    distance: int
+    """The zones between the two sides as the fight begins."""
+
+    def __init__(
+        self,
+        party: Sequence[Fighter | str] = (),
+        foes: Sequence[Fighter | str] = (),
+        distance: int = 0,
+        *,
+        name: str = "Encounter",
+        about: str = "",
+        modifiers: Iterable[_Modifier] = (),
+        errata: _Errata = (),
+    ) -> None:
+        self._take(locals())
+
+    @staticmethod
+    @_once
+    def _fields() -> tuple[_Field, ...]:
+        return (
+            _Field("party", "party", _Many(Fighter)),
+            _Field("foes", "foes", _Many(Fighter)),
+            _Field("distance", "distance", _Between(0, None)),
+        )
+
+    def _key(self) -> tuple[object, ...]:
+        return (self.party, self.foes, self.distance)
+
+    @staticmethod
+    def _make(party: tuple[Fighter, ...], foes: tuple[Fighter, ...], distance: int) -> Encounter:
+        self: Encounter = Encounter._draft()
+        self.name, self._unchecked = "Encounter", False
+        self._extras, self._handlers = _NO_EXTRAS, _NO_HANDLERS
+        self.party = party
+        self.foes = foes
+        self.distance = distance
+        self.__class__ = Encounter
+        return self
+
+    def _opened(self) -> Encounter:
+        copy: Encounter = self._draft()
+        copy.name = self.name
+        copy._extras = self._extras
+        copy._handlers = self._handlers
+        copy._unchecked = self._unchecked
+        copy.party = self.party
+        copy.foes = self.foes
+        copy.distance = self.distance
+        return copy
+
+
+class _Plan(_Record, name="Plan"):
+    __slots__ = ("against", "aura", "damage", "defending", "fresh", "ripples", "task", "worst")
+
+    entries: ClassVar[_Entries[_Plan]] = _Entries("Plan")
+
+    task: _Task
+    defending: bool
+    against: int
+    damage: int
+    aura: int
+    ripples: int
+    worst: Harm
+    fresh: bool
+
+    def __init__(
+        self,
+        task: _Task | str = _Task.Initiative,
+        defending: bool = False,
+        against: int = 0,
+        damage: int = 0,
+        aura: int = 0,
+        ripples: int = 0,
+        worst: Harm | int | str = Harm.Unharmed,
+        fresh: bool = False,
+        *,
+        name: str = "Plan",
+        about: str = "",
+        modifiers: Iterable[_Modifier] = (),
+        errata: _Errata = (),
+    ) -> None:
+        self._take(locals())
+
+    @staticmethod
+    @_once
+    def _fields() -> tuple[_Field, ...]:
+        return (
+            _Field("task", "task", _Task),
+            _Field("defending", "defending", bool),
+            _Field("against", "against", int),
+            _Field("damage", "damage", int),
+            _Field("aura", "aura", int),
+            _Field("ripples", "ripples", int),
+            _Field("worst", "worst", Harm),
+            _Field("fresh", "fresh", bool),
+        )
+
+    def _key(self) -> tuple[object, ...]:
+        return (
+            self.task,
+            self.defending,
+            self.against,
+            self.damage,
+            self.aura,
+            self.ripples,
+            self.worst,
+            self.fresh,
+        )
+
+    @staticmethod
+    def _make(
+        task: _Task,
+        defending: bool,
+        against: int,
+        damage: int,
+        aura: int,
+        ripples: int,
+        worst: Harm,
+        fresh: bool,
+    ) -> _Plan:
+        self: _Plan = _Plan._draft()
+        self.name, self._unchecked = "Plan", False
+        self._extras, self._handlers = _NO_EXTRAS, _NO_HANDLERS
+        self.task = task
+        self.defending = defending
+        self.against = against
+        self.damage = damage
+        self.aura = aura
+        self.ripples = ripples
+        self.worst = worst
+        self.fresh = fresh
+        self.__class__ = _Plan
+        return self
+
+    def _opened(self) -> _Plan:
+        copy: _Plan = self._draft()
+        copy.name = self.name
+        copy._extras = self._extras
+        copy._handlers = self._handlers
+        copy._unchecked = self._unchecked
+        copy.task = self.task
+        copy.defending = self.defending
+        copy.against = self.against
+        copy.damage = self.damage
+        copy.aura = self.aura
+        copy.ripples = self.ripples
+        copy.worst = self.worst
+        copy.fresh = self.fresh
+        return copy
+
+    def _set_defending(self, value: bool) -> _Plan:
+        copy = self._opened()
+        copy.defending = value
+        copy.__class__ = _Plan
+        return copy
+
+    def _set_against(self, value: int) -> _Plan:
+        if abs(value) > _LARGEST:
+            _limited(value)
+        copy = self._opened()
+        copy.against = value
+        copy.__class__ = _Plan
+        return copy
+
+
 class Opening(_Modifier, on=Wave, name="Opening"):
     """+1 to your Strike in this turn."""
 
@@ -3041,6 +3294,8 @@ class Opening(_Modifier, on=Wave, name="Opening"):
         self, table: Table, owner: Wave, fighter: Fighter, foe: Fighter
     ) -> Fighter:
         fighter = fighter._set_opening(fighter.opening + 1)
+        if table._story:
+            table._story.say(_text(fighter.name, " finds an opening, for +1 to Strike."))
         return fighter
 
 
@@ -3051,6 +3306,8 @@ class Covering(_Modifier, on=Wave, name="Covering"):
         self, table: Table, owner: Wave, fighter: Fighter, foe: Fighter
     ) -> Fighter:
         fighter = fighter._set_cover(fighter.cover + 1)
+        if table._story:
+            table._story.say(_text(fighter.name, " takes cover, for +1 to Block."))
         return fighter
 
 
@@ -3060,7 +3317,11 @@ class Closing(_Modifier, on=Wave, name="Closing"):
     def _on_wave_resolves(
         self, table: Table, owner: Wave, fighter: Fighter, foe: Fighter
     ) -> Fighter:
+        if fighter.zone == foe.zone:
+            return fighter
         fighter = fighter._set_zone(fighter.zone + _clamp(foe.zone - fighter.zone, -1, 1))
+        if table._story:
+            table._story.say(_text(fighter.name, " closes in on ", foe.name, " by one zone."))
         return fighter
 
 
@@ -3082,6 +3343,17 @@ class Disorienting(_Modifier, on=Marvel, name="Disorienting"):
         )
         if marvels_stack or skill not in defender.disoriented:
             defender = defender._set_disoriented(_short(defender.disoriented + (skill,)))
+        if table._story:
+            table._story.say(
+                _text(
+                    defender.name,
+                    " is disoriented, and ",
+                    skill,
+                    " stands at ",
+                    _skill_level(_aside(), defender, skill),
+                    ".",
+                )
+            )
         return attacker, defender
 
 
@@ -3103,9 +3375,21 @@ class Disrupting(_Modifier, on=Marvel, name="Disrupting"):
             (_CombatSkill_Speed, _CombatSkill_Strike, _CombatSkill_Block),
             usual,
             "Name the combat skill that takes -1.",
+            lambda table: (None, _sensible_disruption(table, defender), False),
         )
         if marvels_stack or skill not in defender.disrupted:
             defender = defender._set_disrupted(_short(defender.disrupted + (skill,)))
+        if table._story:
+            table._story.say(
+                _text(
+                    defender.name,
+                    " is disrupted, and ",
+                    skill,
+                    " stands at ",
+                    _combat_level(_aside(), defender, skill),
+                    ".",
+                )
+            )
         return attacker, defender
 
 
@@ -3116,6 +3400,8 @@ class Pushing(_Modifier, on=Marvel, name="Pushing"):
         self, table: Table, owner: Marvel, attacker: Fighter, defender: Fighter, shifts: int
     ) -> tuple[Fighter, Fighter]:
         defender = defender._set_zone(defender.zone + (-1 if defender.zone < attacker.zone else 1))
+        if table._story:
+            table._story.say(_text(defender.name, " is knocked back one zone."))
         return attacker, defender
 
 
@@ -3134,6 +3420,21 @@ class Striking(_Modifier, on=Marvel, name="Striking"):
         trace = table._trace
         if trace:
             trace.step("Deal Stress with the shifts and your internal's Damage.")
+        if table._story:
+            table._story.say(
+                _text(
+                    attacker.name,
+                    " hits ",
+                    defender.name,
+                    " with ",
+                    (
+                        attacker.internal
+                        if attacker.internal is not None
+                        else Internal._make(damage=usual_damage)
+                    ).name,
+                    ".",
+                )
+            )
         blow = _deal_stress(
             table,
             attacker,
@@ -3200,6 +3501,24 @@ def _main_bonus(table: Table, pluses: int, minuses: int) -> int:
     return pluses - minuses
 
 
+def _counted(table: Table, number: int, one: str, several: str) -> str:
+    table._steps += 1
+    return (
+        _text("no ", several)
+        if number == 0
+        else _text(number, " ", one if number == 1 else several)
+    )
+
+
+def _lake_words(table: Table, pluses: int, minuses: int) -> str:
+    table._steps += 1
+    good = _counted(table, pluses, "plus", "pluses")
+    bad = _counted(table, minuses, "minus", "minuses")
+    if pluses == 0:
+        return "nothing but blanks" if minuses == 0 else bad
+    return good if minuses == 0 else _text(good, " and ", bad)
+
+
 def split_lake(
     fighter: Fighter | str, minors_allowed: bool = True, *, table: Table | None = None
 ) -> Split:
@@ -3232,6 +3551,10 @@ def _split_lake(table: Table, fighter: Fighter, minors_allowed: bool) -> Split:
     thrown = table._roll(_lake(table, fighter.rank))
     pluses = _count(thrown, (1,))
     minuses = _count(thrown, (-1,))
+    if table._story:
+        table._story.say(
+            _text(fighter.name, " rolls ", _lake_words(_aside(), pluses, minuses), ".")
+        )
     minors: tuple[int, ...] = ()
     if minors_allowed and pluses > 0:
         if trace:
@@ -3251,6 +3574,14 @@ def _split_lake(table: Table, fighter: Fighter, minors_allowed: bool) -> Split:
                 "You may set pluses aside for minor actions, one for each. These start at +",
                 lake_minor_start,
                 ".",
+            ),
+            lambda table: (
+                _gathered(
+                    _counted(table, number, "minor action", "minor actions")
+                    for number in table._passes(_through(0, pluses))
+                ),
+                _sensible_minors(table, fighter, minuses),
+                False
             ),
         )
         pluses -= from_lake
@@ -3276,8 +3607,25 @@ def _split_lake(table: Table, fighter: Fighter, minors_allowed: bool) -> Split:
                 river_minor_start,
                 ".",
             ),
+            lambda table: (
+                _gathered(
+                    _counted(table, number, "minor action", "minor actions")
+                    for number in table._passes(_through(0, fighter.river))
+                ),
+                _sensible_river_minors(table, fighter, len(minors), minuses),
+                _sensible_river_minors(table, fighter, len(minors), minuses) == 0
+            ),
         )
-        fighter = fighter._set_river(_within(fighter.river - from_river, 0, None, "river"))
+        fighter = fighter._set_river(_within(max(0, fighter.river - from_river), 0, None, "river"))
+        if from_river > 0 and table._story:
+            table._story.say(
+                _text(
+                    fighter.name,
+                    " takes ",
+                    _counted(_aside(), from_river, "minor action", "minor actions"),
+                    " from the River.",
+                )
+            )
         minors = _short(
             minors + _gathered(river_minor_start for plus in table._passes(_through(1, from_river)))
         )
@@ -3291,8 +3639,25 @@ def _split_lake(table: Table, fighter: Fighter, minors_allowed: bool) -> Split:
             _through(0, _river_room(table, fighter, pluses)),
             0,
             "You may float any pluses that are left into your River.",
+            lambda table: (
+                _gathered(
+                    _text("Float ", _counted(table, number, "plus", "pluses"))
+                    for number in table._passes(_through(0, _river_room(table, fighter, pluses)))
+                ),
+                _sensible_float(table, fighter, pluses, minuses),
+                _sensible_float(table, fighter, pluses, minuses) == 0
+            ),
         )
         pluses -= floated
+        if floated > 0 and table._story:
+            table._story.say(
+                _text(
+                    fighter.name,
+                    " floats ",
+                    _counted(_aside(), floated, "plus", "pluses"),
+                    " into the River.",
+                )
+            )
     for place in _through(0, len(minors) - 1):
         table._tick()
         if trace:
@@ -3303,8 +3668,25 @@ def _split_lake(table: Table, fighter: Fighter, minors_allowed: bool) -> Split:
             _through(0, minuses),
             0,
             "Put any of the minuses on each minor action in turn.",
+            lambda table: (
+                _gathered(
+                    _counted(table, number, "minus", "minuses")
+                    for number in table._passes(_through(0, minuses))
+                ),
+                _sensible_minuses(table, fighter, _item(minors, place), minuses),
+                True
+            ),
         )
         minuses = _limited(minuses - taken)
+        if taken > 0 and table._story:
+            table._story.say(
+                _text(
+                    fighter.name,
+                    " puts ",
+                    _counted(_aside(), taken, "minus", "minuses"),
+                    " on a minor action.",
+                )
+            )
         minors = _with_item(minors, place, _item(minors, place) - taken)
     if trace:
         trace.step("All the dice that are left go to the main action.")
@@ -3348,8 +3730,29 @@ def _draw_on_river(table: Table, fighter: Fighter, result: int) -> Outcome:
         lambda: _text(
             "You may add any number of pluses from your River to the result (", result, ")."
         ),
+        lambda table: (
+            _gathered(
+                _draw_words(table, fighter, result, number)
+                for number in table._passes(_through(0, fighter.river))
+            ),
+            _sensible_draw(table, fighter, result),
+            _worth(
+                table, fighter.plan, result + fighter.river
+            ) == _worth(table, fighter.plan, result)
+        ),
     )
-    fighter = fighter._set_river(_within(fighter.river - drawn, 0, None, "river"))
+    fighter = fighter._set_river(_within(max(0, fighter.river - drawn), 0, None, "river"))
+    if drawn > 0 and table._story:
+        table._story.say(
+            _text(
+                fighter.name,
+                " draws ",
+                _counted(_aside(), drawn, "plus", "pluses"),
+                " from the River, to make ",
+                result + drawn,
+                ".",
+            )
+        )
     return Outcome._make(fighter, result=result + drawn)
 
 
@@ -3382,8 +3785,13 @@ def _act(table: Table, fighter: Fighter, skill: int) -> Action:
         minor = _draw_on_river(table, fighter, bonus)
         fighter = minor.fighter
         minors = _short(minors + (minor.result,))
-    fighter = fighter._set_river(_within(fighter.river + split.floated, 0, None, "river"))
+    fighter = fighter._set_river(_within(max(0, fighter.river + split.floated), 0, None, "river"))
     return Action._make(fighter, result=main.result, minors=minors)
+
+
+def _condition_words(table: Table, number: int, degree: str) -> tuple[str, ...]:
+    table._steps += 1
+    return () if number == 0 else (_text(number, " ", degree),)
 
 
 def combat_level(
@@ -3555,23 +3963,50 @@ def _inflame(table: Table, fighter: Fighter, condition: Harm) -> Fighter:
     table._steps += 1
     if condition == _Harm_Trivial and fighter.trivial_conditions > 0:
         fighter = fighter._set_trivial_conditions(
-            _within(fighter.trivial_conditions - 1, 0, None, "trivial_conditions")
+            _within(max(0, fighter.trivial_conditions - 1), 0, None, "trivial_conditions")
         )
         fighter = fighter._set_minor_conditions(
-            _within(fighter.minor_conditions + 1, 0, None, "minor_conditions")
+            _within(max(0, fighter.minor_conditions + 1), 0, None, "minor_conditions")
         )
+        if table._story:
+            table._story.say(
+                _text(
+                    "It inflames a trivial condition, and ",
+                    fighter.name,
+                    " has a minor one in its place.",
+                )
+            )
         return fighter
     if not (condition == _Harm_Minor and fighter.minor_conditions > 0):
         raise RuleError(
             _text(fighter.name, " has no ", condition, " condition that can be inflamed.")
         )
     fighter = fighter._set_minor_conditions(
-        _within(fighter.minor_conditions - 1, 0, None, "minor_conditions")
+        _within(max(0, fighter.minor_conditions - 1), 0, None, "minor_conditions")
     )
     fighter = fighter._set_major_conditions(
-        _within(fighter.major_conditions + 1, 0, None, "major_conditions")
+        _within(max(0, fighter.major_conditions + 1), 0, None, "major_conditions")
     )
+    if table._story:
+        table._story.say(
+            _text(
+                "It inflames a minor condition, and ",
+                fighter.name,
+                " has a major one in its place.",
+            )
+        )
     return fighter
+
+
+def _harm_words(table: Table, suffered: Harm) -> str:
+    table._steps += 1
+    if suffered <= _Harm_Ripple:
+        return "a ripple" if suffered == _Harm_Ripple else "no harm"
+    return _text(
+        "a ",
+        "trivial" if suffered == _Harm_Trivial else "minor" if suffered == _Harm_Minor else "major",
+        " condition",
+    )
 
 
 def _cruelest(table: Table, defender: Fighter, suffered: Harm) -> Infliction:
@@ -3601,24 +4036,32 @@ def _inflict(table: Table, attacker: Fighter, defender: Fighter, suffered: Harm)
         options,
         _cruelest(table, defender, suffered),
         "If it is a condition, the attacker adds it, or inflames one that is already there.",
+        lambda table: (None, _UNSET, True),
     )
     if chosen is _Infliction_InflameTrivial:
         return _inflame(table, defender, _Harm_Trivial)
     if chosen is _Infliction_InflameMinor:
         return _inflame(table, defender, _Harm_Minor)
+    if table._story:
+        table._story.say(_text(defender.name, " takes ", _harm_words(_aside(), suffered), "."))
     if suffered == _Harm_Trivial:
         defender = defender._set_trivial_conditions(
-            _within(defender.trivial_conditions + 1, 0, None, "trivial_conditions")
+            _within(max(0, defender.trivial_conditions + 1), 0, None, "trivial_conditions")
         )
     if suffered == _Harm_Minor:
         defender = defender._set_minor_conditions(
-            _within(defender.minor_conditions + 1, 0, None, "minor_conditions")
+            _within(max(0, defender.minor_conditions + 1), 0, None, "minor_conditions")
         )
     if suffered == _Harm_Major:
         defender = defender._set_major_conditions(
-            _within(defender.major_conditions + 1, 0, None, "major_conditions")
+            _within(max(0, defender.major_conditions + 1), 0, None, "major_conditions")
         )
     return defender
+
+
+def _harm_with(table: Table, fighter: Fighter, stress: int, chi: int) -> Harm:
+    table._steps += 1
+    return _harm(table, stress, _chi_aura(table, fighter, chi), fighter.ripples)
 
 
 def _prudent_chi(table: Table, fighter: Fighter, stress: int) -> int:
@@ -3678,6 +4121,19 @@ def _spend_chi(table: Table, fighter: Fighter, stress: int) -> int:
             stress,
             "). Each point adds 1 to your Aura for this hit.",
         ),
+        lambda table: (
+            _gathered(
+                _text(
+                    "Spend ",
+                    chi,
+                    " Chi, and take ",
+                    _harm_words(table, _harm_with(table, fighter, stress, chi)),
+                )
+                for chi in table._passes(_through(0, fighter.chi))
+            ),
+            _sensible_chi(table, fighter, stress),
+            _harm_with(table, fighter, stress, fighter.chi) == _harm_with(table, fighter, stress, 0)
+        ),
     )
 
 
@@ -3729,6 +4185,15 @@ def _trigger_harmed(
     return attacker, defender
 
 
+def _ripple_words(table: Table, fighter: Fighter) -> str:
+    table._steps += 1
+    return (
+        ""
+        if fighter.ripples == 0
+        else _text(", with ", _counted(table, fighter.ripples, "ripple", "ripples"), ",")
+    )
+
+
 def deal_stress(
     attacker: Fighter | str,
     defender: Fighter | str,
@@ -3771,14 +4236,35 @@ def _deal_stress(
     if "_on_taking_stress" in defender._handlers:
         stress = _trigger_taking_stress(table, (defender,), attacker, defender, stress)
     spent = _spend_chi(table, defender, stress)
-    defender = defender._set_chi(_within(defender.chi - spent, 0, None, "chi"))
+    defender = defender._set_chi(_within(max(0, defender.chi - spent), 0, None, "chi"))
+    if spent > 0 and table._story:
+        table._story.say(
+            _text(defender.name, " spends ", spent, " Chi, and has ", defender.chi, " left.")
+        )
     if trace:
         trace.step(
             "Weigh the Stress against the defender's Chi Aura, with any Chi spent, and mark any ripple."
         )
     suffered = _harm(table, stress, _chi_aura(table, defender, spent), defender.ripples)
+    if table._story:
+        table._story.say(
+            _text(
+                "That is Stress ",
+                stress,
+                _ripple_words(_aside(), defender),
+                " against an Aura of ",
+                _chi_aura(_aside(), defender, spent),
+                ".",
+            )
+        )
+    if suffered == _Harm_Unharmed and table._story:
+        table._story.say(_text(defender.name, " is unharmed."))
     if suffered == _Harm_Ripple:
-        defender = defender._set_ripples(_within(defender.ripples + 1, 0, None, "ripples"))
+        defender = defender._set_ripples(_within(max(0, defender.ripples + 1), 0, None, "ripples"))
+        if table._story:
+            table._story.say(
+                _text(defender.name, " takes a ripple, and has ", defender.ripples, " in all.")
+            )
     if suffered >= _Harm_Trivial:
         defender = _inflict(table, attacker, defender, suffered)
     if "_on_harmed" in attacker._handlers:
@@ -3830,6 +4316,7 @@ def _declare_wave(table: Table, fighter: Fighter, bonus: int) -> Fighter:
         (Wave.entries["Find an Opening"], Wave.entries["Take Cover"], Wave.entries["Close In"]),
         Wave.entries["Find an Opening"],
         "Name the Wave.",
+        lambda table: (None, _sensible_wave(table, fighter), False),
     )
     if trace:
         trace.step("Name the skill that drives it.")
@@ -3839,12 +4326,26 @@ def _declare_wave(table: Table, fighter: Fighter, bonus: int) -> Fighter:
         (_Skill_Athletics, _Skill_Awareness, _Skill_Lore, _Skill_Presence),
         _best_skill(table, fighter),
         "Name the skill that drives it.",
+        lambda table: (None, _UNSET, True),
     )
     made = _draw_on_river(table, fighter, _skill_level(table, fighter, skill) + bonus)
     fighter = made.fighter
     fighter = fighter._set_waves(
         _short(fighter.waves + (Rising._make(wave, skill, strength=made.result),))
     )
+    if table._story:
+        table._story.say(
+            _text(
+                fighter.name,
+                " declares a Wave, ",
+                wave.name,
+                ", with ",
+                skill,
+                " at strength ",
+                made.result,
+                ".",
+            )
+        )
     return fighter
 
 
@@ -3856,7 +4357,7 @@ def break_wave(
 
     The game allows this, and does not say how.
 
-    1. Pick one of your target's Waves, counting from 1.
+    1. Pick one of your target's Waves.
     2. Add the minor action's dice to your level in that Wave's skill. If you reach its
     strength, it breaks.
     """
@@ -3878,22 +4379,55 @@ def _break_wave(table: Table, attacker: Fighter, defender: Fighter, bonus: int) 
     if len(defender.waves) <= 0:
         raise RuleError(_text(defender.name, " has no Wave to break."))
     if trace:
-        trace.step("Pick one of your target's Waves, counting from 1.")
+        trace.step("Pick one of your target's Waves.")
     picked = table._choose(
         "broken_wave",
         attacker,
         _through(1, len(defender.waves)),
         1,
-        "Pick one of your target's Waves, counting from 1.",
+        "Pick one of your target's Waves.",
+        lambda table: (
+            _gathered(
+                _text(each.wave.name, " (", each.skill, " ", each.strength, ")")
+                for each in table._passes(defender.waves)
+            ),
+            _sensible_break(table, attacker, defender, bonus),
+            False
+        ),
     )
     rising = _item(defender.waves, picked - 1)
     if trace:
         trace.step(
             "Add the minor action's dice to your level in that Wave's skill. If you reach its strength, it\nbreaks."
         )
-    effort = _draw_on_river(table, attacker, _skill_level(table, attacker, rising.skill) + bonus)
+    effort = _draw_on_river(
+        table,
+        _planning(table, attacker, _Task_Feat, rising.strength),
+        _skill_level(table, attacker, rising.skill) + bonus,
+    )
+    if table._story:
+        table._story.say(
+            _text(
+                attacker.name,
+                " sets ",
+                rising.skill,
+                " ",
+                effort.result,
+                " against ",
+                defender.name,
+                "'s Wave, ",
+                rising.wave.name,
+                ", of strength ",
+                rising.strength,
+                ".",
+            )
+        )
     if effort.result < rising.strength:
+        if table._story:
+            table._story.say("The Wave holds.")
         return Clash._make(attacker=effort.fighter, defender=defender, success=False)
+    if table._story:
+        table._story.say("The Wave breaks.")
     defender = defender._set_waves(
         _gathered(
             _item(defender.waves, place - 1)
@@ -3934,6 +4468,13 @@ def _resolve_waves(table: Table, fighter: Fighter, foe: Fighter) -> Fighter:
                 trace.step("Each unbroken Wave of strength 0 or more takes effect.")
             if "_on_wave_resolves" in rising.wave._handlers:
                 fighter = _trigger_wave_resolves(table, (rising.wave,), fighter, foe)
+        else:
+            if table._story:
+                table._story.say(
+                    _text(
+                        fighter.name, "'s Wave, ", rising.wave.name, ", is too weak to do anything."
+                    )
+                )
     fighter = fighter._set_waves(())
     return fighter
 
@@ -4008,11 +4549,35 @@ def _work_marvel(
         (_Skill_Athletics, _Skill_Awareness, _Skill_Lore, _Skill_Presence),
         _best_skill(table, attacker),
         "Name a non-combat skill, and add the minor action's dice.",
+        lambda table: (None, _sensible_skill(table, attacker, defender), True),
     )
     result = _skill_level(table, attacker, skill) + bonus - marvel.penalty
     if trace:
         trace.step("Your target opposes you with the same skill. If you prevail, the marvel lands.")
-    met = _oppose(table, attacker, defender, result, _skill_level(table, defender, skill))
+    if table._story:
+        table._story.say(
+            _text(
+                attacker.name,
+                " works a marvel on ",
+                defender.name,
+                ": ",
+                marvel.name,
+                ", with ",
+                skill,
+                " ",
+                result,
+                ".",
+            )
+        )
+    met = _oppose(
+        table,
+        _planning(table, attacker, _Task_Feat, 0),
+        defender,
+        result,
+        _skill_level(table, defender, skill),
+    )
+    if not met.success and table._story:
+        table._story.say("The marvel fails.")
     attacker = met.attacker
     defender = met.defender
     if met.success and "_on_marvel_lands" in marvel._handlers:
@@ -4064,13 +4629,19 @@ def _oppose(table: Table, attacker: Fighter, defender: Fighter, result: int, ski
                 "). Then the attacker may draw on the\nRiver, and last the defender.",
             )
         )
-    split = _split_lake(table, defender, False)
-    offense = _draw_on_river(table, attacker, result)
-    defense = _draw_on_river(table, split.fighter, skill + split.main)
+    split = _split_lake(table, _defending(table, defender, attacker, result - skill), False)
+    if table._story:
+        table._story.say(_text(defender.name, " defends with ", skill + split.main, "."))
+    offense = _draw_on_river(table, _facing(table, attacker, skill + split.main), result)
+    defense = _draw_on_river(
+        table, _facing(table, split.fighter, offense.result), skill + split.main
+    )
     attack_result = offense.result
     defense_result = defense.result
     defender = defense.fighter
-    defender = defender._set_river(_within(defender.river + split.floated, 0, None, "river"))
+    defender = defender._set_river(
+        _within(max(0, defender.river + split.floated), 0, None, "river")
+    )
     if trace:
         trace.step(
             _text(
@@ -4144,13 +4715,15 @@ def attack(attacker: Fighter | str, defender: Fighter | str, *, table: Table | N
 
 
 def _attack(table: Table, attacker: Fighter, defender: Fighter) -> Blow:
-    table._steps += 1
+    table._tick()
     trace = table._trace
     if not attacker.standing:
         raise RuleError(_text(attacker.name, " is out of the fight."))
     if trace:
         trace.step("Split a Lake for the attack, and resolve your Waves.")
-    split = _split_lake(table, attacker, True)
+    if table._story:
+        table._story.say(_text(attacker.name, " attacks ", defender.name, "."))
+    split = _split_lake(table, _attacking(table, attacker, defender), True)
     attacker = _resolve_waves(table, split.fighter, defender)
     marvels: tuple[Marvel, ...] = ()
     marvel_bonuses: tuple[int, ...] = ()
@@ -4165,13 +4738,15 @@ def _attack(table: Table, attacker: Fighter, defender: Fighter) -> Blow:
             if len(defender.waves) > 0
             else (_Purpose_WorkAMarvel,)
         )
-        if table._choose(
+        purpose = table._choose(
             "purpose",
             attacker,
             purposes,
             _Purpose_WorkAMarvel,
             "Say what each minor action is for: a marvel, or breaking one of your target's Waves, which\nyou try at once.",
-        ) is _Purpose_BreakAWave:
+            lambda table: (None, _sensible_purpose(table, attacker, defender, bonus), False),
+        )
+        if purpose is _Purpose_BreakAWave:
             tried = _break_wave(table, attacker, defender, bonus)
             attacker = tried.attacker
             defender = tried.defender
@@ -4199,6 +4774,11 @@ def _attack(table: Table, attacker: Fighter, defender: Fighter) -> Blow:
                         known,
                         Marvel.entries["Disrupt"],
                         "Name each marvel before the main attack is settled.",
+                        lambda table: (
+                            None,
+                            _sensible_marvel(table, attacker, defender, bonus, split.main),
+                            False,
+                        ),
                     ),
                 )
             )
@@ -4229,6 +4809,17 @@ def _attack(table: Table, attacker: Fighter, defender: Fighter) -> Blow:
     )
     if "_on_striking" in attacker._handlers:
         strike = _trigger_striking(table, (attacker,), attacker, defender, strike)
+    if attacker.zone != defender.zone and table._story:
+        table._story.say(
+            _text(
+                attacker.name,
+                " crosses ",
+                _counted(_aside(), abs(attacker.zone - defender.zone), "zone", "zones"),
+                " to get there.",
+            )
+        )
+    if table._story:
+        table._story.say(_text(attacker.name, " strikes with ", strike, "."))
     attacker = attacker._set_opening(0)
     attacker = attacker._set_zone(defender.zone)
     if trace:
@@ -4236,13 +4827,24 @@ def _attack(table: Table, attacker: Fighter, defender: Fighter) -> Blow:
     block = _combat_level(table, defender, _CombatSkill_Block) + defender.cover
     if "_on_blocking" in defender._handlers:
         block = _trigger_blocking(table, (defender,), attacker, defender, block)
-    met = _oppose(table, attacker, defender, strike, block)
+    met = _oppose(table, _attacking(table, attacker, defender), defender, strike, block)
+    if not met.success and table._story:
+        table._story.say(_text(attacker.name, " misses."))
     blow = Blow._make(
         attacker=met.attacker, defender=met.defender, hit=False, stress=0, harm=_Harm_Unharmed
     )
     if met.success:
         if trace:
             trace.step("If you hit, deal Stress.")
+        if table._story:
+            table._story.say(
+                _text(
+                    attacker.name,
+                    " hits, with ",
+                    _counted(_aside(), met.shifts, "shift", "shifts"),
+                    ".",
+                )
+            )
         blow = _deal_stress(table, met.attacker, met.defender, met.shifts, attacker.damage)
     for place in _through(0, len(marvels) - 1):
         table._tick()
@@ -4259,7 +4861,9 @@ def _attack(table: Table, attacker: Fighter, defender: Fighter) -> Blow:
             blow = blow._set_attacker(worked.attacker)
             blow = blow._set_defender(worked.defender)
     blow = blow._set_attacker(
-        blow.attacker._set_river(_within(blow.attacker.river + split.floated, 0, None, "river"))
+        blow.attacker._set_river(
+            _within(max(0, blow.attacker.river + split.floated), 0, None, "river")
+        )
     )
     return blow
 
@@ -4284,17 +4888,19 @@ def _initiative(table: Table, fighter: Fighter) -> Outcome:
     trace = table._trace
     if trace:
         trace.step("Split a Lake for initiative. The main action is your Speed.")
-    split = _split_lake(table, fighter, True)
+    split = _split_lake(table, _planning(table, fighter, _Task_Initiative, 0), True)
     speed = _draw_on_river(
         table, split.fighter, _combat_level(table, fighter, _CombatSkill_Speed) + split.main
     )
     fighter = speed.fighter
+    if table._story:
+        table._story.say(_text(fighter.name, "'s Speed is ", speed.result, "."))
     for bonus in split.minors:
         table._tick()
         if trace:
             trace.step("Each minor action declares a Wave.")
         fighter = _declare_wave(table, fighter, bonus)
-    fighter = fighter._set_river(_within(fighter.river + split.floated, 0, None, "river"))
+    fighter = fighter._set_river(_within(max(0, fighter.river + split.floated), 0, None, "river"))
     return Outcome._make(fighter, result=speed.result)
 
 
@@ -4333,7 +4939,7 @@ def _foes_of(table: Table, fighters: tuple[Fighter, ...], place: int) -> tuple[i
     table._steps += 1
     if not _item(fighters, place).standing:
         return ()
-    side: str | None = _item(fighters, place).side
+    side: str | None = _item(fighters, place).allegiance
     others: tuple[int, ...] = _gathered(
         other
         for other in table._passes(_through(0, len(fighters) - 1))
@@ -4341,8 +4947,31 @@ def _foes_of(table: Table, fighters: tuple[Fighter, ...], place: int) -> tuple[i
     )
     return _gathered(
         other
-        for other in table._passes(others) if side is None or _item(fighters, other).side != side
+        for other in table._passes(others)
+        if side is None or _item(fighters, other).allegiance != side
     )
+
+
+def _trigger_round_ended(table: Table, owners: Iterable[_Record], fighter: Fighter) -> Fighter:
+    """Everyone has had a turn. This is for each fighter who still stands."""
+    for owner in owners:
+        for modifier in owner._handlers.get("_on_round_ended", ()):
+            table._tick()
+            if table._trace or table._story:
+                witness = _Witness(table._trace, table._story, (fighter,))
+                fighter = modifier._on_round_ended(table, owner, fighter)
+                witness.report(modifier, ("fighter",), (fighter,))
+            else:
+                fighter = modifier._on_round_ended(table, owner, fighter)
+    return fighter
+
+
+def _tell_the_fallen(table: Table, before: tuple[Fighter, ...], after: tuple[Fighter, ...]) -> None:
+    table._steps += 1
+    for place in _through(0, len(before) - 1):
+        table._tick()
+        if _item(before, place).standing and not _item(after, place).standing and table._story:
+            table._story.say(_text(_item(after, place).name, " falls."))
 
 
 def play_round(
@@ -4351,8 +4980,7 @@ def play_round(
     """**A round.** A round works the same for any number of fighters.
 
     1. Everyone who is standing rolls initiative.
-    2. In turn order, each fighter picks a standing foe, by their place in the list, and
-    attacks.
+    2. In turn order, each fighter picks a standing foe, and attacks.
     """
     fighters = _accept(fighters, _Many(Fighter), "fighters")
     if isinstance(table, Table) and table._direct:
@@ -4363,7 +4991,7 @@ def play_round(
 
 
 def _play_round(table: Table, fighters: tuple[Fighter, ...]) -> tuple[Fighter, ...]:
-    table._steps += 1
+    table._tick()
     trace = table._trace
     if trace:
         trace.step("Everyone who is standing rolls initiative.")
@@ -4376,22 +5004,46 @@ def _play_round(table: Table, fighters: tuple[Fighter, ...]) -> tuple[Fighter, .
             results = _with_item(results, place, rolled.result)
     for place_2 in _turn_order(table, fighters, results):
         table._tick()
+        if table._board:
+            fighters = table._board.pause(fighters)
         foes: tuple[int, ...] = _foes_of(table, fighters, place_2)
         if len(foes) > 0:
             if trace:
-                trace.step(
-                    "In turn order, each fighter picks a standing foe, by their place in the list, and attacks."
-                )
+                trace.step("In turn order, each fighter picks a standing foe, and attacks.")
             target = table._choose(
                 "target",
                 _item(fighters, place_2),
                 _gathered(foe + 1 for foe in table._passes(foes)),
                 _item(foes, 0) + 1,
-                "In turn order, each fighter picks a standing foe, by their place in the list, and attacks.",
+                "In turn order, each fighter picks a standing foe, and attacks.",
+                lambda table: (
+                    _gathered(_item(fighters, foe).name for foe in table._passes(foes)),
+                    _item(
+                        foes,
+                        _sensible_target(
+                            table,
+                            _item(fighters, place_2),
+                            _gathered(_item(fighters, foe) for foe in table._passes(foes)),
+                        ),
+                    )
+                    + 1,
+                    False,
+                ),
             )
+            before: tuple[Fighter, ...] = fighters
             blow = _attack(table, _item(fighters, place_2), _item(fighters, target - 1))
             fighters = _with_item(fighters, place_2, blow.attacker)
             fighters = _with_item(fighters, target - 1, blow.defender)
+            _tell_the_fallen(table, before, fighters)
+    for place_3 in _through(0, len(fighters) - 1):
+        table._tick()
+        if _item(fighters, place_3).standing:
+            owners = (_item(fighters, place_3),)
+            new_fighter = _trigger_round_ended(table, owners, _item(fighters, place_3))
+            if _handled("_on_round_ended", owners):
+                fighters = _with_item(fighters, place_3, new_fighter)
+            if not _item(fighters, place_3).standing and table._story:
+                table._story.say(_text(_item(fighters, place_3).name, " falls."))
     return fighters
 
 
@@ -4409,7 +5061,7 @@ def after_fight(fighter: Fighter | str, *, table: Table | None = None) -> Fighte
 
 def _after_fight(table: Table, fighter: Fighter) -> Fighter:
     table._steps += 1
-    fighter = fighter._set_river(0)
+    fighter = fighter._set_river(_within(0 if 0 > 0 else 0, 0, None, "river"))
     fighter = fighter._set_waves(())
     fighter = fighter._set_cover(0)
     fighter = fighter._set_disrupted(())
@@ -4431,7 +5083,7 @@ def fight(fighters: Sequence[Fighter | str], *, table: Table | None = None) -> t
 
 
 def _fight(table: Table, fighters: tuple[Fighter, ...]) -> tuple[Fighter, ...]:
-    table._steps += 1
+    table._tick()
     trace = table._trace
     while any(
         _gathered(
@@ -4460,7 +5112,7 @@ def duel(first: Fighter | str, second: Fighter | str, *, table: Table | None = N
 
 
 def _duel(table: Table, first: Fighter, second: Fighter) -> Duel:
-    table._steps += 1
+    table._tick()
     if not (first.side is None or _some(first.side) != second.side):
         raise RuleError("Both fighters are on the same side.")
     after: tuple[Fighter, ...] = _fight(table, (first, second))
@@ -4472,6 +5124,575 @@ def _duel(table: Table, first: Fighter, second: Fighter) -> Duel:
         else _Winner_Neither
     )
     return Duel._make(first=_item(after, 0), second=_item(after, 1), winner=winner)
+
+
+def play_encounter(encounter: Encounter | str, /, *, table: Table | None = None) -> str | None:
+    """Gives the winning side, or None."""
+    table = _begin(table)
+    return table._end(
+        _encounter(
+            table,
+            _play_encounter,
+            _accept(encounter, Encounter, "encounter"),
+            {"party": "party", "foes": "foes"},
+        )
+    )
+
+
+def _play_encounter(table: Table, self_: Encounter) -> str | None:
+    table._tick()
+    fighters: tuple[Fighter, ...] = _short(
+        _gathered(_enlisted(table, hero, "party", 0) for hero in table._passes(self_.party))
+        + _gathered(
+            _enlisted(table, foe, "foes", self_.distance) for foe in table._passes(self_.foes)
+        )
+    )
+    places: tuple[int, ...] = _listed(0, len(fighters) - 1)
+    by_lot: tuple[int, ...] = _sorted_by(
+        places, _gathered(-table._total(1, 100) for fighter in table._passes(fighters))
+    )
+    as_listed: tuple[int, ...] = _sorted_by(places, by_lot)
+    rounds = 0
+    while len(_sides_standing(table, fighters)) == 2:
+        table._tick()
+        rounds += 1
+        if table._story:
+            table._story.say(_text("Round ", rounds))
+        if table._board:
+            fighters = table._board.show(fighters, True)
+        played: tuple[Fighter, ...] = _play_round(
+            table, _gathered(_item(fighters, place) for place in table._passes(by_lot))
+        )
+        fighters = _gathered(_item(played, place) for place in table._passes(as_listed))
+        if table._board:
+            fighters = table._board.pause(fighters)
+    left: tuple[str, ...] = _sides_standing(table, fighters)
+    if len(left) == 0:
+        return None
+    return _item(left, 0)
+
+
+def _enlisted(table: Table, fighter: Fighter, side: str, zones: int) -> Fighter:
+    table._steps += 1
+    fighter = fighter._set_team(side)
+    fighter = fighter._set_zone(fighter.zone + zones)
+    fighter = fighter._set_plan(
+        _Plan._make(
+            task=_Task_Initiative,
+            defending=False,
+            against=0,
+            damage=0,
+            aura=0,
+            ripples=0,
+            worst=_Harm_Unharmed,
+            fresh=False,
+        )
+    )
+    return fighter
+
+
+def _sides_standing(table: Table, fighters: tuple[Fighter, ...]) -> tuple[str, ...]:
+    table._steps += 1
+    left: tuple[str, ...] = _gathered(
+        fighter.team if fighter.team is not None else ""
+        for fighter in table._passes(fighters) if fighter.standing
+    )
+    return _gathered(side for side in table._passes(("party", "foes")) if side in left)
+
+
+def _planning(table: Table, fighter: Fighter, task: _Task, against: int) -> Fighter:
+    table._steps += 1
+    if fighter.plan is not None:
+        fighter = fighter._set_plan(
+            _Plan._make(
+                task,
+                defending=False,
+                against=against,
+                damage=0,
+                aura=0,
+                ripples=0,
+                worst=_Harm_Unharmed,
+                fresh=False,
+            )
+        )
+    return fighter
+
+
+def _attacking(table: Table, fighter: Fighter, foe: Fighter) -> Fighter:
+    table._steps += 1
+    if fighter.plan is None:
+        return fighter
+    fighter = fighter._set_plan(
+        _Plan._make(
+            task=_Task_Attack,
+            defending=False,
+            against=0,
+            damage=fighter.damage,
+            aura=_chi_aura(table, foe, 0),
+            ripples=foe.ripples,
+            worst=_worst_condition(table, foe),
+            fresh=_CombatSkill_Block not in foe.disrupted,
+        )
+    )
+    return fighter
+
+
+def _defending(table: Table, fighter: Fighter, attacker: Fighter, against: int) -> Fighter:
+    table._steps += 1
+    theirs: _Plan | None = attacker.plan
+    if theirs is None:
+        return fighter
+    plan = theirs
+    plan = plan._set_defending(True)
+    plan = plan._set_against(against)
+    fighter = fighter._set_plan(plan)
+    return fighter
+
+
+def _facing(table: Table, fighter: Fighter, against: int) -> Fighter:
+    table._steps += 1
+    before: _Plan | None = fighter.plan
+    if before is None:
+        return fighter
+    plan = before
+    plan = plan._set_against(against)
+    fighter = fighter._set_plan(plan)
+    return fighter
+
+
+def _worst_condition(table: Table, fighter: Fighter) -> Harm:
+    table._steps += 1
+    if fighter.minor_conditions > 0:
+        return _Harm_Minor
+    return _Harm_Trivial if fighter.trivial_conditions > 0 else _Harm_Unharmed
+
+
+def _stakes(table: Table, suffered: Harm, worst: Harm) -> int:
+    table._steps += 1
+    if suffered < _Harm_Trivial:
+        return 2 if suffered == _Harm_Ripple else 0
+    final = max(suffered, Harm(worst + 1))
+    return 30 if final >= _Harm_Major else 9 if final == _Harm_Minor else 5
+
+
+def _worth(table: Table, plan: _Plan | None, result: int) -> int:
+    table._steps += 1
+    if plan is None or plan.task is _Task_Initiative:
+        return 0
+    shifts = plan.against - result if plan.defending else result - plan.against
+    if shifts < (0 if ties_hit else 1):
+        return 0
+    gain = 2
+    if plan.task is _Task_Attack:
+        gain = _stakes(
+            table,
+            _harm(table, _stress_of(table, shifts, plan.damage), plan.aura, plan.ripples),
+            plan.worst,
+        )
+    return -gain if plan.defending else gain
+
+
+def _draw_words(table: Table, fighter: Fighter, result: int, drawn: int) -> str:
+    table._steps += 1
+    words = _text("Draw ", _counted(table, drawn, "plus", "pluses"))
+    plan: _Plan | None = fighter.plan
+    if plan is None or plan.task is _Task_Initiative:
+        return words
+    shifts = plan.against - result - drawn if plan.defending else result + drawn - plan.against
+    lands = shifts >= (0 if ties_hit else 1)
+    if plan.task is _Task_Feat:
+        return _text(words, " (", "it works" if lands else "it fails", ")")
+    if not lands:
+        return _text(words, " (a miss)")
+    return _text(
+        words,
+        " (",
+        _harm_words(
+            table, _harm(table, _stress_of(table, shifts, plan.damage), plan.aura, plan.ripples)
+        ),
+        ")",
+    )
+
+
+def sensible_minors(fighter: Fighter | str, minuses: int, *, table: Table | None = None) -> int:
+    """Make one minor action when it can carry a minus away. Without one, still declare a Wave
+    if the River is stocked, and still work a marvel on a fresh foe.
+    """
+    if not isinstance(fighter, Fighter):
+        fighter = _accept(fighter, Fighter, "fighter")
+    minuses = _accept(minuses, int, "minuses")
+    table = _begin(table, fighter)
+    return _limited(_sensible_minors(table, fighter, minuses))
+
+
+def _sensible_minors(table: Table, fighter: Fighter, minuses: int) -> int:
+    table._steps += 1
+    plan = (
+        fighter.plan
+        if fighter.plan is not None
+        else _Plan._make(
+            task=_Task_Initiative,
+            defending=False,
+            against=0,
+            damage=0,
+            aura=0,
+            ripples=0,
+            worst=_Harm_Unharmed,
+            fresh=False,
+        )
+    )
+    return (
+        1 if minuses > 0 or (plan.fresh if plan.task is _Task_Attack else fighter.river > 1) else 0
+    )
+
+
+def sensible_river_minors(
+    fighter: Fighter | str, minors: int, minuses: int, *, table: Table | None = None
+) -> int:
+    """With no plus in the Lake, one from the River can still carry an attack's minuses away."""
+    if not isinstance(fighter, Fighter):
+        fighter = _accept(fighter, Fighter, "fighter")
+    minors = _accept(minors, int, "minors")
+    minuses = _accept(minuses, int, "minuses")
+    table = _begin(table, fighter)
+    return _limited(_sensible_river_minors(table, fighter, minors, minuses))
+
+
+def _sensible_river_minors(table: Table, fighter: Fighter, minors: int, minuses: int) -> int:
+    table._steps += 1
+    return (
+        1
+        if (
+            fighter.plan
+            if fighter.plan is not None
+            else _Plan._make(
+                task=_Task_Initiative,
+                defending=False,
+                against=0,
+                damage=0,
+                aura=0,
+                ripples=0,
+                worst=_Harm_Unharmed,
+                fresh=False,
+            )
+        ).task is _Task_Attack
+        and minors == 0
+        and minuses > 1
+        else 0
+    )
+
+
+def sensible_minuses(
+    fighter: Fighter | str, bonus: int, minuses: int, *, table: Table | None = None
+) -> int:
+    """An attack sheds all its minuses. A Wave takes only as many as leave it strong enough to
+    work.
+    """
+    if not isinstance(fighter, Fighter):
+        fighter = _accept(fighter, Fighter, "fighter")
+    bonus = _accept(bonus, int, "bonus")
+    minuses = _accept(minuses, int, "minuses")
+    table = _begin(table, fighter)
+    return _limited(_sensible_minuses(table, fighter, bonus, minuses))
+
+
+def _sensible_minuses(table: Table, fighter: Fighter, bonus: int, minuses: int) -> int:
+    table._steps += 1
+    if (
+        fighter.plan
+        if fighter.plan is not None
+        else _Plan._make(
+            task=_Task_Initiative,
+            defending=False,
+            against=0,
+            damage=0,
+            aura=0,
+            ripples=0,
+            worst=_Harm_Unharmed,
+            fresh=False,
+        )
+    ).task is _Task_Attack:
+        return minuses
+    return _clamp(_skill_level(table, fighter, _best_skill(table, fighter)) + bonus, 0, minuses)
+
+
+def sensible_float(
+    fighter: Fighter | str, pluses: int, minuses: int, *, table: Table | None = None
+) -> int:
+    """Float the pluses of an initiative, and those that a defense can spare. An attack keeps
+    its own.
+    """
+    if not isinstance(fighter, Fighter):
+        fighter = _accept(fighter, Fighter, "fighter")
+    pluses = _accept(pluses, int, "pluses")
+    minuses = _accept(minuses, int, "minuses")
+    table = _begin(table, fighter)
+    return _limited(_sensible_float(table, fighter, pluses, minuses))
+
+
+def _sensible_float(table: Table, fighter: Fighter, pluses: int, minuses: int) -> int:
+    table._steps += 1
+    plan = (
+        fighter.plan
+        if fighter.plan is not None
+        else _Plan._make(
+            task=_Task_Initiative,
+            defending=False,
+            against=0,
+            damage=0,
+            aura=0,
+            ripples=0,
+            worst=_Harm_Unharmed,
+            fresh=False,
+        )
+    )
+    room = _river_room(table, fighter, pluses)
+    if not plan.defending:
+        return room if plan.task is _Task_Initiative else 0
+    best = _worth(table, plan, _main_bonus(table, pluses, minuses))
+    floated = 0
+    while (
+        floated < room
+        and _worth(table, plan, _main_bonus(table, pluses - floated - 1, minuses)) >= best
+    ):
+        table._tick()
+        floated += 1
+    return floated
+
+
+def sensible_draw(fighter: Fighter | str, result: int, *, table: Table | None = None) -> int:
+    """Draw on the River where it gains more than it costs."""
+    if not isinstance(fighter, Fighter):
+        fighter = _accept(fighter, Fighter, "fighter")
+    result = _accept(result, int, "result")
+    table = _begin(table, fighter)
+    return _limited(_sensible_draw(table, fighter, result))
+
+
+def _sensible_draw(table: Table, fighter: Fighter, result: int) -> int:
+    table._steps += 1
+    gains: tuple[int, ...] = _gathered(
+        _worth(table, fighter.plan, result + drawn) - drawn
+        for drawn in table._passes(_through(0, min(fighter.river, 30)))
+    )
+    return _item(
+        _sorted_by(_listed(0, len(gains) - 1), _gathered(-gain for gain in table._passes(gains))), 0
+    )
+
+
+def sensible_chi(fighter: Fighter | str, stress: int, *, table: Table | None = None) -> int:
+    """Spend Chi where it gains more than it costs, counting what an old condition could be
+    inflamed to.
+    """
+    if not isinstance(fighter, Fighter):
+        fighter = _accept(fighter, Fighter, "fighter")
+    stress = _accept(stress, int, "stress")
+    table = _begin(table, fighter)
+    return _limited(_sensible_chi(table, fighter, stress))
+
+
+def _sensible_chi(table: Table, fighter: Fighter, stress: int) -> int:
+    table._steps += 1
+    worst = _worst_condition(table, fighter)
+    losses: tuple[int, ...] = _gathered(
+        _stakes(table, _harm_with(table, fighter, stress, chi), worst) + 2 * chi
+        for chi in table._passes(_through(0, fighter.chi))
+    )
+    return _item(_sorted_by(_listed(0, fighter.chi), losses), 0)
+
+
+def sensible_wave(fighter: Fighter | str, *, table: Table | None = None) -> Wave:
+    """Take cover when one more condition would end your fight, and otherwise look for an
+    opening.
+    """
+    if not isinstance(fighter, Fighter):
+        fighter = _accept(fighter, Fighter, "fighter")
+    table = _begin(table, fighter)
+    return _sensible_wave(table, fighter)
+
+
+def _sensible_wave(table: Table, fighter: Fighter) -> Wave:
+    table._steps += 1
+    return (
+        Wave.entries["Take Cover"]
+        if _worst_condition(table, fighter) == _Harm_Minor
+        else Wave.entries["Find an Opening"]
+    )
+
+
+def sensible_purpose(
+    attacker: Fighter | str, defender: Fighter | str, bonus: int, *, table: Table | None = None
+) -> Purpose:
+    """Break a Wave when that is sure to work."""
+    if not isinstance(attacker, Fighter):
+        attacker = _accept(attacker, Fighter, "attacker")
+    if not isinstance(defender, Fighter):
+        defender = _accept(defender, Fighter, "defender")
+    bonus = _accept(bonus, int, "bonus")
+    table = _begin(table, attacker, defender)
+    return _sensible_purpose(table, attacker, defender, bonus)
+
+
+def _sensible_purpose(table: Table, attacker: Fighter, defender: Fighter, bonus: int) -> Purpose:
+    table._steps += 1
+    return (
+        _Purpose_WorkAMarvel
+        if _sensible_break(table, attacker, defender, bonus) is None
+        else _Purpose_BreakAWave
+    )
+
+
+def sensible_break(
+    attacker: Fighter | str, defender: Fighter | str, bonus: int, *, table: Table | None = None
+) -> int | None:
+    """The first Wave that would work and can be broken, counting from 1."""
+    if not isinstance(attacker, Fighter):
+        attacker = _accept(attacker, Fighter, "attacker")
+    if not isinstance(defender, Fighter):
+        defender = _accept(defender, Fighter, "defender")
+    bonus = _accept(bonus, int, "bonus")
+    table = _begin(table, attacker, defender)
+    return _sensible_break(table, attacker, defender, bonus)
+
+
+def _sensible_break(table: Table, attacker: Fighter, defender: Fighter, bonus: int) -> int | None:
+    table._steps += 1
+    for place in _through(1, len(defender.waves)):
+        table._tick()
+        rising = _item(defender.waves, place - 1)
+        if 0 <= rising.strength <= _skill_level(table, attacker, rising.skill) + bonus:
+            return place
+    return None
+
+
+def sensible_marvel(
+    attacker: Fighter | str,
+    defender: Fighter | str,
+    bonus: int,
+    main: int,
+    *,
+    table: Table | None = None,
+) -> Marvel:
+    """Strike twice when both strikes are likely to land. Otherwise wear down the foe's skills."""
+    if not isinstance(attacker, Fighter):
+        attacker = _accept(attacker, Fighter, "attacker")
+    if not isinstance(defender, Fighter):
+        defender = _accept(defender, Fighter, "defender")
+    bonus = _accept(bonus, int, "bonus")
+    main = _accept(main, int, "main")
+    table = _begin(table, attacker, defender)
+    return _sensible_marvel(table, attacker, defender, bonus, main)
+
+
+def _sensible_marvel(
+    table: Table, attacker: Fighter, defender: Fighter, bonus: int, main: int
+) -> Marvel:
+    table._steps += 1
+    skill = _sensible_skill(table, attacker, defender)
+    lead = _skill_level(table, attacker, skill) + bonus - _skill_level(table, defender, skill)
+    strike_lead = (
+        _combat_level(table, attacker, _CombatSkill_Strike)
+        + main
+        - _combat_level(table, defender, _CombatSkill_Block)
+    )
+    second = Marvel.entries["Secondary Strike"]
+    if (
+        _can_work(table, attacker, second)
+        and (lead if lead < strike_lead else strike_lead) >= second.penalty
+    ):
+        return second
+    return (
+        Marvel.entries["Disorient"]
+        if _sensible_disruption(table, defender) is None
+        else Marvel.entries["Disrupt"]
+    )
+
+
+def sensible_disruption(
+    defender: Fighter | str, *, table: Table | None = None
+) -> CombatSkill | None:
+    """Block first, then Strike, then Speed."""
+    if not isinstance(defender, Fighter):
+        defender = _accept(defender, Fighter, "defender")
+    table = _begin(table, defender)
+    return _sensible_disruption(table, defender)
+
+
+def _sensible_disruption(table: Table, defender: Fighter) -> CombatSkill | None:
+    table._steps += 1
+    for skill in (_CombatSkill_Block, _CombatSkill_Strike, _CombatSkill_Speed):
+        table._tick()
+        if marvels_stack or skill not in defender.disrupted:
+            return skill
+    return None
+
+
+def sensible_skill(
+    attacker: Fighter | str, defender: Fighter | str, *, table: Table | None = None
+) -> Skill:
+    """Work a marvel with the skill in which you most outdo the foe."""
+    if not isinstance(attacker, Fighter):
+        attacker = _accept(attacker, Fighter, "attacker")
+    if not isinstance(defender, Fighter):
+        defender = _accept(defender, Fighter, "defender")
+    table = _begin(table, attacker, defender)
+    return _sensible_skill(table, attacker, defender)
+
+
+def _sensible_skill(table: Table, attacker: Fighter, defender: Fighter) -> Skill:
+    table._steps += 1
+    return _item(
+        _sorted_by(
+            (_Skill_Athletics, _Skill_Awareness, _Skill_Lore, _Skill_Presence),
+            _gathered(
+                _skill_level(table, defender, skill) - _skill_level(table, attacker, skill)
+                for skill in table._passes(
+                    (_Skill_Athletics, _Skill_Awareness, _Skill_Lore, _Skill_Presence)
+                )
+            ),
+        ),
+        0
+    )
+
+
+def sensible_target(
+    fighter: Fighter | str, foes: Sequence[Fighter | str], *, table: Table | None = None
+) -> int:
+    """Go for whoever is easiest to put down. It gives a place in `foes`, counted from 0."""
+    if not isinstance(fighter, Fighter):
+        fighter = _accept(fighter, Fighter, "fighter")
+    foes = _accept(foes, _Many(Fighter), "foes")
+    table = _begin(table, fighter, foes)
+    return _limited(_sensible_target(table, fighter, foes))
+
+
+def _sensible_target(table: Table, fighter: Fighter, foes: tuple[Fighter, ...]) -> int:
+    table._steps += 1
+    by_name: tuple[int, ...] = _sorted_by(
+        _listed(0, len(foes) - 1), _gathered(foe.name for foe in table._passes(foes))
+    )
+    return _item(
+        _sorted_by(
+            by_name,
+            _gathered(
+                (_hardiness(table, fighter, _item(foes, place)), -_item(foes, place).strike)
+                for place in table._passes(by_name)
+            ),
+        ),
+        0
+    )
+
+
+def _hardiness(table: Table, fighter: Fighter, foe: Fighter) -> int:
+    table._steps += 1
+    crossing = zone_penalty * abs(fighter.zone - foe.zone)
+    return (
+        _combat_level(table, foe, _CombatSkill_Block)
+        + crossing
+        + _chi_aura(table, foe, 0)
+        - foe.ripples
+        - 2 * _worst_condition(table, foe)
+    )
 
 
 Fighter.entries._add(
@@ -4537,6 +5758,29 @@ Marvel.entries._add("Disrupt", lambda: Marvel(name="Disrupt", modifiers=[Disrupt
 Marvel.entries._add("Knockback", lambda: Marvel(name="Knockback", modifiers=[Pushing()]))
 Marvel.entries._add(
     "Secondary Strike", lambda: Marvel(name="Secondary Strike", modifiers=[Striking()])
+)
+Encounter.entries._add(
+    "The Toll Road",
+    lambda: Encounter(
+        name="The Toll Road",
+        party=(Fighter.entries["Wandering Blade"],),
+        foes=(Fighter.entries["Road Bandit"], Fighter.entries["Road Bandit"]),
+        about="Two bandits take one traveler for easy prey.",
+    ),
+)
+Encounter.entries._add(
+    "The City Gate",
+    lambda: Encounter(
+        name="The City Gate",
+        party=(Fighter.entries["Wandering Blade"], Fighter.entries["Mountain Adept"]),
+        foes=(
+            Fighter.entries["Gate Guard"],
+            Fighter.entries["Gate Guard"],
+            Fighter.entries["Road Bandit"],
+        ),
+        distance=1,
+        about="A bandit has bought the night watch, and the heroes' errand can't wait.",
+    ),
 )
 
 

@@ -39,10 +39,12 @@ __all__ = [
     "ChoiceNeeded",
     "Cleave",
     "DamageType",
+    "Deed",
     "Destructive",
     "Dice",
     "EdgeAlignment",
     "Effect",
+    "Encounter",
     "Entangle",
     "Escape",
     "Fighter",
@@ -100,6 +102,7 @@ __all__ = [
     "end_round",
     "exchange",
     "fall",
+    "fight_round",
     "grab_weapon",
     "grabbed_reach",
     "hardness_at",
@@ -114,6 +117,7 @@ __all__ = [
     "meters_to",
     "move",
     "new_turn",
+    "play_encounter",
     "pull_out",
     "range_penalty",
     "ready",
@@ -122,6 +126,17 @@ __all__ = [
     "resolve_hit",
     "roll_to_hit",
     "scatter",
+    "sensible_advance",
+    "sensible_cleave",
+    "sensible_deed",
+    "sensible_draw",
+    "sensible_effect",
+    "sensible_guard",
+    "sensible_hand",
+    "sensible_quarry",
+    "sensible_reaction",
+    "sensible_step",
+    "sensible_target",
     "shield_takes",
     "shoot",
     "skill_level",
@@ -130,6 +145,7 @@ __all__ = [
     "stray",
     "strikes_bystander",
     "take_step",
+    "take_turn",
     "tangle_radius",
     "target_number",
     "test",
@@ -139,6 +155,7 @@ __all__ = [
     "throwing_step",
     "thrust_back",
     "too_close",
+    "turn_order",
     "ward",
     "ward_coverage",
 ]
@@ -2030,6 +2047,41 @@ class BodyArea(_Enum):
 (_BodyArea_OffArm, _BodyArea_Torso, _BodyArea_MainArm, _BodyArea_Legs, _BodyArea_Head) = BodyArea
 
 
+class Deed(_Enum):
+    """What you can do in your turn. Each takes one action, unless it says otherwise."""
+
+    Attack = "Attack"
+    CloseIn = "Close in"
+    BackAway = "Back away"
+    Ward = "Ward"
+    Ready = "Ready"
+    Reload = "Reload"
+    Spin = "Spin"
+    Draw = "Draw"
+    Drop = "Drop"
+    CutFree = "Cut free"
+    PullOut = "Pull out"
+    Toss = "Toss"
+    EndTurn = "End turn"
+
+
+(
+    _Deed_Attack,
+    _Deed_CloseIn,
+    _Deed_BackAway,
+    _Deed_Ward,
+    _Deed_Ready,
+    _Deed_Reload,
+    _Deed_Spin,
+    _Deed_Draw,
+    _Deed_Drop,
+    _Deed_CutFree,
+    _Deed_PullOut,
+    _Deed_Toss,
+    _Deed_EndTurn,
+) = Deed
+
+
 class Topic(_Record, name="Topic"):
     """A family of weapons within one skill. You learn each topic separately, and its special
     rules hold for every weapon in it.
@@ -2211,7 +2263,9 @@ class Fighter(_Record, name="Fighter"):
         "knocked_down",
         "might",
         "off_hand",
+        "position",
         "readied",
+        "side",
         "staggered",
         "training",
         "two_handing",
@@ -2221,7 +2275,10 @@ class Fighter(_Record, name="Fighter"):
     entries: ClassVar[_Entries[Fighter]] = _Entries("Fighter")
 
     _shown: ClassVar[Mapping[str, str]] = {
+        "position": "position",
         "health": "health",
+        "weapon": "weapon",
+        "conditions": "conditions",
         "speed": "speed",
         "actions": "actions",
         "two_handing": "two handing",
@@ -2240,7 +2297,7 @@ class Fighter(_Record, name="Fighter"):
         "grabbed",
         "knocked_down",
     )
-    _unseen = ("training",)
+    _unseen = ("training", "side")
 
     might: int
     """Sets how far you throw things, and how hard you throw people."""
@@ -2267,6 +2324,9 @@ class Fighter(_Record, name="Fighter"):
     readied: bool
     """You are waiting to make a readied attack."""
     knocked_down: bool
+    position: Fraction
+    """Meters along the line of a fight, counted from where the party begins."""
+    side: str
     _written_training: Any
 
     def __init__(
@@ -2287,6 +2347,8 @@ class Fighter(_Record, name="Fighter"):
         actions: int = _UNSET,
         readied: bool = False,
         knocked_down: bool = False,
+        position: Fraction | int | str = Fraction(0),
+        side: str = "",
         *,
         name: str = "Fighter",
         about: str = "",
@@ -2333,6 +2395,10 @@ class Fighter(_Record, name="Fighter"):
         """In the fight, with health above 0."""
         return self.health > 0
 
+    @property
+    def conditions(self) -> tuple[str, ...]:
+        return _conditions_of(_aside(), self)
+
     @staticmethod
     @_once
     def _fields() -> tuple[_Field, ...]:
@@ -2353,6 +2419,8 @@ class Fighter(_Record, name="Fighter"):
             _Field("actions", "actions", _Between(0, None)),
             _Field("readied", "readied", bool),
             _Field("knocked_down", "knocked_down", bool),
+            _Field("position", "position", Fraction),
+            _Field("side", "side", str),
         )
 
     def _key(self) -> tuple[object, ...]:
@@ -2373,6 +2441,8 @@ class Fighter(_Record, name="Fighter"):
             self.actions,
             self.readied,
             self.knocked_down,
+            self.position,
+            self.side,
         )
 
     def _opened(self) -> Fighter:
@@ -2397,6 +2467,8 @@ class Fighter(_Record, name="Fighter"):
         copy.actions = self.actions
         copy.readied = self.readied
         copy.knocked_down = self.knocked_down
+        copy.position = self.position
+        copy.side = self.side
         copy._written_training = self._written_training
         return copy
 
@@ -2504,6 +2576,18 @@ class Fighter(_Record, name="Fighter"):
     def _set_knocked_down(self, value: bool) -> Fighter:
         copy = self._opened()
         copy.knocked_down = value
+        copy.__class__ = Fighter
+        return copy
+
+    def _set_position(self, value: Fraction) -> Fighter:
+        copy = self._opened()
+        copy.position = value
+        copy.__class__ = Fighter
+        return copy
+
+    def _set_side(self, value: str) -> Fighter:
+        copy = self._opened()
+        copy.side = value
         copy.__class__ = Fighter
         return copy
 
@@ -2946,8 +3030,8 @@ class Toss(_Record, name="Toss"):
 
     def __init__(
         self,
-        thrower: Fighter,
-        ally: Fighter,
+        thrower: Fighter | str,
+        ally: Fighter | str,
         caught: bool = False,
         landing: Spot | None = None,
         *,
@@ -3019,8 +3103,8 @@ class Places(_Record, name="Places"):
 
     def __init__(
         self,
-        mover: Fighter,
-        other: Fighter,
+        mover: Fighter | str,
+        other: Fighter | str,
         distance: Fraction | int | str,
         *,
         name: str = "Places",
@@ -3267,7 +3351,7 @@ class Bystander(_Record, name="Bystander"):
 
     def __init__(
         self,
-        fighter: Fighter,
+        fighter: Fighter | str,
         beyond: Fraction | int | str = Fraction(0),
         aside: Fraction | int | str = Fraction(0),
         *,
@@ -3445,8 +3529,8 @@ class Blow(_Record, name="Blow"):
 
     def __init__(
         self,
-        attacker: Fighter,
-        defender: Fighter,
+        attacker: Fighter | str,
+        defender: Fighter | str,
         hand: Hand | str = Hand.Main,
         weapon: Weapon | str = _UNSET,
         distance: Fraction | int | str = Fraction(0),
@@ -3872,6 +3956,74 @@ class Blow(_Record, name="Blow"):
         return copy
 
 
+class Encounter(_Record, name="Encounter"):
+    """A fight that is ready to play: the party, and the foes that it meets. Everyone stands on
+    one line, as on a road or in a passage, so a fighter's place is a single number.
+    """
+
+    __slots__ = ("distance", "foes", "party")
+
+    entries: ClassVar[_Entries[Encounter]] = _Entries("Encounter")
+
+    party: tuple[Fighter, ...]
+    foes: tuple[Fighter, ...]
+    distance: int
+    """The meters between the two sides as the fight begins."""
+
+    def __init__(
+        self,
+        party: Sequence[Fighter | str] = (),
+        foes: Sequence[Fighter | str] = (),
+        distance: int = 5,
+        *,
+        name: str = "Encounter",
+        about: str = "",
+        modifiers: Iterable[_Modifier] = (),
+        errata: _Errata = (),
+    ) -> None:
+        self._take(locals())
+
+    @staticmethod
+    @_once
+    def _fields() -> tuple[_Field, ...]:
+        return (
+            _Field("party", "party", _Many(Fighter)),
+            _Field("foes", "foes", _Many(Fighter)),
+            _Field("distance", "distance", _Between(0, None)),
+        )
+
+    def _key(self) -> tuple[object, ...]:
+        return (self.party, self.foes, self.distance)
+
+    @staticmethod
+    def _make(party: tuple[Fighter, ...], foes: tuple[Fighter, ...], distance: int) -> Encounter:
+        self: Encounter = Encounter._draft()
+        self.name, self._unchecked = "Encounter", False
+        self._extras, self._handlers = _NO_EXTRAS, _NO_HANDLERS
+        self.party = party
+        self.foes = foes
+        self.distance = distance
+        self.__class__ = Encounter
+        _verified(party)
+        _verified(foes)
+        return self
+
+    def _opened(self) -> Encounter:
+        copy: Encounter = self._draft()
+        copy.name = self.name
+        copy._extras = self._extras
+        copy._handlers = self._handlers
+        copy._unchecked = self._unchecked
+        copy.party = self.party
+        copy.foes = self.foes
+        copy.distance = self.distance
+        return copy
+
+    def _check(self) -> None:
+        _verified(self.party)
+        _verified(self.foes)
+
+
 class Melee(_Modifier, on=Fighter, name="Melee"):
     """Your level in one topic of melee weapon."""
 
@@ -3987,10 +4139,20 @@ class Riposte(_Modifier, on=Topic, name="Riposte"):
         if trace:
             trace.step("Choose whether to riposte.")
         wanted = table._choose(
-            "riposte", blow.defender, (True, False), True, "Choose whether to riposte."
+            "riposte",
+            blow.defender,
+            (True, False),
+            True,
+            "Choose whether to riposte.",
+            lambda table: (None, _UNSET, True),
         )
-        if wanted:
-            blow = _thrust_back(table, blow, points - blow.damage)
+        if not wanted:
+            return blow, points
+        if table._story:
+            table._story.say(
+                _text(blow.defender.name, " ripostes, for ", points - blow.damage, " damage.")
+            )
+        blow = _thrust_back(table, blow, points - blow.damage)
         return blow, points
 
 
@@ -4017,7 +4179,12 @@ class Cleave(_Modifier, on=Topic, name="Cleave"):
         if trace:
             trace.step("Choose whether to cleave.")
         wanted = table._choose(
-            "cleave", blow.attacker, (True, False), True, "Choose whether to cleave."
+            "cleave",
+            blow.attacker,
+            (True, False),
+            True,
+            "Choose whether to cleave.",
+            lambda table: (None, _sensible_cleave(table, blow, near) is not None, True),
         )
         if not wanted:
             return blow
@@ -4027,7 +4194,12 @@ class Cleave(_Modifier, on=Topic, name="Cleave"):
             _item(others, index).fighter.name for index in table._passes(near)
         )
         victim = table._choose(
-            "cleave_target", blow.attacker, names, _item(names, 0), "Choose whom."
+            "cleave_target",
+            blow.attacker,
+            names,
+            _item(names, 0),
+            "Choose whom.",
+            lambda table: (None, _sensible_cleave(table, blow, near), False),
         )
         blow = blow._set_follow_up(
             _item(
@@ -4062,6 +4234,17 @@ class Destructive(_Modifier, on=Topic, name="Destructive"):
         if guard.natural:
             return blow
         guard = guard._set_wear(_within(guard.wear + 1, 0, None, "wear"))
+        if table._story:
+            table._story.say(
+                _text(
+                    blow.defender.name,
+                    "'s ",
+                    guard.name,
+                    " ",
+                    "takes 1 wear" if guard.usable else "breaks",
+                    ".",
+                )
+            )
         blow = blow._set_defender(_holding(table, blow.defender, blow.guard, guard))
         return blow
 
@@ -4092,6 +4275,15 @@ class Entangle(_Modifier, on=Topic, name="Entangle"):
                     )
                 )
             )
+            if table._story:
+                table._story.say(
+                    _text(
+                        blow.attacker.name,
+                        " entangles ",
+                        blow.defender.name,
+                        " until the round ends.",
+                    )
+                )
         return blow
 
 
@@ -4173,6 +4365,8 @@ class Grab(_Modifier, on=Topic, name="Grab"):
                     )
                 )
             )
+            if table._story:
+                table._story.say(_text(blow.attacker.name, " grabs ", blow.defender.name, "."))
         if blow.effect is _Effect_GrabWeapon:
             hands: tuple[Hand, ...] = _armed_hands(table, blow.defender)
             if trace:
@@ -4183,6 +4377,13 @@ class Grab(_Modifier, on=Topic, name="Grab"):
                 hands,
                 _item(hands, len(hands) - 1),
                 "Choose which weapon to grab.",
+                lambda table: (
+                    _gathered(
+                        _held(table, blow.defender, each).name for each in table._passes(hands)
+                    ),
+                    _UNSET,
+                    False
+                ),
             )
             blow = blow._set_defender(_grab_weapon(table, blow.attacker, blow.defender, hand))
         return blow
@@ -4202,6 +4403,17 @@ class Shove(_Modifier, on=Topic, name="Shove"):
         if blow.effect is _Effect_Shove:
             blow = blow._set_distance(_limited(blow.distance + _shove_distance))
             blow = blow._set_defender(blow.defender._set_staggered(True))
+            if table._story:
+                table._story.say(
+                    _text(
+                        blow.attacker.name,
+                        " shoves ",
+                        blow.defender.name,
+                        ", who staggers back ",
+                        _meters(_aside(), Fraction(_shove_distance)),
+                        ".",
+                    )
+                )
         return blow
 
 
@@ -4218,6 +4430,10 @@ class Escape(_Modifier, on=Topic, name="Escape"):
     def _on_taking_effect(self, table: Table, owner: Topic, blow: Blow) -> Blow:
         if blow.effect is _Effect_Escape:
             blow = blow._set_attacker(_let_go(table, blow.defender, blow.attacker))
+            if table._story:
+                table._story.say(
+                    _text(blow.attacker.name, " breaks free of ", blow.defender.name, ".")
+                )
         return blow
 
 
@@ -4240,12 +4456,30 @@ class Yank(_Modifier, on=Topic, name="Yank"):
         hands: tuple[Hand, ...] = _seized(table, blow.attacker, blow.defender)
         if len(hands) == 0:
             return blow
-        if trace:
-            trace.step("The target tests Might, and on a failure drops the weapon.")
-        if _test(table, blow.defender.might, _hindrance(table, blow.defender)):
-            return blow
         hand = _item(hands, len(hands) - 1)
         weapon = _held(table, blow.defender, hand)
+        if table._story:
+            table._story.say(
+                _text(
+                    blow.attacker.name,
+                    " yanks at the ",
+                    weapon.name,
+                    ", and ",
+                    blow.defender.name,
+                    " tries to hold on.",
+                )
+            )
+        if trace:
+            trace.step("The target tests Might, and on a failure drops the weapon.")
+        kept = _test(table, blow.defender.might, _hindrance(table, blow.defender))
+        if table._story:
+            table._story.say(
+                _text(
+                    blow.defender.name, " ", "keeps" if kept else "loses", " the ", weapon.name, "."
+                )
+            )
+        if kept:
+            return blow
         weapon = weapon._set_seized_by(None)
         blow = blow._set_dropped(_short(blow.dropped + (_at_rest(table, weapon),)))
         blow = blow._set_defender(_emptied(table, blow.defender, hand))
@@ -4275,6 +4509,19 @@ class BodyThrow(_Modifier, on=Topic, name="Body Throw"):
         blow = blow._set_damage(blow.defender.health - fallen.health)
         blow = blow._set_knockdown(fallen.knocked_down and not blow.defender.knocked_down)
         blow = blow._set_defender(fallen)
+        if table._story:
+            table._story.say(_text(blow.attacker.name, " throws ", fallen.name, " to the ground."))
+        if table._story:
+            table._story.say(
+                _text(
+                    fallen.name,
+                    " takes ",
+                    blow.damage,
+                    " damage, and has ",
+                    fallen.health,
+                    " health left.",
+                )
+            )
         return blow
 
 
@@ -4329,6 +4576,10 @@ class Tangling(_Modifier, on=Topic, name="Tangling"):
             blow = blow._set_defender(
                 blow.defender._set_holds(_short(blow.defender.holds + (snare,)))
             )
+            if table._story:
+                table._story.say(
+                    _text(blow.defender.name, " is caught in the ", blow.weapon.name, ".")
+                )
         for index in _through(0, len(blow.bystanders) - 1):
             table._tick()
             other = _item(blow.bystanders, index)
@@ -4341,7 +4592,14 @@ class Tangling(_Modifier, on=Topic, name="Tangling"):
                 if trace:
                     trace.step("Everyone else in the area dodges, or is grabbed.")
                 able = other.fighter.standing and not other.fighter.grabbed
-                if not (able and _dodge(table, other.fighter, blow.dodge_bonus)):
+                if able and table._story:
+                    table._story.say(
+                        _text(other.fighter.name, " is in the way too, and tries to dodge.")
+                    )
+                if able and _dodge(table, other.fighter, blow.dodge_bonus):
+                    if table._story:
+                        table._story.say(_text(other.fighter.name, " gets out of the way."))
+                else:
                     blow = blow._set_bystanders(
                         _with_item(
                             blow.bystanders,
@@ -4353,6 +4611,10 @@ class Tangling(_Modifier, on=Topic, name="Tangling"):
                             ),
                         )
                     )
+                    if table._story:
+                        table._story.say(
+                            _text(other.fighter.name, " is caught in the ", blow.weapon.name, ".")
+                        )
         return blow
 
 
@@ -4367,8 +4629,18 @@ class QuickToHand(_Modifier, on=Topic, name="Quick to Hand"):
             for index in table._passes(_through(0, len(thrower.carried) - 1))
             if _item(thrower.carried, index).style.name == owner.name
         )
-        if len(spares) > 0:
-            thrower = _take_out(table, thrower, _item(spares, 0), hand)
+        if len(spares) == 0:
+            return thrower
+        thrower = _take_out(table, thrower, _item(spares, 0), hand)
+        if table._story:
+            table._story.say(
+                _text(
+                    thrower.name,
+                    " has the next ",
+                    _held(_aside(), thrower, hand).name,
+                    " in hand at once.",
+                )
+            )
         return thrower
 
 
@@ -4385,14 +4657,42 @@ class Skewering(_Modifier, on=Topic, name="Skewering"):
             shield = _held(table, blow.defender, hand)
             shield = shield._set_drag(_within(shield.drag + _skewer_penalty, 0, None, "drag"))
             blow = blow._set_defender(_holding(table, blow.defender, hand, shield))
+            if table._story:
+                table._story.say(
+                    _text(
+                        "The ",
+                        blow.weapon.name,
+                        " sticks in the ",
+                        shield.name,
+                        ", and slows ",
+                        blow.defender.name,
+                        " to ",
+                        blow.defender.speed,
+                        ".",
+                    )
+                )
         elif _applied_damage(table, blow) >= impaling_damage:
             blow = blow._set_defender(
                 blow.defender._set_embedded(_short(blow.defender.embedded + (_skewer_penalty,)))
             )
+            if table._story:
+                table._story.say(
+                    _text(
+                        "The ",
+                        blow.weapon.name,
+                        " sticks, and slows ",
+                        blow.defender.name,
+                        " to ",
+                        blow.defender.speed,
+                        ".",
+                    )
+                )
         return blow
 
 
-def skill_level(fighter: Fighter, topic: Topic | str | None, *, table: Table | None = None) -> int:
+def skill_level(
+    fighter: Fighter | str, topic: Topic | str | None, *, table: Table | None = None
+) -> int:
     """You use a weapon at your level in its topic, which is 0 if you never learned it. For a
     simple item, such as a rock or a grenade, any topic of Throw will do: use your best.
 
@@ -4466,8 +4766,8 @@ def _armed_hands(table: Table, fighter: Fighter) -> tuple[Hand, ...]:
 
 
 def attack(
-    attacker: Fighter,
-    defender: Fighter,
+    attacker: Fighter | str,
+    defender: Fighter | str,
     distance: Fraction | int | str | None = None,
     edges: int = 0,
     advance: Fraction | int | str = Fraction(0),
@@ -4538,6 +4838,17 @@ def _attack(
         if trace:
             trace.step(_text("If you wish, move up to ", attack_step, " meter."))
         places = _take_step(table, places, weapon, advance)
+        if table._story:
+            table._story.say(
+                _text(
+                    attacker.name,
+                    " steps ",
+                    "in" if advance > 0 else "back",
+                    " ",
+                    _meters(_aside(), abs(advance)),
+                    ".",
+                )
+            )
     if trace:
         trace.step("Count your edges, and attack with your weapon's skill: Melee, Shoot or Throw.")
     blow = _take_aim(
@@ -4554,6 +4865,16 @@ def _attack(
             readied=readied,
         ),
     )
+    if table._story:
+        table._story.say(
+            _text(
+                attacker.name,
+                " ",
+                _attack_words(_aside(), blow),
+                _circumstances(_aside(), blow),
+                ".",
+            )
+        )
     if weapon.skill is _Skill_Melee:
         return _melee(table, blow)
     if weapon.skill is _Skill_Shoot:
@@ -4648,6 +4969,8 @@ def _roll_to_hit(table: Table, blow: Blow) -> Blow:
             )
         )
     blow = blow._set_hit(_test(table, blow.level, blow.bonus + edge_bonus * blow.edges))
+    if table._story:
+        table._story.say(_text(blow.attacker.name, " ", "hits" if blow.hit else "misses", "."))
     return _verified(_resolve_hit(table, blow) if blow.hit else blow)
 
 
@@ -4676,7 +4999,18 @@ def _resolve_hit(table: Table, blow: Blow) -> Blow:
     if blow.reaction is _Reaction_Dodge:
         if trace:
             trace.step("A target who chose to dodge rolls for it, and on a success takes nothing.")
+        if table._story:
+            table._story.say(_text(blow.defender.name, " tries to dodge."))
         blow = blow._set_dodged(_dodge(table, blow.defender, blow.dodge_bonus))
+        if table._story:
+            table._story.say(
+                _text(
+                    blow.defender.name,
+                    " ",
+                    "gets out of the way" if blow.dodged else "is too slow",
+                    ".",
+                )
+            )
     if weapon.topic is not None and "_on_hitting" in weapon.topic._handlers:
         blow = _trigger_hitting(table, (*_if_any(weapon.topic), weapon, blow.attacker), blow)
     if blow.dodged or blow.harmless:
@@ -4691,6 +5025,8 @@ def _resolve_hit(table: Table, blow: Blow) -> Blow:
     blow = blow._set_damage(max(0, rolled.total + edge_damage * blow.edges))
     if blow.cramped:
         blow = blow._set_damage(_cramped_damage(table, blow.damage))
+    if table._story:
+        table._story.say(_damage_words(_aside(), blow, rolled.total))
     blow = blow._set_rolled_damage(blow.damage)
     if blow.reaction is _Reaction_Block:
         if trace:
@@ -4712,6 +5048,16 @@ def _resolve_hit(table: Table, blow: Blow) -> Blow:
                 effects,
                 _Effect_Damage,
                 "If your topic offers an effect in place of the damage, choose which you want.",
+                lambda table: (
+                    _gathered(
+                        _text("Deal ", blow.damage, " damage")
+                        if each is _Effect_Damage
+                        else _text(each)
+                        for each in table._passes(effects)
+                    ),
+                    _sensible_effect(table, blow, effects),
+                    False
+                ),
             )
         )
     if blow.effect is _Effect_Damage:
@@ -4764,6 +5110,8 @@ def _apply_armor(table: Table, blow: Blow) -> Blow:
         location = _hit_location(table)
         blow = blow._set_location_roll(location.rolled)
         blow = blow._set_area(location.area)
+    if table._story:
+        table._story.say(_text("The blow falls on ", _area_words(_aside(), blow.area), "."))
     for hand in _armed_hands(table, blow.defender):
         table._tick()
         gear = _held(table, blow.defender, hand)
@@ -4772,8 +5120,11 @@ def _apply_armor(table: Table, blow: Blow) -> Blow:
     if trace:
         trace.step("Take off the hardness of any armor there.")
     area: BodyArea | None = blow.area
+    before = blow.damage
     if area is not None:
         blow = _stopped_by(table, blow, _hardness_at(table, blow.defender, area))
+    if table._story:
+        table._story.say(_stopped_words(_aside(), blow.defender.armor.name, before, blow.damage))
     if "_on_suffering" in blow.defender.armor._handlers:
         blow = _trigger_suffering(table, (blow.defender.armor, blow.defender), blow)
     return blow._verify() if blow._unchecked else blow
@@ -4796,6 +5147,19 @@ def _wound(table: Table, blow: Blow) -> Blow:
         return blow._verify() if blow._unchecked else blow
     hurt = _injure(table, blow.defender, blow.damage, area, blow.damage_type)
     blow = blow._set_knockdown(hurt.knocked_down and not blow.defender.knocked_down)
+    if table._story:
+        table._story.say(
+            _text(
+                hurt.name,
+                " takes ",
+                blow.defender.health - hurt.health,
+                " damage, and has ",
+                hurt.health,
+                " health left.",
+            )
+        )
+    if blow.knockdown and hurt.standing and table._story:
+        table._story.say(_text(hurt.name, " is knocked down."))
     blow = blow._set_defender(hurt)
     return blow._verify() if blow._unchecked else blow
 
@@ -4858,6 +5222,16 @@ def _exchange(table: Table, blow: Blow) -> Blow:
     counter = counter._set_attacker(blow.defender)
     counter = counter._set_defender(blow.attacker)
     counter = counter._set_distance(blow.distance)
+    if table._story:
+        table._story.say(
+            _text(
+                counter.attacker.name,
+                " counters ",
+                _with_weapon(_aside(), counter.weapon),
+                _circumstances(_aside(), counter),
+                ".",
+            )
+        )
     counter = _roll_to_hit(table, counter)
     blow = blow._set_attacker(counter.defender)
     blow = blow._set_defender(counter.attacker)
@@ -4899,7 +5273,18 @@ def _react(table: Table, blow: Blow, may_counter: bool) -> Blow:
     if trace:
         trace.step("The target chooses how to react.")
     blow = blow._set_reaction(
-        table._choose("reaction", defender, reactions, usual, "The target chooses how to react.")
+        table._choose(
+            "reaction",
+            defender,
+            reactions,
+            usual,
+            "The target chooses how to react.",
+            lambda table: (
+                None,
+                _sensible_reaction(table, blow, reactions, blockers, counters),
+                len(reactions) == 2 and len(counters) == 0,
+            ),
+        )
     )
     if blow.reaction in (_Reaction_Block, _Reaction_Counter):
         able: tuple[Hand, ...] = blockers if blow.reaction is _Reaction_Block else counters
@@ -4914,6 +5299,19 @@ def _react(table: Table, blow: Blow, may_counter: bool) -> Blow:
                     able,
                     _item(able, 0),
                     "The target chooses what to react with.",
+                    lambda table: (
+                        _gathered(
+                            _held(table, defender, hand).name for hand in table._passes(able)
+                        ),
+                        _sensible_guard(table, blow, able),
+                        len(
+                            _gathered(
+                                hand
+                                for hand in table._passes(able)
+                                if not _held(table, defender, hand).natural
+                            )
+                        ) < 2
+                    ),
                 )
             )
     return blow._verify() if blow._unchecked else blow
@@ -4998,6 +5396,10 @@ def _block(table: Table, blow: Blow) -> Blow:
         if blow.ranged
         else 0
     )
+    if table._story:
+        table._story.say(
+            _text(defender.name, " tries to block ", _with_weapon(_aside(), guard), ".")
+        )
     blow = blow._set_blocked(
         _test(
             table,
@@ -5006,10 +5408,16 @@ def _block(table: Table, blow: Blow) -> Blow:
         )
     )
     if not blow.blocked:
+        if table._story:
+            table._story.say("The block fails.")
         return blow._verify() if blow._unchecked else blow
     if trace:
         trace.step("On a success, roll your weapon's block and take it off the damage.")
     points = max(0, table._roll(guard.block).total + edge_block_points * edges)
+    if table._story:
+        table._story.say(
+            _text(defender.name, " blocks", _block_words(_aside(), points, blow.damage), ".")
+        )
     if guard.topic is not None and "_on_blocking" in guard.topic._handlers:
         blow, points = _trigger_blocking(
             table, (*_if_any(guard.topic), guard, defender), blow, points
@@ -5065,6 +5473,10 @@ def _melee(table: Table, blow: Blow) -> Blow:
             )
         bystander = _item(blow.bystanders, next)
         blow = blow._set_attacked(_short(blow.attacked + (next,)))
+        if table._story:
+            table._story.say(
+                _text(blow.attacker.name, " strikes on at ", bystander.fighter.name, ".")
+            )
         again = _exchange(
             table,
             _take_aim(
@@ -5188,12 +5600,19 @@ def _shield_takes(table: Table, blow: Blow, hand: Hand) -> Blow:
     if trace:
         trace.step("Take the shield's hardness off the damage.")
     blow = blow._set_shield(hand)
+    before = blow.damage
     blow = _stopped_by(table, blow, _held(table, blow.defender, hand).hardness)
+    if table._story:
+        table._story.say(
+            _stopped_words(_aside(), _held(_aside(), blow.defender, hand).name, before, blow.damage)
+        )
     blow = blow._set_shield_pierced(blow.damage > 0)
     return blow._verify() if blow._unchecked else blow
 
 
-def ward_coverage(fighter: Fighter, shield: Weapon | str, *, table: Table | None = None) -> int:
+def ward_coverage(
+    fighter: Fighter | str, shield: Weapon | str, *, table: Table | None = None
+) -> int:
     """Your ward coverage is the shield's coverage plus your level in Guard & Bash."""
     if not isinstance(fighter, Fighter):
         fighter = _accept(fighter, Fighter, "fighter")
@@ -5208,7 +5627,9 @@ def _ward_coverage(table: Table, fighter: Fighter, shield: Weapon) -> int:
     return shield.coverage + _skill_level(table, fighter, shield.topic)
 
 
-def ward(fighter: Fighter, hand: Hand | str = Hand.Off, *, table: Table | None = None) -> Fighter:
+def ward(
+    fighter: Fighter | str, hand: Hand | str = Hand.Off, *, table: Table | None = None
+) -> Fighter:
     """**Raising a ward.** It takes an action, and ends when your next turn begins.
 
     The source gives it one turn and no cost.
@@ -5228,6 +5649,8 @@ def _ward(table: Table, fighter: Fighter, hand: Hand) -> Fighter:
     if not shield.usable:
         raise RuleError(_text(shield.name, " is grabbed or broken."))
     shield = shield._set_warding(True)
+    if table._story:
+        table._story.say(_text(fighter.name, " raises the ", shield.name, " as a ward."))
     return _holding(table, _spend_action(table, fighter), hand, shield)
 
 
@@ -5237,7 +5660,7 @@ def _earns_effect(table: Table, blow: Blow) -> bool:
 
 
 def grab_weapon(
-    grabber: Fighter, owner: Fighter, hand: Hand | str, *, table: Table | None = None
+    grabber: Fighter | str, owner: Fighter | str, hand: Hand | str, *, table: Table | None = None
 ) -> Fighter:
     """**A grabbed weapon.** Its owner is not grabbed, but cannot use it, put it away or walk
     off with it until they escape. They may always drop it.
@@ -5257,6 +5680,8 @@ def _grab_weapon(table: Table, grabber: Fighter, owner_: Fighter, hand: Hand) ->
     table._steps += 1
     weapon = _held(table, owner_, hand)
     weapon = weapon._set_seized_by(grabber.name)
+    if table._story:
+        table._story.say(_text(grabber.name, " grabs ", owner_.name, "'s ", weapon.name, "."))
     return _holding(table, owner_, hand, weapon)
 
 
@@ -5300,7 +5725,7 @@ def _seized(table: Table, grabber: Fighter, owner_: Fighter) -> tuple[Hand, ...]
     )
 
 
-def let_go(grabber: Fighter, victim: Fighter, *, table: Table | None = None) -> Fighter:
+def let_go(grabber: Fighter | str, victim: Fighter | str, *, table: Table | None = None) -> Fighter:
     """A grabber may let go at any time. A grab made by hand also ends when the grabber walks
     away, but not on a shove or a throw.
 
@@ -5430,7 +5855,7 @@ def stray(blow: Blow, *, table: Table | None = None) -> Blow:
 
 
 def _stray(table: Table, blow: Blow) -> Blow:
-    table._steps += 1
+    table._tick()
     trace = table._trace
     others: tuple[Bystander, ...] = blow.bystanders
     between: tuple[int, ...] = _gathered(
@@ -5448,6 +5873,10 @@ def _stray(table: Table, blow: Blow) -> Blow:
             trace.step("Roll to see whether the miss strikes someone in the way.")
         if _strikes_bystander(table):
             blow = blow._set_strayed(True)
+            if table._story:
+                table._story.say(
+                    _text("It goes wide, and straight at ", _item(others, index).fighter.name, ".")
+                )
             wild = Blow(
                 attacker=blow.attacker,
                 defender=_item(others, index).fighter,
@@ -5471,7 +5900,9 @@ def _stray(table: Table, blow: Blow) -> Blow:
     return blow._verify() if blow._unchecked else blow
 
 
-def throwing_range(fighter: Fighter, item: Weapon | str, *, table: Table | None = None) -> int:
+def throwing_range(
+    fighter: Fighter | str, item: Weapon | str, *, table: Table | None = None
+) -> int:
     """Your throwing range is your Might plus the item's modifier."""
     if not isinstance(fighter, Fighter):
         fighter = _accept(fighter, Fighter, "fighter")
@@ -5530,6 +5961,8 @@ def _throw(table: Table, blow: Blow) -> Blow:
     blow = _stray(table, blow)
     if not blow.strayed:
         blow = blow._set_landing(_scatter(table))
+        if table._story:
+            table._story.say(_text("It comes down ", _spot_words(_aside(), blow.landing), "."))
     return blow._verify() if blow._unchecked else blow
 
 
@@ -5573,8 +6006,8 @@ def _scatter(table: Table) -> Spot:
 
 
 def catch(
-    thrower: Fighter,
-    ally: Fighter,
+    thrower: Fighter | str,
+    ally: Fighter | str,
     hand: Hand | str = Hand.Main,
     in_sight: bool = True,
     *,
@@ -5611,13 +6044,20 @@ def _catch(table: Table, thrower: Fighter, ally: Fighter, hand: Hand, in_sight: 
         raise RuleError(_text(item.name, " has been grabbed, and cannot be thrown."))
     if not in_sight:
         raise RuleError(_text(ally.name, " is out of sight."))
+    if table._story:
+        table._story.say(_text(thrower.name, " tosses the ", item.name, " to ", ally.name, "."))
     after = _let_fly(table, _spend_action(table, thrower), hand)
     if trace:
         trace.step(
             "Spend an action and test your best topic of Throw. On a failure the item scatters."
         )
     if not _test(table, _skill_level(table, thrower, None), _hindrance(table, thrower)):
-        return Toss._make(thrower=after, ally=ally, caught=False, landing=_scatter(table))
+        landing = _scatter(table)
+        if table._story:
+            table._story.say(_text("It comes down ", _spot_words(_aside(), landing), "."))
+        return Toss._make(thrower=after, ally=ally, caught=False, landing=landing)
+    if table._story:
+        table._story.say(_text(ally.name, " catches it."))
     if trace:
         trace.step("On a success your ally has it: in hand if there is room, and otherwise stowed.")
     if ally.weapon.natural and (ally.off_hand.natural or item.hands == 1):
@@ -5627,7 +6067,9 @@ def _catch(table: Table, thrower: Fighter, ally: Fighter, hand: Hand, in_sight: 
     return Toss._make(thrower=after, ally=ally, caught=True, landing=None)
 
 
-def spin(fighter: Fighter, hand: Hand | str = Hand.Main, *, table: Table | None = None) -> Fighter:
+def spin(
+    fighter: Fighter | str, hand: Hand | str = Hand.Main, *, table: Table | None = None
+) -> Fighter:
     """A spin readies the weapon for your next turn only, but you may keep it going with an
     action each turn.
 
@@ -5648,6 +6090,8 @@ def _spin(table: Table, fighter: Fighter, hand: Hand) -> Fighter:
     if not weapon.usable:
         raise RuleError(_text(weapon.name, " is grabbed or broken."))
     weapon = weapon._set_spinning(True)
+    if table._story:
+        table._story.say(_text(fighter.name, " spins the ", weapon.name, "."))
     return _holding(table, _spend_action(table, fighter), hand, weapon)
 
 
@@ -5667,7 +6111,7 @@ def _tangle_radius(table: Table, area: int) -> Fraction:
 
 
 def cut_free(
-    fighter: Fighter, hand: Hand | str = Hand.Main, *, table: Table | None = None
+    fighter: Fighter | str, hand: Hand | str = Hand.Main, *, table: Table | None = None
 ) -> Fighter:
     """A cut is an action with a slashing weapon of any reach, and puts 1 or 2 wear on the
     weapon that holds you. You are free when the snare breaks. Each captive cuts their own
@@ -5705,7 +6149,20 @@ def _cut_free(table: Table, fighter: Fighter, hand: Hand) -> Fighter:
             fighter = fighter._set_holds(
                 _with_item(fighter.holds, index, _item(fighter.holds, index)._set_snare(snare))
             )
+            if table._story:
+                table._story.say(
+                    _text(
+                        fighter.name,
+                        " cuts at the ",
+                        snare.name,
+                        ", which has ",
+                        snare.wear,
+                        " wear.",
+                    )
+                )
             if _broken(table, snare.wear, snare.durability):
+                if table._story:
+                    table._story.say(_text(fighter.name, " is free of the ", snare.name, "."))
                 fighter = fighter._set_holds(
                     _gathered(
                         _item(fighter.holds, other)
@@ -5717,7 +6174,7 @@ def _cut_free(table: Table, fighter: Fighter, hand: Hand) -> Fighter:
     raise RuleError(_text(fighter.name, " is not tangled in anything."))
 
 
-def pull_out(fighter: Fighter, *, table: Table | None = None) -> Fighter:
+def pull_out(fighter: Fighter | str, *, table: Table | None = None) -> Fighter:
     """It takes an action to pull one weapon out of your body. That does no further harm.
 
     This rule is ours.
@@ -5740,10 +6197,14 @@ def _pull_out(table: Table, fighter: Fighter) -> Fighter:
             for index in table._passes(_through(1, len(fighter.embedded) - 1))
         )
     )
+    if table._story:
+        table._story.say(
+            _text(fighter.name, " pulls out the weapon, and has a speed of ", fighter.speed, ".")
+        )
     return _spend_action(table, fighter)
 
 
-def new_turn(fighter: Fighter, *, table: Table | None = None) -> Fighter:
+def new_turn(fighter: Fighter | str, *, table: Table | None = None) -> Fighter:
     """Do this as your turn begins.
 
     1. Regain your actions. An attack that you readied and did not make is lost.
@@ -5781,7 +6242,7 @@ def _new_turn(table: Table, fighter: Fighter) -> Fighter:
     return fighter._verify() if fighter._unchecked else fighter
 
 
-def end_round(fighter: Fighter, *, table: Table | None = None) -> Fighter:
+def end_round(fighter: Fighter | str, *, table: Table | None = None) -> Fighter:
     """**End of the round.** A round ends once everyone has had a turn.
 
     1. Grabs that last only a round end, and you recover your footing.
@@ -5804,8 +6265,8 @@ def _end_round(table: Table, fighter: Fighter) -> Fighter:
 
 
 def move(
-    mover: Fighter,
-    other: Fighter,
+    mover: Fighter | str,
+    other: Fighter | str,
     distance: Fraction | int | str,
     advance: Fraction | int | str,
     *,
@@ -5878,7 +6339,7 @@ def _shift(table: Table, places: Places, advance: Fraction) -> Places:
 
 
 def reload(
-    fighter: Fighter, hand: Hand | str = Hand.Main, *, table: Table | None = None
+    fighter: Fighter | str, hand: Hand | str = Hand.Main, *, table: Table | None = None
 ) -> Fighter:
     """Spend an action to fill a weapon that you are holding."""
     if not isinstance(fighter, Fighter):
@@ -5896,11 +6357,17 @@ def _reload(table: Table, fighter: Fighter, hand: Hand) -> Fighter:
     if not weapon.usable:
         raise RuleError(_text(weapon.name, " is grabbed or broken."))
     weapon = weapon._set_loaded(weapon.capacity)
+    if table._story:
+        table._story.say(_text(fighter.name, " loads the ", weapon.name, "."))
     return _holding(table, _spend_action(table, fighter), hand, weapon)
 
 
 def draw(
-    fighter: Fighter, weapon_name: str, hand: Hand | str = Hand.Main, *, table: Table | None = None
+    fighter: Fighter | str,
+    weapon_name: str,
+    hand: Hand | str = Hand.Main,
+    *,
+    table: Table | None = None,
 ) -> Fighter:
     """Spend an action to take out a weapon that you carry, and stow whatever was in that hand."""
     if not isinstance(fighter, Fighter):
@@ -5930,13 +6397,17 @@ def _draw(table: Table, fighter: Fighter, weapon_name: str, hand: Hand) -> Fight
         raise RuleError(_text(stowed.name, " has been grabbed, and cannot be put away."))
     if not stowed.natural:
         fighter = fighter._set_carried(_short(fighter.carried + (_at_rest(table, stowed),)))
+    if not stowed.natural and table._story:
+        table._story.say(_text(fighter.name, " stows the ", stowed.name, "."))
+    if table._story:
+        table._story.say(_text(fighter.name, " draws the ", weapon_name, "."))
     return _take_out(
         table, _emptied(table, _spend_action(table, fighter), hand), _item(found, 0), hand
     )
 
 
 def discard(
-    fighter: Fighter, hand: Hand | str = Hand.Main, *, table: Table | None = None
+    fighter: Fighter | str, hand: Hand | str = Hand.Main, *, table: Table | None = None
 ) -> Fighter:
     """Dropping what you hold costs nothing."""
     if not isinstance(fighter, Fighter):
@@ -5950,6 +6421,10 @@ def _discard(table: Table, fighter: Fighter, hand: Hand) -> Fighter:
     table._steps += 1
     if _held(table, fighter, hand).natural:
         raise RuleError(_text(fighter.name, " has nothing in that hand to drop."))
+    if table._story:
+        table._story.say(
+            _text(fighter.name, " drops the ", _held(_aside(), fighter, hand).name, ".")
+        )
     return _emptied(table, fighter, hand)
 
 
@@ -5997,10 +6472,22 @@ def _test(table: Table, level: int, bonus: int) -> bool:
                 ".",
             )
         )
-    return table._total(1, 12) + level + bonus >= target_number
+    face = table._total(1, 12)
+    if table._story:
+        table._story.say(
+            _text(
+                "The die shows ",
+                face,
+                _sum_words(_aside(), face, level + bonus),
+                ", against ",
+                target_number,
+                ".",
+            )
+        )
+    return face + level + bonus >= target_number
 
 
-def dodge(fighter: Fighter, bonus: int = 0, *, table: Table | None = None) -> bool:
+def dodge(fighter: Fighter | str, bonus: int = 0, *, table: Table | None = None) -> bool:
     """To dodge, test your Agility."""
     if not isinstance(fighter, Fighter):
         fighter = _accept(fighter, Fighter, "fighter")
@@ -6017,7 +6504,7 @@ def _dodge(table: Table, fighter: Fighter, bonus: int) -> bool:
     return _test(table, fighter.agility, bonus + _hindrance(table, fighter))
 
 
-def hardness_at(fighter: Fighter, area: BodyArea | str, *, table: Table | None = None) -> int:
+def hardness_at(fighter: Fighter | str, area: BodyArea | str, *, table: Table | None = None) -> int:
     """**Hardness of an area.** An area has the hardness of the armor that covers it, or 0."""
     if not isinstance(fighter, Fighter):
         fighter = _accept(fighter, Fighter, "fighter")
@@ -6048,7 +6535,7 @@ def _through_armor(table: Table, damage: int, hardness: int, damage_type: Damage
 
 
 def injure(
-    fighter: Fighter,
+    fighter: Fighter | str,
     damage: int,
     area: BodyArea | str,
     damage_type: DamageType | str,
@@ -6075,13 +6562,13 @@ def _injure(
     trace = table._trace
     if trace:
         trace.step("Take the damage off the target's health.")
-    fighter = fighter._set_health(max(0, fighter.health - damage))
+    fighter = fighter._set_health(max(0, max(0, fighter.health - damage)))
     if damage >= knockdown_damage and area in (_BodyArea_Legs, _BodyArea_Head):
         fighter = fighter._set_knocked_down(True)
     return fighter._verify() if fighter._unchecked else fighter
 
 
-def fall(fighter: Fighter, meters: int, *, table: Table | None = None) -> Fighter:
+def fall(fighter: Fighter | str, meters: int, *, table: Table | None = None) -> Fighter:
     """A fall ignores armor, and knocks you down.
 
     1. Roll a d6 of damage for every 2 meters, rounding up.
@@ -6102,13 +6589,13 @@ def _fall(table: Table, fighter: Fighter, meters: int) -> Fighter:
     if trace:
         trace.step("Roll a d6 of damage for every 2 meters, rounding up.")
     fighter = fighter._set_health(
-        max(0, fighter.health - table._total(_ceil(_divide(meters, 2)), 6))
+        max(0, max(0, fighter.health - table._total(_ceil(_divide(meters, 2)), 6)))
     )
     fighter = fighter._set_knocked_down(True)
     return fighter._verify() if fighter._unchecked else fighter
 
 
-def hindrance(fighter: Fighter, *, table: Table | None = None) -> int:
+def hindrance(fighter: Fighter | str, *, table: Table | None = None) -> int:
     """While you are staggered or knocked down, all your tests are at -2."""
     if not isinstance(fighter, Fighter):
         fighter = _accept(fighter, Fighter, "fighter")
@@ -6121,7 +6608,7 @@ def _hindrance(table: Table, fighter: Fighter) -> int:
     return -2 if fighter.staggered or fighter.knocked_down else 0
 
 
-def recover(fighter: Fighter, *, table: Table | None = None) -> Fighter:
+def recover(fighter: Fighter | str, *, table: Table | None = None) -> Fighter:
     """Being staggered or knocked down passes at the end of the round."""
     if not isinstance(fighter, Fighter):
         fighter = _accept(fighter, Fighter, "fighter")
@@ -6197,7 +6684,7 @@ def _strikes_bystander(table: Table) -> bool:
     return table._total(1, 6) == 1
 
 
-def spend_action(fighter: Fighter, *, table: Table | None = None) -> Fighter:
+def spend_action(fighter: Fighter | str, *, table: Table | None = None) -> Fighter:
     """**Acting.** You can act only while you are in the fight and have an action left."""
     if not isinstance(fighter, Fighter):
         fighter = _accept(fighter, Fighter, "fighter")
@@ -6215,7 +6702,7 @@ def _spend_action(table: Table, fighter: Fighter) -> Fighter:
     return fighter._verify() if fighter._unchecked else fighter
 
 
-def ready(fighter: Fighter, *, table: Table | None = None) -> Fighter:
+def ready(fighter: Fighter | str, *, table: Table | None = None) -> Fighter:
     """Spend an action and end your turn, to make one attack at any moment before your next."""
     if not isinstance(fighter, Fighter):
         fighter = _accept(fighter, Fighter, "fighter")
@@ -6228,6 +6715,8 @@ def _ready(table: Table, fighter: Fighter) -> Fighter:
     fighter = _spend_action(table, fighter)
     fighter = fighter._set_actions(0)
     fighter = fighter._set_readied(True)
+    if table._story:
+        table._story.say(_text(fighter.name, " readies an attack."))
     return fighter._verify() if fighter._unchecked else fighter
 
 
@@ -6518,6 +7007,1607 @@ def _trigger_turn_begins(table: Table, owners: Iterable[_Record], fighter: Fight
             else:
                 fighter = modifier._on_turn_begins(table, owner, fighter)
     return fighter
+
+
+def _meters(table: Table, distance: Fraction) -> str:
+    table._steps += 1
+    return "1 meter" if distance == 1 else _text(distance, " meters")
+
+
+def _sum_words(table: Table, face: int, bonus: int) -> str:
+    table._steps += 1
+    if bonus == 0:
+        return ""
+    return _text(", and ", "+" if bonus > 0 else "", bonus, " makes ", face + bonus)
+
+
+def _with_weapon(table: Table, weapon: Weapon) -> str:
+    table._steps += 1
+    return (
+        "bare-handed" if weapon == Weapon.entries["Bare Hands"] else _text("with the ", weapon.name)
+    )
+
+
+def _attack_words(table: Table, blow: Blow) -> str:
+    table._steps += 1
+    weapon = blow.weapon
+    target = blow.defender.name
+    if weapon.skill is _Skill_Melee:
+        return _text("attacks ", target, " ", _with_weapon(table, weapon))
+    if weapon.capacity > 0:
+        return _text(
+            "shoots at ",
+            target,
+            " with the ",
+            weapon.name,
+            ", from ",
+            _meters(table, blow.distance),
+        )
+    return _text(
+        "throws the ", weapon.name, " at ", target, ", from ", _meters(table, blow.distance)
+    )
+
+
+def _circumstances(table: Table, blow: Blow) -> str:
+    table._steps += 1
+    aim = (
+        ""
+        if blow.aim_at is None
+        else _text(", aiming for ", _area_words(table, _some(blow.aim_at)))
+    )
+    if blow.edges <= 0:
+        return aim
+    return (
+        _text(aim, ", and has an edge")
+        if blow.edges == 1
+        else _text(aim, ", and has ", blow.edges, " edges")
+    )
+
+
+def _area_words(table: Table, area: BodyArea | None) -> str:
+    table._steps += 1
+    return "no one part" if area is None else _text("the ", area)
+
+
+def _damage_words(table: Table, blow: Blow, rolled: int) -> str:
+    table._steps += 1
+    start = _text(blow.attacker.name, " rolls ", rolled, " for damage")
+    if blow.cramped:
+        return _text(start, ", but is too close, and it comes to ", blow.damage, ".")
+    return (
+        _text(start, ".")
+        if blow.edges == 0
+        else _text(start, ", which the edge makes ", blow.damage, ".")
+    )
+
+
+def _block_words(table: Table, points: int, damage: int) -> str:
+    table._steps += 1
+    if points == 0:
+        return ""
+    return " all of it" if points >= damage else _text(" ", points, " of it")
+
+
+def _stopped_words(table: Table, gear: str, before: int, after: int) -> str:
+    table._steps += 1
+    if after >= before:
+        return ""
+    return (
+        _text("The ", gear, " stops all of it.")
+        if after == 0
+        else _text("The ", gear, " stops ", before - after, " of it.")
+    )
+
+
+def _spot_words(table: Table, spot: Spot | None) -> str:
+    table._steps += 1
+    if spot is None:
+        return "close by"
+    along = _text(_meters(table, abs(spot.beyond)), " ", "short" if spot.beyond < 0 else "long")
+    return _text(along, " and ", abs(spot.aside), " to the ", "left" if spot.aside < 0 else "right")
+
+
+def _conditions_of(table: Table, fighter: Fighter) -> tuple[str, ...]:
+    table._steps += 1
+    found: tuple[str, ...] = _gathered(
+        _hold_words(table, hold) for hold in table._passes(fighter.holds)
+    )
+    if fighter.staggered:
+        found = _short(found + ("staggered",))
+    if fighter.knocked_down:
+        found = _short(found + ("knocked down",))
+    if fighter.readied:
+        found = _short(found + ("readied",))
+    if fighter.speed < fighter.base_speed:
+        found = _short(found + (_text("slowed to ", fighter.speed),))
+    for weapon in (fighter.weapon, fighter.off_hand):
+        table._tick()
+        if not weapon.usable:
+            found = _short(
+                found
+                + (_text(weapon.name, " ", "broken" if weapon.seized_by is None else "grabbed"),)
+            )
+        if weapon.capacity > 0:
+            found = _short(found + (_text(weapon.loaded, " of ", weapon.capacity, " shots"),))
+        if weapon.spinning or weapon.spun:
+            found = _short(found + ("spinning",))
+        if weapon.warding:
+            found = _short(found + ("warding",))
+    return found
+
+
+def _hold_words(table: Table, hold: Hold) -> str:
+    table._steps += 1
+    snare: Weapon | None = hold.snare
+    return (
+        _text("grabbed by ", hold.holder if hold.holder is not None else "someone")
+        if snare is None
+        else _text("caught in the ", snare.name)
+    )
+
+
+def _trigger_round_ended(table: Table, owners: Iterable[_Record], fighter: Fighter) -> Fighter:
+    """Everyone has had a turn. For each fighter who still stands."""
+    for owner in owners:
+        for modifier in owner._handlers.get("_on_round_ended", ()):
+            table._tick()
+            if table._trace or table._story:
+                witness = _Witness(table._trace, table._story, (fighter,))
+                fighter = modifier._on_round_ended(table, owner, fighter)
+                witness.report(modifier, ("fighter",), (fighter,))
+            else:
+                fighter = modifier._on_round_ended(table, owner, fighter)
+    return fighter
+
+
+def play_encounter(encounter: Encounter | str, /, *, table: Table | None = None) -> str | None:
+    """Gives the winning side, or None."""
+    table = _begin(table)
+    return table._end(
+        _encounter(
+            table,
+            _play_encounter,
+            _accept(encounter, Encounter, "encounter"),
+            {"party": "party", "foes": "foes"},
+        )
+    )
+
+
+def _play_encounter(table: Table, self_: Encounter) -> str | None:
+    table._tick()
+    fighters: tuple[Fighter, ...] = _short(
+        _gathered(_enlisted(table, hero, "party", 0) for hero in table._passes(self_.party))
+        + _gathered(
+            _enlisted(table, foe, "foes", self_.distance) for foe in table._passes(self_.foes)
+        )
+    )
+    if not _contested(table, fighters):
+        return _winner(table, fighters)
+    order: tuple[int, ...] = _turn_order(table, fighters)
+    rounds = 0
+    while _contested(table, fighters):
+        table._tick()
+        rounds += 1
+        if table._story:
+            table._story.say(_text("Round ", rounds))
+        if table._board:
+            fighters = table._board.show(fighters, True)
+        fighters = _fight_round(table, fighters, order)
+        if table._board:
+            fighters = table._board.pause(fighters)
+    return _winner(table, fighters)
+
+
+def _enlisted(table: Table, fighter: Fighter, side: str, start: int) -> Fighter:
+    table._steps += 1
+    fighter = fighter._set_side(side)
+    fighter = fighter._set_position(_limited(fighter.position + start))
+    return fighter._verify() if fighter._unchecked else fighter
+
+
+def _contested(table: Table, fighters: tuple[Fighter, ...]) -> bool:
+    table._steps += 1
+    left: tuple[str, ...] = _gathered(
+        fighter.side for fighter in table._passes(fighters) if fighter.standing
+    )
+    return "party" in left and "foes" in left
+
+
+def _winner(table: Table, fighters: tuple[Fighter, ...]) -> str | None:
+    table._steps += 1
+    left: tuple[str, ...] = _gathered(
+        fighter.side for fighter in table._passes(fighters) if fighter.standing
+    )
+    return None if len(left) == 0 else _item(left, 0)
+
+
+def turn_order(fighters: Sequence[Fighter | str], *, table: Table | None = None) -> tuple[int, ...]:
+    """**Who goes first.** Settle the order once, and keep it for the whole fight.
+
+    1. Everyone rolls a d12 and adds Agility. The highest goes first.
+    2. Those who tie roll a d12 against each other.
+    """
+    fighters = _accept(fighters, _Many(Fighter), "fighters")
+    if isinstance(table, Table) and table._direct:
+        table._steps = 0
+        return _turn_order(table, fighters)
+    table = _begin(table, fighters)
+    return table._end(_turn_order(table, fighters))
+
+
+def _turn_order(table: Table, fighters: tuple[Fighter, ...]) -> tuple[int, ...]:
+    table._steps += 1
+    trace = table._trace
+    places: tuple[int, ...] = _listed(0, len(fighters) - 1)
+    if trace:
+        trace.step("Everyone rolls a d12 and adds Agility. The highest goes first.")
+    scores: tuple[tuple[int, ...], ...] = _gathered(
+        (-(table._total(1, 12) + fighter.agility),) for fighter in table._passes(fighters)
+    )
+    for place in places:
+        table._tick()
+        if table._story:
+            table._story.say(
+                _text(
+                    _item(fighters, place).name,
+                    " has ",
+                    -_item(_item(scores, place), 0),
+                    " for the order of turns.",
+                )
+            )
+    for _ in _through(1, 10):
+        table._tick()
+        tied: tuple[int, ...] = _gathered(
+            place_2
+            for place_2 in table._passes(places)
+            if len(
+                _gathered(
+                    score for score in table._passes(scores) if score == _item(scores, place_2)
+                )
+            ) > 1
+        )
+        for place_2 in tied:
+            table._tick()
+            if trace:
+                trace.step("Those who tie roll a d12 against each other.")
+            scores = _with_item(
+                scores, place_2, _short(_item(scores, place_2) + (-table._total(1, 12),))
+            )
+    return _sorted_by(places, scores)
+
+
+def fight_round(
+    fighters: Sequence[Fighter | str], order: Sequence[int], *, table: Table | None = None
+) -> tuple[Fighter, ...]:
+    """**A round.** Play rounds until only one side is standing.
+
+    1. Each fighter takes a turn, in order.
+    2. End the round: a whip lets go, and the staggered and the knocked down recover.
+    """
+    fighters = _accept(fighters, _Many(Fighter), "fighters")
+    order = _accept(order, _Many(int), "order")
+    if isinstance(table, Table) and table._direct:
+        table._steps = 0
+        return _fight_round(table, fighters, order)
+    table = _begin(table, fighters)
+    return table._end(_fight_round(table, fighters, order))
+
+
+def _fight_round(
+    table: Table, fighters: tuple[Fighter, ...], order: tuple[int, ...]
+) -> tuple[Fighter, ...]:
+    table._tick()
+    trace = table._trace
+    for place in order:
+        table._tick()
+        if table._board:
+            fighters = table._board.pause(fighters)
+        if _item(fighters, place).standing and _contested(table, fighters):
+            if trace:
+                trace.step("Each fighter takes a turn, in order.")
+            fighters = _take_turn(table, fighters, place)
+    if not _contested(table, fighters):
+        return _verified(fighters)
+    if trace:
+        trace.step("End the round: a whip lets go, and the staggered and the knocked down recover.")
+    before: tuple[Fighter, ...] = fighters
+    for place_2 in order:
+        table._tick()
+        was = _item(fighters, place_2)
+        if was.standing:
+            fighters = _with_item(fighters, place_2, _end_round(table, was))
+            if (
+                _hindrance(table, _item(fighters, place_2)) > _hindrance(table, was)
+                and table._story
+            ):
+                table._story.say(_text(was.name, " is steady again."))
+            if was.grabbed and not _item(fighters, place_2).grabbed and table._story:
+                table._story.say(_text(was.name, " is free again."))
+            owners = (_item(fighters, place_2),)
+            new_fighter = _trigger_round_ended(table, owners, _item(fighters, place_2))
+            if _handled("_on_round_ended", owners):
+                fighters = _with_item(fighters, place_2, new_fighter)
+    return _after_falls(table, fighters, before)
+
+
+def take_turn(
+    fighters: Sequence[Fighter | str], place: int, *, table: Table | None = None
+) -> tuple[Fighter, ...]:
+    """**A turn.** You have 2 actions, and may spend both on the same deed.
+
+    1. Choose a deed, and carry it out.
+    """
+    fighters = _accept(fighters, _Many(Fighter), "fighters")
+    place = _accept(place, int, "place")
+    if isinstance(table, Table) and table._direct:
+        table._steps = 0
+        return _take_turn(table, fighters, place)
+    table = _begin(table, fighters)
+    return table._end(_take_turn(table, fighters, place))
+
+
+def _take_turn(table: Table, fighters: tuple[Fighter, ...], place: int) -> tuple[Fighter, ...]:
+    table._tick()
+    trace = table._trace
+    before: tuple[Fighter, ...] = fighters
+    fighters = _with_item(fighters, place, _new_turn(table, _item(fighters, place)))
+    fighters = _after_falls(table, fighters, before)
+    for deeds_done in _through(1, _most_deeds):
+        table._tick()
+        fighter = _item(fighters, place)
+        if fighter.actions == 0 or not fighter.standing or not _contested(table, fighters):
+            return _verified(fighters)
+        if trace:
+            trace.step("Choose a deed, and carry it out.")
+        deeds: tuple[Deed, ...] = _deeds_open(table, fighter, fighters)
+        deed = table._choose(
+            "deed",
+            fighter,
+            deeds,
+            _Deed_EndTurn,
+            "Choose a deed, and carry it out.",
+            lambda table: (None, _sensible_deed(table, fighter, fighters, deeds), False),
+        )
+        if deed is _Deed_EndTurn:
+            if deeds_done == 1 and table._story:
+                table._story.say(_text(fighter.name, " waits."))
+            return _verified(fighters)
+        before = fighters
+        fighters = _after_falls(table, _carry_out(table, fighters, place, deed), before)
+    return _verified(fighters)
+
+
+def _after_falls(
+    table: Table, fighters: tuple[Fighter, ...], before: tuple[Fighter, ...]
+) -> tuple[Fighter, ...]:
+    table._steps += 1
+    for place in _through(0, len(fighters) - 1):
+        table._tick()
+        if not _item(fighters, place).standing:
+            if _item(before, place).standing and table._story:
+                table._story.say(_text(_item(fighters, place).name, " falls."))
+            if any(
+                _gathered(
+                    _holds_on_to(table, _item(fighters, place), other)
+                    for other in table._passes(fighters)
+                )
+            ):
+                fighters = _gathered(
+                    _let_go(table, _item(fighters, place), other)
+                    for other in table._passes(fighters)
+                )
+    return _verified(fighters)
+
+
+def _holds_on_to(table: Table, grabber: Fighter, other: Fighter) -> bool:
+    table._steps += 1
+    return (
+        other.grabbed and _grabbing(table, grabber, other)
+        or other.weapon.seized_by == grabber.name
+        or other.off_hand.seized_by == grabber.name
+    )
+
+
+def _gap(table: Table, fighter: Fighter, other: Fighter) -> Fraction:
+    table._steps += 1
+    return abs(_limited(other.position - fighter.position))
+
+
+def _heading(table: Table, fighter: Fighter, other: Fighter) -> int:
+    table._steps += 1
+    if other.position == fighter.position:
+        return 1 if fighter.side == "party" else -1
+    return 1 if other.position > fighter.position else -1
+
+
+def _foes_of(table: Table, fighter: Fighter, fighters: tuple[Fighter, ...]) -> tuple[int, ...]:
+    table._steps += 1
+    return _gathered(
+        place
+        for place in table._passes(_through(0, len(fighters) - 1))
+        if _item(fighters, place).side != fighter.side and _item(fighters, place).standing
+    )
+
+
+def _friends_of(table: Table, fighter: Fighter, fighters: tuple[Fighter, ...]) -> tuple[int, ...]:
+    table._steps += 1
+    return _gathered(
+        place
+        for place in table._passes(_through(0, len(fighters) - 1))
+        if _item(fighters, place).side == fighter.side
+        and _item(fighters, place).standing
+        and _item(fighters, place).name != fighter.name
+    )
+
+
+def _can_move(table: Table, fighter: Fighter, other: Fighter, toward: bool) -> bool:
+    table._steps += 1
+    if fighter.speed == 0:
+        return False
+    for hold in fighter.holds:
+        table._tick()
+        if not toward or hold.holder != other.name:
+            return False
+    for grabber in (fighter.weapon.seized_by, fighter.off_hand.seized_by):
+        table._tick()
+        if grabber is not None and (not toward or grabber != other.name):
+            return False
+    return True
+
+
+def _can_wield(table: Table, fighter: Fighter, weapon: Weapon) -> bool:
+    table._steps += 1
+    return (
+        weapon.usable
+        and _free_to_swing(table, fighter, weapon)
+        and (weapon.spun or not weapon.style.needs_spinning)
+        and (weapon.capacity == 0 or weapon.loaded > 0 and weapon.delay == 0)
+    )
+
+
+def _hands_ready(table: Table, fighter: Fighter) -> tuple[Hand, ...]:
+    table._steps += 1
+    hands: tuple[Hand, ...] = (_Hand_Main,) if _can_wield(table, fighter, fighter.weapon) else ()
+    if not fighter.off_hand.natural and _can_wield(table, fighter, fighter.off_hand):
+        hands = _short(hands + (_Hand_Off,))
+    if fighter.weapon != Weapon.entries["Bare Hands"]:
+        hands = _short(hands + (_Hand_Bare,))
+    return hands
+
+
+def _span(table: Table, fighter: Fighter, weapon: Weapon) -> Fraction:
+    table._steps += 1
+    if weapon.skill is _Skill_Melee:
+        return weapon.reach
+    return Fraction(
+        10 * weapon.range
+        if weapon.skill is _Skill_Shoot
+        else _throwing_range(table, fighter, weapon)
+    )
+
+
+def _longest_step(
+    table: Table, fighter: Fighter, weapon: Weapon, foe: Fighter, toward: bool
+) -> Fraction:
+    table._steps += 1
+    if not _can_move(table, fighter, foe, toward):
+        return Fraction(0)
+    return min(
+        Fraction(fighter.speed),
+        throwing_step if weapon.skill is _Skill_Throw else Fraction(attack_step),
+    )
+
+
+def _can_strike(table: Table, fighter: Fighter, weapon: Weapon, foe: Fighter) -> bool:
+    table._steps += 1
+    short = _limited(_gap(table, fighter, foe) - _span(table, fighter, weapon))
+    return short <= 0 or short <= _longest_step(table, fighter, weapon, foe, True)
+
+
+def _hands_against(table: Table, fighter: Fighter, foe: Fighter) -> tuple[Hand, ...]:
+    table._steps += 1
+    return _gathered(
+        hand
+        for hand in table._passes(_hands_ready(table, fighter))
+        if _can_strike(table, fighter, _held(table, fighter, hand), foe)
+    )
+
+
+def _hands_for(table: Table, fighter: Fighter, deed: Deed) -> tuple[Hand, ...]:
+    table._steps += 1
+    return _gathered(
+        hand
+        for hand in table._passes(_armed_hands(table, fighter))
+        if _serves(table, _held(table, fighter, hand), deed)
+    )
+
+
+def _serves(table: Table, weapon: Weapon, deed: Deed) -> bool:
+    table._steps += 1
+    if deed is _Deed_Drop:
+        return True
+    if deed is _Deed_Toss:
+        return weapon.seized_by is None
+    if not weapon.usable:
+        return False
+    if deed is _Deed_Ward:
+        return weapon.style.wards and not weapon.warding
+    if deed is _Deed_Reload:
+        return weapon.loaded < weapon.capacity
+    if deed is _Deed_Spin:
+        return weapon.style.needs_spinning and not weapon.spinning
+    return deed is _Deed_CutFree and weapon.blade
+
+
+def _hand_to_draw(table: Table, fighter: Fighter, weapon: Weapon) -> Hand | None:
+    table._steps += 1
+    if weapon.style.wards and weapon.hands == 1 and not fighter.both_hands:
+        return _Hand_Off if fighter.off_hand.seized_by is None else None
+    if fighter.weapon.seized_by is not None or weapon.hands == 2 and not fighter.off_hand.natural:
+        return None
+    return _Hand_Main
+
+
+def _drawable(table: Table, fighter: Fighter) -> tuple[Weapon, ...]:
+    table._steps += 1
+    carried: tuple[Weapon, ...] = fighter.carried
+    return _verified(
+        _gathered(
+            _item(carried, index)
+            for index in table._passes(_through(0, len(carried) - 1))
+            if _hand_to_draw(table, fighter, _item(carried, index)) is not None
+            and not any(
+                _gathered(
+                    _item(carried, earlier).name == _item(carried, index).name
+                    for earlier in table._passes(_through(0, index - 1))
+                )
+            )
+        )
+    )
+
+
+def _snared(table: Table, fighter: Fighter) -> bool:
+    table._steps += 1
+    return any(_gathered(hold.snare is not None for hold in table._passes(fighter.holds)))
+
+
+def _deeds_open(table: Table, fighter: Fighter, fighters: tuple[Fighter, ...]) -> tuple[Deed, ...]:
+    table._steps += 1
+    foes: tuple[Fighter, ...] = _gathered(
+        _item(fighters, place) for place in table._passes(_foes_of(table, fighter, fighters))
+    )
+    deeds: tuple[Deed, ...] = ()
+    if any(_gathered(len(_hands_against(table, fighter, foe)) > 0 for foe in table._passes(foes))):
+        deeds = _short(deeds + (_Deed_Attack,))
+    if any(_gathered(_can_approach(table, fighter, foe) for foe in table._passes(foes))):
+        deeds = _short(deeds + (_Deed_CloseIn,))
+    if _can_move(table, fighter, _item(foes, 0), False):
+        deeds = _short(deeds + (_Deed_BackAway,))
+    deeds = _short(deeds + (_Deed_Ready,))
+    gear: tuple[Weapon, ...] = _gathered(
+        weapon for weapon in table._passes((fighter.weapon, fighter.off_hand)) if not weapon.natural
+    )
+    for weapon in gear:
+        table._tick()
+        deeds = _short(
+            deeds
+            + _gathered(
+                deed
+                for deed in table._passes((_Deed_Ward, _Deed_Reload, _Deed_Spin))
+                if _serves(table, weapon, deed) and deed not in deeds
+            )
+        )
+    if len(fighter.carried) > 0 and len(_drawable(table, fighter)) > 0:
+        deeds = _short(deeds + (_Deed_Draw,))
+    if (
+        fighter.grabbed
+        and _snared(table, fighter)
+        and len(_hands_for(table, fighter, _Deed_CutFree)) > 0
+    ):
+        deeds = _short(deeds + (_Deed_CutFree,))
+    if len(fighter.embedded) > 0:
+        deeds = _short(deeds + (_Deed_PullOut,))
+    if len(gear) > 0:
+        deeds = _short(deeds + (_Deed_Drop,))
+    if (
+        any(_gathered(_serves(table, weapon_2, _Deed_Toss) for weapon_2 in table._passes(gear)))
+        and len(_friends_of(table, fighter, fighters)) > 0
+    ):
+        deeds = _short(deeds + (_Deed_Toss,))
+    return _short(deeds + (_Deed_EndTurn,))
+
+
+def _can_approach(table: Table, fighter: Fighter, foe: Fighter) -> bool:
+    table._steps += 1
+    return fighter.position != foe.position and _can_move(table, fighter, foe, True)
+
+
+def _carry_out(
+    table: Table, fighters: tuple[Fighter, ...], place: int, deed: Deed
+) -> tuple[Fighter, ...]:
+    table._tick()
+    fighter = _item(fighters, place)
+    if deed is _Deed_Attack:
+        return _make_attack(table, fighters, place)
+    if deed in (_Deed_CloseIn, _Deed_BackAway):
+        return _make_move(table, fighters, place, deed is _Deed_CloseIn)
+    if deed is _Deed_Toss:
+        return _make_toss(table, fighters, place)
+    fighters = _with_item(fighters, place, _tend_to(table, fighter, deed, fighters))
+    return _verified(fighters)
+
+
+def _tend_to(table: Table, fighter: Fighter, deed: Deed, fighters: tuple[Fighter, ...]) -> Fighter:
+    table._tick()
+    trace = table._trace
+    if deed is _Deed_Ready:
+        return _ready(table, fighter)
+    if deed is _Deed_PullOut:
+        return _pull_out(table, fighter)
+    if deed is _Deed_Draw:
+        weapons: tuple[Weapon, ...] = _drawable(table, fighter)
+        if trace:
+            trace.step("Choose what to draw.")
+        weapon = table._choose(
+            "draw_weapon",
+            fighter,
+            weapons,
+            _item(weapons, 0),
+            "Choose what to draw.",
+            lambda table: (None, _sensible_draw(table, fighter, fighters), False),
+        )
+        return _draw(
+            table,
+            fighter,
+            weapon.name,
+            _otherwise(_hand_to_draw(table, fighter, weapon), lambda: _Hand_Main),
+        )
+    hand = _pick_hand(table, fighter, _hands_for(table, fighter, deed))
+    if deed is _Deed_Ward:
+        return _ward(table, fighter, hand)
+    if deed is _Deed_Reload:
+        return _reload(table, fighter, hand)
+    if deed is _Deed_Spin:
+        return _spin(table, fighter, hand)
+    return _verified(
+        _discard(table, fighter, hand) if deed is _Deed_Drop else _cut_free(table, fighter, hand)
+    )
+
+
+def _pick_hand(table: Table, fighter: Fighter, hands: tuple[Hand, ...]) -> Hand:
+    table._steps += 1
+    trace = table._trace
+    if trace:
+        trace.step("Choose which of the things that you hold.")
+    return table._choose(
+        "gear",
+        fighter,
+        hands,
+        _item(hands, 0),
+        "Choose which of the things that you hold.",
+        lambda table: (
+            _gathered(_held(table, fighter, hand).name for hand in table._passes(hands)),
+            _item(
+                _sorted_by(
+                    hands,
+                    _gathered(
+                        1 if _held(table, fighter, hand).usable else 0
+                        for hand in table._passes(hands)
+                    ),
+                ),
+                0
+            ),
+            False,
+        ),
+    )
+
+
+def _make_toss(table: Table, fighters: tuple[Fighter, ...], place: int) -> tuple[Fighter, ...]:
+    table._steps += 1
+    trace = table._trace
+    fighter = _item(fighters, place)
+    friends: tuple[int, ...] = _friends_of(table, fighter, fighters)
+    if trace:
+        trace.step("Choose whom to throw it to.")
+    friend = table._choose(
+        "catcher",
+        fighter,
+        friends,
+        _item(friends, 0),
+        "Choose whom to throw it to.",
+        lambda table: (
+            _gathered(_item(fighters, each).name for each in table._passes(friends)), _UNSET, False
+        ),
+    )
+    toss = _catch(
+        table,
+        fighter,
+        _item(fighters, friend),
+        _pick_hand(table, fighter, _hands_for(table, fighter, _Deed_Toss)),
+        True,
+    )
+    fighters = _with_item(fighters, place, toss.thrower)
+    fighters = _with_item(fighters, friend, toss.ally)
+    return _verified(fighters)
+
+
+def _make_move(
+    table: Table, fighters: tuple[Fighter, ...], place: int, toward: bool
+) -> tuple[Fighter, ...]:
+    table._tick()
+    trace = table._trace
+    fighter = _item(fighters, place)
+    foes: tuple[int, ...] = _gathered(
+        each
+        for each in table._passes(_foes_of(table, fighter, fighters))
+        if not toward or _can_approach(table, fighter, _item(fighters, each))
+    )
+    if trace:
+        trace.step("Choose whom to move toward, or away from.")
+    target = table._choose(
+        "move_by",
+        fighter,
+        foes,
+        _item(foes, 0),
+        "Choose whom to move toward, or away from.",
+        lambda table: (
+            _gathered(
+                _placed(table, fighter, _item(fighters, each)) for each in table._passes(foes)
+            ),
+            _sensible_quarry(table, fighter, fighters, foes),
+            False
+        ),
+    )
+    foe = _item(fighters, target)
+    distance = _gap(table, fighter, foe)
+    most = min(Fraction(fighter.speed), distance) if toward else Fraction(fighter.speed)
+    usual = _sensible_advance(table, fighter, foe, most) if toward else most
+    if trace:
+        trace.step("Choose how far to move.")
+    far = table._choose(
+        "meters",
+        fighter,
+        _short(
+            (usual,)
+            + _gathered(
+                Fraction(item)
+                for item in table._passes(
+                    _gathered(
+                        each for each in table._passes(_through(1, _floor(most))) if each != usual
+                    )
+                )
+            )
+        ),
+        usual,
+        "Choose how far to move.",
+        lambda table: (None, _UNSET, True),
+    )
+    advance = far if toward else -far
+    moved = _move(table, fighter, foe, distance, advance)
+    if table._story:
+        table._story.say(
+            _text(
+                fighter.name,
+                " ",
+                "closes in on" if toward else "backs away from",
+                " ",
+                foe.name,
+                ", and is ",
+                _meters(_aside(), moved.distance),
+                " off.",
+            )
+        )
+    fighters = _with_item(fighters, target, moved.other)
+    fighters = _with_item(fighters, place, moved.mover)
+    fighters = _displaced(
+        table, fighters, place, target, _limited(advance * _heading(table, fighter, foe))
+    )
+    return _spring(table, fighters, place, fighter.position)
+
+
+def _placed(table: Table, fighter: Fighter, foe: Fighter) -> str:
+    table._steps += 1
+    return _text(
+        foe.name, " (", _meters(table, _gap(table, fighter, foe)), ", ", foe.health, " health)"
+    )
+
+
+def _displaced(
+    table: Table, fighters: tuple[Fighter, ...], place: int, foe: int, by: Fraction
+) -> tuple[Fighter, ...]:
+    table._steps += 1
+    fighters = _with_item(
+        fighters,
+        place,
+        _item(fighters, place)._set_position(_limited(_item(fighters, place).position + by)),
+    )
+    for other in _through(0, len(fighters) - 1):
+        table._tick()
+        if other != foe and _holds_on_to(table, _item(fighters, place), _item(fighters, other)):
+            fighters = _with_item(
+                fighters, other, _let_go(table, _item(fighters, place), _item(fighters, other))
+            )
+            if table._story:
+                table._story.say(
+                    _text(
+                        _item(fighters, place).name,
+                        " lets go of ",
+                        _item(fighters, other).name,
+                        ".",
+                    )
+                )
+    return _verified(fighters)
+
+
+def _make_attack(table: Table, fighters: tuple[Fighter, ...], place: int) -> tuple[Fighter, ...]:
+    table._tick()
+    trace = table._trace
+    fighters = _spring(table, fighters, place, _item(fighters, place).position)
+    fighter = _item(fighters, place)
+    foes: tuple[int, ...] = _gathered(
+        each
+        for each in table._passes(_foes_of(table, fighter, fighters))
+        if len(_hands_against(table, fighter, _item(fighters, each))) > 0
+    )
+    if not fighter.standing or len(foes) == 0:
+        return _verified(fighters)
+    if trace:
+        trace.step("Choose whom to attack.")
+    target = table._choose(
+        "target",
+        fighter,
+        foes,
+        _item(foes, 0),
+        "Choose whom to attack.",
+        lambda table: (
+            _gathered(
+                _placed(table, fighter, _item(fighters, each)) for each in table._passes(foes)
+            ),
+            _sensible_target(table, fighter, fighters, foes),
+            False
+        ),
+    )
+    foe = _item(fighters, target)
+    hands: tuple[Hand, ...] = _hands_against(table, fighter, foe)
+    if trace:
+        trace.step("Choose what to attack with.")
+    hand = table._choose(
+        "attack_with",
+        fighter,
+        hands,
+        _item(hands, 0),
+        "Choose what to attack with.",
+        lambda table: (
+            _gathered(_held(table, fighter, each).name for each in table._passes(hands)),
+            _sensible_hand(table, fighter, foe, hands),
+            hands == (_Hand_Main, _Hand_Bare),
+        ),
+    )
+    return _strike(
+        table,
+        fighters,
+        place,
+        target,
+        hand,
+        _gap(table, fighter, foe),
+        _pick_step(table, fighter, _held(table, fighter, hand), foe),
+    )
+
+
+def _pick_step(table: Table, fighter: Fighter, weapon: Weapon, foe: Fighter) -> Fraction:
+    table._steps += 1
+    trace = table._trace
+    distance = _gap(table, fighter, foe)
+    needed = _limited(distance - _span(table, fighter, weapon))
+    forward = min(distance, _longest_step(table, fighter, weapon, foe, True))
+    back = -_longest_step(table, fighter, weapon, foe, False)
+    steps: tuple[Fraction, ...] = (max(Fraction(0), needed),)
+    if forward > _item(steps, 0):
+        steps = _short(steps + (forward,))
+    if needed < 0 and back < 0:
+        steps = _short(steps + (max(back, needed),))
+    if trace:
+        trace.step("Choose how far to step as you attack. Below 0 is a step back.")
+    return table._choose(
+        "step",
+        fighter,
+        steps,
+        _item(steps, 0),
+        "Choose how far to step as you attack. Below 0 is a step back.",
+        lambda table: (None, _sensible_step(table, weapon, distance, steps), True),
+    )
+
+
+def _strike(
+    table: Table,
+    fighters: tuple[Fighter, ...],
+    place: int,
+    target: int,
+    hand: Hand,
+    distance: Fraction,
+    advance: Fraction,
+) -> tuple[Fighter, ...]:
+    table._tick()
+    trace = table._trace
+    fighter = _item(fighters, place)
+    foe = _item(fighters, target)
+    ahead = _heading(table, fighter, foe)
+    if trace:
+        trace.step("Say how many edges the game master gives you, beyond those that the rules do.")
+    edges = table._choose(
+        "edges",
+        fighter,
+        _through(0, 3),
+        0,
+        "Say how many edges the game master gives you, beyond those that the rules do.",
+        lambda table: (None, _UNSET, True),
+    )
+    areas: tuple[BodyArea | None, ...] = _short(
+        (None,)
+        + _gathered(
+            area
+            for area in table._passes(
+                (
+                    _BodyArea_OffArm,
+                    _BodyArea_Torso,
+                    _BodyArea_MainArm,
+                    _BodyArea_Legs,
+                    _BodyArea_Head,
+                )
+            )
+        )
+    )
+    if trace:
+        trace.step(_text("You may aim at a body area, at ", called_shot_penalty, "."))
+    aim_at: BodyArea | None = table._choose(
+        "aim",
+        fighter,
+        areas,
+        None,
+        lambda: _text("You may aim at a body area, at ", called_shot_penalty, "."),
+        lambda table: (
+            _gathered(_area_words(table, area) for area in table._passes(areas)), _UNSET, True
+        ),
+    )
+    others: tuple[int, ...] = _gathered(
+        each
+        for each in table._passes(_through(0, len(fighters) - 1))
+        if each != place and each != target and _item(fighters, each).standing
+    )
+    crowd: tuple[Bystander, ...] = _gathered(
+        Bystander._make(
+            fighter=_item(fighters, each),
+            beyond=_limited(_limited(_item(fighters, each).position - foe.position) * ahead),
+            aside=Fraction(0),
+        )
+        for each in table._passes(others)
+    )
+    blow = _attack(
+        table,
+        fighter,
+        foe,
+        distance,
+        _within(edges, 0, None, "edges"),
+        advance,
+        hand,
+        aim_at,
+        crowd,
+    )
+    fighters = _with_item(fighters, place, blow.attacker)
+    fighters = _with_item(fighters, target, blow.defender)
+    for index in _through(0, len(others) - 1):
+        table._tick()
+        fighters = _with_item(fighters, _item(others, index), _item(blow.bystanders, index).fighter)
+    if advance != 0:
+        fighters = _displaced(table, fighters, place, target, _limited(advance * ahead))
+    shoved = _limited(blow.distance - _limited(distance - advance))
+    if shoved == 0:
+        return _verified(fighters)
+    if blow.effect is _Effect_Damage:
+        return _displaced(table, fighters, place, target, _limited(-shoved * ahead))
+    return _displaced(table, fighters, target, place, _limited(shoved * ahead))
+
+
+def _spring(
+    table: Table, fighters: tuple[Fighter, ...], place: int, came_from: Fraction
+) -> tuple[Fighter, ...]:
+    table._tick()
+    trace = table._trace
+    waiting: tuple[int, ...] = _gathered(
+        each
+        for each in table._passes(_foes_of(table, _item(fighters, place), fighters))
+        if _item(fighters, each).readied
+    )
+    for each in _sorted_by(
+        waiting,
+        _gathered(
+            abs(_limited(_item(fighters, other).position - came_from))
+            for other in table._passes(waiting)
+        ),
+    ):
+        table._tick()
+        waiter = _item(fighters, each)
+        foe = _item(fighters, place)
+        hands: tuple[Hand, ...] = _gathered(
+            hand
+            for hand in table._passes(_hands_ready(table, waiter))
+            if _gap(table, waiter, foe) <= _span(table, waiter, _held(table, waiter, hand))
+        )
+        if waiter.standing and foe.standing and len(hands) > 0:
+            if trace:
+                trace.step("A foe is within reach. You may make your readied attack.")
+            if table._choose(
+                "spring",
+                waiter,
+                (True, False),
+                True,
+                "A foe is within reach. You may make your readied attack.",
+                lambda table: ((_text("Attack ", foe.name), "Keep waiting"), _UNSET, False),
+            ):
+                weapon = _held(table, waiter, _item(hands, 0))
+                met = (
+                    min(weapon.reach, abs(_limited(waiter.position - came_from)))
+                    if weapon.skill is _Skill_Melee
+                    else Fraction(0)
+                )
+                if table._story:
+                    table._story.say(_text(waiter.name, " was ready for that."))
+                fighters = _strike(
+                    table,
+                    fighters,
+                    each,
+                    place,
+                    _item(hands, 0),
+                    max(met, _gap(table, waiter, foe)),
+                    Fraction(0),
+                )
+    return _verified(fighters)
+
+
+def _twelfths(table: Table, bonus: int) -> int:
+    table._steps += 1
+    return _clamp(5 + bonus, 0, 12)
+
+
+def _bite(table: Table, weapon: Weapon, foe: Fighter, distance: Fraction) -> int:
+    table._steps += 1
+    if weapon.tangle_area > 0:
+        return 0 if foe.grabbed else 12
+    full = _floor(_limited(2 * _average(weapon.damage)))
+    cramped = _too_close(table, weapon, distance) and not weapon.style.any_reach_when_grabbed
+    return max(1, (_cramped_damage(table, full) if cramped else full) - 2 * foe.armor.hardness)
+
+
+def _punch(table: Table, fighter: Fighter, weapon: Weapon, foe: Fighter, distance: Fraction) -> int:
+    table._steps += 1
+    range = (
+        _range_penalty(table, distance, Fraction(weapon.range))
+        if weapon.skill is _Skill_Shoot
+        else 0
+    )
+    return _limited(
+        _twelfths(
+            table, _skill_level(table, fighter, weapon.topic) + range + _hindrance(table, fighter)
+        ) * _bite(table, weapon, foe, distance)
+    )
+
+
+def _promise(table: Table, fighter: Fighter, weapon: Weapon, foe: Fighter) -> int:
+    table._steps += 1
+    if not weapon.usable or not _free_to_swing(table, fighter, weapon):
+        return 0
+    distance = _gap(table, fighter, foe)
+    if weapon.skill is _Skill_Melee:
+        worth = _punch(table, fighter, weapon, foe, weapon.reach)
+        return (
+            worth // 4 if distance > _limited(_limited(fighter.speed + weapon.reach) + 1) else worth
+        )
+    worth_2 = _punch(table, fighter, weapon, foe, Fraction(0))
+    return worth_2 // 3 if weapon.capacity > 0 and distance <= 2 else worth_2
+
+
+def sensible_reaction(
+    blow: Blow,
+    reactions: Sequence[Reaction | str],
+    blockers: Sequence[Hand | str],
+    counters: Sequence[Hand | str],
+    *,
+    table: Table | None = None,
+) -> Reaction:
+    """Take the reaction that saves or deals the most, as a share of the health that each of
+    you has left.
+    """
+    if not isinstance(blow, Blow):
+        blow = _accept(blow, Blow, "blow")
+    reactions = _accept(reactions, _Many(Reaction), "reactions")
+    blockers = _accept(blockers, _Many(Hand), "blockers")
+    counters = _accept(counters, _Many(Hand), "counters")
+    table = _begin(table, blow)
+    return _sensible_reaction(table, blow, reactions, blockers, counters)
+
+
+def _sensible_reaction(
+    table: Table,
+    blow: Blow,
+    reactions: tuple[Reaction, ...],
+    blockers: tuple[Hand, ...],
+    counters: tuple[Hand, ...],
+) -> Reaction:
+    table._steps += 1
+    defender = blow.defender
+    hits = _limited(
+        _twelfths(
+            table, blow.level + blow.bonus + edge_bonus * blow.edges
+        ) * max(1, blow.attacker.health)
+    )
+    best = _Reaction_Nothing
+    most = -1
+    if _Reaction_Dodge in reactions:
+        best = _Reaction_Dodge
+        most = _limited(
+            _limited(
+                hits * _twelfths(
+                    table, defender.agility + blow.dodge_bonus + _hindrance(table, defender)
+                )
+            ) * _threat(table, blow)
+        )
+    for hand in blockers:
+        table._tick()
+        saved = _limited(hits * _block_worth(table, blow, hand))
+        if saved > most:
+            best = _Reaction_Block
+            most = saved
+    for hand_2 in counters:
+        table._tick()
+        if _limited(12 * defender.health * _counter_worth(table, blow, hand_2)) > most:
+            return _Reaction_Counter
+    return best
+
+
+def _threat(table: Table, blow: Blow) -> int:
+    table._steps += 1
+    return min(
+        2 * blow.defender.health,
+        _bite(table, blow.weapon, blow.defender, blow.distance)
+        + _limited(2 * edge_damage * blow.edges),
+    )
+
+
+def _block_worth(table: Table, blow: Blow, hand: Hand) -> int:
+    table._steps += 1
+    defender = blow.defender
+    guard = _held(table, defender, hand)
+    bonus = _skill_level(table, defender, guard.topic) + _hindrance(table, defender)
+    if blow.ranged:
+        bonus += guard.style.ranged_block if guard.style.ranged_block is not None else 0
+    elif guard.reach > blow.weapon.reach:
+        bonus += edge_bonus
+    return _limited(
+        _twelfths(table, bonus) * min(
+            _threat(table, blow),
+            max(2 * guard.hardness, _floor(_limited(2 * _average(guard.block)))),
+        )
+    )
+
+
+def _counter_worth(table: Table, blow: Blow, hand: Hand) -> int:
+    table._steps += 1
+    defender = blow.defender
+    weapon = _held(table, defender, hand)
+    return _limited(
+        _twelfths(
+            table, _skill_level(table, defender, weapon.topic) + _hindrance(table, defender)
+        ) * min(2 * blow.attacker.health, _bite(table, weapon, blow.attacker, blow.distance))
+    )
+
+
+def sensible_guard(blow: Blow, hands: Sequence[Hand | str], *, table: Table | None = None) -> Hand:
+    """Block with what stops the most, and counter with what hurts the most."""
+    if not isinstance(blow, Blow):
+        blow = _accept(blow, Blow, "blow")
+    hands = _accept(hands, _Many(Hand), "hands")
+    table = _begin(table, blow)
+    return _sensible_guard(table, blow, hands)
+
+
+def _sensible_guard(table: Table, blow: Blow, hands: tuple[Hand, ...]) -> Hand:
+    table._steps += 1
+    blocking = blow.reaction is _Reaction_Block
+    return _item(
+        _sorted_by(
+            hands,
+            _gathered(
+                -(
+                    _block_worth(table, blow, hand)
+                    if blocking
+                    else _counter_worth(table, blow, hand)
+                )
+                for hand in table._passes(hands)
+            ),
+        ),
+        0
+    )
+
+
+def sensible_effect(
+    blow: Blow, effects: Sequence[Effect | str], *, table: Table | None = None
+) -> Effect:
+    """Finish a foe if you can. Otherwise free your weapon, or take theirs, or throw them."""
+    if not isinstance(blow, Blow):
+        blow = _accept(blow, Blow, "blow")
+    effects = _accept(effects, _Many(Effect), "effects")
+    table = _begin(table, blow)
+    return _sensible_effect(table, blow, effects)
+
+
+def _sensible_effect(table: Table, blow: Blow, effects: tuple[Effect, ...]) -> Effect:
+    table._steps += 1
+    attacker = blow.attacker
+    if blow.damage >= blow.defender.health:
+        return _Effect_Damage
+    hampered = (
+        attacker.weapon.seized_by is not None
+        or not _free_to_swing(table, attacker, attacker.weapon)
+    )
+    if hampered and _Effect_Escape in effects:
+        return _Effect_Escape
+    if _Effect_Yank in effects:
+        return _Effect_Yank
+    theirs = blow.defender.weapon
+    if _Effect_GrabWeapon in effects and theirs.usable and not theirs.natural:
+        return _Effect_GrabWeapon
+    if _Effect_Throw in effects and 2 * attacker.might > blow.damage:
+        return _Effect_Throw
+    return _Effect_Damage
+
+
+def sensible_cleave(blow: Blow, near: Sequence[int], *, table: Table | None = None) -> str | None:
+    """Cleave into the weakest foe, and never into a friend."""
+    if not isinstance(blow, Blow):
+        blow = _accept(blow, Blow, "blow")
+    near = _accept(near, _Many(int), "near")
+    table = _begin(table, blow)
+    return _sensible_cleave(table, blow, near)
+
+
+def _sensible_cleave(table: Table, blow: Blow, near: tuple[int, ...]) -> str | None:
+    table._steps += 1
+    others: tuple[Fighter, ...] = _gathered(
+        _item(blow.bystanders, index).fighter for index in table._passes(near)
+    )
+    foes: tuple[Fighter, ...] = _gathered(
+        other for other in table._passes(others) if other.side != blow.attacker.side
+    )
+    if len(foes) == 0:
+        return None
+    by_name: tuple[Fighter, ...] = _sorted_by(
+        foes, _gathered(foe.name for foe in table._passes(foes))
+    )
+    return _item(
+        _sorted_by(by_name, _gathered(foe.health for foe in table._passes(by_name))), 0
+    ).name
+
+
+def _in_name_order(
+    table: Table, fighters: tuple[Fighter, ...], places: tuple[int, ...]
+) -> tuple[int, ...]:
+    table._steps += 1
+    return _sorted_by(
+        places, _gathered(_item(fighters, place).name for place in table._passes(places))
+    )
+
+
+def sensible_quarry(
+    fighter: Fighter | str,
+    fighters: Sequence[Fighter | str],
+    foes: Sequence[int],
+    *,
+    table: Table | None = None,
+) -> int:
+    """Make for the nearest foe, and of those the weakest."""
+    if not isinstance(fighter, Fighter):
+        fighter = _accept(fighter, Fighter, "fighter")
+    fighters = _accept(fighters, _Many(Fighter), "fighters")
+    foes = _accept(foes, _Many(int), "foes")
+    table = _begin(table, fighter, fighters)
+    return _limited(_sensible_quarry(table, fighter, fighters, foes))
+
+
+def _sensible_quarry(
+    table: Table, fighter: Fighter, fighters: tuple[Fighter, ...], foes: tuple[int, ...]
+) -> int:
+    table._steps += 1
+    if len(foes) == 1:
+        return _item(foes, 0)
+    named: tuple[int, ...] = _in_name_order(table, fighters, foes)
+    return _item(
+        _sorted_by(
+            named,
+            _gathered(
+                (
+                    _gap(table, fighter, _item(fighters, place)),
+                    Fraction(_item(fighters, place).health),
+                )
+                for place in table._passes(named)
+            ),
+        ),
+        0
+    )
+
+
+def sensible_target(
+    fighter: Fighter | str,
+    fighters: Sequence[Fighter | str],
+    foes: Sequence[int],
+    *,
+    table: Table | None = None,
+) -> int:
+    """Attack whoever you can put down soonest."""
+    if not isinstance(fighter, Fighter):
+        fighter = _accept(fighter, Fighter, "fighter")
+    fighters = _accept(fighters, _Many(Fighter), "fighters")
+    foes = _accept(foes, _Many(int), "foes")
+    table = _begin(table, fighter, fighters)
+    return _limited(_sensible_target(table, fighter, fighters, foes))
+
+
+def _sensible_target(
+    table: Table, fighter: Fighter, fighters: tuple[Fighter, ...], foes: tuple[int, ...]
+) -> int:
+    table._steps += 1
+    named: tuple[int, ...] = _in_name_order(table, fighters, foes)
+    return _item(
+        _sorted_by(
+            named,
+            _gathered(
+                (
+                    _divide(
+                        -_best_punch(table, fighter, _item(fighters, place)),
+                        _item(fighters, place).health,
+                    ),
+                    _gap(table, fighter, _item(fighters, place))
+                )
+                for place in table._passes(named)
+            ),
+        ),
+        0
+    )
+
+
+def _stepped_punch(table: Table, fighter: Fighter, hand: Hand, foe: Fighter) -> int:
+    table._steps += 1
+    weapon = _held(table, fighter, hand)
+    return _punch(
+        table,
+        fighter,
+        weapon,
+        foe,
+        _limited(_gap(table, fighter, foe) + (attack_step if weapon.skill is _Skill_Melee else 0)),
+    )
+
+
+def _best_punch(table: Table, fighter: Fighter, foe: Fighter) -> int:
+    table._steps += 1
+    return max(
+        _filled(
+            _short(
+                (0,)
+                + _gathered(
+                    _stepped_punch(table, fighter, hand, foe)
+                    for hand in table._passes(_hands_against(table, fighter, foe))
+                )
+            )
+        )
+    )
+
+
+def sensible_hand(
+    fighter: Fighter | str,
+    foe: Fighter | str,
+    hands: Sequence[Hand | str],
+    *,
+    table: Table | None = None,
+) -> Hand:
+    """Use what hurts the most."""
+    if not isinstance(fighter, Fighter):
+        fighter = _accept(fighter, Fighter, "fighter")
+    if not isinstance(foe, Fighter):
+        foe = _accept(foe, Fighter, "foe")
+    hands = _accept(hands, _Many(Hand), "hands")
+    table = _begin(table, fighter, foe)
+    return _sensible_hand(table, fighter, foe, hands)
+
+
+def _sensible_hand(table: Table, fighter: Fighter, foe: Fighter, hands: tuple[Hand, ...]) -> Hand:
+    table._steps += 1
+    return _item(
+        _sorted_by(
+            hands,
+            _gathered(-_stepped_punch(table, fighter, hand, foe) for hand in table._passes(hands)),
+        ),
+        0
+    )
+
+
+def sensible_step(
+    weapon: Weapon | str,
+    distance: Fraction | int | str,
+    steps: Sequence[Fraction | int | str],
+    *,
+    table: Table | None = None,
+) -> Fraction:
+    """Step no more than you must, but back if you are too close for a proper blow."""
+    if not isinstance(weapon, Weapon):
+        weapon = _accept(weapon, Weapon, "weapon")
+    distance = _accept(distance, Fraction, "distance")
+    steps = _accept(steps, _Many(Fraction), "steps")
+    table = _begin(table, weapon)
+    return _sensible_step(table, weapon, distance, steps)
+
+
+def _sensible_step(
+    table: Table, weapon: Weapon, distance: Fraction, steps: tuple[Fraction, ...]
+) -> Fraction:
+    table._steps += 1
+    return min(_filled(steps)) if _too_close(table, weapon, distance) else _item(steps, 0)
+
+
+def sensible_advance(
+    fighter: Fighter | str,
+    foe: Fighter | str,
+    most: Fraction | int | str,
+    *,
+    table: Table | None = None,
+) -> Fraction:
+    """Stop where your weapon works best."""
+    if not isinstance(fighter, Fighter):
+        fighter = _accept(fighter, Fighter, "fighter")
+    if not isinstance(foe, Fighter):
+        foe = _accept(foe, Fighter, "foe")
+    most = _accept(most, Fraction, "most")
+    table = _begin(table, fighter, foe)
+    return _sensible_advance(table, fighter, foe, most)
+
+
+def _sensible_advance(table: Table, fighter: Fighter, foe: Fighter, most: Fraction) -> Fraction:
+    table._steps += 1
+    weapon = fighter.weapon if fighter.weapon.usable else Weapon.entries["Bare Hands"]
+    best = Fraction(weapon.range) if weapon.skill is _Skill_Shoot else _span(table, fighter, weapon)
+    wanted = _limited(_gap(table, fighter, foe) - best)
+    return min(most, wanted) if wanted > 0 else most
+
+
+def sensible_draw(
+    fighter: Fighter | str, fighters: Sequence[Fighter | str], *, table: Table | None = None
+) -> Weapon | None:
+    """A blade if you are in a net. Otherwise a shield for a free hand, or a weapon well worth
+    the action.
+    """
+    if not isinstance(fighter, Fighter):
+        fighter = _accept(fighter, Fighter, "fighter")
+    fighters = _accept(fighters, _Many(Fighter), "fighters")
+    table = _begin(table, fighter, fighters)
+    return _sensible_draw(table, fighter, fighters)
+
+
+def _sensible_draw(table: Table, fighter: Fighter, fighters: tuple[Fighter, ...]) -> Weapon | None:
+    table._steps += 1
+    foe = _item(
+        fighters, _sensible_quarry(table, fighter, fighters, _foes_of(table, fighter, fighters))
+    )
+    sound: tuple[Weapon, ...] = _gathered(
+        weapon for weapon in table._passes(_drawable(table, fighter)) if weapon.usable
+    )
+    named: tuple[Weapon, ...] = _sorted_by(
+        sound, _gathered(weapon.name for weapon in table._passes(sound))
+    )
+    weapons: tuple[Weapon, ...] = _sorted_by(
+        named, _gathered(-_promise(table, fighter, weapon, foe) for weapon in table._passes(named))
+    )
+    if _snared(table, fighter) and len(_hands_for(table, fighter, _Deed_CutFree)) == 0:
+        blades: tuple[Weapon, ...] = _gathered(
+            weapon for weapon in table._passes(weapons) if weapon.blade
+        )
+        if len(blades) > 0:
+            return _verified(_item(blades, 0))
+    for weapon in weapons:
+        table._tick()
+        if _hand_to_draw(table, fighter, weapon) is _Hand_Off:
+            if fighter.off_hand.natural:
+                return weapon._verify() if weapon._unchecked else weapon
+        elif 2 * _promise(table, fighter, weapon, foe) > 3 * _promise(
+            table, fighter, fighter.weapon, foe
+        ):
+            return weapon._verify() if weapon._unchecked else weapon
+    return None
+
+
+def sensible_deed(
+    fighter: Fighter | str,
+    fighters: Sequence[Fighter | str],
+    deeds: Sequence[Deed | str],
+    *,
+    table: Table | None = None,
+) -> Deed:
+    """Get free, get a good weapon working, and use it. With a longer reach, let the foe come
+    to you.
+    """
+    if not isinstance(fighter, Fighter):
+        fighter = _accept(fighter, Fighter, "fighter")
+    fighters = _accept(fighters, _Many(Fighter), "fighters")
+    deeds = _accept(deeds, _Many(Deed), "deeds")
+    table = _begin(table, fighter, fighters)
+    return _sensible_deed(table, fighter, fighters, deeds)
+
+
+def _sensible_deed(
+    table: Table, fighter: Fighter, fighters: tuple[Fighter, ...], deeds: tuple[Deed, ...]
+) -> Deed:
+    table._steps += 1
+    weapon = fighter.weapon
+    foes: tuple[int, ...] = _foes_of(table, fighter, fighters)
+    nearest = _item(fighters, _sensible_quarry(table, fighter, fighters, foes))
+    distance = _gap(table, fighter, nearest)
+    if _Deed_CutFree in deeds:
+        return _Deed_CutFree
+    if (
+        not weapon.usable
+        and len(fighter.carried) > 0
+        and _Deed_Draw not in deeds
+        and _Deed_Drop in deeds
+    ):
+        return _Deed_Drop
+    if _Deed_Draw in deeds and _sensible_draw(table, fighter, fighters) is not None:
+        return _Deed_Draw
+    if weapon.capacity > 0 and weapon.loaded == 0 and _Deed_Reload in deeds:
+        return _Deed_Reload
+    wielded = _can_wield(table, fighter, weapon)
+    in_span = any(
+        _gathered(
+            _can_strike(table, fighter, weapon, _item(fighters, place))
+            for place in table._passes(foes)
+        )
+    )
+    too_far = weapon.skill is _Skill_Shoot and distance >= 2 * weapon.range
+    if wielded and in_span and not (too_far and _Deed_CloseIn in deeds):
+        return _Deed_Attack
+    if _Deed_Spin in deeds and (fighter.actions == 1 or in_span) and not (weapon.spun and in_span):
+        return _Deed_Spin
+    if (
+        wielded
+        and _outreaches(table, fighter, nearest)
+        and distance > _limited(
+            _limited(_limited(fighter.speed * (fighter.actions - 1)) + weapon.reach) + 1
+        )
+    ):
+        return _Deed_Ready
+    if not wielded and _Deed_Attack in deeds:
+        return _Deed_Attack
+    if _Deed_PullOut in deeds and distance > fighter.speed:
+        return _Deed_PullOut
+    needs_ground = (
+        too_far or not in_span or not weapon.usable or not _free_to_swing(table, fighter, weapon)
+    )
+    if needs_ground and _Deed_CloseIn in deeds:
+        return _Deed_CloseIn
+    if _Deed_Attack in deeds:
+        return _Deed_Attack
+    if _Deed_Ward in deeds:
+        return _Deed_Ward
+    return _Deed_Reload if _Deed_Reload in deeds else _Deed_EndTurn
+
+
+def _outreaches(table: Table, fighter: Fighter, foe: Fighter) -> bool:
+    table._steps += 1
+    return (
+        fighter.weapon.skill is _Skill_Melee
+        and foe.weapon.skill is _Skill_Melee
+        and fighter.weapon.reach > _limited(foe.weapon.reach + attack_step)
+        and _can_move(table, foe, fighter, True)
+        and _gap(table, fighter, foe) <= _limited(
+            fighter.weapon.reach + actions_per_turn * foe.speed
+        )
+    )
 
 
 Topic.entries._add(
@@ -6884,6 +8974,95 @@ Weapon.entries._add(
         about="A simple item, which any topic of Throw can use.",
     ),
 )
+Fighter.entries._add(
+    "Caravan Guard",
+    lambda: Fighter(
+        name="Caravan Guard",
+        weapon=Weapon.entries["Sabre"],
+        off_hand=Weapon.entries["Buckler"],
+        agility=1,
+        armor=Armor.entries["Leather"],
+        modifiers=[
+            Melee(Topic.entries["Hack & Slash"], 3), Melee(Topic.entries["Guard & Bash"], 2)
+        ],
+        about="Hired to see the wagons through.",
+    ),
+)
+Fighter.entries._add(
+    "Scout",
+    lambda: Fighter(
+        name="Scout",
+        weapon=Weapon.entries["Longbow"],
+        carried=(Weapon.entries["Dagger"],),
+        agility=2,
+        modifiers=[Shoot(Topic.entries["Bow"], 3), Melee(Topic.entries["Lunge & Jab"], 1)],
+        about="Shoots for as long as she can.",
+    ),
+)
+Fighter.entries._add(
+    "Footpad",
+    lambda: Fighter(
+        name="Footpad",
+        weapon=Weapon.entries["Mace"],
+        health=7,
+        modifiers=[Melee(Topic.entries["Crush & Smash"], 1)],
+        about="Waits where the road narrows.",
+    ),
+)
+Fighter.entries._add(
+    "Pikeman",
+    lambda: Fighter(
+        name="Pikeman",
+        weapon=Weapon.entries["Pike"],
+        carried=(Weapon.entries["Dagger"],),
+        armor=Armor.entries["Leather"],
+        modifiers=[Melee(Topic.entries["Spear & Ward"], 2)],
+        about="Keeps a gate, and keeps you a long way from it.",
+    ),
+)
+Fighter.entries._add(
+    "Pit Fighter",
+    lambda: Fighter(
+        name="Pit Fighter",
+        weapon=Weapon.entries["Net"],
+        carried=(Weapon.entries["Rapier"],),
+        agility=2,
+        modifiers=[
+            Throw(Topic.entries["Cast & Tangle"], 3), Melee(Topic.entries["Lunge & Jab"], 2)
+        ],
+        about="Casts a net, and follows it in.",
+    ),
+)
+Fighter.entries._add(
+    "Sellsword",
+    lambda: Fighter(
+        name="Sellsword",
+        weapon=Weapon.entries["Longsword"],
+        armor=Armor.entries["Mail"],
+        modifiers=[Melee(Topic.entries["Hew & Thrust"], 3)],
+        about="Fights with both hands on a long blade.",
+    ),
+)
+Encounter.entries._add(
+    "Ambush on the Road",
+    lambda: Encounter(
+        name="Ambush on the Road",
+        party=(Fighter.entries["Caravan Guard"], Fighter.entries["Scout"]),
+        foes=(Fighter.entries["Footpad"], Fighter.entries["Footpad"], Fighter.entries["Footpad"]),
+        distance=15,
+        about="Three footpads step out of the trees, a short run from the wagons.",
+    ),
+)
+Encounter.entries._add(
+    "The Pit",
+    lambda: Encounter(
+        name="The Pit",
+        party=(Fighter.entries["Sellsword"], Fighter.entries["Caravan Guard"]),
+        foes=(Fighter.entries["Pit Fighter"], Fighter.entries["Pikeman"]),
+        distance=8,
+        about="Two against two, on the sand.",
+    ),
+)
 
 
 _shield_ranged_penalty: int = -2
@@ -6942,4 +9121,5 @@ line_of_fire: Fraction = Fraction(1, 2)
 """Someone within 0.5 meters of the line to your target is in the way."""
 called_shot_penalty: int = -4
 """You may aim at a body area, at -4. A hit then needs no location roll."""
+_most_deeds: int = 8
 _no_topic: Topic = Topic(skill=Skill.Throw)
