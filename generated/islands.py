@@ -282,25 +282,72 @@ class _Scale(IntEnum):
 
 
 _FUDGE = (-1, 0, 1)
+_WHOLE = "-?[0-9]{1,19}"
+_LISTED = rf"\[{_WHOLE}(?:,{_WHOLE})*\]"
 _DICE_TERM = re.compile(
-    r"(?P<sign>[-+]?)(?P<explodes>explode\()?(?:(?P<count>[0-9]{0,9})"
-    r"(?:d(?P<sides>[0-9]{1,9}|F)|die\[(?P<faces>-?[0-9]{1,19}(?:,-?[0-9]{1,19})*)\])"
-    r"|(?P<flat>[0-9]{1,19}))(?(explodes),depth:(?P<depth>[0-9]{1,9})\))(?=[-+]|$)"
+    r"(?P<sign>[-+]?)(?:(?P<how>explode|again)\()?(?:(?P<count>[0-9]{0,9})"
+    rf"(?:d(?P<sides>[0-9]{{1,9}}|F|%)|die(?P<faces>{_LISTED}))|digits\((?P<digits>[0-9d+]+)\)"
+    r"|(?P<flat>[0-9]{1,19}))(?(how)(?:,depth:(?P<depth>[0-9]{1,9})"
+    rf"|,on:(?P<on>{_LISTED}|{_WHOLE}|(?:{_WHOLE})?\.\.(?:{_WHOLE})?)){{0,2}}\))(?=[-+]|$)"
 )
+
+
+class _Digits(tuple[int, ...]):
+    """The faces of a die that stands for several, which are read as digits."""
+
+    dice: Dice
 
 
 class _Die(NamedTuple):
     faces: Sequence[int]  # a range, for an ordinary die
     sign: int = 1
-    depth: int = 0  # how many times its top face may add another throw
+    depth: int = 0  # how many times it may be thrown further
+    on: tuple[int, ...] = ()  # the faces that make it so, unless that is the top one alone
+    apart: bool = False  # each further throw is a die of its own, and does not add to this one
+
+    @property
+    def triggers(self) -> tuple[int, ...]:
+        return self.on or (self.faces[-1] if isinstance(self.faces, range) else max(self.faces),)
 
     def written(self, count: int = 1) -> str:
-        if isinstance(self.faces, range):
+        if isinstance(self.faces, _Digits):
+            if count > 1:
+                return (" + " if self.sign > 0 else " - ").join([self.written()] * count)
+            shape = f"digits({self.faces.dice})"
+        elif isinstance(self.faces, range):
             shape = f"d{len(self.faces)}"
         else:
             shape = "dF" if self.faces == _FUDGE else f"die{list(self.faces)}"
         shape = shape if count == 1 else f"{count}{shape}"
-        return f"explode({shape}, depth: {self.depth})" if self.depth else shape
+        if not self.depth:
+            return shape
+        depth = f", depth: {self.depth}" if self.depth < _MOST_EXPLOSIONS else ""
+        on = f", on: {_faces_written(self.on)}" if self.on else ""
+        return f"{'again' if self.apart else 'explode'}({shape}{depth}{on})"
+
+    def parted(self, throws: list[int]) -> list[list[int]]:
+        """Its throws, in a list for each die that they make in the pool."""
+        return [[face] for face in throws] if self.apart else [throws]
+
+    def exploding(self, depth: int, on: Container[int] | None, apart: bool = False) -> _Die:
+        plain = _Die(self.faces, self.sign)
+        faces = plain.triggers if on is None else tuple(sorted({f for f in self.faces if f in on}))
+        if not (depth and faces):
+            return plain
+        return _Die(self.faces, self.sign, depth, () if faces == plain.triggers else faces, apart)
+
+
+def _faces_written(faces: tuple[int, ...]) -> str:
+    if len(faces) == 1:
+        return str(faces[0])
+    return f"{faces[0]}..{faces[-1]}" if faces[-1] - faces[0] < len(faces) else str(list(faces))
+
+
+def _faces_read(text: str) -> Sequence[int]:
+    low, dots, high = text.partition("..")
+    if dots:
+        return range(int(low or -_LARGEST), int(high or _LARGEST) + 1)
+    return tuple(map(int, text.strip("[]").split(",")))
 
 
 @dataclass(frozen=True, repr=False)
@@ -317,12 +364,17 @@ class Dice:
         while term := _DICE_TERM.match(rest):
             if term["flat"]:
                 part = cls((), int(term["flat"]))
+            elif term["digits"]:
+                part = _digits(cls.parse(term["digits"]))
             elif term["faces"]:
-                part = _dice(int(term["count"] or 1), tuple(map(int, term["faces"].split(","))))
+                part = _dice(int(term["count"] or 1), tuple(_faces_read(term["faces"])))
             else:
-                sides = term["sides"]
+                sides = term["sides"].replace("%", "100")
                 part = _dice(int(term["count"] or 1), _FUDGE if sides == "F" else int(sides))
-            part = _explode(part, int(term["depth"])) if term["explodes"] else part
+            if term["how"]:
+                depth = int(term["depth"] or _MOST_EXPLOSIONS)
+                on = _faces_read(term["on"]) if term["on"] else None
+                part = _explode(part, depth, on, apart=term["how"] == "again")
             dice = dice - part if term["sign"] == "-" else dice + part
             if not (rest := rest[term.end() :]):
                 return dice
@@ -404,12 +456,47 @@ def _flat(amount: int) -> Dice:
     return Dice((), amount)
 
 
-def _explode(dice: Dice, depth: int) -> Dice:
+def _sized(count: int, sides: int) -> Dice:
+    if sides > _MOST_SIDES:  # before `_dice` takes the length of a range that has none
+        raise _past_limit(f"That die has {sides:,} sides", _MOST_SIDES)
+    return _dice(count, sides)
+
+
+def _copies(dice: Dice, times: int) -> Dice:
+    if times < 0:
+        raise RuleError(f"There is no making {times} copies of {dice}.")
+    groups = tuple((count * times, die) for count, die in dice._groups if times)
+    return Dice() + Dice(groups, _limited(dice._bonus * times))
+
+
+def _digits(dice: Dice) -> Dice:
+    numbers = [0]
+    each = [die for count, die in dice._groups for _ in range(count)]
+    if (
+        dice._bonus
+        or not each
+        or any(die != _Die(range(1, len(die.faces[:9]) + 1)) for die in each)
+    ):
+        raise RuleError(f"Only plain dice of up to 9 sides can be read as digits, not {dice}.")
+    for die in each:
+        numbers = [10 * number + face for number in numbers for face in die.faces]
+        if len(numbers) > _MOST_SIDES or numbers[-1] > _LARGEST:
+            raise _past_limit(f"As digits, {dice} has too many sides", _MOST_SIDES)
+    faces = _Digits(numbers)
+    faces.dice = dice
+    return Dice(((1, _Die(faces)),))
+
+
+def _limit_explosions(depth: int) -> None:
     if depth < 0:
         raise RuleError(f"Dice can't explode {depth} times.")
     if depth > _MOST_EXPLOSIONS:
         raise _past_limit(f"That is {depth:,} explosions deep", _MOST_EXPLOSIONS)
-    groups = tuple((count, die._replace(depth=depth)) for count, die in dice._groups)
+
+
+def _explode(dice: Dice, depth: int, on: Container[int] | None = None, apart: bool = False) -> Dice:
+    _limit_explosions(depth)
+    groups = tuple((count, die.exploding(depth, on, apart)) for count, die in dice._groups)
     return Dice() + Dice(groups, dice._bonus)
 
 
@@ -435,6 +522,12 @@ def _divide(dividend: int | Fraction, divisor: int | Fraction) -> Fraction:
     if divisor == 0:
         raise RuleError(f"{dividend} can't be divided by zero.")
     return _limited(Fraction(dividend, divisor))
+
+
+def _remainder(dividend: int, divisor: int) -> int:
+    if divisor == 0:
+        raise RuleError(f"{dividend} can't be divided by zero.")
+    return dividend % divisor
 
 
 def _floor(value: Fraction) -> int:
@@ -494,7 +587,8 @@ def _filled(items: Sequence[_T]) -> Sequence[_T]:
 def _item(items: Sequence[_T], index: int) -> _T:
     if 0 <= index < len(items):
         return items[index]
-    raise RuleError(f"A list of {len(items)} has no item {index}; the first is item 0.")
+    end = "the last of `xs` is `xs[len(xs) - 1]`" if index < 0 else "the first is item 0"
+    raise RuleError(f"A list of {len(items)} has no item {index}; {end}.")
 
 
 def _with_item(items: tuple[_T, ...], index: int, item: _T) -> tuple[_T, ...]:
@@ -556,15 +650,32 @@ def _text(*parts: object) -> str:
     return _short("".join(map(_show, parts)))
 
 
+def _pool(faces: Sequence[int], dice: Sequence[_Die], bonus: int) -> Pool:
+    """Of a die for each face."""
+    groups = tuple((1, die) for die in dice)
+    return Pool(tuple(faces), sum(faces) + bonus, Dice() + Dice(groups, bonus))
+
+
 def _keep(pool: Pool, count: int, highest: bool) -> Pool:
     if count < 0:
         raise RuleError(f"There is no keeping {count} dice.")
     ranked = sorted(range(len(pool.faces)), key=pool.faces.__getitem__, reverse=highest)
     kept, dice = sorted(ranked[:count]), pool._each_die()
-    faces = tuple(pool.faces[index] for index in kept)
-    bonus = pool._dice._bonus
-    groups = tuple((1, dice[index]) for index in kept)
-    return Pool(faces, sum(faces) + bonus, Dice() + Dice(groups, bonus))
+    return _pool([pool.faces[at] for at in kept], [dice[at] for at in kept], pool._dice._bonus)
+
+
+def _drop(pool: Pool, count: int = 1, *, highest: bool) -> Pool:
+    if count < 0:
+        raise RuleError(f"There is no dropping {count} dice.")
+    return _keep(pool, max(0, len(pool.faces) - count), not highest)
+
+
+def _join(first: Pool, second: Pool) -> Pool:
+    return Pool(first.faces + second.faces, first.total + second.total, first._dice + second._dice)
+
+
+def _sides(pool: Pool) -> tuple[int, ...]:
+    return tuple(len(die.faces) for die in pool._each_die())
 
 
 def _count(pool: Pool, wanted: Container[int]) -> int:
@@ -584,10 +695,28 @@ def _average(dice: Dice) -> Fraction:
     total = Fraction(dice._bonus)
     for count, die in dice._groups:
         sides = len(die.faces)
-        again = Fraction(die.faces.count(max(die.faces)), sides) if die.depth else Fraction(0)
+        again = Fraction(sum(map(die.faces.count, die.triggers)) if die.depth else 0, sides)
         throws = sum(again**depth for depth in range(die.depth + 1))
         total += count * die.sign * throws * Fraction(sum(die.faces), sides)
     return total.limit_denominator(10**12)
+
+
+def _set_faces(pool: Pool) -> tuple[int, ...]:
+    faces = pool.faces
+    return tuple(sorted(set(faces), key=lambda face: (faces.count(face), face), reverse=True))
+
+
+def _chances(items: Sequence[object], weights: Sequence[int] | None) -> int:
+    """The sides of the die that picks one of these."""
+    if not items:
+        raise RuleError("There is nothing to pick from an empty list.")
+    if weights is None:
+        return len(items)
+    if len(weights) != len(items):
+        raise RuleError(f"A list of {len(items)} can't be picked from by {len(weights)} weights.")
+    if min(weights) < 0 or not any(weights):
+        raise RuleError("No weight may be under 0, and at least one has to be over 0.")
+    return _limited(sum(weights) + 1) - 1  # as the length of a range has to be under the limit
 
 
 # An argument that was left out, or a field that was not written.
@@ -1240,9 +1369,6 @@ def _is_variant(value: _Record) -> bool:
     return entries._has_variant(value)
 
 
-_R = TypeVar("_R", bound=_Record)
-
-
 def _unmodified(value: _R) -> _R:
     return value._remodified(()) if value.modifiers else value
 
@@ -1298,6 +1424,9 @@ class _Trace:
         faces = ", ".join("+".join(map(str, faces)) for faces in throws)
         result = faces if faces == str(total) else f"{faces or 'no dice'} = {total}"
         self.lines.append(TraceLine("roll", f"{what}: {result}"))
+
+    def pick(self, die: str, face: int, item: object) -> None:
+        self.lines.append(TraceLine("roll", f"{die}: {face}, which picks {_show((item,))}"))
 
     def choice(self, name: str, by: object, answer: object) -> None:
         who = "" if by is None else f" ({_show(by)})"
@@ -1720,7 +1849,7 @@ class Table:
 
     def _throws(self, die: _Die) -> list[int]:
         throws = [self._face(die)]
-        while len(throws) <= die.depth and throws[-1] == max(die.faces):
+        while len(throws) <= die.depth and throws[-1] in die.triggers:
             throws.append(self._face(die))
         return throws
 
@@ -1735,6 +1864,8 @@ class Table:
                     if (index := bits(width)) < sides:
                         faces.append(shown[index] * die.sign)
                         count -= 1
+            elif die.apart:
+                return self._roll_apart(dice, faces, throws)
             else:
                 self._call_for(0 if die.depth else count, die)  # one that explodes goes alone
                 throws += [self._throws(die) for _ in range(count)]
@@ -1743,6 +1874,20 @@ class Table:
         if self._trace and faces:
             self._trace.roll(str(dice), throws, total)
         return Pool(tuple(faces), total, dice)
+
+    def _roll_apart(self, dice: Dice, faces: list[int], throws: list[list[int]]) -> Pool:
+        """The rest of a roll whose pool may grow, after the dice that gave `faces`."""
+        each = [die for count, die in dice._groups for _ in range(count)]
+        shown = each[: len(faces)]
+        for die in each[len(faces) :]:
+            for thrown in die.parted(self._throws(die)):
+                throws.append(thrown)
+                faces.append(sum(thrown) * die.sign)
+                shown.append(die)
+        pool = _pool(faces, shown, dice._bonus)
+        if self._trace:
+            self._trace.roll(str(dice), throws, pool.total)
+        return pool
 
     def _total(self, count: int, sides: int) -> int:
         """Roll ordinary dice, where only their sum is wanted."""
@@ -1768,14 +1913,56 @@ class Table:
         return first + 1, second + 1
 
     def _reroll(self, pool: Pool, on: Container[int], most: int = _MOST_DICE) -> Pool:
-        faces, dice = list(pool.faces), pool._each_die()
-        for place in [at for at, face in enumerate(faces) if face in on][: max(most, 0)]:
-            throws = self._throws(dice[place])
-            if self._trace:
-                what = f"{dice[place].written()} again, for the {faces[place]}"
-                self._trace.roll(what, [throws], sum(throws))
-            faces[place] = sum(throws) * dice[place].sign
+        faces: list[int] = []
+        dice: list[_Die] = []
+        for face, die in zip(pool.faces, pool._each_die(), strict=True):
+            shown = [face]
+            if most > 0 and face in on:
+                most -= 1
+                throws = die.parted(self._throws(die))
+                shown = [sum(thrown) * die.sign for thrown in throws]
+                if self._trace:
+                    what = f"{die.written()} again, for the {face}"
+                    self._trace.roll(what, throws, sum(shown) * die.sign)
+            faces += shown
+            dice += [die] * len(shown)
+        if len(faces) > len(pool.faces):
+            return _pool(faces, dice, pool._dice._bonus)
         return Pool(tuple(faces), sum(faces) + pool._dice._bonus, pool._dice)
+
+    def _explode(self, pool: Pool, depth: int, on: Container[int] | None = None) -> Pool:
+        _limit_explosions(depth)
+        faces = list(pool.faces)
+        for place, plain in enumerate(pool._each_die()):
+            die = plain.exploding(depth, on)
+            if die.depth and (face := faces[place] * die.sign) in die.triggers:
+                throws = [face, *self._throws(die._replace(depth=depth - 1))]
+                if self._trace:
+                    self._trace.roll(f"{_Die(die.faces).written()} explodes", [throws], sum(throws))
+                faces[place] = sum(throws) * die.sign
+        return Pool(tuple(faces), sum(faces) + pool._dice._bonus, pool._dice)
+
+    def _pick(self, items: Sequence[_T], weights: Sequence[int] | None = None) -> _T:
+        return items[self._place(items, weights)]
+
+    def _draw(self, items: Sequence[_T], count: int) -> tuple[_T, ...]:
+        if not 0 <= count <= len(items):
+            raise RuleError(f"There is no drawing {count} from a list of {len(items)}.")
+        left = list(items)
+        return tuple(left.pop(self._place(left)) for _ in range(count))
+
+    def _place(self, items: Sequence[object], weights: Sequence[int] | None = None) -> int:
+        """One die decides, which has a face for each item or for each unit of weight."""
+        die = _Die(range(1, _chances(items, weights) + 1))
+        face = self._face(die)
+        place, rest = (face - 1, 0) if weights is None else (0, face - weights[0])
+        while weights and rest > 0:
+            place += 1
+            rest -= weights[place]
+        self._tick()
+        if self._trace:
+            self._trace.pick(die.written(), face, items[place])
+        return place
 
     def _choose(
         self,

@@ -163,8 +163,7 @@ class Describer:
             case model.Event():
                 return {"kinds": [kind.name for kind in declaration.owners]}
             case model.Table():
-                rows = [self._row(row) for row in declaration.rows]
-                return {"result": str(declaration.result), "rows": rows}
+                return self._table(declaration)
         assert isinstance(declaration, model.Rule)
         body = declaration.body
         return {
@@ -229,6 +228,16 @@ class Describer:
             "var": parameter.mutable and isinstance(owner, model.Event),
         }
 
+    def _table(self, table: model.Table) -> Document:
+        document: Document = {"result": str(table.result), "rows": [*map(self._row, table.rows)]}
+        if table.dice:
+            document["roll"] = written(table.dice)
+        if table.columns:
+            document["columns"] = [
+                self.value(self._program.evaluate(each)) for each in table.columns
+            ]
+        return document
+
     def _row(self, row: model.Row) -> Document:
         def key(expr: model.Expr | None) -> Any:
             if isinstance(expr, model.Range):
@@ -236,7 +245,7 @@ class Describer:
             return expr and self.value(self._program.evaluate(expr))
 
         document = {"keys": [key(each) for each in row.keys], "expression": written(row.value)}
-        if not model.free_variables(row.value):
+        if model.is_pure(row.value) and not model.free_variables(row.value):
             try:
                 return document | {"value": self.value(self._program.evaluate(row.value))}
             except RuleError:

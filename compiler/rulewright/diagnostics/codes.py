@@ -58,6 +58,8 @@ class Code(StrEnum):
     NOT_INCLUDED = "not-included"
     NO_PICTURE = "no-picture"
     LOOKALIKE = "lookalike"
+    DICE_TRAP = "dice-trap"
+    FROM_THE_END = "from-the-end"
     HIDES_ADDED = "hides-added"
 
 
@@ -71,6 +73,8 @@ WARNINGS = frozenset(
         Code.NOT_INCLUDED,
         Code.NO_PICTURE,
         Code.LOOKALIKE,
+        Code.DICE_TRAP,
+        Code.FROM_THE_END,
         Code.HIDES_ADDED,
     }
 )

@@ -47,7 +47,12 @@ def write_builtin(writer: Writer, expr: model.Builtin) -> Python:
             | Function.IS_VARIANT
             | Function.UNMODIFIED
             | Function.ADDITIONS
-            | Function.EXPLODE
+            | Function.REMAINDER
+            | Function.COPIES
+            | Function.DIGITS
+            | Function.JOIN
+            | Function.SIDES
+            | Function.SET_FACES
             | Function.AVERAGE
         ):
             return Python(f"_{function}({writer.all(given)})")
@@ -77,6 +82,19 @@ def write_builtin(writer: Writer, expr: model.Builtin) -> Python:
             faces, *most = others
             arguments = [writer.write(first), writer.sequence(faces), *map(writer.write, most)]
             return Python(f"{name}({', '.join(arguments)})")
+        case Function.DROP_HIGHEST | Function.DROP_LOWEST:
+            return Python(
+                f"_drop({writer.all(given)}, highest={function is Function.DROP_HIGHEST})"
+            )
+        case Function.D:
+            return Python(f"_sized({writer.all(given)})")
+        case Function.EXPLODE | Function.AGAIN | Function.EXPLODE_POOL:
+            arguments = [writer.all(given[:2]), *map(writer.sequence, given[2:])]
+            arguments += ["apart=True"] * (function is Function.AGAIN)
+            owner = f"{writer.table()}." if function.random else ""
+            return Python(f"{owner}_explode({', '.join(arguments)})")
+        case Function.PICK | Function.DRAW:
+            return Python(f"{writer.table()}._{function}({writer.all(given)})")
         case Function.CHANCE | Function.MEAN:
             raise AssertionError("The checker makes these `Odds`.")
         case _:

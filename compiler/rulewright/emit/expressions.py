@@ -186,7 +186,9 @@ class ExpressionWriter:
         return Python(f"{name}({label})")
 
     def _range(self, expr: model.Range) -> Python:
-        assert expr.low and expr.high
+        if not (expr.low and expr.high):  # faces, which are only looked through
+            low = self.write(expr.low) if expr.low else "-_LARGEST"
+            return Python(f"_through({low}, {self.write(expr.high) if expr.high else '_LARGEST'})")
         listed = f"_listed({self.all([expr.low, expr.high])})"
         item = model.innermost(expr.type)
         if isinstance(item, model.Enum):
@@ -236,7 +238,7 @@ class ExpressionWriter:
         level = _LEVELS[operator]
         # Of two whole numbers one stays a Fraction, so that the result is one.
         first = self.write if _is_whole(left) and _is_whole(right) else self.operand
-        text = f"{first(left, level)} {operator} {self.operand(right, level + 1)}"
+        text = f"{first(left, level)} {operator} {self.operand(right, level + (level > AND))}"
         if expr.type is model.TEXT or isinstance(expr.type, model.ListType):
             return Python(f"_short({text})")
         return Python(f"_limited({text})") if self._may_overflow(expr) else Python(text, level)

@@ -127,6 +127,8 @@ class Names:
             return
         if isinstance(declaration, model.Rule | model.Table):
             self._inner[declaration] = self._take(f"_{name}")
+            if isinstance(declaration, model.Table) and declaration.rule:
+                self._inner[declaration.rule] = self._inner[declaration]
             if isinstance(declaration, model.Play):
                 self.public.append(self._names.setdefault(declaration, self._take(name)))
             if declaration.private:

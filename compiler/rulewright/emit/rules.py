@@ -44,8 +44,6 @@ def _inner(context: Context, target: model.Rule | model.Table) -> list[str]:
     body += hushed(writer, target)
     # One that makes few calls can't run away, so it leaves the test of the count to loops.
     body.append("table._tick()" if target.most_calls > _FEW_CALLS else "table._steps += 1")
-    if isinstance(target, model.Table):
-        return block(head, body + _rows(writer, target))
     return block(head, body + BodyWriter(writer, target.body).lines())
 
 
@@ -83,7 +81,7 @@ def _public(context: Context, target: model.Rule | model.Table) -> list[str]:
     begin = f"table = _begin({', '.join(['table', *map(names.of, values)])})"
     call = f"{names.inner(target)}({', '.join(['table', *map(names.of, target.parameters)])})"
     call = f"_limited({call})" if target.result is model.INT else call
-    is_pure = isinstance(target, model.Table) or target.pure
+    is_pure = target.pure
     if target.result is model.NOTHING:
         body += [begin, call] if is_pure else [begin, call, "table._end(None)"]
     elif is_pure:
@@ -108,33 +106,3 @@ def _numbered_steps(context: Context, target: model.Rule | model.Table) -> str:
         return ""
     steps = [context.prose(s.prose) for s in model.find(model.Step, *target.body)]
     return "\n".join(f"{number}. {' '.join(step.split())}" for number, step in enumerate(steps, 1))
-
-
-def _rows(writer: ExpressionWriter, table: model.Table) -> list[str]:
-    key = writer.locals.of(table.parameters[0])
-    lines: list[str] = []
-    for row in table.rows:
-        value = writer.write(row.value)
-        result = [f"return _verified({value})" if _is_unchecked(row.value) else f"return {value}"]
-        if not row.keys:
-            return lines + result
-        test = " or ".join(_matches(writer, key, each) for each in row.keys)
-        lines += block(f"if {test}:", result)
-    no_row = literal(f"{table.name} has no row for ")
-    return [*lines, f'raise RuleError(_text({no_row}, {key}, "."))']
-
-
-def _is_unchecked(value: model.Expr) -> bool:
-    """Whether a row may give a changed copy: one that it makes, reads or was given."""
-    return model.has_conditions(value.type) and any(
-        isinstance(part, model.Modified | model.Get | model.Local) for part in model.walk(value)
-    )
-
-
-def _matches(writer: ExpressionWriter, key: str, row_key: model.Expr) -> str:
-    if isinstance(row_key, model.Range):
-        low, high = (writer.write(end) if end else "" for end in (row_key.low, row_key.high))
-        return " <= ".join(filter(None, [low, key, high])) if low or high else "True"
-    if row_key.type is model.BOOL:
-        return key if writer.write(row_key) == "True" else f"not {key}"
-    return f"{key} == {writer.write(row_key)}"

@@ -78,6 +78,8 @@ class BodyWriter:
                 return self._while(statement)
             case model.Return():
                 return self._return(statement)
+            case model.Break():
+                return ["break"]
             case model.Trigger():
                 return self._trigger(statement)
             case model.Require():

@@ -121,8 +121,9 @@ def _key(declaration: tree.Declaration) -> _Key | None:
 def _with_signature(new: tree.Table | tree.Modifier, old: tree.Declaration) -> tree.Declaration:
     """An override of a table or a modifier may leave out what it has to keep."""
     if isinstance(new, tree.Table) and isinstance(old, tree.Table):
-        parameters = new.parameters or old.parameters
-        return replace(new, parameters=parameters, result=new.result or old.result)
+        head = new if new.parameters or new.dice else old
+        result = new.result or old.result
+        return replace(new, parameters=head.parameters, dice=head.dice, result=result)
     assert isinstance(old, tree.Modifier)
     return new if new.parameters else replace(new, parameters=old.parameters)
 

@@ -47,6 +47,13 @@ class Function(Enum):
     FLOOR = _Facts("A number, rounded down.", {"value": NUMBER}, INT, {1: "{}, rounded down"})
     CEIL = _Facts("A number, rounded up.", {"value": NUMBER}, INT, {1: "{}, rounded up"})
     ROUND = _Facts("The nearest whole number.", {"value": NUMBER}, INT, {1: "{}, rounded"})
+    REMAINDER = _Facts(
+        "What is left of a whole number after dividing it.",
+        {"value": INT, "by": INT},
+        INT,
+        {2: "the remainder of {} ÷ {}"},
+        fails_on=("by",),
+    )
     LEN = _Facts("How many items a list has.", {"items": None}, INT, {1: "the number of {}"})
     SUM = _Facts("The total of a list.", {"items": None}, None, {1: "the total of {}"})
     ANY = _Facts("Whether any item is true.", {"items": _BOOLS}, BOOL)
@@ -66,6 +73,33 @@ class Function(Enum):
     KEEP_LOWEST = _Facts(
         "The lowest dice of a roll.", {"pool": POOL, "count": INT}, POOL, fails_on=("count",)
     )
+    DROP_HIGHEST = _Facts(
+        "A roll without its highest die, or so many of its highest.",
+        {"pool": POOL, "count?": INT},
+        POOL,
+        {1: "{} without its highest die", 2: "{} without its highest {}"},
+        fails_on=("count",),
+    )
+    DROP_LOWEST = _Facts(
+        "A roll without its lowest die, or so many of its lowest.",
+        {"pool": POOL, "count?": INT},
+        POOL,
+        {1: "{} without its lowest die", 2: "{} without its lowest {}"},
+        fails_on=("count",),
+    )
+    JOIN = _Facts(
+        "Two rolls as one pool.",
+        {"first": POOL, "second": POOL},
+        POOL,
+        {2: "{} together with {}"},
+        fails_on=("first", "second"),
+    )
+    SIDES = _Facts(
+        "The size of each die, in the order of `faces`.",
+        {"pool": POOL},
+        INTS,
+        {1: "the die sizes of {}"},
+    )
     COUNT = _Facts(
         "How many dice there are, or how many show those faces.",
         {"pool": POOL, "faces?": INTS},
@@ -73,6 +107,12 @@ class Function(Enum):
     )
     DOUBLES = _Facts("Whether any two dice match.", {"pool": POOL}, BOOL)
     SETS = _Facts("The size of each group of matching dice.", {"pool": POOL}, INTS)
+    SET_FACES = _Facts(
+        "The face of each group of matching dice, in the order of `sets`.",
+        {"pool": POOL},
+        INTS,
+        {1: "the face of each set in {}"},
+    )
     REROLL = _Facts(
         "A roll in which the dice that show those faces are thrown once more.",
         {"pool": POOL, "on": INTS, "most?": INT},
@@ -80,10 +120,60 @@ class Function(Enum):
         random=True,
     )
     EXPLODE = _Facts(
-        "Dice that are thrown again and added when they show their highest face.",
-        {"dice": DICE, "depth": INT},
+        "Dice that add another throw to a die that shows its top face, or one of those faces.",
+        {"dice": DICE, "depth?": INT, "on?": INTS},
         DICE,
         fails_on=("depth",),
+    )
+    EXPLODE_POOL = _Facts(
+        "A roll in which the dice that show their top face, or those faces, explode.",
+        {"pool": POOL, "depth?": INT, "on?": INTS},
+        POOL,
+        fails_on=("depth",),
+        random=True,
+    )
+    AGAIN = _Facts(
+        "Dice that add a further die to the pool for each top face, or each of those faces.",
+        {"dice": DICE, "depth?": INT, "on?": INTS},
+        DICE,
+        fails_on=("depth",),
+    )
+    D = _Facts(
+        "Dice of a size that is worked out: `d(n)`, or `(k)d(n)` for several.",
+        {"count?": INT, "sides": INT},
+        DICE,
+        {2: "({})d({})"},
+        fails_on=("count", "sides"),
+    )
+    COPIES = _Facts(
+        "So many copies of some dice, with their bonus.",
+        {"dice": DICE, "count": INT},
+        DICE,
+        {2: "{}, taken {} times"},
+        fails_on=("dice", "count"),
+    )
+    DIGITS = _Facts(
+        "Dice that are read as the digits of one number: `digits(2d6)` is the d66.",
+        {"dice": DICE},
+        DICE,
+        {1: "{} read as digits"},
+        fails_on=("dice",),
+    )
+    PICK = _Facts(
+        "One item at random, each as likely as its weight.",
+        {"items": None, "weights?": INTS},
+        None,
+        {1: "one of {}, at random", 2: "one of {}, at random by {}"},
+        fails_on=("items", "weights"),
+        random=True,
+    )
+    DRAW = _Facts(
+        "So many items at random, none of them twice.",
+        {"items": None, "count": INT},
+        None,
+        {2: "{1} of {0}, at random"},
+        fails_on=("items", "count"),
+        random=True,
     )
     IS_VARIANT = _Facts("Whether a value differs from its entry.", {"value": None}, BOOL)
     AVERAGE = _Facts(
@@ -111,7 +201,10 @@ class Function(Enum):
         self.required = [name for name in facts.parameters if not name.endswith("?")]
 
     def __str__(self) -> str:
-        return self.name.lower()
+        return self.name.lower().removesuffix("_pool")
 
 
-FUNCTIONS = {str(function): function for function in Function}
+# By name. The checker tells from its argument which `explode` is meant.
+FUNCTIONS = {
+    str(function): function for function in Function if function is not Function.EXPLODE_POOL
+}

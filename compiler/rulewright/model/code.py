@@ -119,7 +119,7 @@ class ListOf(Expr):
 
 @node
 class Range(Expr):
-    """A list of ints, or of a scale's values. Its ends are ints; only after `in` may one lack."""
+    """A list of ints or of a scale's values. After `in` or as faces, an int end may lack."""
 
     low: Expr | None
     high: Expr | None
@@ -311,6 +311,10 @@ class Return(Statement):
     value: Expr | None
 
 
+class Break(Statement):
+    """Leaves the innermost loop."""
+
+
 @node
 class Trigger(Statement):
     """The argument of a `var` parameter is a target, as in `Assign`."""
@@ -401,6 +405,7 @@ AnyStatement = (
     | For
     | While
     | Return
+    | Break
     | Trigger
     | Require
     | Evaluate

@@ -66,7 +66,10 @@ class Const(Declaration):
 
 @node
 class Row:
-    """Keys are `Literal`, `Label`, `EntryRef` or a `Range` of literals; `else` has none."""
+    """Keys are `Literal`, `Label`, `EntryRef` or a `Range` of literals; `else` has none.
+
+    In a table of two keys, the value is a `ListOf` with a cell for each column.
+    """
 
     span: Span
     keys: list[Expr]
@@ -85,6 +88,13 @@ class Callable(Declaration):
 class Table(Callable):
     result: Type = UNKNOWN
     rows: list[Row] = field(default_factory=list)  # any `else` is last
+    dice: Expr | None = None  # that are rolled for the first key, which is then no parameter
+    keys: list[Variable] = field(default_factory=list)  # one or two
+    columns: list[Expr] = field(default_factory=list)  # each value of a second key
+    body: list[Statement] = field(default_factory=list)  # what it does, as a rule would
+    pure: bool = True
+    complete: bool = True  # no key can lack a row
+    rule: Rule | None = None  # what calls target, unless it is pure and has one key
 
 
 @node
@@ -92,6 +102,7 @@ class Rule(Callable):
     result: Type = UNKNOWN
     body: list[Statement] = field(default_factory=list)
     pure: bool = True  # it never rolls, chooses or triggers, nor calls a rule that does
+    table: Table | None = None  # which it stands for in calls; it is then no declaration itself
 
 
 @node

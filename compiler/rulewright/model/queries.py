@@ -6,17 +6,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from rulewright.model.code import (
+    Break,
     Builtin,
     Call,
     Choose,
     Clause,
     Code,
     Convert,
+    EntryRef,
     Expr,
     For,
     Get,
     If,
     Index,
+    Label,
     Let,
     Literal,
     Local,
@@ -27,7 +30,7 @@ from rulewright.model.code import (
     Variable,
     While,
 )
-from rulewright.model.declarations import Field, Kind
+from rulewright.model.declarations import Field, Kind, Rule, Table
 from rulewright.model.types import Type, innermost
 
 _C = TypeVar("_C", bound=Code)
@@ -90,7 +93,7 @@ def is_pure(expr: Expr) -> bool:
     return not any(
         is_random(part)
         or isinstance(part, Choose)
-        or (isinstance(part, Call) and not getattr(part.target, "pure", True))
+        or (isinstance(part, Call) and not part.target.pure)
         for part in walk(expr)
     )
 
@@ -127,13 +130,37 @@ def own_field(expr: Expr) -> Field | None:
 def ends(body: Sequence[Statement]) -> bool:
     """Whether running never goes on past these statements."""
     match body[-1] if body else None:
-        case Return() | Require(test=Literal(value=False)):
+        case Return() | Break() | Require(test=Literal(value=False)):
             return True
-        case While(test=Literal(value=True)):
-            return True
+        case While(test=Literal(value=True), body=inner):
+            return not breaks(inner)
         case If(branches=branches, otherwise=otherwise):
             return ends(otherwise) and all(ends(block) for _, block in branches)
     return False
+
+
+def breaks(body: Sequence[Statement]) -> bool:
+    """Whether a `break` in these statements leaves the loop that they are the body of."""
+    return any(
+        isinstance(each, Break) or (isinstance(each, If) and any(map(breaks, each.blocks)))
+        for each in body
+    )
+
+
+def callee(call: Call) -> Rule | Table:
+    """The declaration that a call names."""
+    return getattr(call.target, "table", None) or call.target
+
+
+def key_name(column: Expr) -> str:
+    """Of a table's column."""
+    match column:
+        case Label():
+            return column.value.name
+        case EntryRef():
+            return column.entry.name
+    assert isinstance(column, Literal)
+    return str(column.value).lower()
 
 
 def is_simple(kind: Kind) -> bool:

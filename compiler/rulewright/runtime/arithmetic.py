@@ -32,6 +32,12 @@ def _divide(dividend: int | Fraction, divisor: int | Fraction) -> Fraction:
     return _limited(Fraction(dividend, divisor))
 
 
+def _remainder(dividend: int, divisor: int) -> int:
+    if divisor == 0:
+        raise RuleError(f"{dividend} can't be divided by zero.")
+    return dividend % divisor
+
+
 def _floor(value: Fraction) -> int:
     return value.numerator // value.denominator
 
@@ -89,7 +95,8 @@ def _filled(items: Sequence[_T]) -> Sequence[_T]:
 def _item(items: Sequence[_T], index: int) -> _T:
     if 0 <= index < len(items):
         return items[index]
-    raise RuleError(f"A list of {len(items)} has no item {index}; the first is item 0.")
+    end = "the last of `xs` is `xs[len(xs) - 1]`" if index < 0 else "the first is item 0"
+    raise RuleError(f"A list of {len(items)} has no item {index}; {end}.")
 
 
 def _with_item(items: tuple[_T, ...], index: int, item: _T) -> tuple[_T, ...]:

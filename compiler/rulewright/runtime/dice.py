@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+from rulewright.runtime.arithmetic import _limited
 from rulewright.runtime.limits import (
+    _LARGEST,
     _MOST_DICE,
     _MOST_EXPLOSIONS,
     _MOST_SIDES,
@@ -17,25 +19,72 @@ from rulewright.runtime.limits import (
 )
 
 _FUDGE = (-1, 0, 1)
+_WHOLE = "-?[0-9]{1,19}"
+_LISTED = rf"\[{_WHOLE}(?:,{_WHOLE})*\]"
 _DICE_TERM = re.compile(
-    r"(?P<sign>[-+]?)(?P<explodes>explode\()?(?:(?P<count>[0-9]{0,9})"
-    r"(?:d(?P<sides>[0-9]{1,9}|F)|die\[(?P<faces>-?[0-9]{1,19}(?:,-?[0-9]{1,19})*)\])"
-    r"|(?P<flat>[0-9]{1,19}))(?(explodes),depth:(?P<depth>[0-9]{1,9})\))(?=[-+]|$)"
+    r"(?P<sign>[-+]?)(?:(?P<how>explode|again)\()?(?:(?P<count>[0-9]{0,9})"
+    rf"(?:d(?P<sides>[0-9]{{1,9}}|F|%)|die(?P<faces>{_LISTED}))|digits\((?P<digits>[0-9d+]+)\)"
+    r"|(?P<flat>[0-9]{1,19}))(?(how)(?:,depth:(?P<depth>[0-9]{1,9})"
+    rf"|,on:(?P<on>{_LISTED}|{_WHOLE}|(?:{_WHOLE})?\.\.(?:{_WHOLE})?)){{0,2}}\))(?=[-+]|$)"
 )
+
+
+class _Digits(tuple[int, ...]):
+    """The faces of a die that stands for several, which are read as digits."""
+
+    dice: Dice
 
 
 class _Die(NamedTuple):
     faces: Sequence[int]  # a range, for an ordinary die
     sign: int = 1
-    depth: int = 0  # how many times its top face may add another throw
+    depth: int = 0  # how many times it may be thrown further
+    on: tuple[int, ...] = ()  # the faces that make it so, unless that is the top one alone
+    apart: bool = False  # each further throw is a die of its own, and does not add to this one
+
+    @property
+    def triggers(self) -> tuple[int, ...]:
+        return self.on or (self.faces[-1] if isinstance(self.faces, range) else max(self.faces),)
 
     def written(self, count: int = 1) -> str:
-        if isinstance(self.faces, range):
+        if isinstance(self.faces, _Digits):
+            if count > 1:
+                return (" + " if self.sign > 0 else " - ").join([self.written()] * count)
+            shape = f"digits({self.faces.dice})"
+        elif isinstance(self.faces, range):
             shape = f"d{len(self.faces)}"
         else:
             shape = "dF" if self.faces == _FUDGE else f"die{list(self.faces)}"
         shape = shape if count == 1 else f"{count}{shape}"
-        return f"explode({shape}, depth: {self.depth})" if self.depth else shape
+        if not self.depth:
+            return shape
+        depth = f", depth: {self.depth}" if self.depth < _MOST_EXPLOSIONS else ""
+        on = f", on: {_faces_written(self.on)}" if self.on else ""
+        return f"{'again' if self.apart else 'explode'}({shape}{depth}{on})"
+
+    def parted(self, throws: list[int]) -> list[list[int]]:
+        """Its throws, in a list for each die that they make in the pool."""
+        return [[face] for face in throws] if self.apart else [throws]
+
+    def exploding(self, depth: int, on: Container[int] | None, apart: bool = False) -> _Die:
+        plain = _Die(self.faces, self.sign)
+        faces = plain.triggers if on is None else tuple(sorted({f for f in self.faces if f in on}))
+        if not (depth and faces):
+            return plain
+        return _Die(self.faces, self.sign, depth, () if faces == plain.triggers else faces, apart)
+
+
+def _faces_written(faces: tuple[int, ...]) -> str:
+    if len(faces) == 1:
+        return str(faces[0])
+    return f"{faces[0]}..{faces[-1]}" if faces[-1] - faces[0] < len(faces) else str(list(faces))
+
+
+def _faces_read(text: str) -> Sequence[int]:
+    low, dots, high = text.partition("..")
+    if dots:
+        return range(int(low or -_LARGEST), int(high or _LARGEST) + 1)
+    return tuple(map(int, text.strip("[]").split(",")))
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,12 +101,17 @@ class Dice:
         while term := _DICE_TERM.match(rest):
             if term["flat"]:
                 part = cls((), int(term["flat"]))
+            elif term["digits"]:
+                part = _digits(cls.parse(term["digits"]))
             elif term["faces"]:
-                part = _dice(int(term["count"] or 1), tuple(map(int, term["faces"].split(","))))
+                part = _dice(int(term["count"] or 1), tuple(_faces_read(term["faces"])))
             else:
-                sides = term["sides"]
+                sides = term["sides"].replace("%", "100")
                 part = _dice(int(term["count"] or 1), _FUDGE if sides == "F" else int(sides))
-            part = _explode(part, int(term["depth"])) if term["explodes"] else part
+            if term["how"]:
+                depth = int(term["depth"] or _MOST_EXPLOSIONS)
+                on = _faces_read(term["on"]) if term["on"] else None
+                part = _explode(part, depth, on, apart=term["how"] == "again")
             dice = dice - part if term["sign"] == "-" else dice + part
             if not (rest := rest[term.end() :]):
                 return dice
@@ -139,10 +193,45 @@ def _flat(amount: int) -> Dice:
     return Dice((), amount)
 
 
-def _explode(dice: Dice, depth: int) -> Dice:
+def _sized(count: int, sides: int) -> Dice:
+    if sides > _MOST_SIDES:  # before `_dice` takes the length of a range that has none
+        raise _past_limit(f"That die has {sides:,} sides", _MOST_SIDES)
+    return _dice(count, sides)
+
+
+def _copies(dice: Dice, times: int) -> Dice:
+    if times < 0:
+        raise RuleError(f"There is no making {times} copies of {dice}.")
+    groups = tuple((count * times, die) for count, die in dice._groups if times)
+    return Dice() + Dice(groups, _limited(dice._bonus * times))
+
+
+def _digits(dice: Dice) -> Dice:
+    numbers = [0]
+    each = [die for count, die in dice._groups for _ in range(count)]
+    if (
+        dice._bonus
+        or not each
+        or any(die != _Die(range(1, len(die.faces[:9]) + 1)) for die in each)
+    ):
+        raise RuleError(f"Only plain dice of up to 9 sides can be read as digits, not {dice}.")
+    for die in each:
+        numbers = [10 * number + face for number in numbers for face in die.faces]
+        if len(numbers) > _MOST_SIDES or numbers[-1] > _LARGEST:
+            raise _past_limit(f"As digits, {dice} has too many sides", _MOST_SIDES)
+    faces = _Digits(numbers)
+    faces.dice = dice
+    return Dice(((1, _Die(faces)),))
+
+
+def _limit_explosions(depth: int) -> None:
     if depth < 0:
         raise RuleError(f"Dice can't explode {depth} times.")
     if depth > _MOST_EXPLOSIONS:
         raise _past_limit(f"That is {depth:,} explosions deep", _MOST_EXPLOSIONS)
-    groups = tuple((count, die._replace(depth=depth)) for count, die in dice._groups)
+
+
+def _explode(dice: Dice, depth: int, on: Container[int] | None = None, apart: bool = False) -> Dice:
+    _limit_explosions(depth)
+    groups = tuple((count, die.exploding(depth, on, apart)) for count, die in dice._groups)
     return Dice() + Dice(groups, dice._bonus)

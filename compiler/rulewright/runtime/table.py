@@ -11,8 +11,9 @@ from typing import Any
 from rulewright.runtime.arithmetic import _T
 from rulewright.runtime.board import _Board
 from rulewright.runtime.choices import ChoiceNeeded, _Advice, _Choice, _offered
-from rulewright.runtime.dice import Dice, Pool, _dice, _Die
+from rulewright.runtime.dice import Dice, Pool, _dice, _Die, _limit_explosions
 from rulewright.runtime.limits import _MOST_DICE, _MOST_STEPS, RuleError, _past_limit
+from rulewright.runtime.pools import _chances, _pool
 from rulewright.runtime.records import _FORMAT, _read_saved
 from rulewright.runtime.story import _Story
 from rulewright.runtime.trace import TraceLine, _Trace
@@ -175,7 +176,7 @@ class Table:
 
     def _throws(self, die: _Die) -> list[int]:
         throws = [self._face(die)]
-        while len(throws) <= die.depth and throws[-1] == max(die.faces):
+        while len(throws) <= die.depth and throws[-1] in die.triggers:
             throws.append(self._face(die))
         return throws
 
@@ -190,6 +191,8 @@ class Table:
                     if (index := bits(width)) < sides:
                         faces.append(shown[index] * die.sign)
                         count -= 1
+            elif die.apart:
+                return self._roll_apart(dice, faces, throws)
             else:
                 self._call_for(0 if die.depth else count, die)  # one that explodes goes alone
                 throws += [self._throws(die) for _ in range(count)]
@@ -198,6 +201,20 @@ class Table:
         if self._trace and faces:
             self._trace.roll(str(dice), throws, total)
         return Pool(tuple(faces), total, dice)
+
+    def _roll_apart(self, dice: Dice, faces: list[int], throws: list[list[int]]) -> Pool:
+        """The rest of a roll whose pool may grow, after the dice that gave `faces`."""
+        each = [die for count, die in dice._groups for _ in range(count)]
+        shown = each[: len(faces)]
+        for die in each[len(faces) :]:
+            for thrown in die.parted(self._throws(die)):
+                throws.append(thrown)
+                faces.append(sum(thrown) * die.sign)
+                shown.append(die)
+        pool = _pool(faces, shown, dice._bonus)
+        if self._trace:
+            self._trace.roll(str(dice), throws, pool.total)
+        return pool
 
     def _total(self, count: int, sides: int) -> int:
         """Roll ordinary dice, where only their sum is wanted."""
@@ -223,14 +240,56 @@ class Table:
         return first + 1, second + 1
 
     def _reroll(self, pool: Pool, on: Container[int], most: int = _MOST_DICE) -> Pool:
-        faces, dice = list(pool.faces), pool._each_die()
-        for place in [at for at, face in enumerate(faces) if face in on][: max(most, 0)]:
-            throws = self._throws(dice[place])
-            if self._trace:
-                what = f"{dice[place].written()} again, for the {faces[place]}"
-                self._trace.roll(what, [throws], sum(throws))
-            faces[place] = sum(throws) * dice[place].sign
+        faces: list[int] = []
+        dice: list[_Die] = []
+        for face, die in zip(pool.faces, pool._each_die(), strict=True):
+            shown = [face]
+            if most > 0 and face in on:
+                most -= 1
+                throws = die.parted(self._throws(die))
+                shown = [sum(thrown) * die.sign for thrown in throws]
+                if self._trace:
+                    what = f"{die.written()} again, for the {face}"
+                    self._trace.roll(what, throws, sum(shown) * die.sign)
+            faces += shown
+            dice += [die] * len(shown)
+        if len(faces) > len(pool.faces):
+            return _pool(faces, dice, pool._dice._bonus)
         return Pool(tuple(faces), sum(faces) + pool._dice._bonus, pool._dice)
+
+    def _explode(self, pool: Pool, depth: int, on: Container[int] | None = None) -> Pool:
+        _limit_explosions(depth)
+        faces = list(pool.faces)
+        for place, plain in enumerate(pool._each_die()):
+            die = plain.exploding(depth, on)
+            if die.depth and (face := faces[place] * die.sign) in die.triggers:
+                throws = [face, *self._throws(die._replace(depth=depth - 1))]
+                if self._trace:
+                    self._trace.roll(f"{_Die(die.faces).written()} explodes", [throws], sum(throws))
+                faces[place] = sum(throws) * die.sign
+        return Pool(tuple(faces), sum(faces) + pool._dice._bonus, pool._dice)
+
+    def _pick(self, items: Sequence[_T], weights: Sequence[int] | None = None) -> _T:
+        return items[self._place(items, weights)]
+
+    def _draw(self, items: Sequence[_T], count: int) -> tuple[_T, ...]:
+        if not 0 <= count <= len(items):
+            raise RuleError(f"There is no drawing {count} from a list of {len(items)}.")
+        left = list(items)
+        return tuple(left.pop(self._place(left)) for _ in range(count))
+
+    def _place(self, items: Sequence[object], weights: Sequence[int] | None = None) -> int:
+        """One die decides, which has a face for each item or for each unit of weight."""
+        die = _Die(range(1, _chances(items, weights) + 1))
+        face = self._face(die)
+        place, rest = (face - 1, 0) if weights is None else (0, face - weights[0])
+        while weights and rest > 0:
+            place += 1
+            rest -= weights[place]
+        self._tick()
+        if self._trace:
+            self._trace.pick(die.written(), face, items[place])
+        return place
 
     def _choose(
         self,

@@ -34,6 +34,9 @@ class _Trace:
         result = faces if faces == str(total) else f"{faces or 'no dice'} = {total}"
         self.lines.append(TraceLine("roll", f"{what}: {result}"))
 
+    def pick(self, die: str, face: int, item: object) -> None:
+        self.lines.append(TraceLine("roll", f"{die}: {face}, which picks {_show((item,))}"))
+
     def choice(self, name: str, by: object, answer: object) -> None:
         who = "" if by is None else f" ({_show(by)})"
         self.lines.append(TraceLine("choice", f"{_spaced(name)}{who}: {_show(answer)}"))

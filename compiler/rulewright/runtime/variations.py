@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from contextlib import suppress
 from functools import lru_cache
-from typing import TypeVar
 
+from rulewright.runtime.entries import _R
 from rulewright.runtime.limits import RuleError
 from rulewright.runtime.modifiers import _Modifier
 from rulewright.runtime.records import _BREACHES, _Record
-
-_R = TypeVar("_R", bound=_Record)
 
 
 def _unmodified(value: _R) -> _R:

@@ -100,7 +100,7 @@ class ExpressionBuilder:
 
     def dice(self, parts: Parts) -> tree.Dice:
         span = parts[0].span
-        count, sides = parts[0].value.split("d")
+        count, sides = parts[0].value.replace("%", "100").split("d")
         number = None if sides == "F" else int(_number(sides, span))
         if number == 0:
             raise refusal(Code.SYNTAX, span, "A die needs at least one side.")
@@ -113,10 +113,17 @@ class ExpressionBuilder:
             raise refusal(Code.SYNTAX, parts[3].span, "These dice are counted twice.")
         return tree.Dice(_span(parts), parts[1], self.dice(parts[3:]).sides)
 
-    def custom_die(self, parts: Parts) -> tree.CustomDie:
+    def counted_odd_dice(self, parts: Parts) -> tree.Dice:
+        count = self.number(parts) if parts[0].type == "INT" else parts[1]
+        return tree.Dice(_span(parts), count, parts[-1].sides)
+
+    def sized_die(self, parts: Parts) -> tree.Dice:
+        return tree.Dice(_span(parts), tree.Literal(parts[0].span, 1), parts[2])
+
+    def custom_die(self, parts: Parts) -> tree.Dice:
         faces = [face.value for face in _group(parts)]
         _limit_sides(len(faces), _span(parts))
-        return tree.CustomDie(_span(parts), faces)
+        return tree.Dice(_span(parts), tree.Literal(parts[0].span, 1), faces)
 
     def group(self, parts: Parts) -> Any:
         if not isinstance(parts[1], tree.Name):
@@ -267,7 +274,7 @@ class StatementBuilder(ExpressionBuilder):
 
 
 class Builder(StatementBuilder):
-    bases = settings = values = entry_body = axes = parameters = StatementBuilder.block
+    bases = settings = values = entry_body = axes = parameters = rolled = StatementBuilder.block
     mapping = modifier_block = aliases = StatementBuilder.block
 
     def declaration(self, parts: Parts) -> Any:
@@ -324,7 +331,10 @@ class Builder(StatementBuilder):
         return tree.Const(_span(parts), parts[1], parts[2], parts[4])
 
     def table(self, parts: Parts) -> tree.Table:
-        table = tree.Table(_span(parts), parts[1], parts[2], parts[3], _only(tree.Row, parts))
+        _, name, given, result, *rows = parts
+        table = tree.Table(_span(parts), name, given, result, _only(tree.Row, rows))
+        if given and isinstance(given[0], tree.Expr):
+            table.dice = given.pop(0)
         for prose in _only(tree.Text, parts):
             describe(table, prose, first=False)
         return table

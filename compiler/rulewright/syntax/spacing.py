@@ -76,13 +76,19 @@ class Spelling:
         left, right = code[index - 1], code[index]
         if right.value in _TIGHT_BEFORE or left.value in _TIGHT_AFTER:
             return True
+        is_count = left.type == "INT" or left.value == ")"
+        if is_count and right.value in ("d", "die") and not self.is_name(right):
+            return True
         if left.value in ("-", "+"):
             follows_value = index > 1 and self._ends_value(code[index - 2])
             return left.span.start in self._signs or not follows_value
         if left.value == "..":
             return right.type in _LITERALS or self.is_name(right) or right.value in ("(", "-", "+")
         if right.value in ("(", "[", ".."):
-            if left.value == "die" and right.value == "[":
+            if (left.value, right.value) in (
+                ("die", "["),
+                ("d", "("),
+            ) and left.span.start not in self._choices:
                 return True
             return self._ends_value(left) and left.span.start not in self._choices
         return (left.value, right.value) == ("{", "}") or (left.value, right.type) == (")", "DICE")

@@ -171,6 +171,13 @@ class Reader:
     def _word(self, token: Token, acceptable: Container[str]) -> Token:
         keyword = self._terminals.get(token.value)
         following = self._ahead().value
+        if (
+            token.value == "d"
+            and following == "("
+            and "SIZED" in acceptable
+            and self._touches(token)
+        ):
+            return token._replace(type="SIZED")
         if keyword is None or following == ":" or (self._last and self._last.value == "."):
             is_keyword = False
         elif token.value in RESERVED:
@@ -211,6 +218,9 @@ class Reader:
         return (
             self.tokens[index].value in _BEFORE_A_TEXT and self.tokens[index + 1].type == "STRING"
         )
+
+    def _touches(self, token: Token) -> bool:
+        return self._last is not None and self._last.span.end == token.span.start
 
     def _words_from(self, start: int, stop: Container[str]) -> int:
         """The index past a run of bare words, which hyphens may join."""

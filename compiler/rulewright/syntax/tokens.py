@@ -41,7 +41,7 @@ def _pattern(marks: str) -> re.Pattern[str]:
         r"(?:[^\S\n]|[\u200b\ufeff])*+(?:"
         + "|".join(
             [
-                rf"(?P<DICE>[0-9]*+d(?:[0-9]++|F)(?!{letter}))",
+                rf"(?P<DICE>[0-9]*+d(?:[0-9]++|F|%)(?!{letter}))",
                 rf"(?P<WORD>[^\W\d]{letter}*+(?:['’]{letter}++)*+)",
                 r"(?P<NL>\n)",
                 rf"(?P<SYMBOL>\.\.|=>|[-{_DASHES}][>=]?|[=!<>+*]=|[+*/=<>()\[\]{{}},:;.?×≤≥≠])",

@@ -7,6 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import TypeVar
 
 from rulewright import model
+from rulewright.check.declarations.table_bodies import call_tables_as_rules
 from rulewright.check.scoping.scope import World
 from rulewright.diagnostics import Code, Note, quoted
 from rulewright.runtime.limits import _MOST_DEPTH, _MOST_STEPS
@@ -23,6 +24,7 @@ def order_declarations(world: World, ruleset: model.Ruleset) -> bool:
         _report_cycle(world, cycle)
     ruleset.constant_order = [each for each in order if isinstance(each, model.Const)]
     _follow_calls(world, order)
+    call_tables_as_rules(world, ruleset)
     sound = not cycles and _limit_reads(world, order) and _limit_depth(world, order)
     for kind in ruleset.all(model.Kind):
         sound &= _order_fields(world, kind)
@@ -36,8 +38,8 @@ def _follow_calls(world: World, order: list[model.Declaration]) -> None:
         if isinstance(declaration, model.Callable):
             called = (each for each in needed if isinstance(each, model.Rule | model.Table))
             declaration.most_calls = sum(needed[each] * (1 + each.most_calls) for each in called)
-        if isinstance(declaration, model.Rule):
-            rules = (each for each in needed if isinstance(each, model.Rule))
+        if isinstance(declaration, model.Rule | model.Table):
+            rules = (each for each in needed if isinstance(each, model.Rule | model.Table))
             declaration.pure = declaration not in world.impure and all(r.pure for r in rules)
 
 

@@ -21,7 +21,7 @@ _BLANK: Schema = {"type": "null"}
 _OBJECT: Schema = {"type": "object"}
 _GAP = r"[\s_–—−-]*"
 _SIGN = "[-+−–]"
-_DIE = r"(explode\(.*\)|[0-9]*\s*([dD]\s*([0-9]+|[fF])|die\[.*\])|[0-9]+)"
+_DIE = r"((explode|again|digits)\(.*\)|[0-9]*\s*([dD]\s*([0-9]+|[fF%])|die\[.*\])|[0-9]+)"
 
 
 class SchemaWriter:

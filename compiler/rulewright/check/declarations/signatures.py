@@ -257,15 +257,20 @@ def _declare_parameters(world: World, declaration: model.Callable) -> None:
             item.node, item.unit = item.first, item.origin
             declaration.parameters, result = parameters, first_result
     node = item.node
-    if isinstance(node, tree.Table) and (len(declaration.parameters) != 1 or not node.result):
+    if isinstance(node, tree.Table) and not (node.result and (node.dice or declaration.parameters)):
         hint = f"Write it like `table {declaration.name}(level: int) -> text {{ … }}`."
-        message = "A table has one parameter and a result."
+        message = "A table has a key or a roll, and a result."
         result = world.error(Code.ARGUMENTS, declaration.span, message, hint).type
     if isinstance(declaration, model.Rule | model.Table):
         declaration.result = result
     for _, extension in item.extensions:
         given = _shape(extension, _signature(scope, extension)[0])
-        if given and given != _shape(extension, declaration.parameters):
+        if getattr(extension, "dice", None):
+            message = (
+                "An extension keeps the table's dice; leave them out, or `override` the table."
+            )
+            world.error(Code.SIGNATURE, extension.name.span, message)
+        elif given and given != _shape(extension, declaration.parameters):
             message = "An extension keeps the parameters as they are; you may leave them out."
             world.error(Code.SIGNATURE, extension.name.span, message)
 

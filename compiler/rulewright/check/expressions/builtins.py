@@ -5,12 +5,15 @@ from __future__ import annotations
 from rulewright import model
 from rulewright.check.expressions.advice import check_board
 from rulewright.check.expressions.arguments import match_arguments
+from rulewright.check.expressions.dice import sized_dice
+from rulewright.check.expressions.dice_traps import pool_advice, warn_of_counted_explosions
 from rulewright.check.scoping.conversion import common, describe, is_numeric, is_scale, widened
 from rulewright.check.scoping.labels import needs_hint
 from rulewright.check.scoping.scope import Scope
 from rulewright.diagnostics import Code, quoted
 from rulewright.model import (
     BOOL,
+    DICE,
     INT,
     INTS,
     NOTHING,
@@ -23,6 +26,7 @@ from rulewright.model import (
     ListType,
     Type,
 )
+from rulewright.runtime.limits import _MOST_EXPLOSIONS
 from rulewright.syntax import tree
 
 _Typed = tuple[Type, list[Expr]]
@@ -35,6 +39,8 @@ def check_builtin(scope: Scope, node: tree.Call, hint: Type | None) -> Expr:
     names, required = list(function.parameters), function.required
     if function in (Function.MIN, Function.MAX) and len(node.arguments) > 1:
         names = required = [f"value_{place}" for place in range(len(node.arguments))]
+    if function is Function.D and len(node.arguments) == 1:
+        names = required
     slots = [model.Variable(node.span, name, UNKNOWN) for name in names]
     before = world.faults
     matched = match_arguments(scope, f"`{function}`", slots, node.arguments)
@@ -46,10 +52,35 @@ def check_builtin(scope: Scope, node: tree.Call, hint: Type | None) -> Expr:
         return world.error(Code.ARGUMENTS, node.span, message)
     if function in (Function.CHANCE, Function.MEAN):
         return _odds(scope, node, function, given)
+    if function in (Function.EXPLODE, Function.AGAIN):
+        return _exploding(scope, node, function, given)
+    if function is Function.D:
+        return sized_dice(scope, node.span, given.get("count"), given["sides"])
     if function.random:
         scope.rolls(node.span, f"A {function}")
     type_, arguments = _typed(scope, function, given, hint)
-    return model.Builtin(node.span, type_, function, arguments)
+    call = model.Builtin(node.span, type_, function, arguments)
+    warn_of_counted_explosions(scope, call)
+    return call
+
+
+def _exploding(
+    scope: Scope, node: tree.Call, function: Function, given: dict[str, tree.Expr]
+) -> Expr:
+    first = scope.infer(given["dice"], DICE)
+    if first.type is POOL and function is Function.EXPLODE:
+        function = Function.EXPLODE_POOL
+        scope.rolls(node.span, "Exploding a roll")
+    assert function.result
+    arguments = [
+        scope.convert(first, function.result),
+        model.Literal(node.span, INT, _MOST_EXPLOSIONS),
+    ]
+    if "depth" in given:
+        arguments[1] = scope.check(given["depth"], INT)
+    if "on" in given:
+        arguments.append(_argument(scope, given["on"], INTS))
+    return model.Builtin(node.span, function.result, function, arguments)
 
 
 def _odds(scope: Scope, node: tree.Call, function: Function, given: dict[str, tree.Expr]) -> Expr:
@@ -86,6 +117,14 @@ def _typed(
         case Function.UNMODIFIED | Function.ADDITIONS:
             value = _of_a_kind(scope, nodes[0])
             return value.type if function is Function.UNMODIFIED else ListType(value.type), [value]
+        case Function.PICK | Function.DRAW:
+            picks = function is Function.PICK
+            items = _any_list(scope, nodes[0], hint and ListType(hint) if picks else hint)
+            item = items.type.item if isinstance(items.type, ListType) else UNKNOWN
+            if item is NOTHING:
+                item = scope.world.error(Code.TYPE, items.span, "This list is always empty.").type
+            others = [scope.check(node, INTS if picks else INT) for node in nodes[1:]]
+            return item if picks else items.type, [items, *others]
     assert function.result
     return function.result, [
         _argument(scope, node, function.parameters[name]) for name, node in given.items()
@@ -93,11 +132,19 @@ def _typed(
 
 
 def _argument(scope: Scope, node: tree.Expr, wanted: Type | None) -> Expr:
-    """Where faces are wanted, one face will do."""
+    """Where faces are wanted, one face will do, and so will an open range."""
     assert wanted
+    if wanted == INTS and isinstance(node, tree.Range) and not (node.low and node.high):
+        ends = (
+            end and scope.check(end, INT, "The end of a range") for end in (node.low, node.high)
+        )
+        return model.Range(node.span, INTS, *ends)
     value = scope.infer(node, wanted)
     if wanted == INTS and common(widened(value.type), INT) is INT:
         return model.ListOf(value.span, INTS, [scope.convert(value, INT)])
+    if wanted is POOL and (advice := pool_advice(scope, value)):
+        message = "I expected a roll's dice here, but this is only their total."
+        return scope.world.error(Code.TYPE, value.span, message, advice)
     return scope.convert(value, wanted)
 
 

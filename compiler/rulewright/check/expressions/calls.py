@@ -34,10 +34,14 @@ def check_call(scope: Scope, node: tree.Call, hint: model.Type | None) -> model.
         scope.uses(target, name.span)
         if target.result is model.UNKNOWN and isinstance(target, model.Table):
             return world.invalid(node.span)
-        if isinstance(target, model.Rule) and not scope.may_roll:
+        if not scope.may_roll:
             world.pure_calls.append((name.span, target))
         arguments = check_arguments(scope, target, node.arguments, node.span)
-        return model.Call(node.span, target.result, target, list(arguments.values()))
+        call = model.Call(node.span, target.result, target, list(arguments.values()))
+        if isinstance(target, model.Table):
+            call.target = target.rule or target
+            world.table_calls.append(call)
+        return call
     if name.text in model.FUNCTIONS:
         return check_builtin(scope, node, hint)
     if (target or name.text in world.events) and not world.is_lost(name):

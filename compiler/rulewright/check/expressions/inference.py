@@ -9,14 +9,14 @@ from rulewright import model
 from rulewright.check.expressions import access, calls, operators
 from rulewright.check.expressions.advice import check_advice
 from rulewright.check.expressions.cells import read_cell
+from rulewright.check.expressions.dice import check_dice
+from rulewright.check.expressions.dice_traps import warn_of_index_from_end
 from rulewright.check.scoping import labels
 from rulewright.check.scoping.conversion import LIST_HINT, common, describe, is_scale
 from rulewright.check.scoping.optionals import present_if
 from rulewright.check.scoping.scope import Scope
 from rulewright.diagnostics import Code
-from rulewright.model import BOOL, DICE, INT, NOTHING, TEXT, UNKNOWN, Expr, Type
-from rulewright.runtime.dice import _FUDGE
-from rulewright.runtime.limits import _MOST_DICE
+from rulewright.model import BOOL, INT, NOTHING, TEXT, UNKNOWN, Expr, Type
 from rulewright.syntax import tree
 
 _LITERAL_TYPES = {bool: BOOL, int: INT, Fraction: model.NUMBER, type(None): model.NONE}
@@ -37,9 +37,7 @@ def infer(scope: Scope, node: tree.Expr, hint: Type | None) -> Expr:
         case tree.Text():
             return _text(scope, node, hint)
         case tree.Dice():
-            return _dice(scope, node, hint)
-        case tree.CustomDie():
-            return model.Dice(node.span, DICE, model.Literal(node.span, INT, 1), tuple(node.faces))
+            return check_dice(scope, node)
         case tree.ListOf():
             return _list(scope, node, hint)
         case tree.Record():
@@ -92,16 +90,6 @@ def _text(scope: Scope, node: tree.Text, hint: Type | None) -> Expr:
     if wanted:
         return labels.resolve_quoted(scope, tree.Name(node.span, "".join(words)), wanted)
     return model.Literal(node.span, TEXT, "".join(words))
-
-
-def _dice(scope: Scope, node: tree.Dice, hint: Type | None) -> Expr:
-    count = scope.check(node.count, INT, "The number of dice")
-    match count:
-        case model.Literal(value=int(number)) if number > _MOST_DICE:
-            message = f"That is {number:,} dice in one pool; the limit is {_MOST_DICE:,}."
-            return scope.world.error(Code.LIMIT, node.span, message)
-    faces = _FUDGE if node.sides is None else range(1, node.sides + 1)
-    return model.Dice(node.span, DICE, count, faces)
 
 
 def _item_hint(hint: Type | None) -> Type | None:
@@ -191,7 +179,7 @@ def _comprehension(scope: Scope, node: tree.Comprehension, hint: Type | None) ->
 
 def _range(scope: Scope, node: tree.Range, hint: Type | None) -> Expr:
     if node.low is None or node.high is None:
-        message = "A range can be open only after `in`, in a table or as a type."
+        message = "A range can be open only after `in`, as faces, in a table or as a type."
         return scope.world.error(Code.MISPLACED, node.span, message)
     item = _item_hint(hint)
     return operators.check_range(scope, node, item if is_scale(item) else None)
@@ -202,6 +190,7 @@ def _index(scope: Scope, node: tree.Index, hint: Type | None) -> Expr:
     if type_ is None:
         items, item = items_of(scope, node.owner)
         index = scope.check(node.index, UNKNOWN if item is UNKNOWN else INT, "An index")
+        warn_of_index_from_end(scope, items, index)
         return model.Index(node.span, item, items, index)
     match node.index:
         case tree.Text(parts=[str(words)]):  # never a value that is made up

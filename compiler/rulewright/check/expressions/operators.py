@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from rulewright import model
+from rulewright.check.expressions.dice_traps import warn_of_rolled_number
 from rulewright.check.scoping.conversion import (
     LIST_HINT,
     NONE_HINT,
@@ -27,7 +28,9 @@ def check_unary(scope: Scope, node: tree.Unary, hint: Type | None) -> Expr:
         return model.Unary(node.span, BOOL, "not", scope.check(node.operand, BOOL))
     if node.operator == "roll":
         scope.rolls(node.span, "A roll")
-        return model.Roll(node.span, POOL, scope.check(node.operand, DICE, "What is rolled"))
+        dice = scope.check(node.operand, DICE, "What is rolled")
+        warn_of_rolled_number(scope, dice)
+        return model.Roll(node.span, POOL, dice)
     operand = scope.infer(node.operand)
     type_ = operand.type if operand.type in (DICE, NUMBER) else INT
     return model.Unary(node.span, type_, "-", scope.convert(operand, type_))
@@ -68,7 +71,27 @@ def _mismatch(scope: Scope, node: tree.Binary, left: Expr, right: Expr, verb: st
     elif DICE in types and POOL in types:
         hint = _ROLL_HINT
     elif DICE in types and node.operator == "*":
-        hint = "For so many dice write `(n)d6`."
+        dice, times = (
+            side.span.text for side in ((left, right) if left.type is DICE else (right, left))
+        )
+        hint = (
+            f"For that many copies of the dice, write `copies({dice}, {times})`. "
+            f"To multiply what they show, write `{times} * roll {dice}`."
+        )
+    elif DICE in types and node.operator in ("<", "<=", ">", ">=") and left.type is DICE:
+        dice, bound = left.span.text, right.span.text
+        faces = {
+            ">=": f"{bound}..",
+            ">": f"{bound} + 1..",
+            "<=": f"..{bound}",
+            "<": f"..{bound} - 1",
+        }
+        rolled = f"roll ({dice})" if " " in dice else f"roll {dice}"
+        hint = f"Dice have to be rolled first: `{rolled} {node.operator} {bound}`."
+        if isinstance(left, model.Dice) and not dice.startswith(("d", "1d")):
+            hint += (
+                f" To count the dice that pass, write `count({rolled}, {faces[node.operator]})`."
+            )
     elif DICE in types:
         hint = "Dice have to be rolled first, as in `roll 2d6`."
     elif NONE in types:

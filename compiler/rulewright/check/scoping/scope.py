@@ -52,10 +52,12 @@ class World(Faults):
         self.needs: dict[model.Declaration, Counter[model.Declaration]] = defaultdict(Counter)
         self.need_spans: dict[tuple[model.Declaration, model.Declaration], Span] = {}
         self.impure: set[model.Declaration] = set()
-        self.pure_calls: list[tuple[Span, model.Rule]] = []
+        self.pure_calls: list[tuple[Span, model.Rule | model.Table]] = []
+        self.table_calls: list[model.Call] = []
         # Each assignment has the lineage of the ruleset that makes it, and each change its id.
         self.assignments: list[tuple[Span, model.Field, set[str]]] = []
         self.changes: dict[model.Field, list[tuple[Span, str]]] = defaultdict(list)
+        self.values: dict[model.Variable, model.Expr] = {}  # what each local starts as
         self.choices: dict[str, list[model.Type]] = defaultdict(list)
         self.choosers: dict[str, list[model.Declaration | None]] = defaultdict(list)  # of each
         self.countdowns: dict[model.Event, list[model.Countdown]] = defaultdict(list)
@@ -91,6 +93,7 @@ class Scope:
         self.present: frozenset[Path] = frozenset()  # optionals that are known not to be none
         self.event: model.Event | None = None  # in a handler
         self.step: model.Text | None = None
+        self.in_loop = False
         self.may_roll = False
         self.may_ask_odds = False
         self.sees_board = False

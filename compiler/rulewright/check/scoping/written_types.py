@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from rulewright import model
 from rulewright.check.scoping.scope import Scope
 from rulewright.diagnostics import Code, quoted
@@ -64,8 +66,11 @@ def whole_number(scope: Scope, node: tree.Expr) -> int | None:
         scope.world.invalid(node.span)
         return None
     message = "This must be a whole number, or a constant that is written as one."
-    hint = None
+    hint = fix = None
     if isinstance(node, tree.Binary) and node.operator == "-":
-        hint = f"For a range, write `{node.left.span.text}..{node.right.span.text}`."
-    scope.world.error(Code.TYPE, node.span, message, hint)
+        # A percentile table prints 1 as 01, and 100 as 00.
+        low, high = (re.sub(r"^0+(?=\d)", "", end.span.text) for end in (node.left, node.right))
+        fix = f"{low}..{'1' + zeros if (zeros := node.right.span.text) in ('00', '000') else high}"
+        hint = f"For a range, write `{fix}`."
+    scope.world.error(Code.TYPE, node.span, message, hint, fix=fix)
     return None

@@ -75,6 +75,10 @@ def check_target(scope: Scope, target: model.Expr) -> None:
             if _may_vary(part.index):
                 message = "Work this index out first, with `let`."
                 world.error(Code.ASSIGNMENT, part.index.span, message)
+            calls = model.find(model.Call, part.index)
+            world.pure_calls += (
+                (c.span, c.target) for c in calls if isinstance(c.target, model.Table)
+            )
             part = part.items
         else:
             part = part.value

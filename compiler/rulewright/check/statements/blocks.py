@@ -27,7 +27,8 @@ def check_block(scope: Scope, nodes: Sequence[tree.Statement]) -> list[Statement
     reachable = len(nodes)  # how many can run
     for place, node in enumerate(nodes):
         if place == reachable:
-            message = "This can never run, since the rule has ended before it."
+            what = "loop" if model.breaks(body[-1:]) else "rule"
+            message = f"This can never run, since the {what} has ended before it."
             hint = "Move it up, or remove it."
             scope.world.report.add(Code.UNREACHABLE, node.span, message, hint)
         if (statement := _statement(scope, node)) and place < reachable:
@@ -74,6 +75,10 @@ def _statement(scope: Scope, node: tree.Statement) -> Statement | None:
             return _trigger(scope, node)
         case tree.Require():
             return _require(scope, node)
+        case tree.Evaluate(value=tree.Name(text="break")) if not scope.knows("break"):
+            if scope.in_loop:
+                return model.Break(node.span)
+            message = "`break` belongs directly in a `for` or a `while`."
         case tree.Evaluate():
             return _evaluate(scope, node)
         case tree.Script():
@@ -110,7 +115,9 @@ def _let(scope: Scope, node: tree.Let) -> Statement:
         elif node.mutable:
             type_ = INT if type_ is POOL else widened(type_)
             value = scope.convert(value, type_)
-    return model.Let(node.span, scope.declare(node.name, type_, node.mutable), value)
+    variable = scope.declare(node.name, type_, node.mutable)
+    scope.world.values[variable] = value
+    return model.Let(node.span, variable, value)
 
 
 def _if(scope: Scope, node: tree.If) -> Statement:
@@ -138,11 +145,13 @@ def _loop(scope: Scope, node: tree.Loop) -> Statement:
         items, item = items_of(scope, node.value)
         _forget_changes(scope, node.body)
         inner = scope.inner()
-        variable = inner.declare(node.name, item)
+        variable, inner.in_loop = inner.declare(node.name, item), True
         return model.For(node.span, variable, items, check_block(inner, node.body))
     _forget_changes(scope, node.body)
     test = scope.check(node.value, BOOL, "A condition")
-    return model.While(node.span, test, check_block(scope.inner(present_if(test, True)), node.body))
+    inner = scope.inner(present_if(test, True))
+    inner.in_loop = True
+    return model.While(node.span, test, check_block(inner, node.body))
 
 
 def _forget_changes(scope: Scope, body: Sequence[tree.Statement]) -> None:
@@ -292,6 +301,7 @@ def _expect(scope: Scope, node: tree.Expect) -> Statement:
 
 def _expect_error(scope: Scope, node: tree.ExpectError) -> Statement:
     inner = scope.inner()
+    inner.in_loop = False
     body = check_block(inner, node.body)
     scope.present &= inner.present
     return model.ExpectError(node.span, node.message, body)

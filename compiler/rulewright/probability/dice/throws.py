@@ -13,11 +13,12 @@ from typing import Any
 
 from rulewright import model
 from rulewright.probability.dice import sums
+from rulewright.probability.dice.replaying import replayed
 from rulewright.probability.dice.tallies import Faces, Group, Tally, ordered, tallied
 from rulewright.probability.ir.demand import Question
 from rulewright.probability.ir.plans import Throw
 from rulewright.probability.ir.spread import Budget, Spread, Values, certain, require_printable
-from rulewright.runtime import Dice, Pool, RuleError
+from rulewright.runtime import Dice, Pool, RuleError, Table
 from rulewright.runtime.dice import _Die
 from rulewright.runtime.pools import _keep
 
@@ -36,6 +37,15 @@ def thrown(throw: Throw, operands: Values, budget: Budget) -> Spread:
             return Spread([], [(str(error), 1)], 1)
     if throw.demand is None:
         return certain(0 if throw.totalled else Pool((), 0, dice))
+    if any(die.apart for _, die in dice._groups):
+
+        def play(table: Table) -> object:
+            pool = operands[0] if isinstance(operands[0], Pool) else table._roll(dice)
+            pool = table._reroll(pool, *operands[1:split]) if throw.reroll else pool
+            pool = _keep(pool, *keep) if keep else pool
+            return pool.total if throw.totalled else pool
+
+        return replayed(play, budget)
     if isinstance(operands[0], Pool):
         groups = _rerolled(*operands[:split])
     elif throw.reroll:
@@ -69,11 +79,15 @@ def thrown(throw: Throw, operands: Values, budget: Budget) -> Spread:
 def _weights(die: _Die) -> sums.Weights:
     once = dict.fromkeys(die.faces, 1) if isinstance(die.faces, range) else Counter(die.faces)
     weights: dict[int, int] = once
-    top, sides = max(once), len(die.faces)
+    triggers, sides = die.triggers, len(die.faces)
     for depth in range(1, die.depth + 1):
-        further, weights = weights, {f: n * sides**depth for f, n in once.items() if f != top}
-        for face, ways in further.items():
-            weights[top + face] = weights.get(top + face, 0) + once[top] * ways
+        further, weights = (
+            weights,
+            {f: n * sides**depth for f, n in once.items() if f not in triggers},
+        )
+        for first in triggers:
+            for face, ways in further.items():
+                weights[first + face] = weights.get(first + face, 0) + once[first] * ways
     return weights if die.sign > 0 else sums.negated(weights)
 
 

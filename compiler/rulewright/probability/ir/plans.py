@@ -54,7 +54,7 @@ class Pause(model.Statement):
     """A place where states wait for each other, and equal ones merge. Most then draw something."""
 
     live: Live  # after it, apart from what is drawn
-    source: Throw | Plan | Dispatch | None = None
+    source: Throw | Plan | Dispatch | model.Function | None = None
     operands: list[Operand] = field(default_factory=list)
     drawn: list[model.Variable] = field(default_factory=list)
 

@@ -30,10 +30,6 @@ class Repeat(model.Statement):
     bounded: bool  # it goes through a list, so it can't come back to a state
 
 
-class Break(model.Statement):
-    pass
-
-
 @node
 class Routine:
     """A rule, a handler or a question. Each `Return` is bare, and gives the `results`."""

@@ -26,6 +26,12 @@ def pause_for(needs: Needs, draw: Draw) -> Pause:
             pause.source, pause.operands = dispatch_for(needs, trigger, wanted[:-1], wanted[-1])
         case model.Call(target=model.Rule() as rule) as call:
             pause.source, pause.operands = _call(needs, rule, call.arguments, wanted[0])
+        case model.Builtin(function=function) as call if (
+            function.random and function is not Function.REROLL
+        ):
+            needs.risks += 1
+            pause.source = function
+            pause.operands = [Operand(each, each.type, ALL) for each in call.arguments]
         case pool:
             pause.source, pause.operands = _throw(needs, pool, wanted[0])
     for operand in pause.operands:

@@ -9,8 +9,8 @@ from fractions import Fraction
 from typing import Any, TypeVar
 
 from rulewright import model
-from rulewright.model import BOOL, INT, Expr, Function, Statement
-from rulewright.probability.ir.routines import Break, Draw, Randomness, Repeat, operands
+from rulewright.model import BOOL, INT, Break, Expr, Function, Statement
+from rulewright.probability.ir.routines import Draw, Randomness, Repeat, operands
 
 _Code = TypeVar("_Code", bound=model.Code)
 _Settled = model.Local | model.Literal | model.Label
@@ -112,7 +112,7 @@ class Hoister:
                 not self._is_random(on)
             ):
                 return replace(expr, arguments=[self._rebuilt(roll, out), on])
-            case model.Roll() | model.Builtin(function=Function.REROLL):
+            case _ if model.is_random(expr):
                 return self._rebuilt(expr, out)
             case model.Call(target=model.Rule() as rule) if self._is_random(rule):
                 return self._rebuilt(expr, out)
@@ -125,7 +125,11 @@ class Hoister:
                 if thrown and isinstance(count, _Settled) and (source := self._source(pool, out)):
                     return replace(expr, arguments=[source, count])
             case model.Convert(value=pool) if pool.type is model.POOL:
-                if not isinstance(pool, model.Call) and (source := self._source(pool, out)):
+                is_whole = (
+                    isinstance(pool, model.Call)
+                    or getattr(pool, "function", None) is Function.EXPLODE_POOL
+                )
+                if not is_whole and (source := self._source(pool, out)):
                     return model.Convert(expr.span, expr.type, source)
         return None
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import assert_never
 
 from rulewright import model
-from rulewright.model import BOOL, Expr, Function, Statement
-from rulewright.probability.ir.routines import BeforeThrow, Break, Draw, Randomness, Repeat, Routine
+from rulewright.model import BOOL, Break, Expr, Function, Statement
+from rulewright.probability.ir.routines import BeforeThrow, Draw, Randomness, Repeat, Routine
 from rulewright.probability.planning.hoisting import Hoister, for_each, negation, temporary, when
 
 
@@ -83,11 +83,11 @@ class _Lowering:
                 self._if(statement, out)
             case model.For():
                 items, body = hoist.value(statement.items, out), self.block(statement.body)
-                if any(map(self._is_random, statement.body)):
+                if any(map(self._is_random, statement.body)) or model.find(Break, statement):
                     out += for_each(statement.variable, items, body)
                 else:
                     out.append(model.For(span, statement.variable, items, body))
-            case model.While() if self._is_random(statement):
+            case model.While() if self._is_random(statement) or model.find(Break, statement):
                 head: list[Statement] = []
                 head.append(when(negation(hoist.value(statement.test, head)), [Break(span)]))
                 out.append(Repeat(span, head + self.block(statement.body), bounded=False))
@@ -95,7 +95,7 @@ class _Lowering:
                 out.append(model.While(span, statement.test, self.block(statement.body)))
             case model.Trigger() if self._is_random(statement):
                 self._trigger(statement, out)
-            case model.Trigger():
+            case model.Trigger() | Break():
                 out.append(statement)
             case model.Step() | model.Say() | model.Show():
                 pass  # it only tells what happens

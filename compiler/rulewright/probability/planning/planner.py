@@ -60,4 +60,6 @@ def _is_complete(table: model.Table) -> bool:
     """Whether it has a row for any key at all."""
     key = table.parameters[0].type
     listed = key is model.BOOL or (isinstance(key, model.Enum) and not key.is_scale)
-    return listed or model.is_int(key) or any(not row.keys for row in table.rows)
+    return (
+        listed or (model.is_int(key) and table.complete) or any(not row.keys for row in table.rows)
+    )

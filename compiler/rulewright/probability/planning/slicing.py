@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import assert_never
 
 from rulewright import model
-from rulewright.model import Expr, Statement
+from rulewright.model import Break, Expr, Statement
 from rulewright.probability.ir import field_demands
 from rulewright.probability.ir.demand import (
     ALL,
@@ -21,7 +21,7 @@ from rulewright.probability.ir.demand import (
     replaced,
 )
 from rulewright.probability.ir.plans import Cycle, Pause, Plan, Summary
-from rulewright.probability.ir.routines import Break, Draw, Repeat, Routine
+from rulewright.probability.ir.routines import Draw, Repeat, Routine
 from rulewright.probability.planning.draws import dispatch_for, pause_for
 from rulewright.probability.planning.merge_points import is_costly, with_merges
 from rulewright.probability.planning.needs import Callees, Needs
@@ -73,7 +73,7 @@ class _Slicer(Needs):
             return pause_for(self, statement)
         if isinstance(statement, Repeat):
             return self._repeat(statement)
-        statement = statement if isinstance(statement, Break) else model.sealed(statement)
+        statement = model.sealed(statement)
         match statement:
             case model.Let():
                 self.need(statement.value, self.live.pop(statement.variable, None))

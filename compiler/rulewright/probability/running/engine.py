@@ -7,6 +7,8 @@ from math import gcd, lcm
 from typing import Any
 
 from rulewright import model
+from rulewright.model import Function
+from rulewright.probability.dice.replaying import called
 from rulewright.probability.dice.throws import thrown
 from rulewright.probability.ir.plans import Dispatch, Plan, Throw
 from rulewright.probability.ir.spread import (
@@ -136,14 +138,20 @@ class Engine:
             self._budget.spend(len(outcomes) + 1)
         return reached, scale
 
-    def _drawn(self, source: Throw | Plan | Dispatch, key: object, operands: Values) -> Spread:
+    def _drawn(
+        self, source: Throw | Plan | Dispatch | Function, key: object, operands: Values
+    ) -> Spread:
         if (spread := self._spreads.get((source, key))) is None:
             if isinstance(source, Plan):
                 spread = self.run(source, operands)
             elif isinstance(source, Dispatch):
                 spread = self._dispatched(source, operands)
             else:
-                spread = thrown(source, operands, self._budget)
+                spread = (
+                    called(source, operands, self._budget)
+                    if isinstance(source, Function)
+                    else thrown(source, operands, self._budget)
+                )
                 spread = spread if self._exact else _in_floats(spread)
             self._spreads[source, key] = spread
         return spread

@@ -15,10 +15,9 @@ from rulewright.emit.fragments import tuple_of
 from rulewright.emit.lines import block
 from rulewright.emit.stretches import StretchWriter
 from rulewright.load import Program
-from rulewright.model import Statement
+from rulewright.model import Break, Statement
 from rulewright.probability.ir.demand import Demand
 from rulewright.probability.ir.plans import Cycle, Pause, Plan, Throw
-from rulewright.probability.ir.routines import Break
 from rulewright.probability.ir.spread import Values
 from rulewright.probability.running.state_keys import Keys, is_own_key
 from rulewright.runtime import Table

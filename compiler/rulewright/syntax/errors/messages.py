@@ -8,7 +8,7 @@ from string import Template
 from typing import NamedTuple
 
 from rulewright.diagnostics import Code, Diagnostic, Note, Span, listing, nearest
-from rulewright.syntax.errors import recovery
+from rulewright.syntax.errors import notation, recovery
 from rulewright.syntax.errors.recovery import DECLARATION_WORDS, PREFIXES
 from rulewright.syntax.errors.slips import SLIPS
 from rulewright.syntax.tokens import CLOSERS, RESERVED, Token
@@ -45,7 +45,23 @@ class Stumble(NamedTuple):
 
 
 def explain(stumble: Stumble) -> Diagnostic:
-    return _unclosed(stumble) or _misspelt_keyword(stumble) or _slip(stumble) or _plainly(stumble)
+    found = _foreign_dice(stumble) or _unclosed(stumble) or _misspelt_keyword(stumble)
+    return found or _slip(stumble) or _plainly(stumble)
+
+
+def _foreign_dice(stumble: Stumble) -> Diagnostic | None:
+    source, stop = stumble.token.span.source, stumble.token.span.start
+    pattern = re.compile(rf"(?P<roll>\broll +)?\b(?P<dice>{notation.NOTATION})")
+    for match in pattern.finditer(source.text, max(0, stop - _REACH), stop + _REACH):
+        if match.start("dice") < stop < match.end():
+            dice, rolled = match["dice"], bool(match["roll"]) or stumble.goal == "expression"
+            message, hint = (
+                f"`{dice}` is another tool's way to write dice.",
+                notation.advice(dice, rolled),
+            )
+            span, fix = Span(source, *match.span()), notation.our_form(dice, rolled)
+            return Diagnostic(Code.SYNTAX, span, message, hint, fix=fix)
+    return None
 
 
 def _unclosed(stumble: Stumble) -> Diagnostic | None:

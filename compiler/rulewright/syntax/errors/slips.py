@@ -61,7 +61,17 @@ _EXPRESSIONS = [
         "A field follows a dot.",
         "$owner.$field",
     ),
-    Slip(r"‸%", "There are no percentages or remainders.", "For 50%, multiply by `0.5`."),
+    _instead(
+        r"(?P<it>(?P<a>[\w.]+|\([^()]*\))_‸(?:%|mod\b)_(?!(?:of|then|else|and|or)\b)(?P<b>[\w.]+|\([^()]*\)))",
+        "A remainder has no sign of its own.",
+        "remainder($a, $b)",
+    ),
+    _instead(
+        r"(?P<it>(?P<n>[a-z_]\w*) ‸(?P<die>d(?:\d+|F)))\b",
+        "A number of dice goes in brackets.",
+        "($n)$die",
+    ),
+    Slip(r"‸%", "There are no percentages.", "For 50%, multiply by `0.5`."),
     _instead(r"(?P<it>(?P<sign>[-+])‸(?P=sign))", "There is no `$it`.", "$sign= 1"),
     Slip(r"(?P<it>/‸=)", "There is no `/=`.", "Divide and round, like `x = floor(x / 2)`."),
     _instead(r"(?P<it>=‸\+) ", "To add, the `+` comes first.", "+="),

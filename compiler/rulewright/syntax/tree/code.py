@@ -73,12 +73,7 @@ class Text(Expr):
 @node
 class Dice(Expr):
     count: Expr
-    sides: int | None  # None for a Fudge die
-
-
-@node
-class CustomDie(Expr):
-    faces: list[int]
+    sides: int | Expr | list[int] | None  # a custom die lists its faces, and a Fudge die has None
 
 
 @node
@@ -326,7 +321,6 @@ AnyExpr = (
     | Literal
     | Text
     | Dice
-    | CustomDie
     | ListOf
     | Record
     | Comprehension

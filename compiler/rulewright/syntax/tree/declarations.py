@@ -77,6 +77,7 @@ class Table(Declaration):
     parameters: list[Parameter] | None
     result: Expr | None
     rows: list[Row]
+    dice: Expr | None = None  # that are rolled for its first key
 
 
 @node

@@ -1,0 +1,76 @@
+"""What the dice of a table can total, as far as that is known without running anything."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from rulewright import model
+from rulewright.model import Expr, Function
+from rulewright.runtime import Dice, RuleError
+from rulewright.runtime.dice import _copies, _dice, _Die, _digits, _explode, _flat, _sized
+
+_MOST_SUMS = 1_000_000  # to try, beyond which every number between the ends is taken to be possible
+
+
+def totals_of(expr: Expr) -> list[tuple[int, int]] | None:
+    """The runs of totals that can be thrown, in rising order, each by its ends."""
+    try:
+        dice = _value(expr)
+    except (RuleError, ValueError, RecursionError):
+        return None
+    assert isinstance(dice, Dice)
+    each = [faces for count, die in dice._groups for faces in [_shown(die)] * count]
+    totals, tried = {dice._bonus}, 0
+    for faces in each:
+        if (tried := tried + len(totals) * len(faces)) > _MOST_SUMS:
+            return [(dice._bonus + sum(map(min, each)), dice._bonus + sum(map(max, each)))]
+        totals = {total + face for total in totals for face in faces}
+    starts = sorted(total for total in totals if total - 1 not in totals)
+    return list(
+        zip(starts, sorted(total for total in totals if total + 1 not in totals), strict=True)
+    )
+
+
+def _shown(die: _Die) -> Sequence[int]:
+    triggers, shown = set(die.triggers), set(die.faces)
+    for _ in range(die.depth):
+        if len(shown) * len(triggers) > _MOST_SUMS // die.depth:
+            low, high = min(die.faces), max(die.faces)
+            ends = [end * times * die.sign for end in (low, high) for times in (1, die.depth + 1)]
+            return range(min(ends), max(ends) + 1)
+        shown = set(die.faces) - triggers | {face + more for face in triggers for more in shown}
+    return [face * die.sign for face in shown]
+
+
+def _value(expr: Expr) -> Any:
+    """Raises `ValueError` for whatever is not written out."""
+    match expr:
+        case model.Literal(value=int(number)):
+            return number
+        case model.ConstRef(const=const) if hasattr(const, "value"):
+            return _value(const.value)
+        case model.Convert(value=inner) if expr.type is model.DICE:
+            return _flat(_value(inner))
+        case model.Dice(count=count, faces=faces):
+            return _dice(_value(count), len(faces) if isinstance(faces, range) else tuple(faces))
+        case model.ListOf(items=items):
+            return [*map(_value, items)]
+        case model.Range(low=model.Expr() as low, high=model.Expr() as high):
+            return range(_value(low), _value(high) + 1)
+        case model.Unary(operator="-", operand=operand):
+            return -_value(operand)
+        case model.Binary(operator="+" | "-" as sign, left=left, right=right):
+            return _value(left) + (_value(right) if sign == "+" else -_value(right))
+        case model.Builtin(function=function, arguments=arguments) if function in _MAKERS:
+            return _MAKERS[function](*map(_value, arguments))
+    raise ValueError
+
+
+_MAKERS: dict[Function, Callable[..., Dice]] = {
+    Function.D: _sized,
+    Function.COPIES: _copies,
+    Function.DIGITS: _digits,
+    Function.EXPLODE: _explode,
+    Function.AGAIN: _explode,  # whose totals are the same
+}
