@@ -60,6 +60,7 @@ __all__ = [
     "DoubledSize",
     "Draining",
     "Effortless",
+    "Encounter",
     "Exposed",
     "ExtraBrawn",
     "ExtraDamage",
@@ -167,6 +168,7 @@ __all__ = [
     "move",
     "obstacle_to",
     "perform",
+    "play_encounter",
     "range_zones",
     "redirect",
     "resist",
@@ -179,6 +181,7 @@ __all__ = [
     "skill_points",
     "specialty",
     "spends_luck",
+    "stalemate",
     "starting_advantages",
     "starting_level",
     "stat_points",
@@ -1664,6 +1667,15 @@ def _offered(
     return _Choice(name, by, tuple(_short(options[: _MOST_ITEMS + 1])), default, words)
 
 
+def _is_as_saved(option: object, saved: object) -> bool:
+    """Both are plain JSON. The option's kind may have gained fields since it was saved."""
+    if isinstance(option, dict) and isinstance(saved, dict):
+        return all(key in option and _is_as_saved(option[key], saved[key]) for key in saved)
+    if isinstance(option, list) and isinstance(saved, list):
+        return len(option) == len(saved) and all(map(_is_as_saved, option, saved))
+    return option == saved
+
+
 def _answer_key(text: str) -> str:
     number = text.strip().lstrip("+").replace("\u2212", "-")
     return number if number.lstrip("-")[:1].isdigit() else _label_key(text)
@@ -1992,7 +2004,7 @@ class Table:
         if self._resumed:
             name, place, given = self._resumed.popleft()
             in_range = name == choice.name and place in range(len(choice.options))
-            if not in_range or _plain(choice.options[place]) != given:
+            if not in_range or not _is_as_saved(_plain(choice.options[place]), given):
                 raise RuleError(_FOREIGN_CHOICE)
         elif self._open:
             (name, offer, given), self._open = self._open, None
@@ -2441,7 +2453,7 @@ class Check(_Record, name="Check"):
 
     def __init__(
         self,
-        fighter: Fighter,
+        fighter: Fighter | str,
         total: int = 0,
         success: bool = False,
         *,
@@ -2505,7 +2517,7 @@ class _Throw(_Record, name="Throw"):
 
     def __init__(
         self,
-        fighter: Fighter,
+        fighter: Fighter | str,
         bonus: int,
         total: int,
         doubled: bool,
@@ -3117,6 +3129,15 @@ class Character(_Record, name="Character"):
             )
         )
 
+    @property
+    def underpriced(self) -> tuple[Technique, ...]:
+        return _alone(
+            lambda table: _gathered(
+                technique
+                for technique in table._passes(self.techniques) if _unmodified(technique).cost < 0
+            )
+        )
+
     @staticmethod
     @_once
     def _fields() -> tuple[_Field, ...]:
@@ -3393,6 +3414,28 @@ class Character(_Record, name="Character"):
                     ".",
                 ),
             )
+        if _unmodified(self).advantages < 0:
+            self._breach(
+                None,
+                "advantages_counted",
+                _text(
+                    self.name,
+                    " can't start from ",
+                    _unmodified(self).advantages,
+                    " advantages. For more, write `earned_advantages`.",
+                ),
+            )
+        if len(self.underpriced) != 0:
+            self._breach(
+                None,
+                "fair_prices",
+                _text(
+                    self.name,
+                    " can't know ",
+                    _item(self.underpriced, 0).name,
+                    ": only drawbacks may lower its cost.",
+                ),
+            )
 
     def _set_level(self, value: int) -> Character:
         copy = self._opened()
@@ -3431,16 +3474,20 @@ class Fighter(_Record, name="Fighter"):
         "armor_lost",
         "base_hp",
         "brawn",
+        "build",
         "can_move",
         "defense",
         "fatigue",
         "further_stats",
         "hp",
+        "in_encounter",
         "initiative",
+        "intent",
         "learning",
         "level",
         "loses_turn",
         "luck",
+        "luck_needs",
         "masteries",
         "max_hp",
         "new_fatigue",
@@ -3460,7 +3507,11 @@ class Fighter(_Record, name="Fighter"):
 
     entries: ClassVar[_Entries[Fighter]] = _Entries("Fighter")
 
-    _unseen = ("armor_lost", "ratings")
+    _shown: ClassVar[Mapping[str, str]] = {
+        "zone": "zone", "hp": "HP", "fatigue": "fatigue", "rerolls": "rerolls"
+    }
+    _tracks = ("hp", "fatigue", "rerolls")
+    _unseen = ("armor_lost", "ratings", "in_encounter", "intent", "luck_needs", "build")
 
     brawn: int
     agility: int
@@ -3513,6 +3564,10 @@ class Fighter(_Record, name="Fighter"):
     """Whether the fighter has a condition that can be shaken off."""
     armor_lost: int
     ratings: tuple[int, ...]
+    in_encounter: bool
+    intent: Technique | None
+    luck_needs: int | None
+    build: Character | None
     _written_base_hp: Any
     _written_max_hp: Any
     _written_hp: Any
@@ -3557,6 +3612,10 @@ class Fighter(_Record, name="Fighter"):
         afflicted: bool = False,
         armor_lost: int = 0,
         ratings: Sequence[int] = _UNSET,
+        in_encounter: bool = False,
+        intent: Technique | str | None = None,
+        luck_needs: int | None = None,
+        build: Character | str | None = None,
         *,
         name: str = "Fighter",
         about: str = "",
@@ -3623,6 +3682,10 @@ class Fighter(_Record, name="Fighter"):
             _Field("afflicted", "afflicted", bool, "_written_afflicted"),
             _Field("armor_lost", "armor_lost", int, "_written_armor_lost"),
             _Field("ratings", "ratings", _Many(int), "_written_ratings"),
+            _Field("in_encounter", "in_encounter", bool),
+            _Field("intent", "intent", _Maybe(Technique)),
+            _Field("luck_needs", "luck_needs", _Maybe(int)),
+            _Field("build", "build", _Maybe(Character)),
         )
 
     def _key(self) -> tuple[object, ...]:
@@ -3659,6 +3722,10 @@ class Fighter(_Record, name="Fighter"):
             self.afflicted,
             self.armor_lost,
             self.ratings,
+            self.in_encounter,
+            self.intent,
+            self.luck_needs,
+            self.build,
         )
 
     def _opened(self) -> Fighter:
@@ -3699,6 +3766,10 @@ class Fighter(_Record, name="Fighter"):
         copy.afflicted = self.afflicted
         copy.armor_lost = self.armor_lost
         copy.ratings = self.ratings
+        copy.in_encounter = self.in_encounter
+        copy.intent = self.intent
+        copy.luck_needs = self.luck_needs
+        copy.build = self.build
         copy._written_base_hp = self._written_base_hp
         copy._written_max_hp = self._written_max_hp
         copy._written_hp = self._written_hp
@@ -3762,6 +3833,8 @@ class Fighter(_Record, name="Fighter"):
         _verified(self.styles)
         _verified(self.techniques)
         _verified(self.defense)
+        _verified(self.intent)
+        _verified(self.build)
 
     def _set_hp(self, value: int) -> Fighter:
         if abs(value) > _LARGEST:
@@ -3828,6 +3901,38 @@ class Fighter(_Record, name="Fighter"):
         copy.__class__ = Fighter
         return copy
 
+    def _set_in_encounter(self, value: bool) -> Fighter:
+        copy = self._opened()
+        copy.in_encounter = value
+        copy.__class__ = Fighter
+        return copy
+
+    def _set_intent(self, value: Technique | None) -> Fighter:
+        copy = self._opened()
+        copy.intent = value
+        copy._unchecked = True
+        copy.__class__ = Fighter
+        return copy
+
+    def _set_luck_needs(self, value: int | None) -> Fighter:
+        copy = self._opened()
+        copy.luck_needs = value
+        copy.__class__ = Fighter
+        return copy
+
+    def _set_build(self, value: Character | None) -> Fighter:
+        copy = self._opened()
+        copy.build = value
+        copy._unchecked = True
+        copy.__class__ = Fighter
+        return copy
+
+    def _set_name(self, value: str) -> Fighter:
+        copy = self._opened()
+        copy.name = value
+        copy.__class__ = Fighter
+        return copy
+
 
 class Technique(_Record, name="Technique"):
     """A move in one style, built from modifiers. Without any it has Difficulty 0 and tires you
@@ -3850,9 +3955,11 @@ class Technique(_Record, name="Technique"):
         "_written_fine_work",
         "_written_harms",
         "_written_healing_cost",
+        "_written_healing_dice",
         "_written_heals_others",
         "_written_illusion_penalty",
         "_written_illusion_size",
+        "_written_most_charge",
         "_written_most_targets",
         "_written_moves",
         "_written_needs_grip",
@@ -3877,10 +3984,12 @@ class Technique(_Record, name="Technique"):
         "fine_work",
         "harms",
         "healing_cost",
+        "healing_dice",
         "heals_others",
         "illusion_penalty",
         "illusion_size",
         "improvised",
+        "most_charge",
         "most_targets",
         "moves",
         "needs_grip",
@@ -3925,6 +4034,8 @@ class Technique(_Record, name="Technique"):
         "stealth_bonus",
         "illusion_penalty",
         "illusion_size",
+        "most_charge",
+        "healing_dice",
     )
 
     style: Style
@@ -3966,6 +4077,8 @@ class Technique(_Record, name="Technique"):
     stealth_bonus: int
     illusion_penalty: int
     illusion_size: int
+    most_charge: int
+    healing_dice: int
     _written_cost: Any
     _written_accuracy: Any
     _written_effortless: Any
@@ -3993,6 +4106,8 @@ class Technique(_Record, name="Technique"):
     _written_stealth_bonus: Any
     _written_illusion_penalty: Any
     _written_illusion_size: Any
+    _written_most_charge: Any
+    _written_healing_dice: Any
 
     def __init__(
         self,
@@ -4027,6 +4142,8 @@ class Technique(_Record, name="Technique"):
         stealth_bonus: int = 0,
         illusion_penalty: int = 0,
         illusion_size: int = 1,
+        most_charge: int = 0,
+        healing_dice: int = 0,
         *,
         name: str = "Technique",
         about: str = "",
@@ -4082,6 +4199,8 @@ class Technique(_Record, name="Technique"):
             _Field("stealth_bonus", "stealth_bonus", int, "_written_stealth_bonus"),
             _Field("illusion_penalty", "illusion_penalty", int, "_written_illusion_penalty"),
             _Field("illusion_size", "illusion_size", int, "_written_illusion_size"),
+            _Field("most_charge", "most_charge", int, "_written_most_charge"),
+            _Field("healing_dice", "healing_dice", int, "_written_healing_dice"),
         )
 
     def _key(self) -> tuple[object, ...]:
@@ -4117,6 +4236,8 @@ class Technique(_Record, name="Technique"):
             self.stealth_bonus,
             self.illusion_penalty,
             self.illusion_size,
+            self.most_charge,
+            self.healing_dice,
         )
 
     def _opened(self) -> Technique:
@@ -4156,6 +4277,8 @@ class Technique(_Record, name="Technique"):
         copy.stealth_bonus = self.stealth_bonus
         copy.illusion_penalty = self.illusion_penalty
         copy.illusion_size = self.illusion_size
+        copy.most_charge = self.most_charge
+        copy.healing_dice = self.healing_dice
         copy._written_cost = self._written_cost
         copy._written_accuracy = self._written_accuracy
         copy._written_effortless = self._written_effortless
@@ -4183,6 +4306,8 @@ class Technique(_Record, name="Technique"):
         copy._written_stealth_bonus = self._written_stealth_bonus
         copy._written_illusion_penalty = self._written_illusion_penalty
         copy._written_illusion_size = self._written_illusion_size
+        copy._written_most_charge = self._written_most_charge
+        copy._written_healing_dice = self._written_healing_dice
         return copy
 
     def _resolve(self) -> None:
@@ -4208,6 +4333,8 @@ class Technique(_Record, name="Technique"):
         self.stealth_bonus = self._settle("stealth_bonus", self._written_stealth_bonus)
         self.illusion_penalty = self._settle("illusion_penalty", self._written_illusion_penalty)
         self.illusion_size = self._settle("illusion_size", self._written_illusion_size)
+        self.most_charge = self._settle("most_charge", self._written_most_charge)
+        self.healing_dice = self._settle("healing_dice", self._written_healing_dice)
         self.damage_column = (
             _column(_aside(), self.style, Purpose.Damage)
             if self._written_damage_column is _UNSET
@@ -4265,6 +4392,12 @@ class Technique(_Record, name="Technique"):
                 "improvising_tires",
                 "An improvised technique always gives Fatigue, so it can't be Effortless.",
             )
+        if not (not self.improvised or _unmodified(self).cost >= 0):
+            self._breach(
+                None,
+                "fairly_improvised",
+                "Only drawbacks may lower the cost of an improvised technique.",
+            )
 
 
 class _Windup(_Record, name="Windup"):
@@ -4278,7 +4411,7 @@ class _Windup(_Record, name="Windup"):
 
     def __init__(
         self,
-        user: Fighter,
+        user: Fighter | str,
         delay: int,
         bonus: int,
         *,
@@ -4351,8 +4484,8 @@ class Blow(_Record, name="Blow"):
 
     def __init__(
         self,
-        attacker: Fighter,
-        defender: Fighter,
+        attacker: Fighter | str,
+        defender: Fighter | str,
         hit: bool = False,
         critical: bool = False,
         damage: int = 0,
@@ -4486,8 +4619,8 @@ class _Contest(_Record, name="Contest"):
 
     def __init__(
         self,
-        attacker: Fighter,
-        defender: Fighter,
+        attacker: Fighter | str,
+        defender: Fighter | str,
         guard: Technique | str | None,
         margin: int,
         critical: bool,
@@ -4574,7 +4707,7 @@ class Volley(_Record, name="Volley"):
 
     def __init__(
         self,
-        attacker: Fighter,
+        attacker: Fighter | str,
         blows: Sequence[Blow] = (),
         *,
         name: str = "Volley",
@@ -4759,8 +4892,8 @@ class Feat(_Record, name="Feat"):
 
     def __init__(
         self,
-        user: Fighter,
-        target: Fighter | None = None,
+        user: Fighter | str,
+        target: Fighter | str | None = None,
         success: bool = False,
         sensed: bool = False,
         illusions: Sequence[Illusion] = (),
@@ -4936,7 +5069,7 @@ class _Scene(_Record, name="Scene"):
 
     def __init__(
         self,
-        fighters: Sequence[Fighter],
+        fighters: Sequence[Fighter | str],
         cues: Sequence[_Cue],
         *,
         name: str = "Scene",
@@ -4995,6 +5128,74 @@ class _Scene(_Record, name="Scene"):
         return copy
 
 
+class Encounter(_Record, name="Encounter"):
+    """A fight between the party and their foes. It lasts until only one side has anyone
+    standing.
+    """
+
+    __slots__ = ("distance", "foes", "party")
+
+    entries: ClassVar[_Entries[Encounter]] = _Entries("Encounter")
+
+    party: tuple[Fighter, ...]
+    foes: tuple[Fighter, ...]
+    distance: int
+    """How many zones lie between the two sides as it begins."""
+
+    def __init__(
+        self,
+        party: Sequence[Fighter | str] = (),
+        foes: Sequence[Fighter | str] = (),
+        distance: int = 0,
+        *,
+        name: str = "Encounter",
+        about: str = "",
+        modifiers: Iterable[_Modifier] = (),
+        errata: _Errata = (),
+    ) -> None:
+        self._take(locals())
+
+    @staticmethod
+    @_once
+    def _fields() -> tuple[_Field, ...]:
+        return (
+            _Field("party", "party", _Many(Fighter)),
+            _Field("foes", "foes", _Many(Fighter)),
+            _Field("distance", "distance", _Between(0, None)),
+        )
+
+    def _key(self) -> tuple[object, ...]:
+        return (self.party, self.foes, self.distance)
+
+    @staticmethod
+    def _make(party: tuple[Fighter, ...], foes: tuple[Fighter, ...], distance: int) -> Encounter:
+        self: Encounter = Encounter._draft()
+        self.name, self._unchecked = "Encounter", False
+        self._extras, self._handlers = _NO_EXTRAS, _NO_HANDLERS
+        self.party = party
+        self.foes = foes
+        self.distance = distance
+        self.__class__ = Encounter
+        _verified(party)
+        _verified(foes)
+        return self
+
+    def _opened(self) -> Encounter:
+        copy: Encounter = self._draft()
+        copy.name = self.name
+        copy._extras = self._extras
+        copy._handlers = self._handlers
+        copy._unchecked = self._unchecked
+        copy.party = self.party
+        copy.foes = self.foes
+        copy.distance = self.distance
+        return copy
+
+    def _check(self) -> None:
+        _verified(self.party)
+        _verified(self.foes)
+
+
 class _Swing(_Record, name="Swing"):
     __slots__ = ("foe", "lead", "user")
 
@@ -5006,8 +5207,8 @@ class _Swing(_Record, name="Swing"):
 
     def __init__(
         self,
-        user: Fighter,
-        foe: Fighter,
+        user: Fighter | str,
+        foe: Fighter | str,
         lead: int = 0,
         *,
         name: str = "Swing",
@@ -5593,7 +5794,13 @@ class Armoring(_Modifier, on=Technique, name="Armoring"):
     ) -> tuple[Fighter, int, int]:
         user = user._without(Braced)
         if _within_level(table, user, 1, user.armor_levels) > 0:
-            user = user._with(Braced(user.initiative - _armoring_lasts))
+            user = user._gaining(Braced(user.initiative - _armoring_lasts))
+            if table._story:
+                table._story.say(
+                    _text(
+                        user.name, " is Braced until count ", user.initiative - _armoring_lasts, "."
+                    )
+                )
         return user, delay, bonus
 
     def _on_soaking(
@@ -5663,7 +5870,11 @@ class Defenseless(_Modifier, on=Technique, name="Defenseless"):
         delay: int,
         bonus: int,
     ) -> tuple[Fighter, int, int]:
-        user = user._without(Exposed)._with(Exposed())
+        user = user._gaining(Exposed())
+        if table._story:
+            table._story.say(
+                _text(user.name, " is Exposed, with no defense for the rest of the round.")
+            )
         return user, delay, bonus
 
 
@@ -5928,10 +6139,11 @@ class Crumbling(_Modifier, on=Technique, name="Crumbling"):
         self, table: Table, owner: Technique, attacker: Fighter, defender: Fighter
     ) -> tuple[Fighter, Fighter]:
         lost = defender.armor_lost + _clamp(defender.armor, 0, armor_per_level * self.level)
-        if lost > 0:
-            defender = defender._without(Crumbled)._with(
-                Crumbled(_within(lost, 1, None, "The points of Crumbled"))
-            )
+        if lost == 0:
+            return attacker, defender
+        defender = defender._gaining(Crumbled(_within(lost, 1, None, "The points of Crumbled")))
+        if table._story:
+            table._story.say(_text(defender.name, "'s Armor crumbles to ", defender.armor, "."))
         return attacker, defender
 
 
@@ -5967,8 +6179,9 @@ class Restraining(_Modifier, on=Technique, name="Restraining"):
     def _on_overcame(
         self, table: Table, owner: Technique, attacker: Fighter, defender: Fighter
     ) -> tuple[Fighter, Fighter]:
-        if not defender._has(Restrained):
-            defender = defender._with(Restrained())
+        defender = defender._gaining(Restrained())
+        if table._story:
+            table._story.say(_text(defender.name, " is Restrained."))
         return attacker, defender
 
 
@@ -5998,8 +6211,9 @@ class Confusing(_Modifier, on=Technique, name="Confusing"):
     def _on_overcame(
         self, table: Table, owner: Technique, attacker: Fighter, defender: Fighter
     ) -> tuple[Fighter, Fighter]:
-        if not defender._has(Confused):
-            defender = defender._with(Confused())
+        defender = defender._gaining(Confused())
+        if table._story:
+            table._story.say(_text(defender.name, " is Confused."))
         return attacker, defender
 
 
@@ -6039,7 +6253,7 @@ class Draining(_Modifier, on=Technique, name="Draining"):
     def _on_overcame(
         self, table: Table, owner: Technique, attacker: Fighter, defender: Fighter
     ) -> tuple[Fighter, Fighter]:
-        defender = defender._set_new_fatigue(defender.new_fatigue + self.level)
+        defender = _tire(table, defender, self.level, owner.name)
         return attacker, defender
 
 
@@ -6069,8 +6283,9 @@ class Blinding(_Modifier, on=Technique, name="Blinding"):
     def _on_overcame(
         self, table: Table, owner: Technique, attacker: Fighter, defender: Fighter
     ) -> tuple[Fighter, Fighter]:
-        if not defender._has(Blinded):
-            defender = defender._with(Blinded())
+        defender = defender._gaining(Blinded())
+        if table._story:
+            table._story.say(_text(defender.name, " is Blinded."))
         return attacker, defender
 
 
@@ -6112,8 +6327,9 @@ class Defending(_Modifier, on=Technique, name="Defending"):
         delay: int,
         bonus: int,
     ) -> tuple[Fighter, int, int]:
-        if not user._has(Guarded):
-            user = user._with(Guarded())
+        user = user._gaining(Guarded())
+        if table._story:
+            table._story.say(_text(user.name, " is Guarded for the rest of the round."))
         return user, delay, bonus
 
 
@@ -6224,8 +6440,11 @@ class Disarming(_Modifier, on=Technique, name="Disarming"):
     def _on_overcame(
         self, table: Table, owner: Technique, attacker: Fighter, defender: Fighter
     ) -> tuple[Fighter, Fighter]:
-        if not defender._has(Disarmed) and not defender._has(Unarmed):
-            defender = defender._with(Disarmed())
+        if defender._has(Unarmed):
+            return attacker, defender
+        defender = defender._gaining(Disarmed())
+        if table._story:
+            table._story.say(_text(defender.name, " is Disarmed."))
         return attacker, defender
 
 
@@ -6266,6 +6485,8 @@ class Multihit(_Modifier, on=Technique, name="Multihit"):
         damage: int,
     ) -> int:
         damage += margin
+        if margin > 0 and table._story:
+            table._story.say(_text("The blows rain down, for ", margin, " more."))
         return damage
 
 
@@ -6274,6 +6495,9 @@ class Charging(_Modifier, on=Technique, name="Charging"):
 
     def _change_cost(self, owner: Technique, tally: _Tally) -> None:
         tally.add(1)
+
+    def _change_most_charge(self, owner: Technique, tally: _Tally) -> None:
+        tally.add(4)
 
     def _check(self, owner: Technique) -> None:
         if owner.use is not _Use_Attack:
@@ -6309,6 +6533,9 @@ class UnlimitedCharging(_Modifier, on=Technique, name="Unlimited Charging"):
 
     def _change_cost(self, owner: Technique, tally: _Tally) -> None:
         tally.add(2)
+
+    def _change_most_charge(self, owner: Technique, tally: _Tally) -> None:
+        tally.add(longest_charge)
 
     def _check(self, owner: Technique) -> None:
         if owner.use is not _Use_Attack:
@@ -6368,7 +6595,9 @@ class Grappling(_Modifier, on=Technique, name="Grappling"):
     def _on_dealt(
         self, table: Table, owner: Technique, attacker: Fighter, defender: Fighter, damage: int
     ) -> tuple[Fighter, Fighter]:
-        defender = defender._without(Grappled)._with(Grappled(attacker.name))
+        defender = defender._gaining(Grappled(attacker.name))
+        if table._story:
+            table._story.say(_text(defender.name, " is Grappled by ", attacker.name, "."))
         return attacker, defender
 
 
@@ -6387,8 +6616,9 @@ class Upset(_Modifier, on=Technique, name="Upset"):
     def _on_dealt(
         self, table: Table, owner: Technique, attacker: Fighter, defender: Fighter, damage: int
     ) -> tuple[Fighter, Fighter]:
-        if not defender._has(UpsetFooting):
-            defender = defender._with(UpsetFooting())
+        defender = defender._gaining(UpsetFooting())
+        if table._story:
+            table._story.say(_text(defender.name, " is put in Upset Footing."))
         return attacker, defender
 
 
@@ -6422,6 +6652,8 @@ class Knockback(_Modifier, on=Technique, name="Knockback"):
         defender = defender._set_zone(
             defender.zone + _limited(self.level * _away_from(table, defender, attacker, attacker))
         )
+        if table._story:
+            table._story.say(_text(defender.name, " is thrown back to zone ", defender.zone, "."))
         return attacker, defender
 
 
@@ -6561,8 +6793,9 @@ class SelfDisarming(_Modifier, on=Technique, name="Self-Disarming"):
             )
 
     def _on_used(self, table: Table, owner: Technique, user: Fighter) -> Fighter:
-        if not user._has(Disarmed):
-            user = user._with(Disarmed())
+        user = user._gaining(Disarmed())
+        if table._story:
+            table._story.say(_text(user.name, " is left Disarmed."))
         return user
 
 
@@ -6581,8 +6814,9 @@ class SelfUpset(_Modifier, on=Technique, name="Self-Upset"):
             )
 
     def _on_used(self, table: Table, owner: Technique, user: Fighter) -> Fighter:
-        if not user._has(UpsetFooting):
-            user = user._with(UpsetFooting())
+        user = user._gaining(UpsetFooting())
+        if table._story:
+            table._story.say(_text(user.name, " is left in Upset Footing."))
         return user
 
 
@@ -6615,10 +6849,17 @@ class Damaging(_Modifier, on=Technique, name="Damaging"):
         if hit and technique.reach == 0:
             if trace:
                 trace.step("Roll the damage that the attacker takes.")
-            harm = (
-                table._roll(_damage_dice(table, defender, owner)).total
-                - _fatigue_on_damage(table, defender)
-            )
+            throw = table._roll(_damage_dice(table, defender, owner))
+            if table._story:
+                table._story.say(
+                    _text(
+                        defender.name,
+                        " strikes back, and rolls ",
+                        _told(_aside(), throw.faces, throw.total - _limited(sum(throw.faces))),
+                        ".",
+                    )
+                )
+            harm = throw.total - _fatigue_on_damage(table, defender)
             guard: Technique | None = attacker.defense
             if guard is not None and _obstacle_to(table, attacker, guard, defender) is not None:
                 guard = None
@@ -6763,6 +7004,8 @@ class Retreating(_Modifier, on=Technique, name="Retreating"):
             defender = defender._set_zone(
                 defender.zone + _away_from(table, defender, attacker, defender)
             )
+            if table._story:
+                table._story.say(_text(defender.name, " falls back to zone ", defender.zone, "."))
         return attacker, defender, redirected
 
 
@@ -6791,10 +7034,18 @@ class PerceptionBased(_Modifier, on=Technique, name="Perception-Based"):
     def _on_tested(
         self, table: Table, owner: Technique, attacker: Fighter, total: int, holds: bool
     ) -> tuple[Fighter, bool]:
+        if table._story:
+            table._story.say(
+                _text(attacker.name, " tries to see through it, and needs ", total, ".")
+            )
         look = _skill_check(table, attacker, Skill.entries["Perception"], total, 0, False)
         attacker = look.fighter
         if look.success:
             holds = False
+        if table._story:
+            table._story.say(
+                _text(attacker.name, " ", "sees through it" if look.success else "is taken in", ".")
+            )
         return attacker, holds
 
 
@@ -6984,6 +7235,8 @@ class Detecting(_Modifier, on=Technique, name="Detecting"):
             return user, target, sensed, illusions
         if owner.senses_all or owner.style in target.styles:
             sensed = True
+            if table._story:
+                table._story.say(_text(user.name, " senses ", _some(target).name, "."))
         return user, target, sensed, illusions
 
 
@@ -7205,6 +7458,9 @@ class Healing(_Modifier, on=Technique, name="Healing"):
     def _change_healing_cost(self, owner: Technique, tally: _Tally) -> None:
         tally.add(2 * self.level)
 
+    def _change_healing_dice(self, owner: Technique, tally: _Tally) -> None:
+        tally.add(self.level)
+
     def _check(self, owner: Technique) -> None:
         if owner.use is not _Use_Misc:
             owner._breach(
@@ -7253,7 +7509,12 @@ class Healing(_Modifier, on=Technique, name="Healing"):
         trace = table._trace
         if trace:
             trace.step("Roll the HP regained.")
-        mended = table._total(self.level, 10) - _fatigue_on_damage(table, user)
+        throw = table._roll(_dice(self.level, 10))
+        mended = throw.total - _fatigue_on_damage(table, user)
+        if table._story:
+            table._story.say(
+                _text(user.name, " rolls ", _told(_aside(), throw.faces, mended - throw.total), ".")
+            )
         if target is None:
             user = _heal(table, user, mended)
         else:
@@ -7476,7 +7737,10 @@ class Stealth(_Modifier, on=Technique, name="Stealth"):
             owner.stealth_bonus,
             owner.effortless,
         )
-        user = sneak.fighter._without(Hidden)._with(Hidden(sneak.total))
+        user = sneak.fighter
+        user = user._gaining(Hidden(sneak.total))
+        if table._story:
+            table._story.say(_text(user.name, " is Hidden."))
         return user, target, sensed, illusions
 
 
@@ -7573,7 +7837,18 @@ class Illusions(_Modifier, on=Technique, name="Illusions"):
                 for made in table._passes(_through(1, self.level))
             )
         )
-        user = user._without(Screened)._with(Screened(self.level, owner.illusion_penalty))
+        user = user._gaining(Screened(self.level, owner.illusion_penalty))
+        if table._story:
+            table._story.say(
+                _text(
+                    user.name,
+                    " is Screened by ",
+                    self.level,
+                    " ",
+                    "illusion" if self.level == 1 else "illusions",
+                    ".",
+                )
+            )
         return user, target, sensed, illusions
 
 
@@ -8005,8 +8280,18 @@ class Hidden(_Modifier, on=Fighter, name="Hidden"):
         defender: Fighter,
         bonus: int,
     ) -> tuple[Fighter, Fighter, int]:
+        if table._story:
+            table._story.say(
+                _text(
+                    attacker.name, " looks for ", defender.name, ", and needs ", self.stealth, "."
+                )
+            )
         look = _skill_check(table, attacker, Skill.entries["Perception"], self.stealth, 0, False)
         attacker = look.fighter
+        if table._story:
+            table._story.say(
+                _text(defender.name, " ", "is no longer" if look.success else "stays", " Hidden.")
+            )
         if look.success:
             defender = defender._without(Hidden)
         else:
@@ -8054,13 +8339,33 @@ class Screened(_Modifier, on=Fighter, name="Screened"):
     def _on_singling_out(
         self, table: Table, owner: Fighter, attacker: Fighter, defender: Fighter, fooled: bool
     ) -> tuple[Fighter, Fighter, bool]:
+        if table._story:
+            table._story.say(
+                _text(
+                    attacker.name,
+                    " tries to tell ",
+                    defender.name,
+                    " from an illusion, and needs ",
+                    usual_target,
+                    ".",
+                )
+            )
         look = _detect_illusion(table, attacker, Illusion._make(size=1, penalty=self.penalty))
+        if table._story:
+            table._story.say(
+                _text(
+                    attacker.name,
+                    " ",
+                    "sees through it" if look.success else "strikes the illusion",
+                    ", and it fades.",
+                )
+            )
         attacker = look.fighter
         if not look.success:
             fooled = True
         defender = defender._without(Screened)
         if self.illusions > 1:
-            defender = defender._with(
+            defender = defender._gaining(
                 Screened(
                     _within(self.illusions - 1, 1, None, "The illusions of Screened"), self.penalty
                 )
@@ -8079,7 +8384,7 @@ def _points_in(table: Table, scores: tuple[Score, ...], stat: Stat) -> int:
     )
 
 
-def score(fighter: Fighter, stat: Stat | str, *, table: Table | None = None) -> int:
+def score(fighter: Fighter | str, stat: Stat | str, *, table: Table | None = None) -> int:
     """Your points in a stat, or 0 if your sheet lacks it."""
     if not isinstance(fighter, Fighter):
         fighter = _accept(fighter, Fighter, "fighter")
@@ -8109,13 +8414,13 @@ def _specialty(table: Table, skill: Skill, subject: str) -> Skill:
     return Skill(stat=skill.stat, name=_text(skill.name, " (", subject, ")"))
 
 
-def spends_luck(fighter: Fighter, *, table: Table | None = None) -> bool:
+def spends_luck(fighter: Fighter | str, *, table: Table | None = None) -> bool:
     """**Luck.** Each point is one reroll between rests. When a roll of 2d10 is about to fail,
     you may spend one to throw both dice again, and the new throw stands.
 
     The book says only that Luck grants rerolls.
 
-    1. Choose whether to reroll (fighter).
+    1. You may spend a point of Luck to roll again (fighter, with fighter's rerolls left).
     """
     if not isinstance(fighter, Fighter):
         fighter = _accept(fighter, Fighter, "fighter")
@@ -8130,33 +8435,100 @@ def _spends_luck(table: Table, fighter: Fighter) -> bool:
     table._steps += 1
     trace = table._trace
     if trace:
-        trace.step(_text("Choose whether to reroll (", fighter.name, ")."))
+        trace.step(
+            _text(
+                "You may spend a point of Luck to roll again (",
+                fighter.name,
+                ", with ",
+                fighter.rerolls,
+                " left).",
+            )
+        )
     return table._choose(
         "use_luck",
         fighter,
         (False, True),
         False,
-        lambda: _text("Choose whether to reroll (", fighter.name, ")."),
+        lambda: _text(
+            "You may spend a point of Luck to roll again (",
+            fighter.name,
+            ", with ",
+            fighter.rerolls,
+            " left).",
+        ),
+        lambda table: (
+            ("Keep the roll", "Spend Luck"),
+            _sensible_luck(table, fighter),
+            _reroll_chance(table, fighter) == 0,
+        ),
     )
 
 
-def _throw_2d10(table: Table, fighter: Fighter, bonus: int) -> _Throw:
+def _throw_2d10(table: Table, fighter: Fighter, bonus: int, guard: Technique | None) -> _Throw:
     table._steps += 1
-    throw_a, throw_b = table._pair(10)
-    return _Throw._make(fighter, bonus, total=throw_a + throw_b + bonus, doubled=throw_a == throw_b)
+    throw = table._roll(_dice(2, 10))
+    if table._story:
+        table._story.say(
+            _text(
+                fighter.name,
+                _defending(_aside(), guard),
+                " rolls ",
+                _told(_aside(), throw.faces, bonus),
+                ".",
+            )
+        )
+    return _Throw._make(fighter, bonus, total=throw.total + bonus, doubled=_doubles(throw))
+
+
+def _defending(table: Table, guard: Technique | None) -> str:
+    table._steps += 1
+    return "" if guard is None else _text(" defends with ", guard.name, ", and")
+
+
+def _told(table: Table, thrown: tuple[int, ...], bonus: int) -> str:
+    table._steps += 1
+    last = len(thrown) - 1
+    if last == 0 and bonus == 0:
+        return _text(thrown)
+    first = (
+        _text(
+            _gathered(_item(thrown, place) for place in table._passes(_through(0, last - 1))),
+            " and ",
+        )
+        if last > 0
+        else ""
+    )
+    added = "" if bonus == 0 else _text(", ", "plus" if bonus > 0 else "minus", " ", abs(bonus))
+    return _text(first, _item(thrown, last), added, ", for ", _limited(sum(thrown)) + bonus)
 
 
 def _try_luck(table: Table, throw: _Throw, target: int) -> _Throw:
     table._steps += 1
     fighter = throw.fighter
-    if throw.total >= target or fighter.rerolls <= 0 or not _spends_luck(table, fighter):
+    if throw.total >= target or fighter.rerolls <= 0:
         return throw._verify() if throw._unchecked else throw
+    hopeful = fighter
+    hopeful = hopeful._set_luck_needs(target - throw.bonus)
+    if not _spends_luck(table, hopeful):
+        return throw._verify() if throw._unchecked else throw
+    if table._story:
+        table._story.say(_text(fighter.name, " spends a point of Luck."))
     fighter = fighter._set_rerolls(fighter.rerolls - 1)
-    return _throw_2d10(table, fighter, throw.bonus)
+    return _throw_2d10(table, fighter, throw.bonus, None)
+
+
+def _tire(table: Table, fighter: Fighter, levels: int, cause: str) -> Fighter:
+    table._steps += 1
+    if levels <= 0:
+        return fighter._verify() if fighter._unchecked else fighter
+    if table._story:
+        table._story.say(_text(fighter.name, " gains ", levels, " Fatigue from ", cause, "."))
+    fighter = fighter._set_new_fatigue(fighter.new_fatigue + levels)
+    return fighter._verify() if fighter._unchecked else fighter
 
 
 def check(
-    fighter: Fighter,
+    fighter: Fighter | str,
     bonus: int = 0,
     target: int = _UNSET,
     effortless: bool = False,
@@ -8195,17 +8567,17 @@ def _check(table: Table, fighter: Fighter, bonus: int, target: int, effortless: 
                 ").",
             )
         )
-    throw = _try_luck(table, _throw_2d10(table, fighter, edge), target)
+    throw = _try_luck(table, _throw_2d10(table, fighter, edge, None), target)
     fighter = throw.fighter
     if throw.doubled and not effortless:
         if trace:
             trace.step("Doubles give you 1 Fatigue, which counts from the next round.")
-        fighter = fighter._set_new_fatigue(fighter.new_fatigue + 1)
+        fighter = _tire(table, fighter, 1, "the doubles")
     return Check._make(fighter, total=throw.total, success=throw.total >= target)
 
 
 def skill_check(
-    fighter: Fighter,
+    fighter: Fighter | str,
     skill: Skill | str,
     target: int = _UNSET,
     bonus: int = 0,
@@ -8495,7 +8867,7 @@ def _fatigue_on_damage(table: Table, roller: Fighter) -> int:
     return roller.fatigue if fatigue_lowers_damage else 0
 
 
-def wound(fighter: Fighter, damage: int, *, table: Table | None = None) -> Fighter:
+def wound(fighter: Fighter | str, damage: int, *, table: Table | None = None) -> Fighter:
     """**Wounds.** Damage that gets past your Armor is a wound.
 
     1. Take it off your HP (damage). If it is more than your Base HP, you also lose your
@@ -8520,14 +8892,30 @@ def _wound(table: Table, fighter: Fighter, damage: int) -> Fighter:
             )
         )
     fighter = fighter._set_hp(max(0, fighter.hp - damage))
+    if table._story:
+        table._story.say(_text(fighter.name, " ", _wound_told(_aside(), fighter, damage), "."))
     if damage > fighter.base_hp:
         fighter = fighter._set_loses_turn(True)
+        if fighter.standing and table._story:
+            table._story.say(_text(fighter.name, " reels, and will lose a turn."))
     return fighter._verify() if fighter._unchecked else fighter
+
+
+def _wound_told(table: Table, fighter: Fighter, damage: int) -> str:
+    table._steps += 1
+    if damage <= 0:
+        return "is unhurt"
+    if not fighter.standing:
+        return _text("takes ", damage, " damage, and has no HP left")
+    return _text("takes ", damage, " damage, and has ", fighter.hp, " HP left")
 
 
 def _relieve(table: Table, fighter: Fighter, levels: int) -> Fighter:
     table._steps += 1
     eased = min(levels, fighter.fatigue)
+    shed = min(levels, fighter.fatigue + fighter.new_fatigue)
+    if shed > 0 and table._story:
+        table._story.say(_text(fighter.name, " recovers ", shed, " Fatigue."))
     fighter = fighter._set_fatigue(_within(fighter.fatigue - eased, 0, None, "fatigue"))
     fighter = fighter._set_new_fatigue(max(0, fighter.new_fatigue - (levels - eased)))
     return fighter._verify() if fighter._unchecked else fighter
@@ -8553,7 +8941,7 @@ def _trigger_resting(table: Table, owners: Iterable[_Record], fighter: Fighter) 
     return fighter
 
 
-def rest(fighter: Fighter, *, table: Table | None = None) -> Fighter:
+def rest(fighter: Fighter | str, *, table: Table | None = None) -> Fighter:
     """A night's rest puts everything right.
 
     The book has no rule for getting better without a technique.
@@ -8582,7 +8970,7 @@ def _rest(table: Table, fighter: Fighter) -> Fighter:
         fighter = _trigger_round_ended(table, (fighter,), fighter)
     if "_on_resting" in fighter._handlers:
         fighter = _trigger_resting(table, (fighter,), fighter)
-    fighter = fighter._set_hp(fighter.max_hp)
+    fighter = fighter._set_hp(max(0, fighter.max_hp))
     fighter = fighter._set_fatigue(0)
     fighter = fighter._set_new_fatigue(0)
     fighter = fighter._set_rerolls(max(0, fighter.luck))
@@ -8590,7 +8978,7 @@ def _rest(table: Table, fighter: Fighter) -> Fighter:
     return fighter._verify() if fighter._unchecked else fighter
 
 
-def zones_between(one: Fighter, other: Fighter, *, table: Table | None = None) -> int:
+def zones_between(one: Fighter | str, other: Fighter | str, *, table: Table | None = None) -> int:
     """**Zones.** They lie in a numbered line. Melee needs the same zone.
 
     The book measures in Zones and in Ranges, and defines neither. We take them as one
@@ -8609,10 +8997,10 @@ def _zones_between(table: Table, one: Fighter, other: Fighter) -> int:
     return abs(one.zone - other.zone)
 
 
-def move(fighter: Fighter, most: int, goal: int, *, table: Table | None = None) -> Fighter:
+def move(fighter: Fighter | str, most: int, goal: int, *, table: Table | None = None) -> Fighter:
     """Move under your own power.
 
-    1. Unless something holds you, choose a zone that your move can reach.
+    1. Unless something holds you, choose a zone that your move can reach (fighter).
     """
     if not isinstance(fighter, Fighter):
         fighter = _accept(fighter, Fighter, "fighter")
@@ -8633,16 +9021,35 @@ def _move(table: Table, fighter: Fighter, most: int, goal: int) -> Fighter:
     first = fighter.zone - most
     last = fighter.zone + most
     if trace:
-        trace.step("Unless something holds you, choose a zone that your move can reach.")
-    fighter = fighter._set_zone(
-        table._choose(
-            "destination",
-            fighter,
-            _through(first, last),
-            _clamp(goal, first, last),
-            "Unless something holds you, choose a zone that your move can reach.",
+        trace.step(
+            _text(
+                "Unless something holds you, choose a zone that your move can reach (",
+                fighter.name,
+                ").",
+            )
         )
+    zone = table._choose(
+        "destination",
+        fighter,
+        _through(first, last),
+        _clamp(goal, first, last),
+        lambda: _text(
+            "Unless something holds you, choose a zone that your move can reach (",
+            fighter.name,
+            ").",
+        ),
+        lambda table: (
+            _gathered(
+                _text("Stay in zone ", each) if each == fighter.zone else _text("Zone ", each)
+                for each in table._passes(_through(first, last))
+            ),
+            _UNSET,
+            fighter.intent is not None and _some(fighter.intent).use is _Use_Attack
+        ),
     )
+    if zone != fighter.zone and table._story:
+        table._story.say(_text(fighter.name, " moves to zone ", zone, "."))
+    fighter = fighter._set_zone(zone)
     return fighter._verify() if fighter._unchecked else fighter
 
 
@@ -8657,13 +9064,20 @@ def _away_from(table: Table, fighter: Fighter, other: Fighter, decider: Fighter)
     if fighter.zone != other.zone:
         return 1 if fighter.zone > other.zone else -1
     if trace:
-        trace.step("From the same zone, choose which way along the line: 1 or -1.")
+        trace.step(
+            _text("From the same zone, choose which way along the line (", fighter.name, ").")
+        )
     return table._choose(
         "direction",
         decider,
         (1, -1),
         1,
-        "From the same zone, choose which way along the line: 1 or -1.",
+        lambda: _text("From the same zone, choose which way along the line (", fighter.name, ")."),
+        lambda table: (
+            (_text("To zone ", fighter.zone + 1), _text("To zone ", fighter.zone - 1)),
+            -1 if fighter.side == "party" else 1,
+            True,
+        ),
     )
 
 
@@ -8748,9 +9162,9 @@ def _trigger_used(table: Table, owners: Iterable[_Record], user: Fighter) -> Fig
 
 
 def obstacle_to(
-    user: Fighter,
+    user: Fighter | str,
     technique: Technique | str,
-    target: Fighter | None = None,
+    target: Fighter | str | None = None,
     *,
     table: Table | None = None,
 ) -> str | None:
@@ -8774,6 +9188,8 @@ def obstacle_to(
 def _obstacle_to(
     table: Table, user: Fighter, technique: Technique, target: Fighter | None
 ) -> str | None:
+    if table._trace or table._story:
+        return table._quietly(_obstacle_to, user, technique, target)
     table._steps += 1
     if user.hp <= 0:
         return _text(user.name, " is out of the fight.")
@@ -8802,7 +9218,7 @@ def _declare(table: Table, user: Fighter, technique: Technique) -> _Windup:
     table._steps += 1
     delay = technique.delay
     bonus = 0
-    user = user._set_new_fatigue(user.new_fatigue + technique.fatigue_cost)
+    user = _tire(table, user, technique.fatigue_cost, "the effort")
     if "_on_declared" in technique._handlers or "_on_declared" in user._handlers:
         user, delay, bonus = _trigger_declared(
             table, (technique, user), user, technique, delay, bonus
@@ -8814,13 +9230,18 @@ def _charge(table: Table, user: Fighter, most: int) -> int:
     table._steps += 1
     trace = table._trace
     if trace:
-        trace.step("Choose for how much Initiative you hold the attack.")
+        trace.step(_text("Choose for how many counts you hold the attack (", user.name, ")."))
     return table._choose(
-        "charge", user, _through(0, most), 0, "Choose for how much Initiative you hold the attack."
+        "charge",
+        user,
+        _through(0, most),
+        0,
+        lambda: _text("Choose for how many counts you hold the attack (", user.name, ")."),
+        lambda table: (None, _sensible_charge(table, user, most, table._on_board(Fighter)), False),
     )
 
 
-def heal(patient: Fighter, points: int, *, table: Table | None = None) -> Fighter:
+def heal(patient: Fighter | str, points: int, *, table: Table | None = None) -> Fighter:
     """**Healing.** HP that you regain stop at your Max HP. Someone who is healed at 0 HP gets
     up, and fights on from the next round.
 
@@ -8835,7 +9256,12 @@ def heal(patient: Fighter, points: int, *, table: Table | None = None) -> Fighte
 
 def _heal(table: Table, patient: Fighter, points: int) -> Fighter:
     table._steps += 1
-    patient = patient._set_hp(max(patient.hp, min(patient.max_hp, patient.hp + points)))
+    regained = max(0, min(points, patient.max_hp - patient.hp))
+    patient = patient._set_hp(max(0, patient.hp + regained))
+    if table._story:
+        table._story.say(
+            _text(patient.name, " regains ", regained, " HP, and has ", patient.hp, ".")
+        )
     return patient._verify() if patient._unchecked else patient
 
 
@@ -9071,9 +9497,9 @@ def _trigger_answered(
 
 
 def attack(
-    attacker: Fighter,
+    attacker: Fighter | str,
     technique: Technique | str,
-    defender: Fighter,
+    defender: Fighter | str,
     defense: Technique | str | None,
     *,
     table: Table | None = None,
@@ -9142,9 +9568,9 @@ def _close_in(
 
 
 def clash(
-    attacker: Fighter,
+    attacker: Fighter | str,
     technique: Technique | str,
-    defender: Fighter,
+    defender: Fighter | str,
     defense: Technique | str | None,
     bonus_damage: int = 0,
     *,
@@ -9181,6 +9607,10 @@ def _clash(
     table._steps += 1
     trace = table._trace
     guard: Technique | None = _usable_defense(table, defender, defense, attacker)
+    if table._story:
+        table._story.say(
+            _text(attacker.name, " attacks ", defender.name, " with ", technique.name, ".")
+        )
     fooled = False
     if "_on_singling_out" in defender._handlers:
         attacker, defender, fooled = _trigger_singling_out(
@@ -9255,7 +9685,7 @@ def _roll_to_hit(
                 ").",
             )
         )
-    offense = _throw_2d10(table, attacker, bonus)
+    offense = _throw_2d10(table, attacker, bonus, None)
     contest = (
         _unopposed(table, offense, defender)
         if guard is None
@@ -9266,9 +9696,7 @@ def _roll_to_hit(
             "Anyone who rolled doubles gains 1 Fatigue, unless their technique is Effortless."
         )
     if contest.critical and not technique.effortless:
-        contest = contest._set_attacker(
-            contest.attacker._set_new_fatigue(contest.attacker.new_fatigue + 1)
-        )
+        contest = contest._set_attacker(_tire(table, contest.attacker, 1, "the doubles"))
     return contest._verify() if contest._unchecked else contest
 
 
@@ -9282,6 +9710,8 @@ def _attack_bonus(table: Table, attacker: Fighter, technique: Technique, defende
 
 def _unopposed(table: Table, offense: _Throw, defender: Fighter) -> _Contest:
     table._steps += 1
+    if table._story:
+        table._story.say(_text(defender.name, " has no defense."))
     margin = max(0, offense.total - undefended_total)
     return _Contest._make(
         attacker=offense.fighter,
@@ -9307,7 +9737,7 @@ def _oppose(
         trace.step(
             _text("The defender rolls 2d10 and adds the same for their defense (", bonus, ").")
         )
-    parry = _throw_2d10(table, defender, bonus)
+    parry = _throw_2d10(table, defender, bonus, guard)
     if trace:
         trace.step(
             "Whoever is losing may reroll with Luck: first the attacker, and then the defender."
@@ -9315,10 +9745,8 @@ def _oppose(
     offense = _try_luck(table, offense, parry.total)
     parry = _try_luck(table, parry, offense.total + 1)
     if parry.doubled and not guard.effortless:
-        parry = parry._set_fighter(parry.fighter._set_new_fatigue(parry.fighter.new_fatigue + 1))
-    parry = parry._set_fighter(
-        parry.fighter._set_new_fatigue(parry.fighter.new_fatigue + max(0, guard.fatigue_cost))
-    )
+        parry = parry._set_fighter(_tire(table, parry.fighter, 1, "the doubles"))
+    parry = parry._set_fighter(_tire(table, parry.fighter, guard.fatigue_cost, "the effort"))
     holds = True
     if "_on_tested" in guard._handlers:
         new_attacker_2, holds = _trigger_tested(
@@ -9338,6 +9766,8 @@ def _oppose(
 
 def _fall_short(table: Table, contest: _Contest, technique: Technique) -> Blow:
     table._steps += 1
+    if table._story:
+        table._story.say(_text(contest.attacker.name, " misses."))
     blow = Blow._make(
         attacker=contest.attacker,
         defender=contest.defender,
@@ -9360,6 +9790,15 @@ def _fall_short(table: Table, contest: _Contest, technique: Technique) -> Blow:
 def _land_hit(table: Table, contest: _Contest, technique: Technique, bonus_damage: int) -> Blow:
     table._steps += 1
     trace = table._trace
+    if table._story:
+        table._story.say(
+            _text(
+                contest.attacker.name,
+                " hits",
+                ", and it is a critical" if contest.critical else "",
+                ".",
+            )
+        )
     blow = Blow._make(
         attacker=contest.attacker,
         defender=contest.defender,
@@ -9385,8 +9824,19 @@ def _land_hit(table: Table, contest: _Contest, technique: Technique, bonus_damag
         return blow._verify() if blow._unchecked else blow
     if trace:
         trace.step("If the technique takes a check, the defender tries to resist.")
-    resistance = _resist(table, blow.defender, _damage_stat(table, blow.attacker, technique))
+    force = _damage_stat(table, blow.attacker, technique)
+    if table._story:
+        table._story.say(
+            _text(blow.defender.name, " tries to resist, and needs ", _resist_target + force, ".")
+        )
+    resistance = _resist(table, blow.defender, force)
     blow = blow._set_defender(resistance.fighter)
+    if table._story:
+        table._story.say(
+            _text(
+                blow.defender.name, " ", "resists" if resistance.success else "fails to resist", "."
+            )
+        )
     if not resistance.success and "_on_overcame" in technique._handlers:
         new_attacker_2, new_defender_2 = _trigger_overcame(
             table, (technique, blow.attacker), blow.attacker, blow.defender
@@ -9410,10 +9860,15 @@ def _roll_damage(table: Table, contest: _Contest, technique: Technique, bonus_da
         trace.step("On a hit, roll the technique's damage dice and add the attacker's damage stat.")
     throw = table._roll(_damage_dice(table, attacker, technique))
     damage = throw.total + bonus_damage
+    if table._story:
+        table._story.say(_text(_damage_told(_aside(), attacker, throw.faces, damage), "."))
     if contest.critical:
         if trace:
             trace.step("Doubles on the attack roll make it a critical, for 1d10 more.")
-        damage += table._total(1, 10)
+        more = table._total(1, 10)
+        if table._story:
+            table._story.say(_text("The critical adds ", more, "."))
+        damage += more
     if contest.critical or len(throw.faces) > 0:
         damage -= _fatigue_on_damage(table, attacker)
     if "_on_hitting" in technique._handlers:
@@ -9421,6 +9876,13 @@ def _roll_damage(table: Table, contest: _Contest, technique: Technique, bonus_da
             table, (technique, attacker), attacker, contest.defender, contest.margin, damage
         )
     return damage
+
+
+def _damage_told(table: Table, attacker: Fighter, thrown: tuple[int, ...], damage: int) -> str:
+    table._steps += 1
+    if len(thrown) == 0:
+        return _text("The damage is ", damage)
+    return _text("The damage dice show ", _told(table, thrown, damage - _limited(sum(thrown))))
 
 
 def _past_armor(
@@ -9444,10 +9906,12 @@ def _past_armor(
                 "). What is left\nis a wound.",
             )
         )
+    if (armor if armor < damage else damage) > 0 and table._story:
+        table._story.say(_text("Armor stops ", armor if armor < damage else damage, "."))
     return max(0, damage - armor)
 
 
-def resist(fighter: Fighter, force: int = 0, *, table: Table | None = None) -> Check:
+def resist(fighter: Fighter | str, force: int = 0, *, table: Table | None = None) -> Check:
     """The target makes one roll against all of a technique's modifiers that take a check.
 
     The book stars those modifiers, but never gives the check.
@@ -9482,9 +9946,9 @@ def _resist(table: Table, fighter: Fighter, force: int) -> Check:
 
 
 def area_attack(
-    attacker: Fighter,
+    attacker: Fighter | str,
     technique: Technique | str,
-    defenders: Sequence[Fighter],
+    defenders: Sequence[Fighter | str],
     *,
     table: Table | None = None,
 ) -> Volley:
@@ -9617,6 +10081,8 @@ def _trigger_performed(
 def _obstacle_to_task(
     table: Table, user: Fighter, technique: Technique, target: Fighter | None, task: Task
 ) -> str | None:
+    if table._trace or table._story:
+        return table._quietly(_obstacle_to_task, user, technique, target, task)
     table._steps += 1
     obstacle: str | None = _obstacle_to(table, user, technique, target)
     if obstacle is None and "_on_planning" in technique._handlers:
@@ -9625,9 +10091,9 @@ def _obstacle_to_task(
 
 
 def perform(
-    user: Fighter,
+    user: Fighter | str,
     technique: Technique | str,
-    target: Fighter | None = None,
+    target: Fighter | str | None = None,
     task: Task = _UNSET,
     *,
     table: Table | None = None,
@@ -9667,9 +10133,9 @@ def _perform(
 
 
 def roll_feat(
-    user: Fighter,
+    user: Fighter | str,
     technique: Technique | str,
-    target: Fighter | None,
+    target: Fighter | str | None,
     task: Task,
     *,
     table: Table | None = None,
@@ -9709,9 +10175,15 @@ def _roll_feat(
                 " or more,\nit works.",
             )
         )
+    if table._story:
+        table._story.say(
+            _text(user.name, " uses ", technique.name, _aimed_at(_aside(), target), ".")
+        )
     effort = _check(
         table, user, _technique_bonus(table, user, technique), usual_target, technique.effortless
     )
+    if table._story:
+        table._story.say(_text("It ", "works" if effort.success else "fails", "."))
     feat = Feat._make(
         user=effort.fighter, target=target, success=effort.success, sensed=False, illusions=()
     )
@@ -9729,7 +10201,14 @@ def _roll_feat(
     return feat._verify() if feat._unchecked else feat
 
 
-def detect_illusion(observer: Fighter, illusion: Illusion, *, table: Table | None = None) -> Check:
+def _aimed_at(table: Table, target: Fighter | None) -> str:
+    table._steps += 1
+    return "" if target is None else _text(" on ", target.name)
+
+
+def detect_illusion(
+    observer: Fighter | str, illusion: Illusion, *, table: Table | None = None
+) -> Check:
     """**Seeing through an illusion.** This takes a skill check.
 
     The book gives penalties to detect an illusion, but no roll. Ours is Perception.
@@ -9812,7 +10291,7 @@ def _trigger_round_ended(table: Table, owners: Iterable[_Record], fighter: Fight
     return fighter
 
 
-def roll_initiative(fighter: Fighter, *, table: Table | None = None) -> Fighter:
+def roll_initiative(fighter: Fighter | str, *, table: Table | None = None) -> Fighter:
     """**Initiative.** Find your place in the round.
 
     1. Roll 1d10 and add the higher of Agility and Wits, less Fatigue (quickness).
@@ -9840,7 +10319,7 @@ def _roll_initiative(table: Table, fighter: Fighter) -> Fighter:
     return fighter._verify() if fighter._unchecked else fighter
 
 
-def hurry(fighter: Fighter, levels: int = 1, *, table: Table | None = None) -> Fighter:
+def hurry(fighter: Fighter | str, levels: int = 1, *, table: Table | None = None) -> Fighter:
     """**Hurrying.** Buy Initiative with Fatigue. You can't in a round in which you use
     Meditation, to act or to defend.
 
@@ -9869,14 +10348,28 @@ def _hurry(table: Table, fighter: Fighter, levels: int) -> Fighter:
         )
     fighter = fighter._set_new_fatigue(fighter.new_fatigue + levels)
     fighter = fighter._set_initiative(fighter.initiative + hurry_gain * levels)
-    return _verified(fighter if fighter._has(Hurried) else fighter._with(Hurried()))
+    fighter = fighter._gaining(Hurried())
+    if table._story:
+        table._story.say(
+            _text(
+                fighter.name,
+                " hurries to count ",
+                fighter.initiative,
+                ", and gains ",
+                levels,
+                " Fatigue.",
+            )
+        )
+    return fighter._verify() if fighter._unchecked else fighter
 
 
-def fight_round(fighters: Sequence[Fighter], *, table: Table | None = None) -> tuple[Fighter, ...]:
+def fight_round(
+    fighters: Sequence[Fighter | str], *, table: Table | None = None
+) -> tuple[Fighter, ...]:
     """**A round.** One round among any number of fighters.
 
     1. Everyone rolls Initiative. Count down from the highest.
-    2. When nothing is left to happen, the round ends.
+    2. When everyone has acted, the round ends.
     """
     fighters = _accept(fighters, _Many(Fighter), "fighters")
     if isinstance(table, Table) and table._direct:
@@ -9897,46 +10390,104 @@ def _fight_round(table: Table, fighters: tuple[Fighter, ...]) -> tuple[Fighter, 
     ready: tuple[Fighter, ...] = _gathered(
         _roll_initiative(table, each) if each.standing else each for each in table._passes(guarded)
     )
-    scene = _Scene._make(
-        fighters=ready,
-        cues=_gathered(
-            _Cue._make(actor=place, delay=0, technique=None, bonus=0, target=None)
-            for place in table._passes(_places(table, fighters))
+    if table._story:
+        table._story.say(_text("Initiative: ", _initiative_told(_aside(), ready), "."))
+    scene = _between_turns(
+        table,
+        _Scene._make(
+            fighters=ready,
+            cues=_gathered(
+                _Cue._make(actor=place, delay=0, technique=None, bonus=0, target=None)
+                for place in table._passes(_places(table, fighters))
+            ),
         ),
     )
-    scene = scene._set_cues(_in_order(table, scene))
     while len(scene.cues) > 0:
         table._tick()
-        scene = _offer_hurry(table, scene)
-        cue = _item(scene.cues, 0)
-        scene = scene._set_cues(
-            _gathered(
-                _item(scene.cues, place)
-                for place in table._passes(_through(1, len(scene.cues) - 1))
-            )
-        )
-        scene = scene._set_fighters(
-            _gathered(
-                _counted(table, each, _due(table, scene, cue), scene.fighters)
-                for each in table._passes(scene.fighters)
-            )
-        )
-        technique: Technique | None = cue.technique
-        scene = (
-            _take_turn(table, scene, cue.actor)
-            if technique is None
-            else _take_effect(table, scene, cue, technique)
-        )
-        scene = scene._set_cues(_in_order(table, scene))
+        scene = _between_turns(table, _next_count(table, _offer_hurry(table, scene)))
     if trace:
-        trace.step("When nothing is left to happen, the round ends.")
-    return _verified(
-        _gathered(_end_round(table, fighter) for fighter in table._passes(scene.fighters))
+        trace.step("When everyone has acted, the round ends.")
+    after: tuple[Fighter, ...] = _gathered(
+        _end_round(table, each) if each.standing else _end_round_unseen(table, each)
+        for each in table._passes(scene.fighters)
+    )
+    _tell_falls(table, scene.fighters, after)
+    return _verified(after)
+
+
+def _initiative_told(table: Table, fighters: tuple[Fighter, ...]) -> tuple[str, ...]:
+    table._steps += 1
+    order: tuple[_Cue, ...] = _in_order(
+        table,
+        _Scene._make(
+            fighters,
+            cues=_gathered(
+                _Cue._make(actor=place, delay=0, technique=None, bonus=0, target=None)
+                for place in table._passes(_places(table, fighters))
+            ),
+        ),
+    )
+    return _gathered(
+        _text(_item(fighters, cue.actor).name, " ", _item(fighters, cue.actor).initiative)
+        for cue in table._passes(order)
     )
 
 
-def end_round(fighter: Fighter, *, table: Table | None = None) -> Fighter:
-    """**The end of a round.** Close a round for one fighter.
+def _next_count(table: Table, scene: _Scene) -> _Scene:
+    table._tick()
+    before: tuple[Fighter, ...] = scene.fighters
+    cue = _item(scene.cues, 0)
+    scene = scene._set_cues(
+        _gathered(
+            _item(scene.cues, place) for place in table._passes(_through(1, len(scene.cues) - 1))
+        )
+    )
+    scene = scene._set_fighters(
+        _gathered(
+            _counted(table, each, _due(table, scene, cue), before) for each in table._passes(before)
+        )
+    )
+    technique: Technique | None = cue.technique
+    scene = (
+        _take_turn(table, scene, cue.actor)
+        if technique is None
+        else _take_effect(table, scene, cue, technique)
+    )
+    _tell_falls(table, before, scene.fighters)
+    return scene._verify() if scene._unchecked else scene
+
+
+def _between_turns(table: Table, scene: _Scene) -> _Scene:
+    table._steps += 1
+    if table._board:
+        scene = scene._set_fighters(table._board.pause(scene.fighters))
+    scene = scene._set_cues(_in_order(table, scene))
+    if (
+        len(scene.cues) > 0
+        and _item(scene.fighters, 0).in_encounter
+        and not _contested(table, scene.fighters)
+    ):
+        scene = scene._set_cues(())
+    return scene._verify() if scene._unchecked else scene
+
+
+def _tell_falls(table: Table, before: tuple[Fighter, ...], after: tuple[Fighter, ...]) -> None:
+    table._steps += 1
+    for place in _places(table, before):
+        table._tick()
+        if _item(before, place).standing != _item(after, place).standing and table._story:
+            table._story.say(
+                _text(
+                    _item(after, place).name,
+                    " ",
+                    "gets up" if _item(after, place).standing else "falls",
+                    ".",
+                )
+            )
+
+
+def end_round(fighter: Fighter | str, *, table: Table | None = None) -> Fighter:
+    """**The end of a round.**
 
     1. Fatigue gained this round starts to count, and whatever lasted for the round ends.
     """
@@ -9964,10 +10515,18 @@ def _end_round(table: Table, fighter: Fighter) -> Fighter:
     fighter = fighter._set_new_fatigue(0)
     fighter = fighter._set_initiative(0)
     fighter = fighter._set_defense(None)
+    fighter = fighter._set_intent(None)
     return fighter._verify() if fighter._unchecked else fighter
 
 
-def battle(fighters: Sequence[Fighter], *, table: Table | None = None) -> tuple[Fighter, ...]:
+def _end_round_unseen(table: Table, fighter: Fighter) -> Fighter:
+    if table._trace or table._story:
+        return table._quietly(_end_round_unseen, fighter)
+    table._steps += 1
+    return _end_round(table, fighter)
+
+
+def battle(fighters: Sequence[Fighter | str], *, table: Table | None = None) -> tuple[Fighter, ...]:
     """Play round after round, until at most one side is left standing."""
     fighters = _accept(fighters, _Many(Fighter), "fighters")
     if isinstance(table, Table) and table._direct:
@@ -9985,7 +10544,7 @@ def _battle(table: Table, fighters: tuple[Fighter, ...]) -> tuple[Fighter, ...]:
     return _verified(fighters)
 
 
-def duel(first: Fighter, second: Fighter, *, table: Table | None = None) -> bool:
+def duel(first: Fighter | str, second: Fighter | str, *, table: Table | None = None) -> bool:
     """A battle between two. The first wins only if left standing."""
     if not isinstance(first, Fighter):
         first = _accept(first, Fighter, "first")
@@ -10005,7 +10564,7 @@ def _duel(table: Table, first: Fighter, second: Fighter) -> bool:
     return _item(_battle(table, (first, second)), 0).standing
 
 
-def tie_breaker(fighter: Fighter, *, table: Table | None = None) -> int:
+def tie_breaker(fighter: Fighter | str, *, table: Table | None = None) -> int:
     """**Ties.** The higher Agility or Wits goes first, and then whoever is listed first.
 
     The book does not break ties in Initiative.
@@ -10049,7 +10608,7 @@ def _contested(table: Table, fighters: tuple[Fighter, ...]) -> bool:
 
 
 def _declare_defense(table: Table, fighter: Fighter) -> Fighter:
-    table._steps += 1
+    table._tick()
     trace = table._trace
     if not fighter.standing:
         return fighter._verify() if fighter._unchecked else fighter
@@ -10058,18 +10617,33 @@ def _declare_defense(table: Table, fighter: Fighter) -> Fighter:
         for known in table._passes(fighter.techniques)
         if known.use is _Use_Defense and _obstacle_to(table, fighter, known, None) is None
     )
-    if len(defenses) > 0:
-        if trace:
-            trace.step(_text("Declare a defense for the round (", fighter.name, ")."))
-        fighter = fighter._set_defense(
-            table._choose(
-                "defense",
-                fighter,
-                defenses,
-                _item(defenses, 0),
-                lambda: _text("Declare a defense for the round (", fighter.name, ")."),
-            )
-        )
+    offer: tuple[Technique, ...] = _offer_to_improvise(table, fighter, _Use_Defense)
+    options: tuple[Technique, ...] = _short(defenses + offer)
+    if len(options) == 0:
+        return fighter._verify() if fighter._unchecked else fighter
+    last: tuple[Technique | None, ...] = (None,) if len(defenses) == 0 else ()
+    known: tuple[Technique | None, ...] = options
+    if trace:
+        trace.step(_text("Declare a defense for the round (", fighter.name, ")."))
+    defense: Technique | None = table._choose(
+        "defense",
+        fighter,
+        _short(known + last),
+        _item(_short(last + known), 0),
+        lambda: _text("Declare a defense for the round (", fighter.name, ")."),
+        lambda table: (
+            _gathered(
+                _option_label(table, fighter, each) for each in table._passes(_short(known + last))
+            ),
+            _sensible_defense(table, fighter, defenses, offer, table._on_board(Fighter)),
+            False
+        ),
+    )
+    fighter = fighter._set_defense(
+        _improvise(table, fighter, (_Use_Defense,))
+        if defense is not None and _is_offer(table, fighter, defense)
+        else defense
+    )
     return fighter._verify() if fighter._unchecked else fighter
 
 
@@ -10134,6 +10708,13 @@ def _offer_hurry(table: Table, scene: _Scene) -> _Scene:
                 fighter.name,
                 ").",
             ),
+            lambda table: (
+                _gathered(
+                    _hurry_label(table, each) for each in table._passes(_through(0, most_hurry))
+                ),
+                _UNSET,
+                True
+            ),
         )
         if levels > 0:
             scene = scene._set_fighters(
@@ -10147,6 +10728,15 @@ def _offer_hurry(table: Table, scene: _Scene) -> _Scene:
         asked = _short(asked + (actor,))
         waiting = _able_to_hurry(table, scene, asked)
     return scene._verify() if scene._unchecked else scene
+
+
+def _hurry_label(table: Table, levels: int) -> str:
+    table._steps += 1
+    return (
+        "Wait"
+        if levels == 0
+        else _text("+", hurry_gain * levels, " Initiative for ", levels, " Fatigue")
+    )
 
 
 def _able_to_hurry(table: Table, scene: _Scene, asked: tuple[int, ...]) -> tuple[int, ...]:
@@ -10166,7 +10756,7 @@ def _allows_hurry(table: Table, technique: Technique | None) -> bool:
     return technique is None or technique.style.can_hurry
 
 
-def lose_turn(fighter: Fighter, *, table: Table | None = None) -> Fighter:
+def lose_turn(fighter: Fighter | str, *, table: Table | None = None) -> Fighter:
     """**Losing a turn.** You do nothing on your next turn. You still defend, and a technique
     that you have already declared goes ahead.
 
@@ -10183,6 +10773,8 @@ def lose_turn(fighter: Fighter, *, table: Table | None = None) -> Fighter:
 
 def _lose_turn(table: Table, fighter: Fighter) -> Fighter:
     table._steps += 1
+    if table._story:
+        table._story.say(_text(fighter.name, " loses the turn."))
     fighter = fighter._set_loses_turn(False)
     return _shake_off(table, fighter)
 
@@ -10196,53 +10788,14 @@ def _take_turn(table: Table, scene: _Scene, actor: int) -> _Scene:
             trace.step(_text("If you have lost your turn, your count passes (", fighter.name, ")."))
         scene = scene._set_fighters(_with_item(scene.fighters, actor, _lose_turn(table, fighter)))
         return scene._verify() if scene._unchecked else scene
-    usable: tuple[Technique, ...] = _gathered(
-        known
-        for known in table._passes(fighter.techniques)
-        if len(_targets_for(table, scene.fighters, actor, known, True)) > 0
-    )
-    attacks: tuple[Technique, ...] = _gathered(
-        known for known in table._passes(usable) if known.use is _Use_Attack
-    )
-    no_technique: tuple[Technique | None, ...] = (None,)
-    options: tuple[Technique | None, ...] = usable
-    usual: Technique | None = _item(attacks, 0) if len(attacks) > 0 else None
-    if trace:
-        trace.step(
-            _text(
-                "On your count (",
-                fighter.initiative,
-                "), declare a technique or none (",
-                fighter.name,
-                ").",
-            )
-        )
-    action: Technique | None = table._choose(
-        "action",
-        fighter,
-        _short(options + no_technique),
-        usual,
-        lambda: _text(
-            "On your count (",
-            fighter.initiative,
-            "), declare a technique or none (",
-            fighter.name,
-            ").",
-        ),
-    )
+    action: Technique | None = _pick_action(table, scene.fighters, actor)
     if action is None:
-        if "_on_regrouping" in fighter._handlers:
-            fighter = _trigger_regrouping(table, (fighter,), fighter)
-        enemies: tuple[int, ...] = _nearest_first(
-            table, scene.fighters, actor, _enemies_of(table, scene.fighters, actor)
-        )
-        goal = _item(scene.fighters, _item(enemies, 0)).zone if len(enemies) > 0 else fighter.zone
         scene = scene._set_fighters(
-            _with_item(
-                scene.fighters, actor, _shake_off(table, _move(table, fighter, walking_zones, goal))
-            )
+            _with_item(scene.fighters, actor, _regroup(table, scene.fighters, actor))
         )
         return scene._verify() if scene._unchecked else scene
+    if fighter.in_encounter:
+        fighter = fighter._set_intent(action)
     windup = _declare(table, fighter, action)
     scene = scene._set_fighters(_with_item(scene.fighters, actor, windup.user))
     cue = _Cue._make(actor, delay=windup.delay, technique=action, bonus=windup.bonus, target=None)
@@ -10255,9 +10808,90 @@ def _take_turn(table: Table, scene: _Scene, actor: int) -> _Scene:
                     ").",
                 )
             )
+        if table._story:
+            table._story.say(
+                _text(
+                    fighter.name,
+                    " readies ",
+                    _some(action).name,
+                    ", for count ",
+                    _due(_aside(), scene, cue),
+                    ".",
+                )
+            )
         scene = scene._set_cues(_short(scene.cues + (cue,)))
         return scene._verify() if scene._unchecked else scene
     return _take_effect(table, scene, cue, action)
+
+
+def _pick_action(table: Table, fighters: tuple[Fighter, ...], actor: int) -> Technique | None:
+    table._tick()
+    trace = table._trace
+    fighter = _item(fighters, actor)
+    usable: tuple[Technique, ...] = _gathered(
+        known
+        for known in table._passes(fighter.techniques)
+        if len(_targets_for(table, fighters, actor, known, True)) > 0
+    )
+    attacks: tuple[Technique, ...] = _gathered(
+        known for known in table._passes(usable) if known.use is _Use_Attack
+    )
+    usual: Technique | None = _item(attacks, 0) if len(attacks) > 0 else None
+    offer: tuple[Technique, ...] = _offer_to_improvise(table, fighter, _Use_Attack)
+    no_technique: tuple[Technique | None, ...] = (None,)
+    techniques: tuple[Technique | None, ...] = _short(usable + offer)
+    if trace:
+        trace.step(
+            _text(
+                "On your count, declare an attack, a Misc technique or none (",
+                fighter.name,
+                ", count\n",
+                fighter.initiative,
+                ").",
+            )
+        )
+    action: Technique | None = table._choose(
+        "action",
+        fighter,
+        _short(techniques + no_technique),
+        usual,
+        lambda: _text(
+            "On your count, declare an attack, a Misc technique or none (",
+            fighter.name,
+            ", count\n",
+            fighter.initiative,
+            ").",
+        ),
+        lambda table: (
+            _gathered(
+                _option_label(table, fighter, each)
+                for each in table._passes(_short(techniques + no_technique))
+            ),
+            _sensible_action(table, fighters, actor, usable, offer),
+            False
+        ),
+    )
+    if action is not None and _is_offer(table, fighter, action):
+        return _improvise(table, fighter, (_Use_Attack, _Use_Misc))
+    return _verified(action)
+
+
+def _regroup(table: Table, fighters: tuple[Fighter, ...], actor: int) -> Fighter:
+    table._steps += 1
+    trace = table._trace
+    fighter = _item(fighters, actor)
+    if trace:
+        trace.step("With no technique, you find your footing, pick up your weapon, and may walk.")
+    if "_on_regrouping" in fighter._handlers:
+        fighter = _trigger_regrouping(table, (fighter,), fighter)
+    enemies: tuple[int, ...] = _nearest_first(
+        table, fighters, actor, _enemies_of(table, fighters, actor)
+    )
+    goal = _item(fighters, _item(enemies, 0)).zone if len(enemies) > 0 else fighter.zone
+    fighter = _move(table, fighter, walking_zones, goal)
+    if fighter == _item(fighters, actor) and table._story:
+        table._story.say(_text(fighter.name, " waits."))
+    return _shake_off(table, fighter)
 
 
 def _take_effect(table: Table, scene: _Scene, cue: _Cue, technique: Technique) -> _Scene:
@@ -10266,19 +10900,15 @@ def _take_effect(table: Table, scene: _Scene, cue: _Cue, technique: Technique) -
     second_try: int | None = cue.target
     fighter = _item(scene.fighters, cue.actor)
     if second_try is None:
-        if trace:
-            trace.step(
-                _text(
-                    "The technique takes effect (",
-                    technique.name,
-                    "), if you can still use it and it has a target.",
-                )
-            )
         scene = (
             _launch(table, scene, cue, technique)
             if technique.use is _Use_Attack
             else _work_feat(table, scene, cue.actor, technique)
         )
+        if trace:
+            trace.step(
+                "End your turn by trying to shake off whatever hinders you, if anything does."
+            )
         scene = scene._set_fighters(
             _with_item(
                 scene.fighters, cue.actor, _shake_off(table, _item(scene.fighters, cue.actor))
@@ -10305,7 +10935,10 @@ def _take_effect(table: Table, scene: _Scene, cue: _Cue, technique: Technique) -
             fighter.name,
             ").",
         ),
+        lambda table: (("Try again", "Let it go"), _UNSET, True),
     )
+    if again and table._story:
+        table._story.say(_text(technique.name, " comes round again."))
     return _verified(_strike(table, scene, cue, technique, second_try) if again else scene)
 
 
@@ -10314,7 +10947,7 @@ def _launch(table: Table, scene: _Scene, cue: _Cue, technique: Technique) -> _Sc
     actor = cue.actor
     within_a_move: tuple[int, ...] = _targets_for(table, scene.fighters, actor, technique, True)
     if len(within_a_move) == 0:
-        return scene._verify() if scene._unchecked else scene
+        return _fizzle(table, scene, actor, technique)
     first = _pick_target(table, scene.fighters, actor, within_a_move)
     owners = (technique,)
     new_user = _trigger_closing(
@@ -10344,8 +10977,20 @@ def _launch(table: Table, scene: _Scene, cue: _Cue, technique: Technique) -> _Sc
     return scene._verify() if scene._unchecked else scene
 
 
-def _strike(table: Table, scene: _Scene, cue: _Cue, technique: Technique, target: int) -> _Scene:
+def _fizzle(table: Table, scene: _Scene, actor: int, technique: Technique) -> _Scene:
     table._steps += 1
+    user = _item(scene.fighters, actor)
+    reason = _otherwise(
+        _obstacle_to(table, user, technique, None),
+        lambda: _text(user.name, " has no target for ", technique.name, "."),
+    )
+    if table._story:
+        table._story.say(_text(reason))
+    return scene._verify() if scene._unchecked else scene
+
+
+def _strike(table: Table, scene: _Scene, cue: _Cue, technique: Technique, target: int) -> _Scene:
+    table._tick()
     trace = table._trace
     defender = _item(scene.fighters, target)
     if trace:
@@ -10364,6 +11009,8 @@ def _strike(table: Table, scene: _Scene, cue: _Cue, technique: Technique, target
         )
         victim: int | None = _pick_further_target(table, scene.fighters, target, others)
         if victim is not None:
+            if table._story:
+                table._story.say(_text(defender.name, " turns the attack aside."))
             turned = _redirect(
                 table, blow.defender, technique, _item(scene.fighters, victim), cue.bonus
             )
@@ -10390,9 +11037,9 @@ def _strike(table: Table, scene: _Scene, cue: _Cue, technique: Technique, target
 
 
 def redirect(
-    fighter: Fighter,
+    fighter: Fighter | str,
     technique: Technique | str,
-    victim: Fighter,
+    victim: Fighter | str,
     bonus_damage: int = 0,
     *,
     table: Table | None = None,
@@ -10430,7 +11077,7 @@ def _work_feat(table: Table, scene: _Scene, actor: int, technique: Technique) ->
     table._steps += 1
     candidates: tuple[int, ...] = _targets_for(table, scene.fighters, actor, technique, False)
     if len(candidates) == 0:
-        return scene._verify() if scene._unchecked else scene
+        return _fizzle(table, scene, actor, technique)
     place = _pick_target(table, scene.fighters, actor, candidates)
     target: Fighter | None = _other_than(table, scene.fighters, actor, place)
     feat = _roll_feat(
@@ -10517,9 +11164,24 @@ def _pick_target(
         _item(fighters, place).name for place in table._passes(candidates)
     )
     if trace:
-        trace.step("Choose its target.")
+        trace.step(
+            _text(
+                "When the technique's count comes, choose its target, and take any move that it gives\n(",
+                _item(fighters, actor).name,
+                ").",
+            )
+        )
     chosen = table._choose(
-        "target", _item(fighters, actor), names, _item(names, 0), "Choose its target."
+        "target",
+        _item(fighters, actor),
+        names,
+        _item(names, 0),
+        lambda: _text(
+            "When the technique's count comes, choose its target, and take any move that it gives\n(",
+            _item(fighters, actor).name,
+            ").",
+        ),
+        lambda table: (None, _sensible_target(table, fighters, actor, candidates), False),
     )
     return _item(
         _gathered(
@@ -10541,13 +11203,31 @@ def _pick_further_target(
     )
     nobody: tuple[str | None, ...] = (None,)
     if trace:
-        trace.step("If it can strike another target, choose one or none.")
+        trace.step(
+            _text(
+                "If it can strike another target, choose one or none (",
+                _item(fighters, actor).name,
+                ").",
+            )
+        )
     chosen: str | None = table._choose(
         "next_target",
         _item(fighters, actor),
         _short(names + nobody),
         _item(names, 0),
-        "If it can strike another target, choose one or none.",
+        lambda: _text(
+            "If it can strike another target, choose one or none (",
+            _item(fighters, actor).name,
+            ").",
+        ),
+        lambda table: (
+            _gathered(
+                name if name is not None else "No one"
+                for name in table._passes(_short(names + nobody))
+            ),
+            _sensible_target(table, fighters, actor, candidates),
+            len(candidates) == 1
+        ),
     )
     if chosen is None:
         return None
@@ -10573,7 +11253,7 @@ def _trigger_shaken_off(table: Table, owners: Iterable[_Record], fighter: Fighte
     return fighter
 
 
-def shake_off(fighter: Fighter, *, table: Table | None = None) -> Fighter:
+def shake_off(fighter: Fighter | str, *, table: Table | None = None) -> Fighter:
     """**Shaking off.** At the end of each of your turns you try to shake off being Restrained,
     Confused, Blinded and Grappled, all together.
 
@@ -10597,15 +11277,773 @@ def _shake_off(table: Table, fighter: Fighter) -> Fighter:
         return fighter._verify() if fighter._unchecked else fighter
     if trace:
         trace.step("Try to resist. If you succeed, these conditions end.")
+    if table._story:
+        table._story.say(
+            _text(fighter.name, " struggles to recover, and needs ", _resist_target, ".")
+        )
     effort = _resist(table, fighter, 0)
     fighter = effort.fighter
+    if not effort.success and table._story:
+        table._story.say(_text(fighter.name, " fails."))
     if effort.success and "_on_shaken_off" in fighter._handlers:
         fighter = _trigger_shaken_off(table, (fighter,), fighter)
     return fighter._verify() if fighter._unchecked else fighter
 
 
-def _trial(table: Table, technique: Technique, user: Fighter, foe: Fighter) -> Blow:
+def _fighter_of(table: Table, character: Character) -> Fighter:
     table._steps += 1
+    fighter = character.fighter
+    fighter = fighter._set_build(character)
+    return fighter._verify() if fighter._unchecked else fighter
+
+
+def play_encounter(encounter: Encounter | str, /, *, table: Table | None = None) -> str | None:
+    """Gives the winning side, or None."""
+    table = _begin(table)
+    return table._end(
+        _encounter(
+            table,
+            _play_encounter,
+            _accept(encounter, Encounter, "encounter"),
+            {"party": "party", "foes": "foes"},
+        )
+    )
+
+
+def _play_encounter(table: Table, self_: Encounter) -> str | None:
+    table._tick()
+    fighters: tuple[Fighter, ...] = _short(
+        _gathered(_take_the_field(table, each, "party", 0) for each in table._passes(self_.party))
+        + _gathered(
+            _take_the_field(table, each, "foes", self_.distance)
+            for each in table._passes(self_.foes)
+        )
+    )
+    number = 0
+    idle = 0
+    while _contested(table, fighters) and idle < stalemate:
+        table._tick()
+        number += 1
+        if table._story:
+            table._story.say(_text("Round ", number))
+        if table._board:
+            fighters = table._board.show(fighters, True)
+        before: tuple[int, ...] = _gathered(each.hp for each in table._passes(fighters))
+        fighters = _fight_round(table, fighters)
+        if table._board:
+            fighters = table._board.pause(fighters)
+        idle = _limited(
+            idle + 1 if _gathered(each.hp for each in table._passes(fighters)) == before else 0
+        )
+    survivors: tuple[Fighter, ...] = _gathered(
+        each for each in table._passes(fighters) if each.standing
+    )
+    if _contested(table, fighters) or len(survivors) == 0:
+        return None
+    if _item(survivors, 0).side == "party":
+        return "party"
+    return "foes"
+
+
+def _take_the_field(table: Table, fighter: Fighter, side: str, zone: int) -> Fighter:
+    table._steps += 1
+    build: Character | None = fighter.build
+    if build is not None:
+        name = fighter.name
+        fighter = _enlist(table, build)
+        fighter = fighter._set_name(name)
+    fighter = fighter._set_side(side)
+    fighter = fighter._set_zone(fighter.zone + zone)
+    fighter = fighter._set_in_encounter(True)
+    return fighter._verify() if fighter._unchecked else fighter
+
+
+def _bare_technique(table: Table, style: Style, use: Use) -> Technique:
+    table._steps += 1
+    sort = "attack" if use is _Use_Attack else "defense" if use is _Use_Defense else "technique"
+    return Technique(style=style, use=use, improvised=True, name=_text("an improvised ", sort))
+
+
+def _offer_to_improvise(table: Table, fighter: Fighter, use: Use) -> tuple[Technique, ...]:
+    table._steps += 1
+    if not fighter.in_encounter:
+        return ()
+    styles: tuple[Style, ...] = _gathered(
+        style for style in table._passes(fighter.styles) if style.can_improvise
+    )
+    return _verified((_bare_technique(table, _item(styles, 0), use),) if len(styles) > 0 else ())
+
+
+def _is_offer(table: Table, fighter: Fighter, option: Technique) -> bool:
+    table._steps += 1
+    return option.improvised and option not in fighter.techniques
+
+
+def _option_label(table: Table, fighter: Fighter, option: Technique | None) -> str:
+    table._steps += 1
+    if option is None:
+        return "No technique"
+    return "Improvise" if _is_offer(table, fighter, option) else option.name
+
+
+def _drafts_for(table: Table, fighter: Fighter, uses: tuple[Use, ...]) -> tuple[Technique, ...]:
+    table._steps += 1
+    drafts: tuple[Technique, ...] = _gathered(
+        _bare_technique(table, style, use)
+        for use in table._passes(uses)
+        for style in table._passes(fighter.styles) if style.can_improvise
+    )
+    return _verified(
+        _gathered(
+            draft
+            for draft in table._passes(drafts) if _obstacle_to(table, fighter, draft, None) is None
+        )
+    )
+
+
+def _next_drafts(table: Table, fighter: Fighter, draft: Technique) -> tuple[Technique, ...]:
+    table._steps += 1
+    return _verified(
+        _gathered(
+            each
+            for each in table._passes(_additions(draft))
+            if _within_level(table, fighter, each.extra_dice, 0) == each.extra_dice
+            if _within_level(
+                table, fighter, each.armor_levels, fighter.armor_levels
+            ) == each.armor_levels
+            if _obstacle_to(table, fighter, each, None) is None
+        )
+    )
+
+
+def _improvise(table: Table, fighter: Fighter, uses: tuple[Use, ...]) -> Technique | None:
+    table._tick()
+    trace = table._trace
+    drafts: tuple[Technique, ...] = _drafts_for(table, fighter, uses)
+    if len(drafts) == 0:
+        return None
+    if trace:
+        trace.step(_text("Choose what to improvise (", fighter.name, ")."))
+    draft = table._choose(
+        "improvised_style",
+        fighter,
+        drafts,
+        _item(drafts, 0),
+        lambda: _text("Choose what to improvise (", fighter.name, ")."),
+        lambda table: (
+            _gathered(_text(each.style.name, " ", each.use) for each in table._passes(drafts)),
+            _sensible_draft(table, fighter, drafts, table._on_board(Fighter)),
+            False,
+        ),
+    )
+    for _ in _through(1, _most_improvised_steps):
+        table._tick()
+        next = _embellish(table, fighter, draft)
+        if next == draft:
+            return _announced(table, fighter, draft)
+        draft = next
+    return _announced(table, fighter, draft)
+
+
+def _embellish(table: Table, fighter: Fighter, draft: Technique) -> Technique:
+    table._steps += 1
+    trace = table._trace
+    options: tuple[Technique, ...] = _short((draft,) + _next_drafts(table, fighter, draft))
+    if trace:
+        trace.step(
+            _text(
+                "Add a modifier, or use it as it is (",
+                fighter.name,
+                ": Difficulty ",
+                draft.difficulty,
+                ").",
+            )
+        )
+    return _verified(
+        table._choose(
+            "improvised_modifier",
+            fighter,
+            options,
+            draft,
+            lambda: _text(
+                "Add a modifier, or use it as it is (",
+                fighter.name,
+                ": Difficulty ",
+                draft.difficulty,
+                ").",
+            ),
+            lambda table: (
+                _gathered(_addition_label(table, draft, each) for each in table._passes(options)),
+                _sensible_draft(table, fighter, options, table._on_board(Fighter)),
+                False,
+            ),
+        )
+    )
+
+
+def _addition_label(table: Table, draft: Technique, next: Technique) -> str:
+    table._steps += 1
+    if next == draft:
+        return "Done"
+    price = next.cost - draft.cost
+    gained: tuple[_Modifier, ...] = _gathered(
+        each for each in table._passes(next.modifiers) if each not in draft.modifiers
+    )
+    return _text(gained, " (", "+" if price >= 0 else "", price, ")")
+
+
+def _announced(table: Table, fighter: Fighter, draft: Technique) -> Technique:
+    table._steps += 1
+    parts = _text(", with ", draft.modifiers) if len(draft.modifiers) > 0 else ""
+    if table._story:
+        table._story.say(
+            _text(
+                fighter.name,
+                " improvises in the ",
+                draft.style.name,
+                " style",
+                parts,
+                ", at Difficulty ",
+                draft.difficulty,
+                ".",
+            )
+        )
+    return draft._verify() if draft._unchecked else draft
+
+
+def _chance_to_roll(table: Table, needed: int) -> int:
+    table._steps += 1
+    return _clamp(143 - 8 * needed, 0, 100)
+
+
+def _chance_to_hit(table: Table, edge: int) -> int:
+    table._steps += 1
+    return _clamp(53 + 6 * edge, 0, 97)
+
+
+def _in_danger(table: Table, fighter: Fighter) -> bool:
+    table._steps += 1
+    return fighter.hp <= fighter.base_hp
+
+
+def _by_name(table: Table, techniques: tuple[Technique, ...]) -> tuple[Technique, ...]:
+    table._steps += 1
+    return _verified(
+        _sorted_by(
+            techniques,
+            _gathered((each.name, each.style.name) for each in table._passes(techniques)),
+        )
+    )
+
+
+def _reroll_chance(table: Table, fighter: Fighter) -> int:
+    table._steps += 1
+    return _chance_to_roll(
+        table, fighter.luck_needs if fighter.luck_needs is not None else usual_target
+    )
+
+
+def _sensible_luck(table: Table, fighter: Fighter) -> bool:
+    table._steps += 1
+    return _reroll_chance(table, fighter) >= (20 if _in_danger(table, fighter) else 50)
+
+
+def _guard_of(table: Table, fighter: Fighter) -> Technique | None:
+    table._steps += 1
+    guard: Technique | None = fighter.defense
+    return _verified(
+        guard if guard is not None and _obstacle_to(table, fighter, guard, None) is None else None
+    )
+
+
+def _harm_of(table: Table, victim: Fighter, damage: int) -> int:
+    table._steps += 1
+    if damage >= victim.hp:
+        return victim.hp + victim.base_hp // 2
+    return damage + victim.base_hp // 2 if damage > victim.base_hp else damage
+
+
+def _likely_harm(
+    table: Table,
+    user: Fighter,
+    technique: Technique,
+    foe: Fighter,
+    guard: Technique | None,
+    margin: int,
+) -> int:
+    table._steps += 1
+    if not technique.harms:
+        return 0
+    damage = _floor(_average(_damage_dice(table, user, technique))) + technique.most_charge
+    if "_on_hitting" in technique._handlers:
+        damage = _trigger_hitting(table, (technique, user), user, foe, margin, damage)
+    spread = 2 + technique.basic_dice + technique.extra_dice
+    poor = _past_armor(table, foe, guard, damage - spread, technique.piercing)
+    good = _past_armor(table, foe, guard, damage + spread + 1, technique.piercing)
+    return (_harm_of(table, foe, poor) + _harm_of(table, foe, good) + 1) // 2
+
+
+def _edge_over(
+    table: Table, user: Fighter, technique: Technique, foe: Fighter, guard: Technique | None
+) -> int:
+    table._steps += 1
+    bonus = _attack_bonus(table, user, technique, foe)
+    if guard is None:
+        return bonus if bonus > usual_target else usual_target
+    return bonus - (_technique_bonus(table, foe, guard) - foe.fatigue)
+
+
+def _damage_worth(
+    table: Table, user: Fighter, technique: Technique, foe: Fighter, guard: Technique | None
+) -> int:
+    table._steps += 1
+    edge = _edge_over(table, user, technique, foe, guard)
+    return _limited(
+        _chance_to_hit(table, edge) * _likely_harm(
+            table, user, technique, foe, guard, 4 if 4 > edge else edge
+        )
+    )
+
+
+def _opening_worth(
+    table: Table, user: Fighter, foe: Fighter, user_then: Fighter, foe_then: Fighter
+) -> int:
+    table._steps += 1
+    return max(
+        _filled(
+            _short(
+                (0,)
+                + _gathered(
+                    _damage_worth(table, user_then, known, foe_then, _guard_of(table, foe_then))
+                    for known in table._passes(user.techniques)
+                    if known.use is _Use_Attack
+                    and _obstacle_to(table, user, known, foe) is not None
+                    if _obstacle_to(table, user_then, known, foe_then) is None
+                )
+            )
+        )
+    )
+
+
+def _side_effects(
+    table: Table, user: Fighter, technique: Technique, foe: Fighter, harm: int
+) -> int:
+    table._steps += 1
+    attacker = user
+    defender = foe
+    if "_on_dealt" in technique._handlers:
+        attacker, defender = _trigger_dealt(table, (technique,), attacker, defender, harm)
+    if technique.checked and "_on_overcame" in technique._handlers:
+        attacker, defender = _trigger_overcame(table, (technique,), attacker, defender)
+    gain = attacker.hp - user.hp + foe.hp - defender.hp
+    gain += _fatigue_in_hp * (defender.new_fatigue - foe.new_fatigue)
+    if len(defender.modifiers) > len(foe.modifiers):
+        gain += _condition_in_hp + _opening_worth(table, user, foe, attacker, defender) // 200
+    if not technique.checked:
+        return gain
+    needed = _resist_target + _damage_stat(table, user, technique) - max(foe.brawn, foe.willpower)
+    return _limited(gain * (100 - _chance_to_roll(table, needed))) // 100
+
+
+def _toll_of(table: Table, user: Fighter, technique: Technique) -> int:
+    table._steps += 1
+    after = _declare(table, user, technique).user
+    if "_on_used" in technique._handlers:
+        after = _trigger_used(table, (technique,), after)
+    toll = _fatigue_in_hp * (after.new_fatigue - user.new_fatigue) + user.hp - after.hp
+    if after.modifiers == user.modifiers:
+        return toll
+    if _guard_of(table, after) != _guard_of(table, user):
+        toll += _condition_in_hp
+    if _obstacle_to(table, after, technique, None) is not None:
+        toll += _condition_in_hp
+    return toll
+
+
+def _attack_worth(table: Table, user: Fighter, technique: Technique, foe: Fighter) -> int:
+    table._steps += 1
+    guard: Technique | None = _guard_of(table, foe)
+    edge = _edge_over(table, user, technique, foe, guard)
+    chance = _chance_to_hit(table, edge)
+    miss = Blow._make(
+        attacker=user,
+        defender=foe,
+        hit=False,
+        critical=False,
+        damage=0,
+        retry_after=None,
+        redirected=False,
+    )
+    if "_on_missed" in technique._handlers:
+        new_attacker, new_defender, new_retry_after = _trigger_missed(
+            table, (technique,), miss.attacker, miss.defender, miss.retry_after
+        )
+        miss = miss._set_attacker(new_attacker)
+        miss = miss._set_defender(new_defender)
+        miss = miss._set_retry_after(new_retry_after)
+    if miss.retry_after is not None:
+        chance += _limited((100 - chance) * chance) // 100
+    harm = _likely_harm(table, user, technique, foe, guard, 4 if 4 > edge else edge)
+    worth = _limited(chance * (harm + _side_effects(table, user, technique, foe, harm)))
+    return _limited(worth * max(25, 100 - 3 * technique.delay)) // 100
+
+
+def _healing_in_hp(table: Table, patient: Fighter, technique: Technique) -> int:
+    table._steps += 1
+    mended = min(_floor(_average(_dice(technique.healing_dice, 10))), patient.max_hp - patient.hp)
+    if not patient.standing:
+        return mended + patient.base_hp
+    return mended + mended // 2 if _in_danger(table, patient) else mended // 2
+
+
+def _benefit_in_hp(table: Table, user: Fighter, technique: Technique) -> int:
+    table._steps += 1
+    feat = Feat._make(user, target=None, success=False, sensed=False, illusions=())
+    owners = (technique,)
+    new_user, new_target, new_sensed, new_illusions = _trigger_performed(
+        table,
+        owners,
+        feat.user,
+        feat.target,
+        Task._make(zones=None, barrier=None, brawn=None, delicate=False),
+        feat.sensed,
+        feat.illusions,
+    )
+    if _handled("_on_performed", owners):
+        feat = feat._set_user(new_user)
+        feat = feat._set_target(new_target)
+        feat = feat._set_sensed(new_sensed)
+        feat = feat._set_illusions(new_illusions)
+    after = feat.user
+    boons = max(0, len(after.modifiers) - len(user.modifiers))
+    return (
+        after.hp
+        - user.hp
+        + _fatigue_in_hp * (user.fatigue - after.fatigue)
+        + _condition_in_hp * boons
+    )
+
+
+def _feat_worth(
+    table: Table, fighters: tuple[Fighter, ...], actor: int, technique: Technique, place: int
+) -> int:
+    table._steps += 1
+    user = _item(fighters, actor)
+    target = _item(fighters, place)
+    chance = _chance_to_roll(
+        table, usual_target - _technique_bonus(table, user, technique) + user.fatigue
+    )
+    if technique.healing_dice > 0:
+        return (
+            _limited(chance * _healing_in_hp(table, target, technique))
+            if target.side == user.side
+            else 0
+        )
+    if technique.moves == 0:
+        return _limited(chance * _benefit_in_hp(table, user, technique)) if place == actor else 0
+    if target.side == user.side or not target.standing:
+        return 0
+    range = max(
+        _filled(
+            _short(
+                (0,)
+                + _gathered(
+                    each.reach + each.moves
+                    for each in table._passes(user.techniques) if each.use is _Use_Attack
+                )
+            )
+        )
+    )
+    gap = _zones_between(table, user, target) - range
+    return (_limited(chance * min(gap, technique.moves)) - 100 * walking_zones) // 10
+
+
+def _weakest_first(
+    table: Table, fighters: tuple[Fighter, ...], others: tuple[int, ...]
+) -> tuple[int, ...]:
+    table._steps += 1
+    named: tuple[int, ...] = _sorted_by(
+        others, _gathered(_item(fighters, place).name for place in table._passes(others))
+    )
+    return _sorted_by(named, _gathered(_item(fighters, place).hp for place in table._passes(named)))
+
+
+def _action_worth(
+    table: Table, fighters: tuple[Fighter, ...], actor: int, technique: Technique
+) -> int:
+    table._steps += 1
+    user = _item(fighters, actor)
+    targets: tuple[int, ...] = _targets_for(table, fighters, actor, technique, True)
+    worths: tuple[int, ...] = (
+        _gathered(
+            _attack_worth(table, user, technique, _item(fighters, place))
+            for place in table._passes(targets)
+        )
+        if technique.use is _Use_Attack
+        else _gathered(
+            _feat_worth(table, fighters, actor, technique, place)
+            for place in table._passes(targets)
+        )
+    )
+    best: tuple[int, ...] = _sorted_by(worths, _gathered(-worth for worth in table._passes(worths)))
+    worth = _limited(
+        sum(
+            _gathered(
+                _item(best, rank)
+                for rank in table._passes(_through(0, min(technique.most_targets, len(best)) - 1))
+            )
+        )
+    )
+    return max(1, worth - 100 * _toll_of(table, user, technique)) if worth > 0 else 0
+
+
+def _regrouping_worth(table: Table, fighters: tuple[Fighter, ...], actor: int) -> int:
+    table._steps += 1
+    user = _item(fighters, actor)
+    after = user
+    if "_on_regrouping" in after._handlers:
+        after = _trigger_regrouping(table, (after,), after)
+    if after.modifiers == user.modifiers:
+        return 0
+    return max(
+        _filled(
+            _short(
+                (0,)
+                + _gathered(
+                    _opening_worth(
+                        table, user, _item(fighters, place), after, _item(fighters, place)
+                    )
+                    for place in table._passes(_enemies_of(table, fighters, actor))
+                )
+            )
+        )
+    ) // 2
+
+
+def _sensible_action(
+    table: Table,
+    fighters: tuple[Fighter, ...],
+    actor: int,
+    usable: tuple[Technique, ...],
+    offer: tuple[Technique, ...],
+) -> Technique | None:
+    table._tick()
+    best: Technique | None = None
+    most = _regrouping_worth(table, fighters, actor)
+    for technique in _by_name(table, usable):
+        table._tick()
+        worth = _action_worth(table, fighters, actor, technique)
+        if worth > most:
+            best = technique
+            most = worth
+    if most > 0 or len(offer) == 0:
+        return _verified(best)
+    return _verified(
+        _item(offer, 0) if _should_improvise(table, _item(fighters, actor), fighters) else None
+    )
+
+
+def _sensible_target(
+    table: Table, fighters: tuple[Fighter, ...], actor: int, candidates: tuple[int, ...]
+) -> str:
+    table._steps += 1
+    targets: tuple[int, ...] = _weakest_first(table, fighters, candidates)
+    technique: Technique | None = _item(fighters, actor).intent
+    if technique is None:
+        return _item(fighters, _item(targets, 0)).name
+    worths: tuple[Fraction, ...] = _gathered(
+        _divide(
+            _attack_worth(table, _item(fighters, actor), technique, _item(fighters, place)),
+            max(1, _item(fighters, place).hp),
+        )
+        if technique.use is _Use_Attack
+        else Fraction(_feat_worth(table, fighters, actor, technique, place))
+        for place in table._passes(targets)
+    )
+    return _item(
+        fighters,
+        _item(_sorted_by(targets, _gathered(-worth for worth in table._passes(worths))), 0),
+    ).name
+
+
+def _sensible_charge(table: Table, user: Fighter, most: int, everyone: tuple[Fighter, ...]) -> int:
+    table._steps += 1
+    if not _in_danger(table, user):
+        return most
+    due = user.initiative - (0 if user.intent is None else _some(user.intent).delay)
+    return min(
+        _filled(
+            _short(
+                (most,)
+                + _gathered(
+                    due - foe.initiative - 1
+                    for foe in table._passes(_foes_of(table, user, everyone))
+                    if foe.initiative < due
+                )
+            )
+        )
+    )
+
+
+def _foes_of(table: Table, fighter: Fighter, everyone: tuple[Fighter, ...]) -> tuple[Fighter, ...]:
+    table._steps += 1
+    foes: tuple[Fighter, ...] = _gathered(
+        each for each in table._passes(everyone) if each.standing and each.side != fighter.side
+    )
+    return _verified(_sorted_by(foes, _gathered(each.name for each in table._passes(foes))))
+
+
+def _defense_worth(
+    table: Table, fighter: Fighter, guard: Technique, everyone: tuple[Fighter, ...]
+) -> int:
+    table._steps += 1
+    worth = 0
+    for foe in _foes_of(table, fighter, everyone):
+        table._tick()
+        blow: Technique | None = _heaviest_attack(table, foe)
+        if blow is not None:
+            chance = _chance_to_hit(table, _edge_over(table, foe, blow, fighter, guard))
+            worth = _limited(
+                worth - _limited(chance * _likely_harm(table, foe, blow, fighter, guard, 0))
+            )
+            if guard._has(Damaging) and blow.reach == 0:
+                worth = _limited(
+                    worth
+                    + _limited(chance * _likely_harm(table, fighter, guard, foe, None, 0)) // 2
+                )
+            worth = _limited(
+                worth
+                - _fatigue_in_hp * (100 * guard.fatigue_cost + (0 if guard.effortless else 10))
+            )
+    return worth
+
+
+def _heaviest_attack(table: Table, fighter: Fighter) -> Technique | None:
+    table._steps += 1
+    attacks: tuple[Technique, ...] = _by_name(
+        table,
+        _gathered(
+            each
+            for each in table._passes(fighter.techniques) if each.use is _Use_Attack and each.harms
+        ),
+    )
+    if len(attacks) == 0:
+        return None
+    return _verified(
+        _item(
+            _sorted_by(
+                attacks,
+                _gathered(-each.basic_dice - each.extra_dice for each in table._passes(attacks)),
+            ),
+            0
+        )
+    )
+
+
+def _sensible_defense(
+    table: Table,
+    fighter: Fighter,
+    known: tuple[Technique, ...],
+    offer: tuple[Technique, ...],
+    everyone: tuple[Fighter, ...],
+) -> Technique | None:
+    table._steps += 1
+    if len(known) == 0:
+        return _verified(_item(offer, 0) if fighter.only_known and len(offer) > 0 else None)
+    if len(known) == 1:
+        return _verified(_item(known, 0))
+    defenses: tuple[Technique, ...] = _by_name(table, known)
+    return _verified(
+        _item(
+            _sorted_by(
+                defenses,
+                _gathered(
+                    -_defense_worth(table, fighter, each, everyone)
+                    for each in table._passes(defenses)
+                ),
+            ),
+            0
+        )
+    )
+
+
+def _should_improvise(table: Table, fighter: Fighter, everyone: tuple[Fighter, ...]) -> bool:
+    table._tick()
+    drafts: tuple[Technique, ...] = _drafts_for(table, fighter, (_Use_Attack,))
+    if not fighter.only_known or len(drafts) == 0 or _melee_foe(table, fighter, everyone) is None:
+        return False
+    draft = _sensible_draft(table, fighter, drafts, everyone)
+    for _ in _through(1, _most_improvised_steps):
+        table._tick()
+        next = _sensible_draft(
+            table, fighter, _short((draft,) + _next_drafts(table, fighter, draft)), everyone
+        )
+        if next == draft:
+            return _item(_draft_worth(table, fighter, draft, everyone), 0) > 0
+        draft = next
+    return False
+
+
+def _melee_foe(table: Table, fighter: Fighter, everyone: tuple[Fighter, ...]) -> Fighter | None:
+    table._steps += 1
+    near: tuple[Fighter, ...] = _gathered(
+        each
+        for each in table._passes(_foes_of(table, fighter, everyone)) if each.zone == fighter.zone
+    )
+    return _verified(
+        _item(_sorted_by(near, _gathered(each.armor for each in table._passes(near))), 0)
+        if len(near) > 0
+        else None
+    )
+
+
+def _draft_worth(
+    table: Table, fighter: Fighter, draft: Technique, everyone: tuple[Fighter, ...]
+) -> tuple[int, ...]:
+    table._steps += 1
+    if draft.use is _Use_Defense:
+        return (_defense_worth(table, fighter, draft, everyone), 0)
+    foe: Fighter | None = _melee_foe(table, fighter, everyone)
+    if (
+        foe is None
+        or draft.use is _Use_Misc
+        or _obstacle_to(table, fighter, draft, foe) is not None
+    ):
+        return (-1, 0)
+    worth = _damage_worth(table, fighter, draft, foe, _guard_of(table, foe))
+    if worth > 0:
+        return (
+            max(
+                1,
+                _limited(worth * (100 - 3 * draft.delay)) // 100
+                - 100 * _toll_of(table, fighter, draft),
+            ),
+            0
+        )
+    punch = _floor(_average(_damage_dice(table, fighter, draft))) + draft.piercing
+    return (0, punch if _edge_over(table, fighter, draft, foe, _guard_of(table, foe)) > -8 else 0)
+
+
+def _sensible_draft(
+    table: Table, fighter: Fighter, options: tuple[Technique, ...], everyone: tuple[Fighter, ...]
+) -> Technique:
+    table._steps += 1
+    worths: tuple[tuple[int, ...], ...] = _gathered(
+        _draft_worth(table, fighter, each, everyone) for each in table._passes(options)
+    )
+    return _verified(
+        _item(
+            _sorted_by(
+                options,
+                _gathered((-_item(worth, 0), -_item(worth, 1)) for worth in table._passes(worths)),
+            ),
+            0
+        )
+    )
+
+
+def _trial(table: Table, technique: Technique, user: Fighter, foe: Fighter) -> Blow:
+    table._tick()
     windup = _declare(table, user, technique)
     blow = _clash(
         table, windup.user, technique, foe, Technique.entries["Thrust Dodge"], windup.bonus
@@ -10626,29 +12064,29 @@ def _trial(table: Table, technique: Technique, user: Fighter, foe: Fighter) -> B
 
 
 def _swing(table: Table, user: Fighter, technique: Technique, foe: Fighter) -> _Swing:
-    table._steps += 1
+    table._tick()
     ready = _obstacle_to(table, user, technique, foe) is None
     if user.loses_turn or not (ready or technique._has(FollowsGrapple)):
         return _Swing._make(user, foe, lead=0)
     blow = _trial(table, technique if ready else Technique.entries["Grapple"], user, foe)
     lead = blow.attacker.hp - blow.defender.hp
-    blow = blow._set_attacker(blow.attacker._set_hp(_sparring_hp))
-    blow = blow._set_defender(blow.defender._set_hp(_sparring_hp))
+    blow = blow._set_attacker(blow.attacker._set_hp(0 if 0 > _sparring_hp else _sparring_hp))
+    blow = blow._set_defender(blow.defender._set_hp(0 if 0 > _sparring_hp else _sparring_hp))
     return _Swing._make(user=blow.attacker, foe=blow.defender, lead=lead)
 
 
 def _opening(table: Table, technique: Technique) -> _Swing:
-    table._steps += 1
+    table._tick()
     return _swing(table, _sparring_partner, technique, _sparring_partner)
 
 
 def _reply(table: Table, before: _Swing) -> _Swing:
-    table._steps += 1
+    table._tick()
     return _swing(table, before.foe, Technique.entries["Flaming Strike"], before.user)
 
 
 def _follow_up(table: Table, before: _Swing, technique: Technique) -> _Swing:
-    table._steps += 1
+    table._tick()
     return _swing(table, _end_round(table, before.user), technique, _end_round(table, before.foe))
 
 
@@ -10871,6 +12309,96 @@ Character.entries._add(
             Trained(Skill.entries["Perception"], 3),
         ],
         about="A scholar who has seven spells and nothing to fall back on.",
+    ),
+)
+Fighter.entries._add(
+    "Dock Tough",
+    lambda: Fighter(
+        name="Dock Tough",
+        brawn=4,
+        agility=2,
+        techniques=(
+            Technique.entries["Mighty Blow"],
+            Technique.entries["Heavy Strike"],
+            Technique.entries["physical_block"],
+        ),
+        about="A hired cudgel from the waterfront.",
+    ),
+)
+Fighter.entries._add(
+    "Wrecker",
+    lambda: Fighter(
+        name="Wrecker",
+        agility=4,
+        wits=2,
+        willpower=1,
+        techniques=(
+            Technique.entries["Returning Throw"],
+            Technique.entries["Legsweep"],
+            Technique.entries["Parry"],
+        ),
+        about="She lights false beacons, and waits on the rocks with a bow.",
+    ),
+)
+Fighter.entries._add(
+    "Storm Caller",
+    lambda: Fighter(
+        name="Storm Caller",
+        agility=3,
+        willpower=5,
+        luck=1,
+        toughness=2,
+        masteries=(Mastery(style=Style.entries["Aura"], attack=1),),
+        techniques=(
+            Technique.entries["Dragon Breath"],
+            Technique.entries["Aura Ball"],
+            Technique.entries["Thrust Kick"],
+            Technique.entries["Thrust Dodge"],
+            Technique.entries["Aura Shield"],
+        ),
+        about="He calls the gale down on ships that pay him nothing.",
+    ),
+)
+Encounter.entries._add(
+    "Trouble on the Quay",
+    lambda: _alone(
+        lambda table: Encounter(
+            name="Trouble on the Quay",
+            party=(
+                _fighter_of(table, Character.entries["Bram"]),
+                _fighter_of(table, Character.entries["Sefa"]),
+            ),
+            foes=(
+                Fighter.entries["Dock Tough"],
+                Fighter.entries["Dock Tough"],
+                Fighter.entries["Dock Tough"],
+            ),
+            about="Three toughs mean to take the parcel that Sefa carries. A first fight, at arm's length.",
+        )
+    ),
+)
+Encounter.entries._add(
+    "The False Beacon",
+    lambda: _alone(
+        lambda table: Encounter(
+            name="The False Beacon",
+            party=(
+                _fighter_of(table, Character.entries["Bram"]),
+                _fighter_of(table, Character.entries["Sefa"]),
+                _fighter_of(table, Character.entries["Ouro"]),
+                _fighter_of(table, Character.entries["Ilse"]),
+            ),
+            foes=(
+                Fighter.entries["Storm Caller"],
+                Fighter.entries["Wrecker"],
+                Fighter.entries["Wrecker"],
+                Fighter.entries["Wrecker"],
+                Fighter.entries["Dock Tough"],
+                Fighter.entries["Dock Tough"],
+            ),
+            distance=2,
+            about="The wreckers hold the headland, and the party has open ground to cross. A hard fight.",
+        )
     ),
 )
 Technique.entries._add(
@@ -11654,6 +13182,12 @@ techniques.
 The book's penalty for improvising is "to Hit".
 """
 _fatiguing_discount: int = 2
+longest_charge: int = 20
+"""A Slow or charged technique may run below Initiative 0, and still takes effect in its
+own round. Unlimited Charging stops at 20.
+
+The limit is ours, so that the round ends.
+"""
 _armoring_lasts: int = 4
 undefended_total: int = 10
 """**No defense.** Someone with no defense doesn't roll. The attack always hits, and its
@@ -11670,13 +13204,15 @@ that someone else is about to act.
 
 The book sets no limit.
 """
-longest_charge: int = 20
-"""A Slow or charged technique may run below Initiative 0, and still takes effect in its
-own round. Unlimited Charging stops at 20.
-
-The limit is ours, so that the round ends.
-"""
 _guarded_bonus: int = 4
+stalemate: int = 20
+"""A fight in which nobody's HP change for 20 rounds is a draw.
+
+The book has no rule for a fight that nobody can win.
+"""
+_most_improvised_steps: int = 30
+_condition_in_hp: int = 4
+_fatigue_in_hp: int = 2
 _sparring_hp: int = 1000
 _sparring_partner: Fighter = Fighter(
     brawn=3,

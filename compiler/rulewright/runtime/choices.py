@@ -65,6 +65,15 @@ def _offered(
     return _Choice(name, by, tuple(_short(options[: _MOST_ITEMS + 1])), default, words)
 
 
+def _is_as_saved(option: object, saved: object) -> bool:
+    """Both are plain JSON. The option's kind may have gained fields since it was saved."""
+    if isinstance(option, dict) and isinstance(saved, dict):
+        return all(key in option and _is_as_saved(option[key], saved[key]) for key in saved)
+    if isinstance(option, list) and isinstance(saved, list):
+        return len(option) == len(saved) and all(map(_is_as_saved, option, saved))
+    return option == saved
+
+
 def _answer_key(text: str) -> str:
     number = text.strip().lstrip("+").replace("\u2212", "-")
     return number if number.lstrip("-")[:1].isdigit() else _label_key(text)

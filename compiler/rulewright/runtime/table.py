@@ -10,7 +10,7 @@ from typing import Any
 
 from rulewright.runtime.arithmetic import _T
 from rulewright.runtime.board import _Board
-from rulewright.runtime.choices import ChoiceNeeded, _Advice, _Choice, _offered
+from rulewright.runtime.choices import ChoiceNeeded, _Advice, _Choice, _is_as_saved, _offered
 from rulewright.runtime.dice import Dice, Pool, _dice, _Die, _limit_explosions
 from rulewright.runtime.limits import _MOST_DICE, _MOST_STEPS, RuleError, _past_limit
 from rulewright.runtime.pools import _chances, _pool
@@ -319,7 +319,7 @@ class Table:
         if self._resumed:
             name, place, given = self._resumed.popleft()
             in_range = name == choice.name and place in range(len(choice.options))
-            if not in_range or _plain(choice.options[place]) != given:
+            if not in_range or not _is_as_saved(_plain(choice.options[place]), given):
                 raise RuleError(_FOREIGN_CHOICE)
         elif self._open:
             (name, offer, given), self._open = self._open, None
