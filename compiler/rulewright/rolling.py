@@ -51,7 +51,8 @@ class Roll:
             if left := self.table._by_hand:
                 raise RuleError(f"These dice were never rolled: {_show(tuple(left))}.")
         except RuleError as error:
-            raise refusal(Code.RULE_FAILED, self._expr.span, str(error)) from None
+            place = self._program.place_of(error) or self._expr.span
+            raise refusal(Code.RULE_FAILED, place, str(error)) from None
         return self
 
     def to_json(self) -> dict[str, object]:

@@ -209,7 +209,7 @@ def _rule(program: Program, rule: model.Rule) -> list[str]:
         for number, step in enumerate(model.find(model.Step, *rule.body), 1)
         for line in wrapped(program.prose(step.prose), f"{number:>3}. ", "     ")
     ]
-    calls = public(each.target for each in model.find(model.Call, *rule.body))
+    calls = public(map(model.callee, model.find(model.Call, *rule.body)))
     return [
         *titled("Steps", steps),
         *names("Choices", (each.name for each in model.find(model.Choose, *rule.body))),
@@ -233,10 +233,16 @@ def _event(program: Program, event: model.Event) -> list[str]:
 
 
 def _table(program: Program, lookup: model.Table) -> list[str]:
-    rows = [
-        (", ".join(map(written, row.keys)) or "else", program.wording.operand(row.value))
-        for row in lookup.rows
-    ]
+    rows = [["", *map(model.key_name, lookup.columns)]] if lookup.columns else []
+    for row in lookup.rows:
+        cells = model.children(row.value) if lookup.columns else [row.value]
+        shown = (
+            program.wording.operand(cell)
+            if isinstance(cell, model.Expr) and model.is_pure(cell)
+            else written(cell)
+            for cell in cells
+        )
+        rows.append([", ".join(map(written, row.keys)) or "else", *shown])
     return ["", *table(rows)]
 
 

@@ -18,15 +18,17 @@ from rulewright import model
 from rulewright.cli.choices import add_choose_option, parse_choices
 from rulewright.cli.progress import ProgressLine
 from rulewright.cli.terminal import SRC_HELP, UsageError, print_diagnostics, print_json
-from rulewright.diagnostics import Code, CompileError, Diagnostic
+from rulewright.diagnostics import Code, CompileError, Diagnostic, Span, refusal
 from rulewright.diagnostics.render import printable
 from rulewright.disk import compile_on_disk
 from rulewright.pipeline import Compiled
 from rulewright.probability import METHODS, distribution
+from rulewright.probability.failures import places_of
 from rulewright.probability.report import charts, json_and_csv
 from rulewright.probability.report.json_and_csv import Case
 from rulewright.runtime import RuleError
 
+_MOST_PLACES = 5
 _MOST_CASES = 1_000
 _BLOCK = "\u2588"
 
@@ -74,10 +76,18 @@ def run(arguments: argparse.Namespace) -> int:
     except RuleError as error:
         hint = "Without --method, the best one that is affordable is used."
         raise CompileError([Diagnostic(Code.LIMIT, expr.span, str(error), hint)]) from None
+    places: dict[str, Span] = {}
+    for given, odds in [case for case in cases if case.odds.failures][:1]:
+        bindings = dict(zip(axes, given, strict=True))
+        likeliest = list(odds.failures)[:_MOST_PLACES]
+        places = places_of(likeliest, compiled.program, expr, bindings, choices)
     if not any(odds.outcomes or odds.endless or odds.unresolved for _, odds in cases):
         message = next(iter(cases[0].odds.failures))
-        raise CompileError([Diagnostic(Code.RULE_FAILED, expr.span, message, "It always fails.")])
+        raise refusal(Code.RULE_FAILED, places.get(message, expr.span), message, "It always fails.")
     _print(arguments, [variable.name for variable in axes], cases)
+    for place in () if arguments.json or arguments.csv else dict.fromkeys(places.values()):
+        code = place.text.partition("\n")[0]
+        print(printable(f"It fails at {place.source.path}:{place.position[0]}: {code}"))
     return 0
 
 

@@ -22,9 +22,16 @@ def signature(declaration: model.Callable) -> str:
         + (f" = {written(each.default)}" if each.default else "")
         for each in declaration.parameters
     )
+    if isinstance(declaration, model.Table) and declaration.dice:
+        parameters = ", ".join(filter(None, [f"roll {written(declaration.dice)}", parameters]))
     if isinstance(declaration, model.Modifier) and not parameters:
         return declaration.name
     result = getattr(declaration, "result", model.NOTHING)
     return f"{declaration.name}({parameters})" + (
         "" if result is model.NOTHING else f" -> {result}"
     )
+
+
+def function_signature(function: model.Function) -> str:
+    names = (name if name in function.required else f"[{name}]" for name in function.parameters)
+    return f"{function}({', '.join(names)})" + (f" -> {function.result}" if function.result else "")

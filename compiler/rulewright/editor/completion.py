@@ -21,7 +21,7 @@ from rulewright.syntax.errors.recovery import DECLARATION_WORDS
 from rulewright.syntax.spacing import nodes
 from rulewright.syntax.tokens import RESERVED, Token, is_bare_use, tokenize
 
-_IN_RULES = "let var if for while return trigger require"
+_IN_RULES = "let var if for while break return trigger require"
 # The words that can begin a line, by the innermost of these that the line stands in.
 _LINE_WORDS: dict[type, str] = {
     tree.Handler: _IN_RULES,

@@ -67,6 +67,8 @@ def _layers(document: Document) -> Iterator[tuple[Span, str | None]]:
                 yield from ((t.span, _role(t, spelling, True)) for t in tokenize(*hole.span))
         if isinstance(node, tree.Call) and node.name.text in model.FUNCTIONS:
             yield node.name.span, "function"
+        elif isinstance(node, tree.Evaluate) and node.span.text == "break":
+            yield node.span, "keyword"
     for span, target in document.references.items():
         if role := _BY_TARGET.get(type(target)):
             yield span, role

@@ -5,7 +5,12 @@ from __future__ import annotations
 from rulewright import model
 from rulewright.authoring.declaration_text import explain
 from rulewright.check.scoping.scope import Target
+from rulewright.describe.declarations import function_signature
+from rulewright.diagnostics import Span
+from rulewright.editor.workspace import Document
 from rulewright.load import Program
+from rulewright.syntax import tree
+from rulewright.syntax.spacing import nodes
 
 
 def summary(target: Target) -> str:
@@ -33,6 +38,18 @@ def description(target: Target, program: Program | None) -> str:
     prose = "".join(part if isinstance(part, str) else f"{{{part.span.text}}}" for part in parts)
     written = target.extent.text.partition("\n")[0] if target.extent else target.name
     return f"{written.removesuffix('{').strip()}\n\n{prose}".strip()
+
+
+def built_in_at(document: Document, offset: int) -> tuple[Span, str] | None:
+    """The name of the built-in that is called there, and what to say of it."""
+    for node in nodes(*document.file.declarations):
+        if (
+            isinstance(node, tree.Call)
+            and node.name.span.start <= offset <= node.name.span.end
+            and (function := model.FUNCTIONS.get(node.name.text))
+        ):
+            return node.name.span, f"{function_signature(function)}\n\n{function.about}"
+    return None
 
 
 def _declared(variable: model.Variable) -> str:

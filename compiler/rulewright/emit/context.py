@@ -13,6 +13,7 @@ from rulewright.emit.fragments import OR, tuple_of
 from rulewright.emit.lines import block
 from rulewright.emit.literals import literal
 from rulewright.emit.names import Names
+from rulewright.emit.places import Places
 from rulewright.emit.types import annotation, shape
 
 Prose = Callable[[model.Text | None], str]
@@ -29,6 +30,7 @@ class Context:
         self.names = names
         self.odds: list[model.Odds] = []  # in the order of the `_statistic` calls
         self.prose = prose
+        self.places = Places(marking=prose is None)
 
     @cached_property
     def speller(self) -> Speller:
@@ -37,7 +39,7 @@ class Context:
         return Speller(part for text in prose for part in text.parts if isinstance(part, str))
 
     def writer(self, strict: bool = False) -> ExpressionWriter:
-        return ExpressionWriter(self.names, self.odds, strict)
+        return ExpressionWriter(self.names, self.odds, self.places, strict)
 
     def docstring(self, declaration: model.Declaration, *more: str) -> list[str]:
         if self.prose is None:

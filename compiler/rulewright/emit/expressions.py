@@ -24,6 +24,7 @@ from rulewright.emit.fragments import (
 )
 from rulewright.emit.literals import literal
 from rulewright.emit.names import Locals, Names
+from rulewright.emit.places import Places
 from rulewright.model import INT, NUMBER, Expr
 
 _Slot = TypeVar("_Slot", model.Field, model.Variable)
@@ -37,8 +38,11 @@ _MAKERS: dict[model.Type, str] = {INT: "int", NUMBER: "Fraction", model.DICE: "_
 class ExpressionWriter:
     """Writes the expressions of one function."""
 
-    def __init__(self, names: Names, odds: list[model.Odds], strict: bool = False) -> None:
+    def __init__(
+        self, names: Names, odds: list[model.Odds], places: Places, strict: bool = False
+    ) -> None:
         self.names = names
+        self.places = places
         self.locals = Locals(names)
         self.totals: set[model.Variable] = set()  # pools that are held as their totals
         self.pairs: dict[model.Variable, list[str]] = {}  # two dice that are held as their faces

@@ -110,7 +110,11 @@ class KindWriter:
         copies = model.find(model.Modified, field.value)
         if model.has_conditions(field.type) and any(copies):
             value = f"_verified({value})"
-        body = [*self._context.docstring(field), f"return {value}"]
+        body = [
+            *self._context.docstring(field),
+            *self._context.places.mark(field.value.span),
+            f"return {value}",
+        ]
         return ["@property", *block(head, body)]
 
     def _key(self) -> list[str]:

@@ -54,7 +54,15 @@ class BodyWriter:
         return ["trace = table._trace", *lines] if self._traces else lines
 
     def _block(self, body: Sequence[model.Statement]) -> list[str]:
-        return [line for statement in body for line in self._statement(statement)]
+        return [line for each in body for line in (*self._mark(each), *self._statement(each))]
+
+    def _mark(self, code: model.Code) -> list[str]:
+        match code:
+            case (
+                model.If(branches=[(head, _), *_]) | model.While(test=head) | model.For(items=head)
+            ):
+                code = head
+        return self._writer.places.mark(code.span)
 
     def _statement(self, statement: model.Statement) -> list[str]:
         statement = model.sealed(statement)
@@ -151,7 +159,10 @@ class BodyWriter:
 
     def _if(self, statement: model.If) -> list[str]:
         arms = [(self._writer.write(test), self._block(body)) for test, body in statement.branches]
-        return branches(arms, self._block(statement.otherwise))
+        lines, later = [], (test for test, _ in statement.branches[1:])
+        for line in branches(arms, self._block(statement.otherwise)):
+            lines += [*self._mark(next(later)), line] if line.startswith("elif ") else [line]
+        return lines
 
     def _loop(self, head: str, body: Sequence[model.Statement]) -> list[str]:
         self._loops += 1

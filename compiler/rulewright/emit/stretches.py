@@ -25,6 +25,9 @@ class StretchWriter(BodyWriter):
     def write(self, body: Sequence[model.Statement]) -> list[str]:
         return self._block(body)
 
+    def _mark(self, code: model.Code) -> list[str]:
+        return []  # a caller that wants the place of an error runs the rule whole
+
     def _statement(self, statement: model.Statement) -> list[str]:
         return self._exits(statement) or super()._statement(statement)
 

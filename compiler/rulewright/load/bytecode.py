@@ -5,6 +5,7 @@ from __future__ import annotations
 import marshal
 from functools import lru_cache
 from types import CodeType
+from zlib import crc32
 
 from rulewright.caching import Cache
 
@@ -12,7 +13,7 @@ from rulewright.caching import Cache
 @lru_cache(maxsize=4096)
 def compiled(source: str) -> CodeType:
     # This file's `from __future__ import annotations` is inherited, as the module needs.
-    return compile(source, "<rules>", "exec")
+    return compile(source, f"<rules {crc32(source.encode()):x}>", "exec")
 
 
 class BaseCode:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from rulewright import model
-from rulewright.diagnostics import Code, Diagnostic, Span
+from rulewright.diagnostics import Code, Diagnostic, Note, Span
 from rulewright.load.program import Program
 from rulewright.runtime import RuleError, Table, TraceLine, _Record, _show, _Unfinished
 from rulewright.runtime.choices import _Choice
@@ -28,7 +28,7 @@ def run_example(program: Program, example: model.Example, trace: bool = False) -
     try:
         program.define(source)(script.table, script)
     except RuleError as error:
-        script.fail(str(error))
+        script.fail(str(error), notes=program.notes_on(error))
     except _Unfinished:
         pass
     else:
@@ -53,9 +53,9 @@ class _Script:
         self._statement = self._statements[number]
         self._span = self._statement.span
 
-    def fail(self, cause: str, span: Span | None = None) -> None:
+    def fail(self, cause: str, span: Span | None = None, notes: tuple[Note, ...] = ()) -> None:
         message = f'The example "{self._example.name}" fails. {cause}'
-        self.faults.append(Diagnostic(Code.EXAMPLE, span or self._span, message))
+        self.faults.append(Diagnostic(Code.EXAMPLE, span or self._span, message, notes=notes))
 
     def queue(self, choice: str | None, values: Sequence[Any]) -> None:
         self._queued_at[choice] = self._span

@@ -28,7 +28,9 @@ def judge(
     if program.failure:
         declaration, error = program.failure
         if isinstance(error, RuleError) and str(error) not in breaches:
-            report.add(Code.RULE_FAILED, declaration.span, str(error))
+            report.add(
+                Code.RULE_FAILED, declaration.span, str(error), notes=program.notes_on(error)
+            )
         return
     _judge_prose(program, report)
     if examples and sound and not breaches:
@@ -43,7 +45,7 @@ def _judge_entries(
     ruleset = program.ruleset
     errors: list[Diagnostic] = []
     spoilt: list[tuple[model.Entry, str]] = []
-    failures: dict[str, model.Entry] = {}
+    failures: dict[str, tuple[model.Entry, tuple[Note, ...]]] = {}
     for entry in ruleset.all(model.Entry):
         if entry.broken or not (analyse_base or ruleset.owns(entry)):
             continue
@@ -56,7 +58,7 @@ def _judge_entries(
                 continue
             raise
         except RuleError as error:
-            failures.setdefault(str(error), entry)
+            failures.setdefault(str(error), (entry, program.notes_on(error)))
             continue
         open_ = [b for b in breaches if b.condition not in dict(b.owner.errata)]
         if ruleset.owns(entry):
@@ -67,9 +69,9 @@ def _judge_entries(
             spoilt.append((entry, open_[0].message))
     said = {error.message for error in errors}
     report.extend(errors)
-    for why, entry in failures.items():
+    for why, (entry, notes) in failures.items():
         if why not in said:
-            report.add(Code.RULE_FAILED, entry.span, why)
+            report.add(Code.RULE_FAILED, entry.span, why, notes=notes)
     if spoilt and analyse_base:
         _judge_bases(ruleset, spoilt, report, analyse_base)
     return said.union(failures)

@@ -6,13 +6,14 @@ import hashlib
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
+from traceback import walk_tb
 from types import ModuleType
 from typing import Any
 
 from rulewright import model, runtime
 from rulewright.caching import Cache
 from rulewright.describe.expressions import Wording
-from rulewright.diagnostics import Code, refusal
+from rulewright.diagnostics import Code, CompileError, Diagnostic, Note, Span
 from rulewright.emit import Emitter, Names
 from rulewright.load.bytecode import base_code, compiled
 from rulewright.runtime import RuleError, Table, _Record, _show, _Unfinished
@@ -35,11 +36,13 @@ class Program:
         self.failure: tuple[model.Declaration, Exception] | None = None  # of a constant
         self.wording = Wording(lambda part: self._shown(part, {}))
         self._statistic = statistic
+        self._sources: dict[str, str] = {}  # of each declaration, by its code's file name
         self._namespace = vars(self.module)
         self._namespace.update(runtime.namespace(), _statistic=self._work_out)
         self.base_code = base_code(cache, tuple(base.id for base in ruleset.headers[:-1]))
         for declaration, source in self.emitter.pieces():
             code = compiled(source) if ruleset.owns(declaration) else self.base_code.of(source)
+            self._sources[code.co_filename] = source
             try:
                 exec(code, self._namespace)
             except (RuleError, _Unfinished) as error:
@@ -56,6 +59,18 @@ class Program:
 
     def read(self, value: _Record, field: model.Field) -> Any:
         return getattr(value, self.names.of(field))
+
+    def place_of(self, error: BaseException) -> Span | None:
+        """The innermost line of the ruleset that was running when an error was raised."""
+        for frame, number in reversed(list(walk_tb(error.__traceback__))):
+            source = self._sources.get(frame.f_code.co_filename)
+            if source and (span := self.emitter.places.of(source, number)):
+                return span
+        return None
+
+    def notes_on(self, error: BaseException) -> tuple[Note, ...]:
+        """For a diagnostic that stands at whatever called the rule."""
+        return (Note(place, "It fails here."),) if (place := self.place_of(error)) else ()
 
     def function(self, expr: model.Expr, variables: Sequence[model.Variable]) -> Callable[..., Any]:
         """An expression as a function of a `Table` and then of the variables' values."""
@@ -94,7 +109,8 @@ class Program:
         try:
             value = self.evaluate(part, {variable: known[variable] for variable in free})
         except RuleError as error:
-            raise refusal(Code.RULE_FAILED, part.span, str(error)) from None
+            fault = Diagnostic(Code.RULE_FAILED, part.span, str(error), notes=self.notes_on(error))
+            raise CompileError([fault]) from None
         if isinstance(part, model.Odds):
             share = part.statistic is model.Function.CHANCE
             return f"{float(value):.1%}" if share else f"{float(value):.2f}".removesuffix(".00")

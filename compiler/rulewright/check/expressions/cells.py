@@ -16,6 +16,7 @@ from rulewright.runtime.labels import _label_key
 from rulewright.runtime.limits import _LARGEST
 from rulewright.syntax import parse_expression, tree
 from rulewright.syntax.data import DEEPEST, pieces
+from rulewright.syntax.errors import notation
 from rulewright.syntax.spacing import nodes
 
 _DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}.*|\d{1,2}[- ]\w{3}|[^\W\d]{3}-\d{1,2}")
@@ -132,13 +133,19 @@ def _dice(scope: Scope, cell: tree.Cell) -> model.Expr:
         dice = Scope(world, scope.unit, None).check(node, model.DICE)
         world.report = kept
         if not report.error_count:
+            for each in report.diagnostics:
+                kept.add(each.code, cell.span, each.message, each.hint)
             for part in model.walk(dice):
                 part.span = cell.span
             return dice
     for fault in report.diagnostics:
         if fault.code is Code.LIMIT:
             return world.error(Code.LIMIT, cell.span, fault.message)
-    return _refuse(scope, cell, model.DICE, "Write them like `2d6 + 1`.")
+    form = notation.our_form(text)
+    if form and "roll" in form:
+        hint = f"A cell holds only the dice. A rule keeps or counts them, as in `{form}`."
+        return _refuse(scope, cell, model.DICE, hint)
+    return _refuse(scope, cell, model.DICE, notation.advice(text) or "Write them like `2d6 + 1`.")
 
 
 def _is_closed(node: tree.Expr) -> bool:

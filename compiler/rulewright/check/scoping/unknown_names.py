@@ -10,6 +10,7 @@ from rulewright.check.scoping.scope import Scope
 from rulewright.diagnostics import Code, listing, nearest, quoted
 from rulewright.runtime.labels import _label_key
 from rulewright.syntax import tree
+from rulewright.syntax.errors import notation
 
 _HYPHENATED = re.compile(r"\w+(-\w+)+")
 _TRUTHS = {"yes": "true", "y": "true", "no": "false", "n": "false"}
@@ -21,6 +22,15 @@ def unknown_name(scope: Scope, name: tree.Name, wanted: model.Type | None) -> mo
     world.surroundings[name.span] = scope.inner(), None
     if world.is_lost(name):
         return world.invalid(name.span)
+    if notation.our_form(text):  # `d20kh1` is a word
+        before = re.search(
+            r"\broll +\Z", name.span.source.text[max(0, name.span.start - 20) : name.span.start]
+        )
+        span = name.span._replace(start=name.span.start - len(before[0])) if before else name.span
+        form = notation.our_form(text, bool(before))
+        return world.error(
+            Code.UNKNOWN_NAME, span, message, notation.advice(text, bool(before)), fix=form
+        )
     if isinstance(scope.named(text), model.Callable):
         return world.error(Code.TYPE, name.span, f"`{text}` has to be called, as in `{text}(…)`.")
     joined = _HYPHENATED.match(name.span.source.text, name.span.start)

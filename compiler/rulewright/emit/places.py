@@ -1,0 +1,33 @@
+"""Marks emitted lines with the code that they come from, so that an error can point there."""
+
+from __future__ import annotations
+
+from zlib import crc32
+
+from rulewright.diagnostics import Span
+
+
+class Places:
+    def __init__(self, marking: bool) -> None:
+        self._marking = marking
+        self._spans: dict[str, Span] = {}
+
+    def mark(self, span: Span) -> list[str]:
+        """A comment for above some lines. A base's stay the same, so its bytecode can be kept."""
+        if not self._marking:
+            return []
+        comment = f"#{crc32(span.source.path.encode(errors='replace')):x}:{span.start}"
+        self._spans[comment] = span
+        return [comment]
+
+    def of(self, source: str, number: int) -> Span | None:
+        """For a line of emitted Python: the nearest mark above it, in its block or around it."""
+        lines = source.split("\n")[:number]
+        depth = len(lines[-1])
+        for line in filter(None, reversed(lines)):
+            text = line.lstrip()
+            if (indent := len(line) - len(text)) <= depth:
+                if text in self._spans:
+                    return self._spans[text]
+                depth = indent
+        return None
