@@ -1508,7 +1508,10 @@ class _Story:
         """Tell what a silent handler did. A game tells the small workings of its own traits."""
         fully = modifier._homebrew
         told = [t for each in zip(names, old, new, strict=True) for t in _tellings(*each, fully)]
-        if told:
+        own_end = f" loses {modifier._name}"
+        if len(told) == 1 and told[0].endswith(own_end):
+            self.say(f"{modifier._name} wears off {told[0].removesuffix(own_end)}.")
+        elif told:
             cause = "" if modifier._private else f"{modifier._name}: "
             self.say(f"{cause}{'; '.join(dict.fromkeys(told))}.")
         elif fully and old != new and not modifier._private:

@@ -20,6 +20,7 @@ COMMANDS = {
     "show": "list what a ruleset holds, or explain one thing in it",
     "roll": "evaluate an expression once, and explain each step",
     "play": "play an encounter at the table",
+    "playtest": "find who wins an encounter when both sides play well",
     "odds": "give the odds of an expression",
     "balance": "rank entries by the ruleset's measures",
     "new": "start a homebrew",

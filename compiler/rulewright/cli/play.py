@@ -22,6 +22,7 @@ from rulewright.describe.plain_text import wrapped
 from rulewright.diagnostics import Code, CompileError, Span, refusal
 from rulewright.diagnostics.render import printable
 from rulewright.disk import compile_on_disk, user_cache
+from rulewright.pipeline import Compiled
 from rulewright.play import Fight, Mistake, Question, encounter_names
 from rulewright.play.commands import respond, status_lines
 from rulewright.play.saves import MARK
@@ -51,7 +52,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--answers",
-        type=_departures,
+        type=read_departures,
         default={},
         metavar="N=K,…",
         help="suggest the Kth option at the Nth choice, to replay a fight that `playtest` reports",
@@ -86,14 +87,18 @@ def run(arguments: argparse.Namespace) -> int:
 def _started(arguments: argparse.Namespace) -> Fight:
     if arguments.source is None:
         raise UsageError("give a ruleset and an encounter's name, or --resume FILE")
+    compiled, name, seed = encounter_and_seed(arguments)
+    return Fight.start(compiled, name, seed, arguments.auto, arguments.own_dice, arguments.answers)
+
+
+def encounter_and_seed(arguments: argparse.Namespace) -> tuple[Compiled, str, int]:
     compiled = compile_on_disk(arguments.source)
     print_diagnostics(compiled.warnings)
     names = encounter_names(compiled.ruleset)
     if arguments.name is None and names:
         raise UsageError(f"name an encounter: {series([shlex.quote(name) for name in names])}")
     seed = random.randrange(_SEEDS) if arguments.seed is None else arguments.seed
-    options = arguments.auto, arguments.own_dice, arguments.answers
-    return Fight.start(compiled, arguments.name or "Ambush", seed, *options)
+    return compiled, arguments.name or "Ambush", seed
 
 
 def _resumed(arguments: argparse.Namespace) -> Fight:
@@ -110,7 +115,7 @@ def _resumed(arguments: argparse.Namespace) -> Fight:
     return fight.hand_over(arguments.auto or fight.auto, own_dice)
 
 
-def _departures(text: str) -> dict[int, int]:
+def read_departures(text: str) -> dict[int, int]:
     if not re.fullmatch(r"[0-9]{1,9}=[1-9][0-9]{0,8}(,[0-9]{1,9}=[1-9][0-9]{0,8})*", text):
         raise argparse.ArgumentTypeError("give pairs of numbers, like 4=2,17=1")
     pairs = (pair.split("=") for pair in text.split(","))

@@ -15,14 +15,17 @@ class ProgressLine:
         self._stream = stream
         self._wording = f"{doing}: {{:,}} of {{:,}} {things}"
         self._start = time.monotonic()
-        self._logged = 0
+        self._logged = self._widest = 0
 
-    def __call__(self, done: int, total: int) -> None:
+    def __call__(self, done: int, total: int, remark: str = "") -> None:
         if time.monotonic() - self._start < _PATIENCE:
             return
-        line = self._wording.format(done, total)
+        line = f"{self._wording.format(done, total)} {remark}".strip()
+        self._widest = max(self._widest, len(line))
         if self._stream.isatty():
-            self._stream.write(f"\r{line} " if done < total else f"\r{' ' * len(line)}\r")
+            self._stream.write(
+                f"\r{line:{self._widest}} " if done < total else f"\r{'':{self._widest}}\r"
+            )
         elif self._logged < (quarter := 4 * done // total) < 4:
             self._logged = quarter
             self._stream.write(f"{line}\n")

@@ -69,6 +69,10 @@ class Encounter:
     def can_be_corrected(self) -> bool:
         return any(isinstance(code, model.Show) and code.correctable for code in self.code)
 
+    @property
+    def has_choices(self) -> bool:
+        return any(isinstance(code, model.Choose) for code in self.code)
+
     def failure(self, error: RuleError) -> Diagnostic:
         return Diagnostic(Code.RULE_FAILED, self.play.span, str(error))
 

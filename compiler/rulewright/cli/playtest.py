@@ -1,0 +1,89 @@
+"""Find who wins an encounter when both sides play well. Ctrl-C gives the estimate so far.
+
+rulewright playtest my_game.rules "Closing Time"
+"""
+
+from __future__ import annotations
+
+import argparse
+import shlex
+import sys
+from typing import Any
+
+from rulewright.cli.play import encounter_and_seed, read_departures
+from rulewright.cli.progress import ProgressLine
+from rulewright.cli.terminal import SRC_HELP, UsageError, counted, print_diagnostics, print_json
+from rulewright.diagnostics.render import printable
+from rulewright.pipeline import Compiled
+from rulewright.play import Encounter, Fight, Mistake
+from rulewright.play.playtest import TRIALS, Playtest
+
+_MOST_TRIALS = 1_000_000
+_INTERRUPTED = 130
+_STEP = 250
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("source", metavar="SRC", help=SRC_HELP)
+    parser.add_argument("name", metavar="NAME", nargs="?", help="the encounter")
+    parser.add_argument("--seed", type=int, metavar="N", help="repeat the test that had this seed")
+    parser.add_argument(
+        "--trials",
+        type=int,
+        default=TRIALS,
+        metavar="N",
+        help=f"how many fights to measure, after the practice (default {TRIALS})",
+    )
+    parser.add_argument("--json", action="store_true", help="print the findings as JSON")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if not 1 <= arguments.trials <= _MOST_TRIALS:
+        raise UsageError(f"--trials runs from 1 to {_MOST_TRIALS:,}")
+    compiled, name, seed = encounter_and_seed(arguments)
+    try:
+        encounter = Encounter.named(compiled.program, name)
+    except Mistake as mistake:
+        raise UsageError(str(mistake)) from None
+    test = Playtest(encounter, seed, arguments.trials)
+    _play(test)
+    summary = test.summary()
+    document = summary.to_json()
+    if arguments.json:
+        print_json(document)
+    elif summary.trials:
+        print(printable("\n".join(summary.lines())))
+    sys.stdout.flush()
+    for failure in document["failures"]:
+        _report(compiled, arguments.source, encounter, failure, test.played)
+    if not test.done:
+        print("Interrupted.", file=sys.stderr)
+        return _INTERRUPTED
+    return 1 if document["failures"] else 0
+
+
+def _play(test: Playtest) -> None:
+    progress = ProgressLine(sys.stderr, "Playing", "fights")
+    try:
+        while not test.done:
+            test.step(_STEP)
+            so_far = "practice" if test.summary().is_practice else "so far"
+            progress(test.played, test.total, f"({so_far}: {test.summary().headline()})")
+    except KeyboardInterrupt:
+        progress(test.total, test.total)
+
+
+def _report(
+    compiled: Compiled, source: str, encounter: Encounter, failure: dict[str, Any], played: int
+) -> None:
+    """Plays the fight once more, as `play` would, for the error with its place."""
+    seed, departures = (
+        failure["seed"],
+        read_departures(failure["answers"]) if failure["answers"] else {},
+    )
+    fight = Fight.start(compiled, encounter.key, seed, ["all"], departures=departures)
+    words = ["rulewright", "play", source, encounter.key, "--seed", str(seed), "--auto", "all"]
+    words += ["--answers", failure["answers"]] * bool(departures)
+    hint = f"This stopped {failure['fights']:,} of {counted(played, 'fight')}, which are left out."
+    if fight.failure:
+        print_diagnostics([fight.failure._replace(hint=f"{hint} To see one: {shlex.join(words)}")])

@@ -1,0 +1,83 @@
+"""Puts how each fighter played into a sentence."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from rulewright.describe.english import series
+from rulewright.play.playtest.menus import ALLY, ENEMY, LEAST, MOST, SELF, ZERO
+from rulewright.play.playtest.players import DEGREES
+from rulewright.play.playtest.roster import Roster
+from rulewright.play.playtest.runs import Tally
+
+_RARE = 0.1  # a share of the fights, or of the times that a choice came up
+_ADVERBS = ((0.95, "always"), (0.6, "usually"), (0.3, "often"), (_RARE, "sometimes"))
+
+
+@dataclass
+class _Usage:
+    offered: Counter[str] = field(default_factory=Counter)
+    suggested: Counter[str] = field(default_factory=Counter)
+    taken: Counter[str] = field(default_factory=Counter)
+    when_hurt: Counter[str] = field(default_factory=Counter)
+    when_well: Counter[str] = field(default_factory=Counter)
+
+
+def preferences(roster: Roster, tally: Tally, spell: dict[str, str]) -> list[str]:
+    """`spell` has the words for each choice's name."""
+    usages: dict[str, dict[str, _Usage]] = defaultdict(lambda: defaultdict(_Usage))
+    for (situation, offered, taken, _), count in sorted(tally.decided.items()):
+        role, choice, suggested, hurt, _ = situation
+        usage = usages[role][choice]
+        usage.offered.update(dict.fromkeys(offered, count))
+        usage.suggested[suggested] += count
+        usage.taken[taken] += count
+        (usage.when_hurt if hurt == DEGREES - 1 else usage.when_well)[taken] += count
+    sentences = []
+    for role, name in roster.roles.items():
+        met = {
+            c: each
+            for c, each in usages[role].items()
+            if each.taken.total() >= _RARE * tally.fights
+        }
+        phrases = [_phrase(roster, spell[choice], each) for choice, each in met.items()]
+        told = sorted(filter(None, phrases), key=lambda phrase: not phrase.startswith("prefers"))
+        if told:
+            sentences.append(f"{name} {'; '.join(told)}.")
+    return sentences
+
+
+def _phrase(roster: Roster, choice: str, usage: _Usage) -> str | None:
+    times = usage.taken.total()
+    if usage.offered.keys() == {"yes", "no"}:
+        return _how_often(f"chooses to {choice}", usage.taken["yes"], usage.suggested["yes"], times)
+    if LEAST in usage.offered:  # a place, or the like, of which nothing short can be said
+        return None
+    if ZERO in usage.offered:
+        spent, advised = times - usage.taken[ZERO], times - usage.suggested[ZERO]
+        amount = "the most" if usage.taken[MOST] > spent * 0.8 else "more than 0"
+        return _how_often(f'takes {amount} for "{choice}"', spent, advised, times)
+    ranked = (usage.when_well or usage.taken).most_common()
+    first, *others = [key for key, count in ranked if count >= 2 * _RARE * ranked[0][1]][:2]
+    if not others and len(usage.offered) == 1:
+        return None
+    words = series([_option(roster, key) for key in (first, *others)], "and then")
+    for key, count in usage.when_hurt.most_common(1):
+        if key != first and count >= max(_RARE * times, usage.when_hurt.total() / 2):
+            words += f", but {_option(roster, key)} when badly hurt"
+    return f"prefers {words} ({choice})"
+
+
+def _how_often(deed: str, done: int, advised: int, times: int) -> str | None:
+    """What is hardly ever done is worth saying only if it was suggested."""
+    adverb = next((word for share, word in _ADVERBS if done >= share * times), None)
+    if adverb is None and advised >= 2 * _RARE * times:
+        adverb = "seldom" if done else "never"
+    return adverb and f"{adverb} {deed}"
+
+
+def _option(roster: Roster, key: str) -> str:
+    if key.startswith((ALLY, ENEMY)):
+        return roster.roles[key.removeprefix(ALLY).removeprefix(ENEMY)]
+    return "self" if key == SELF else key.lstrip("\0")

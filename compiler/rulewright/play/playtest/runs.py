@@ -1,0 +1,136 @@
+"""Plays a run of fights by a plan, and adds up what happened. Runs share nothing."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from rulewright.play.encounter import Encounter
+from rulewright.play.playtest.players import Habits, Plan, Players
+from rulewright.play.playtest.prospects import Evidence, Prospects
+from rulewright.play.playtest.roster import Roster
+from rulewright.play.playtest.tactics import Observations, Situation
+from rulewright.runtime import RuleError, Table
+
+_MARGIN = 0.25  # the share of an outcome that is the margin of harm, which counts in a rout too
+_FORESIGHT = 0.6  # how much of a later round's news counts for a choice, for each round between
+_DAWDLING = 0.004  # the cost of a round, so that nobody waits for nothing
+_ROUNDS_SEEN = 12  # of one fight, so that a stalemate does not drown the rest
+
+Place = tuple[str, int, int]  # a path, a line and a column
+
+
+class Failure(NamedTuple):
+    message: str
+    seed: int
+    departures: dict[int, int]
+
+
+class Decided(NamedTuple):
+    situation: Situation
+    offered: tuple[str, ...]
+    taken: str
+    unasked: bool
+
+
+@dataclass
+class Tally:
+    """Of the fights that came to an end, but for `failed` and `failures`."""
+
+    wins: Counter[str | None] = field(default_factory=Counter)
+    rounds: Counter[int] = field(default_factory=Counter)
+    falls: Counter[str] = field(default_factory=Counter)
+    left: Counter[tuple[str, str]] = field(default_factory=Counter)  # of those still standing
+    decided: Counter[Decided] = field(default_factory=Counter)
+    failed: Counter[Place] = field(default_factory=Counter)
+    failures: dict[Place, Failure] = field(default_factory=dict)  # the simplest to replay
+    changes: dict[str, tuple[float, float]] = field(default_factory=dict)  # in health, by role
+    evidence: Evidence = field(default_factory=Evidence)
+    observations: Observations = field(default_factory=dict)
+
+    @property
+    def fights(self) -> int:
+        return self.wins.total()
+
+    def add(self, other: Tally) -> None:
+        for name, counter in vars(self).items():
+            if isinstance(counter, Counter):
+                counter.update(getattr(other, name))
+        for place, failure in other.failures.items():
+            self.fail(place, failure)
+        for role, ends in other.changes.items():
+            self.change(role, *ends)
+        self.evidence.add(other.evidence)
+        for key, sums in other.observations.items():
+            self.observe(key, *sums)
+
+    def fail(self, place: Place, failure: Failure) -> None:
+        if len(failure.departures) < len(self.failures.setdefault(place, failure).departures):
+            self.failures[place] = failure
+
+    def change(self, role: str, *changes: float) -> None:
+        ends = (*self.changes.get(role, (0.0, 0.0)), *changes)
+        self.changes[role] = min(ends), max(ends)
+
+    def observe(self, key: tuple[Situation, str], count: float, gain: float, square: float) -> None:
+        sums = self.observations.setdefault(key, [0.0, 0.0, 0.0])
+        sums[0] += count
+        sums[1] += gain
+        sums[2] += square
+
+
+def play_run(encounter: Encounter, roster: Roster, plan: Plan, seeds: range) -> Tally:
+    tally, habits = Tally(), Habits(roster, plan)
+    decided: Counter[tuple[object, ...]] = Counter()
+    for seed in seeds:
+        players = Players(habits, seed)
+        try:
+            winner = encounter.run(Table(seed=seed), players)
+        except RuleError as error:
+            span = encounter.failure(error).span
+            place = span.source.path, *span.position
+            tally.failed[place] += 1
+            tally.fail(place, Failure(str(error), seed, players.departures))
+            continue
+        _count(tally, roster, players, winner)
+        decided.update([decision[:4] for decision in players.decisions])
+        if plan.learns:
+            _learn(tally, roster, plan, players, winner)
+    tally.decided.update({Decided._make(each): count for each, count in decided.items()})
+    return tally
+
+
+def _count(tally: Tally, roster: Roster, players: Players, winner: str | None) -> None:
+    tally.wins[winner] += 1
+    tally.rounds[players.rounds] += 1
+    for value in players.values:
+        if member := roster.members.get(value.name):
+            tally.change(member.role, roster.health(value) - member.health)
+            if roster.stands(value):
+                for track, amount in roster.tracks(value).items():
+                    tally.left[value.name, track] += amount
+            else:
+                tally.falls[value.name] += 1
+
+
+def _learn(tally: Tally, roster: Roster, plan: Plan, players: Players, winner: str | None) -> None:
+    """Credit each choice with how its side's prospects then moved, the nearer rounds the most."""
+    prospects, harms = Prospects(roster, plan.weights), roster.harms(players.values, plan.spans)
+    futures = {}
+    for side, (own, others) in harms.items():
+        won = 0 if winner is None else 1 if winner == side else -1
+        outcome = (1 - _MARGIN) * won + _MARGIN * (others - own)
+        if not prospects.mirrors(side):
+            for board in players.boards[:_ROUNDS_SEEN]:
+                tally.evidence.see(prospects.features(board, side), outcome)
+        # A side plays to win, so running away for ever is no better than losing.
+        future = [outcome - (1 - _MARGIN) * (winner is None)]
+        for board in reversed(players.boards):
+            later = future[-1] - _DAWDLING
+            future.append(_FORESIGHT * later + (1 - _FORESIGHT) * prospects.of(board, side))
+        futures[side] = future[::-1]
+    for made in players.decisions:
+        if made.side in futures:
+            gain = futures[made.side][made.round] - prospects.of(made.board, made.side)
+            tally.observe((made.situation, made.taken), 1, gain, gain * gain)
