@@ -59,7 +59,8 @@ class Wording:
             core = model.bare(inner)
             loose = isinstance(core, model.Binary) and _TIGHTNESS.get(core.operator, 0) < tightness
             words = self.amount(core if tightness else inner, given)
-            return f"({words})" if loose and model.free_variables(core) else words
+            varies = model.free_variables(core) or not model.is_pure(core)
+            return f"({words})" if loose and varies else words
 
         expr = model.sealed(expr)
         match expr:
@@ -114,7 +115,10 @@ class Wording:
                 pass
             case model.Build() | model.Modified() | model.Invalid():
                 pass
-            case model.Roll() | model.Choose() | model.Odds():
+            case model.Roll(dice=dice):
+                if self._for_players:
+                    return part(dice)
+            case model.Choose() | model.Odds():
                 pass
             case _:
                 assert_never(expr)
@@ -199,7 +203,7 @@ class PlayerWording(Wording):
     def __init__(
         self, evaluate: Callable[[model.Expr], object], speller: Speller, discreet: bool = True
     ) -> None:
-        super().__init__(lambda e: None if model.free_variables(e) else shown(self.constant(e)))
+        super().__init__(self._value)
         self.speller = speller
         self._evaluate = evaluate
         self._discreet = discreet
@@ -231,6 +235,10 @@ class PlayerWording(Wording):
             for value in use.arguments.values()
         ]
         return use.modifier.name + (f" ({', '.join(arguments)})" if arguments else "")
+
+    def _value(self, expr: model.Expr) -> str | None:
+        is_fixed = not model.free_variables(expr) and model.is_pure(expr)
+        return shown(self.constant(expr)) if is_fixed else None
 
     def _subject(self, expr: model.Expr) -> str:
         """What is compared, by its name even if it has a value."""

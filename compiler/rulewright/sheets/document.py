@@ -10,6 +10,10 @@ from typing import Literal
 from rulewright.diagnostics import Diagnostic
 
 
+class Running(str):
+    """Running prose, as against a name or a value. Print may curl its quotation marks."""
+
+
 class Node:
     @property
     def sort(self) -> str:
@@ -194,6 +198,10 @@ def strong(*parts: str | Styled | Link) -> Styled:
 
 def quiet(*parts: str | Styled | Link) -> Styled:
     return Styled("quiet", list(parts))
+
+
+def running(line: Line) -> Line:
+    return [Running(part) if isinstance(part, str) else part for part in line]
 
 
 def line_break() -> Styled:

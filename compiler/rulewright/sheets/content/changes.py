@@ -14,7 +14,7 @@ from rulewright.describe.english import NOTHING, series
 from rulewright.describe.expressions import Unsayable
 from rulewright.runtime.labels import _label_key
 from rulewright.sheets import document as doc
-from rulewright.sheets.content import topics
+from rulewright.sheets.content.lookups import lookup_table
 from rulewright.sheets.content.modifiers import description, offers_of
 from rulewright.sheets.content.procedures import steps_of
 from rulewright.sheets.content.ruleset_reader import Reader
@@ -104,7 +104,7 @@ def _facets(reader: Reader, declaration: model.Declaration) -> _Facets:
                 if not value.private
             ]
         case model.Table():
-            rows = topics.lookup_table(reader, declaration).rows
+            rows = lookup_table(reader, declaration).rows
             facets[""] = [doc.joined(row.cells, ": ") for row in rows]
         case model.Kind(conditions=conditions):
             for field in reader.layouts[declaration].fields:

@@ -66,13 +66,13 @@ def _reached(
         return
     for code in model.walk(*rule.body):
         yield code
-        if isinstance(code, model.Call) and code.target not in seen:
-            seen.add(code.target)
-            is_helper = code.target.private or code.target in reader.book.named.get("hides", ())
-            if is_helper and isinstance(code.target, model.Rule):
-                yield from _reached(reader, code.target, seen)
-            elif not reader.hides(code.target):
-                yield code.target
+        if isinstance(code, model.Call) and (target := model.callee(code)) not in seen:
+            seen.add(target)
+            is_helper = target.private or target in reader.book.named.get("hides", ())
+            if is_helper and isinstance(target, model.Rule):
+                yield from _reached(reader, target, seen)
+            elif not reader.hides(target):
+                yield target
 
 
 def example_blocks(reader: Reader, example: model.Example) -> list[Block]:

@@ -141,7 +141,7 @@ class _Converter:
         line: Line = []
         for at, piece in enumerate(_HOLE.split(text)):
             if piece:
-                line += self._holes.get(piece, []) if at % 2 else self._linked(piece)
+                line += self._holes.get(piece, []) if at % 2 else doc.running(self._linked(piece))
         return line
 
     def _filled(self, text: str) -> str:

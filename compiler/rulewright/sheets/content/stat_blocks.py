@@ -184,13 +184,14 @@ def figure_rows(
     ]
 
 
-def row_name(fact: Fact) -> Line:
-    """A record by its name alone, since the rest of its row tells of it."""
+def row_name(reader: Reader, fact: Fact) -> Line:
+    """A record by its name alone, unless it has a `line`, since its row tells the rest."""
     value = fact.value
-    is_told = isinstance(value, _Record) and doc.plain(fact.line).startswith(
-        (f"{value} (", f"{value}: ")
-    )
-    return [str(value)] if is_told else fact.line
+    if isinstance(value, _Record) and not reader.entry_of(value):
+        kind = reader.kind_of(value)
+        if value.name != kind.name and "line" not in reader.layouts[kind].values:
+            return [value.name]
+    return fact.line
 
 
 def row_note(reader: Reader, row: Sequence[Fact], brief: bool) -> list[Block]:
@@ -213,7 +214,7 @@ def _move(reader: Reader, row: Sequence[Fact]) -> list[Block]:
         if fact.label and fact.blocks and fact.value is not False:
             label = uncapital(fact.label) if figures else fact.label
             figures.append([label] if fact.value is True else [f"{label} ", *fact.line])
-    name = row_name(row[0]) or [NOTHING]
+    name = row_name(reader, row[0]) or [NOTHING]
     lead: Line = [doc.strong(doc.Styled("emph", doc.ended(name)))]
     notes = row_note(reader, row, brief=True)
     return doc.led_by(doc.joined([lead, doc.ended(doc.joined(figures, ", "))]), notes, [])

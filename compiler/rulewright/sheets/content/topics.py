@@ -5,15 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rulewright import model
-from rulewright.describe.english import capital, series, shown, signed, span_of
-from rulewright.describe.expressions import Unsayable
+from rulewright.describe.english import series, shown, signed
 from rulewright.sheets import document as doc
 from rulewright.sheets.content.entries import steady_columns
-from rulewright.sheets.content.kind_layouts import is_figure
+from rulewright.sheets.content.lookups import lookup_table
 from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.document import Block, Line
 
-_SHORT_CELL = 14
 _FEWEST_TERMS = 3
 
 
@@ -69,20 +67,6 @@ def enum_table(reader: Reader, enum: model.Enum) -> doc.Grid:
 
 def table_blocks(reader: Reader, table: model.Table) -> list[Block]:
     return topic(reader, table, [lookup_table(reader, table)])
-
-
-def lookup_table(reader: Reader, table: model.Table) -> doc.Grid:
-    (parameter,) = table.parameters
-    rows = [
-        doc.Row([[_keys(reader, row, parameter.type)], _result(reader, row.value)])
-        for row in table.rows
-    ]
-    short = all(len(doc.plain(row.cells[1])) <= _SHORT_CELL for row in rows)
-    return doc.Grid(
-        [reader.speller.title(parameter.name), reader.title(table)],
-        rows,
-        [is_figure(parameter.type), short and is_figure(table.result)],
-    )
 
 
 def kind_blocks(reader: Reader, kind: model.Kind) -> list[Block]:
@@ -155,26 +139,3 @@ def _usual(reader: Reader, field: model.Field) -> Line:
     value = None if field.derived else reader.wording.usual(field)
     is_something = (value and str(value) != "0") or isinstance(field.type, model.Enum)
     return reader.value(value) if is_something else []
-
-
-def _keys(reader: Reader, row: model.Row, type_: model.Type) -> str:
-    def end(expr: model.Expr | None) -> object:
-        value = expr and reader.program.evaluate(expr)
-        if isinstance(type_, model.Enum) and value is not None:
-            return reader.program.python(type_)(value)
-        return value
-
-    keys = [
-        span_of(end(key.low), end(key.high)) if isinstance(key, model.Range) else shown(end(key))
-        for key in row.keys
-    ]
-    return ", ".join(keys) or "Any other"
-
-
-def _result(reader: Reader, value: model.Expr) -> Line:
-    try:
-        if not model.free_variables(value):
-            return reader.cell(reader.wording.constant(value))
-        return [capital(reader.wording.amount(value))]
-    except Unsayable:
-        return ["varies"]

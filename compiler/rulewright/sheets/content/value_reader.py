@@ -173,11 +173,14 @@ class ValueReader:
             rows = filter(None, map(str.strip, paragraph.split("\n")))
             for is_list, some in groupby(rows, key=lambda row: row.startswith(("- ", "• "))):
                 if is_list:
-                    blocks.append(doc.Items([[doc.Paragraph(self.value(row[2:]))] for row in some]))
+                    blocks.append(doc.Items([[doc.Paragraph(self._row(row[2:]))] for row in some]))
                 else:
-                    lines = ([doc.line_break(), *self.value(row)] for row in some)
+                    lines = ([doc.line_break(), *self._row(row)] for row in some)
                     blocks.append(doc.Paragraph([part for line in lines for part in line][1:]))
         return blocks
+
+    def _row(self, text: str) -> Line:
+        return doc.running(self.value(text)) if is_sentence(text) else self.value(text)
 
     def _is_wordy(self, item: object) -> bool:
         if isinstance(item, _Record):

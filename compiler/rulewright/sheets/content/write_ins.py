@@ -66,7 +66,7 @@ def move_table(reader: Reader, part: Part, spare: int) -> doc.Grid:
     for row in part.rows:
         cells = [(row[at].value is not False and row[at].line) or [NOTHING] for at in places[1:]]
         note = doc.flattened(row_note(reader, row, brief=False))
-        rows.append(doc.Row([[doc.strong(*row_name(row[0]))], *cells], note))
+        rows.append(doc.Row([[doc.strong(*row_name(reader, row[0]))], *cells], note))
     widest = [
         max((len(doc.plain(r.cells[at])) for r in rows), default=0) for at in range(len(places))
     ]

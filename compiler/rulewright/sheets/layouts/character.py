@@ -15,9 +15,10 @@ from rulewright.sheets.content.effects import (
     effects,
 )
 from rulewright.sheets.content.kind_layouts import fills_only, is_figure
+from rulewright.sheets.content.lookups import lookup_table
 from rulewright.sheets.content.modifiers import full_description, offers_of
 from rulewright.sheets.content.odds_tables import odds_blocks
-from rulewright.sheets.content.parts import Part, field_parts, parts_of, played_as, subjects
+from rulewright.sheets.content.parts import Fact, Part, field_parts, parts_of, played_as, subjects
 from rulewright.sheets.content.procedures import steps_of
 from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.content.stat_blocks import (
@@ -27,7 +28,7 @@ from rulewright.sheets.content.stat_blocks import (
     without_repeats,
 )
 from rulewright.sheets.content.write_ins import SPARE_LINES, list_blocks, move_table, ticks
-from rulewright.sheets.document import Block
+from rulewright.sheets.document import Block, Line
 from rulewright.sheets.layouts.selection import entries_named, kind_named, refuse
 from rulewright.sheets.sizes import PAGE_WIDTH, height
 
@@ -78,9 +79,17 @@ def _page(reader: Reader, kind: model.Kind, entry: model.Entry | None) -> doc.Pa
         firsts = [part.cells[0].value.type for part in listed if part.form == "list" and part.cells]
         return isinstance(item := model.innermost(field.type), model.Kind) and item in firsts
 
-    top = (reader.about(entry) if entry else []) + _boxes(reader, single, value)
+    opening = [part for part in parts if _opens(part)]
+    extra = [
+        fact for part in opening if part.form == "figures" for row in part.rows for fact in row
+    ]
+    extra = [fact for fact in extra if fact.blocks or not value]
+    top = (reader.about(entry) if entry else []) + _boxes(reader, single, extra, value)
     top += [
-        block for part in parts if _opens(part) for block in _part(reader, part, value, PAGE_WIDTH)
+        block
+        for part in opening
+        if part.form == "lines"
+        for block in _part(reader, part, value, PAGE_WIDTH)
     ]
     top += _pencil_boxes(reader, tracks, value if layout.tracks else played)
     top += _ticks(
@@ -157,7 +166,7 @@ def _quoted(reader: Reader, declaration: model.Declaration) -> list[Block]:
         case model.Enum():
             return [heading, topics.enum_table(reader, declaration)]
         case model.Table():
-            return [heading, *reader.about(declaration), topics.lookup_table(reader, declaration)]
+            return [heading, *reader.about(declaration), lookup_table(reader, declaration)]
         case model.Modifier():
             return [heading, *full_description(reader, declaration)]
         case model.Const():
@@ -171,20 +180,26 @@ def _quoted(reader: Reader, declaration: model.Declaration) -> list[Block]:
     return [heading, *reader.about(declaration), *(block for step in steps for block in step)]
 
 
-def _boxes(reader: Reader, fields: Sequence[model.Field], value: _Record | None) -> list[Block]:
+def _boxes(
+    reader: Reader, fields: Sequence[model.Field], extra: Sequence[Fact], value: _Record | None
+) -> list[Block]:
     """What is chosen, what follows from that, and what is a word."""
-    figures = [field for field in fields if is_figure(field.type)]
-    rows = [
-        ([field for field in figures if not field.derived], _FIGURES_ACROSS),
-        ([field for field in figures if field.derived], _FIGURES_ACROSS),
-        ([f for f in fields if f not in figures and f.type is not model.BOOL], _LABELS_ACROSS),
-    ]
-    if len(figures) <= _FIGURES_ACROSS:
-        rows[:2] = [(figures, _FIGURES_ACROSS)]
+    chosen: list[tuple[str, Line]] = []
+    following: list[tuple[str, Line]] = []
+    words: list[tuple[str, Line]] = []
+    for field in (field for field in fields if field.type is not model.BOOL):
+        row = words if not is_figure(field.type) else following if field.derived else chosen
+        row.append(
+            (reader.title(field), reader.figure(value and reader.program.read(value, field)))
+        )
+    following += [(fact.label, fact.line) for fact in extra]
+    rows = (
+        [chosen, following] if len(chosen + following) > _FIGURES_ACROSS else [chosen + following]
+    )
     blocks: list[Block] = []
-    for some, across in rows:
-        values = [reader.figure(value and reader.program.read(value, field)) for field in some]
-        blocks += figure_rows([reader.title(field) for field in some], values, PAGE_WIDTH, across)
+    for row in (*rows, words):
+        across = _LABELS_ACROSS if row is words else _FIGURES_ACROSS
+        blocks += figure_rows([label for label, _ in row], [x for _, x in row], PAGE_WIDTH, across)
     return blocks
 
 

@@ -11,7 +11,7 @@ from rulewright.sheets.document import Block, Line
 from rulewright.sheets.sizes import CARD_WIDTH, height
 
 _LINES = 21.5  # that a card holds at full size
-_SCALES = (1.1, 1.0, 0.92, 0.85, 0.78, 0.72, 0.67, 0.62)
+_SCALES = (1.0, 0.92, 0.85, 0.78, 0.72, 0.67, 0.62)
 _LONGEST_TITLE = 60
 _PIECE = re.compile(r".{1,240}?[.?!;:] |.{1,240}(?: |$)|.{1,240}", re.DOTALL)
 
@@ -26,7 +26,7 @@ def fitted(panel: doc.Panel) -> list[doc.Panel]:
     for scale in _SCALES:
         if height(panel.blocks, CARD_WIDTH / scale) * scale <= room:
             return [replace(panel, scale=scale)]
-    deals = ((scale, _dealt(panel.blocks, scale, room / scale)) for scale in _SCALES[2:])
+    deals = ((scale, _dealt(panel.blocks, scale, room / scale)) for scale in _SCALES[1:])
     scale, sides = min(deals, key=lambda deal: len(deal[1]))
     return [
         replace(panel, subtitle=f"{panel.subtitle} · {n} of {len(sides)}", blocks=side, scale=scale)
@@ -42,8 +42,7 @@ def _dealt(blocks: Sequence[Block], scale: float, room: float) -> list[list[Bloc
     waiting, left = list(reversed(blocks)), room
     while waiting:
         block = waiting.pop()
-        is_title = isinstance(block, doc.Heading) or getattr(block, "role", "") == "title"
-        if size(block) + 3 * is_title <= left:
+        if size(block) <= left:
             sides[-1].append(block)
             left -= size(block)
             continue
@@ -51,12 +50,18 @@ def _dealt(blocks: Sequence[Block], scale: float, room: float) -> list[list[Bloc
         taken = next((n for n in range(count - 1) if size(part(0, n + 1)) > left), count - 1)
         if not sides[-1]:
             taken = max(taken, 1)
-        elif left < 3:
+        elif left < 3 or (isinstance(block, doc.Grid) and size(block) < room / 2):
             taken = 0
         sides[-1] += [part(0, taken)] if taken else []
         waiting += [part(taken, count)] if taken < count else []
+        if len(sides[-1]) > 1 and _is_title(sides[-1][-1]):
+            waiting.append(sides[-1].pop())
         sides, left = [*sides, []], room
     return [side for side in sides if side]
+
+
+def _is_title(block: Block) -> bool:
+    return isinstance(block, doc.Heading) or getattr(block, "role", "") == "title"
 
 
 def _divisible(block: Block) -> tuple[int, Callable[[int, int], Block]]:
@@ -64,7 +69,9 @@ def _divisible(block: Block) -> tuple[int, Callable[[int, int], Block]]:
     match block:
         case doc.Paragraph(content=content):
             cut: Line = [
-                x for p in content for x in (_PIECE.findall(p) if isinstance(p, str) else [p])
+                x
+                for p in content
+                for x in (map(type(p), _PIECE.findall(p)) if isinstance(p, str) else [p])
             ]
             ends = [0, *(at for at, x in enumerate(cut[:-1], 1) if _ends_a_piece(x)), len(cut)]
             return len(ends) - 1, lambda a, b: replace(block, content=cut[ends[a] : ends[b]])

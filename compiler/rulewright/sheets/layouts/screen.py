@@ -15,6 +15,7 @@ from rulewright.sheets.content.chapters import chapters_of, runs_of
 from rulewright.sheets.content.effects import effect_table
 from rulewright.sheets.content.entries import columns_of, entry_table, groups_of
 from rulewright.sheets.content.kind_layouts import merged_layout
+from rulewright.sheets.content.lookups import lookup_table
 from rulewright.sheets.content.odds_tables import odds_blocks
 from rulewright.sheets.content.privacy import with_contents
 from rulewright.sheets.content.procedures import rule_blocks, steps_of
@@ -111,7 +112,7 @@ class _Planner:
         self._depths: dict[model.Declaration, int] = {}
         code = list(self._reached(plays or [rule.body for rule in rules if not rule.pure]))
         self._depths |= {} if plays else {rule: 0 for rule in rules if not rule.pure}
-        self._uses = Counter(each.target for each in code if isinstance(each, model.Call))
+        self._uses = Counter(model.callee(each) for each in code if isinstance(each, model.Call))
         self._constants = {each.const for each in code if isinstance(each, model.ConstRef)}
         self._types = {each.type for each in code if isinstance(each, model.Expr)}
         self._given = {
@@ -126,10 +127,14 @@ class _Planner:
             code, bodies = list(model.walk(*(each for body in bodies for each in body))), []
             yield from code
             for each in code:
-                target = getattr(each, "target" if isinstance(each, model.Call) else "event", None)
+                target = (
+                    model.callee(each)
+                    if isinstance(each, model.Call)
+                    else getattr(each, "event", None)
+                )
                 if target and target not in self._depths:
                     self._depths[target] = depth
-                    bodies += [target.body] if isinstance(target, model.Rule) else []
+                    bodies += [target.body] if isinstance(target, model.Rule | model.Table) else []
                     bodies += [handler.body for handler in getattr(target, "handlers", ())]
             depth += 1
 
@@ -176,7 +181,7 @@ class _Planner:
         reader, first = self._reader, run[0]
         match first:
             case model.Table():
-                return [topics.lookup_table(reader, first)]
+                return [lookup_table(reader, first)]
             case model.Enum():
                 return [topics.enum_table(reader, first)]
             case model.Modifier():

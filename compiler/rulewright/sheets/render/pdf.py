@@ -30,7 +30,7 @@ from rulewright.version import GENERATED_MARK
 
 _PAPERS = {"a4": "a4", "letter": "us-letter"}
 _LONG_WORD = re.compile(rf"[!-~À-ԯ]{{{LONGEST_WORD},}}")
-_UNBROKEN_LINES = 22  # a taller row or box may run over into the next column
+_UNBROKEN_LINES = {"entry": 34, "steps": 44}  # a taller box may run over into the next column
 # Typst skips a character that no font has, but in an archival PDF that is an error.
 _PROBE = b"#set document(date: datetime(year: 2000, month: 1, day: 1))\n#sys.inputs.text"
 _MOST_NAMED = 8
@@ -116,7 +116,7 @@ class _Data:
     def of(self, part: object, room: float) -> Any:
         """`room` is the width in which it will stand."""
         if isinstance(part, str):
-            return _breakable(part, room)
+            return _breakable(_curled(part) if isinstance(part, doc.Running) else part, room)
         if isinstance(part, list | tuple):
             return [self.of(each, room) for each in part]
         if isinstance(part, doc.Picture):
@@ -143,9 +143,7 @@ class _Data:
             case doc.Row(cells=cells, note=note):
                 more["long"] = max(len(doc.plain(line)) for line in [*cells, note]) > 400
             case doc.Box(blocks=blocks, style=style):
-                more["long"] = height(blocks, TABLE_WIDTH) > _UNBROKEN_LINES * (
-                    1 + (style == "steps")
-                )
+                more["long"] = height(blocks, TABLE_WIDTH) > _UNBROKEN_LINES.get(style, 22)
                 room -= 4
             case doc.Listing(links=links):
                 more["initials"] = self.of(list(initials(links).items()), room)
@@ -181,6 +179,13 @@ def _with_spans(blocks: Sequence[doc.Block]) -> list[Any]:
             )
             placed.append(_Spanning(f"{caption}, continued" if at else caption, piece))
     return placed
+
+
+def _curled(text: str) -> str:
+    """A mark opens after a space or a bracket, or at the start before a word."""
+    opening = r"(?<=[\s(\[—–])[\"']|^[\"'](?=\w)(?!s\b)"
+    text = re.sub(opening, lambda mark: "“" if mark[0] == '"' else "‘", text)
+    return text.replace('"', "”").replace("'", "’")
 
 
 def _breakable(text: str, room: float) -> str:

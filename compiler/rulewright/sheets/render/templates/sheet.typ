@@ -137,7 +137,7 @@
   let values = node.values.map(value => text(size: if framed { 1.6em } else { 1.1em }, inline(value)))
   set par(leading: 0.3em)
   let rules = if not framed and doc.layout != "cards" { (y: 0.5pt + gold) }
-  block(above: 0.6em, below: 0.6em, breakable: false, stroke: rules, grid(
+  block(above: 0.6em, below: 0.6em, breakable: false, sticky: doc.layout == "book", stroke: rules, grid(
     columns: (1fr,) * labels.len(),
     column-gutter: if framed { 0.5em } else { 0pt },
     fill: (_, y) => if doc.layout == "cards" or (node.for_pencil and y == 0) { tint },
@@ -170,8 +170,9 @@
     } else if node.role == "subtitle" {
       block(above: 0.42em, below: 0.7em, sticky: true, text(fill: grey, style: "italic", words))
     } else if node.role == "fact" {
+      let ends = next-role == none or nodes.at(at + 1).sort == "heading"
       let gap = if next-role == "fact" { 0.48em } else { 0.75em }
-      block(above: 0.48em, below: gap, sticky: next-role == "fact", par(hanging-indent: 1em, words))
+      block(above: 0.48em, below: gap, sticky: next-role == "fact" or next-role == "" and doc.layout == "book" and not ends, par(hanging-indent: 1em, words))
     } else if introduces(nodes, at) { block(sticky: true, par(words)) } else { par(words) }
   } else if node.sort == "picture" {
     let most = if doc.layout == "cards" { 9em } else if doc.layout == "book" { 150mm } else { 70mm }
@@ -197,17 +198,20 @@
   } else if node.sort == "box" {
     let (colour, fill, stroke) = (
       example: (rgb("#465425"), rgb("#eff2e5"), (left: 2pt + rgb("#75864f"))),
-      entry: (accent, tint, (y: 1.2pt + accent)),
+      entry: (accent, tint, none),
       quote: (accent, none, (left: 2pt + gold)),
     ).at(node.style)
     block(width: 100%, above: 1em, below: 1em, fill: fill, stroke: stroke, inset: 0.7em, breakable: node.long, {
       set text(size: 0.94em)
       set par(spacing: 0.7em)
+      // The rules are drawn apart, so that a block that runs on doesn't seem to end at the break.
+      let rule(dy) = if node.style == "entry" { place(dx: -0.745em, dy: dy, line(length: 100% + 1.49em, stroke: 1.3pt + accent)) }
       if node.title.len() > 0 {
         let title = anchored(node) + text(fill: colour, weight: "bold", inline(node.title))
-        block(sticky: true, below: 0.5em, if node.style == "entry" { text(size: 1.45em, smallcaps(title)) } else { title })
+        block(sticky: true, below: 0.5em, if node.style == "entry" { rule(-0.745em) + text(size: 1.45em, smallcaps(title)) } else { title })
       }
       blocks(node.blocks)
+      rule(0.745em)
     })
   } else if node.sort == "figures" {
     if at > 0 and nodes.at(at - 1).sort == "figures" and doc.layout != "character" { v(-0.6em) }
@@ -327,7 +331,7 @@
       block(above: 1.6mm, text(size: 8pt, fill: grey, style: "italic", node.subtitle))
     }),
     pad(y: 1.6mm, layout(room => fitted(
-      { set par(spacing: 0.7em, leading: 0.42em); blocks(node.blocks) }, room.width, room.height, 0.96 * node.scale,
+      { set par(spacing: 0.7em, leading: 0.42em); blocks(node.blocks) }, room.width, room.height, calc.min(1, 1.1 * node.scale),
     ))),
     align(center, text(size: 6pt, fill: grey, smallcaps(brief(doc.title)))),
   ),
@@ -378,7 +382,12 @@
     place(top + left, scope: "parent", float: true, clearance: 1.2em, block(width: 100%, head))
   }
   set text(size: 0.94em)
-  sides.join()
+  // Two sides that each fit a column face one another.
+  context {
+    let (across, down) = ((page.width - 33mm) / 2, page.height - 30mm - measure(head, width: page.width - 26mm).height)
+    let facing = sides.len() == 2 and sides.all(side => measure(side, width: across).height < down)
+    sides.join(if facing { colbreak() })
+  }
 }
 
 #let character(node) = page(margin: 13mm, layout(room => {
