@@ -11,6 +11,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from rulewright.caching import Cache
+from rulewright.diagnostics import Code, Span, refusal
 from rulewright.pipeline import Analysis, Compiled, analyse, compile_source
 from rulewright.syntax import MOST_BYTES
 from rulewright.version import VERSION
@@ -63,9 +64,33 @@ class FolderCache(Cache):
             (self._folder / name).write_bytes(sealed)
 
 
+def replace_file(path: Path, content: bytes) -> None:
+    """Whatever happens, the file holds all of the old or all of the new. Raises `CompileError`."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        with suppress(FileNotFoundError):
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+    except OSError as error:
+        message = f"I can't write this: {str(error.strerror).lower()}."
+        raise refusal(Code.UNWRITABLE, Span.of_file(str(path)), message) from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def cache_folder() -> Path:
+    return user_cache_path("rulewright", appauthor=False, version=VERSION)
+
+
 @cache
 def user_cache() -> Cache:
-    folder = user_cache_path("rulewright", appauthor=False, version=VERSION)
+    folder = cache_folder()
     # With no home it is relative, and the current folder may be a stranger's.
     return FolderCache(folder) if folder.is_absolute() else Cache()
 

@@ -2,7 +2,6 @@
 
 import pytest
 
-from rulewright.editor.completion import complete
 from rulewright.editor.workspace import Workspace
 from support import EXAMPLES
 
@@ -15,7 +14,7 @@ FIGHTER_FIELDS = ["skill", "health", "luck", "weapon", "standing", "name", "abou
 def completion(text, header=HEADER):
     workspace = Workspace()
     workspace.edit(PATH, header + text.replace("|", ""))
-    return complete(workspace, PATH, len(header) + text.index("|"))
+    return workspace.complete(PATH, len(header) + text.index("|"))
 
 
 def texts(text, header=HEADER):

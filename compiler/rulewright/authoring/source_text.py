@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import re
 from fractions import Fraction
-from typing import Any
+from typing import Any, assert_never
 
 from rulewright import model
 from rulewright.describe.expressions import as_typed
 from rulewright.export import own_fields
 from rulewright.load import Program
 from rulewright.runtime import _Record
+from rulewright.syntax.errors.recovery import DECLARATION_WORDS
 from rulewright.syntax.tokens import RESERVED
+
+_DEEPEST = 3  # of made-up values inside one another
 
 
 def spelt(program: Program, value: Any, type_: model.Type, alone: bool = False) -> str:
@@ -75,9 +78,13 @@ def in_words(program: Program, value: Any, type_: model.Type) -> str:
 
 
 def spelt_use(program: Program, use: model.Use) -> str:
-    """As after `with`."""
-    name = label(use.modifier.name, alone=True)
     values = [spelt(program, program.evaluate(v), p.type) for p, v in use.arguments.items()]
+    return use_text(use.modifier, values)
+
+
+def use_text(modifier: model.Modifier, values: list[str]) -> str:
+    """As after `with`."""
+    name = label(modifier.name, alone=True)
     if len(values) == 1 and values[0].isdecimal():
         return f"{name} {values[0]}"
     return f"{name}({', '.join(values)})" if values else name
@@ -112,3 +119,34 @@ def _is_usual(program: Program, value: _Record, field: model.Field) -> bool:
     """Whether a field of it has its default."""
     default = field.value and program.evaluate(field.value, {field.kind.self: value})
     return field.value is not None and bool(default == program.read(value, field))
+
+
+def some_value(type_: model.Type, depth: int = 0) -> str:
+    """Any value of a type."""
+    type_ = model.sealed_type(type_)
+    match type_:
+        case model.IntRange(low, high):
+            return str(1 if 1 in type_ else low if low is not None else high)
+        case model.Enum(values=[first, *_]):
+            return label(first.name)
+        case model.Kind(entries=[entry, *_]):
+            return label(entry.key)
+        case model.Kind() if depth < _DEEPEST:
+            needed = [some_value(f.type, depth + 1) for f in type_.stored if f.value is None]
+            names = [field.name for field in type_.stored if field.value is None]
+            return f"{type_.name}({', '.join(map('{}: {}'.format, names, needed))})"
+        case model.ListType():
+            return "[]"
+        case model.OptionalType():
+            return "none"
+        case model.Primitive() | model.Enum() | model.Kind():
+            plain: dict[model.Type, str] = {model.BOOL: "false", model.TEXT: '""', model.DICE: "d6"}
+            return plain.get(type_, "1")
+        case _:
+            assert_never(type_)
+
+
+def entry_keyword(kind: model.Kind) -> str:
+    """The word that begins an entry of it."""
+    word = kind.name.lower()
+    return kind.name if word in RESERVED or word in DECLARATION_WORDS else word

@@ -7,14 +7,21 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 from itertools import count
-from typing import Any, NamedTuple, assert_never
+from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from rulewright import model
 from rulewright.authoring.clashes import Clash, clashes
 from rulewright.authoring.file_schema import kind_called
-from rulewright.authoring.source_text import label, quoted, spelt, spelt_use
+from rulewright.authoring.source_text import (
+    entry_keyword,
+    label,
+    quoted,
+    some_value,
+    spelt,
+    spelt_use,
+)
 from rulewright.authoring.spreadsheets import as_csv, as_workbook, starter_rows
 from rulewright.caching import Cache
 from rulewright.describe.terms import price_field
@@ -24,8 +31,6 @@ from rulewright.files import Files, bundled_ids
 from rulewright.load import Program
 from rulewright.pipeline import analyse, compile_source
 from rulewright.runtime.labels import _label_key
-from rulewright.syntax.errors.recovery import DECLARATION_WORDS
-from rulewright.syntax.tokens import RESERVED
 
 _MOST_MODELS = 3  # entries to try, each of which costs a compilation
 
@@ -93,7 +98,7 @@ def starter_sheet(
         ).program
         ruleset = program.ruleset
         kinds = public(ruleset.all(model.Kind))
-        usual = max(kinds, key=lambda each: _appeal(ruleset, each), default="")
+        usual = max(kinds, key=lambda each: appeal(ruleset, each), default="")
         kind = kind_called(ruleset, kind_name or str(usual))
     except CompileError as error:
         raise _unquoted(error, trial, path) from None
@@ -143,12 +148,12 @@ def _drafts(program: Program, title: str) -> Iterator[dict[str, Any]]:
     kinds = public(program.ruleset.all(model.Kind))
     if not kinds:
         return
-    kind = max(kinds, key=lambda each: _appeal(program.ruleset, each))
+    kind = max(kinds, key=lambda each: appeal(program.ruleset, each))
     modifier = _modifier(program, kind, title)
     shared = {
         "kind": kind.name,
         "noun": kind.name.lower(),
-        "keyword": kind.name if _is_taken(kind.name.lower()) else kind.name.lower(),
+        "keyword": entry_keyword(kind),
         "modifier": modifier,
     }
     name = _unused(f"{title} {kind.name}", [each.name for each in kind.entries])
@@ -166,7 +171,7 @@ def _drafts(program: Program, title: str) -> Iterator[dict[str, Any]]:
     yield shared
 
 
-def _appeal(ruleset: model.Ruleset, kind: model.Kind) -> tuple[int, ...]:
+def appeal(ruleset: model.Ruleset, kind: model.Kind) -> tuple[int, ...]:
     """A game's homebrew is mostly of the kind that has a price, or else the most entries."""
     entries, modifiers = len(public(kind.entries)), len(public(kind.modifiers))
     has_price = price_field(ruleset, kind) is not None
@@ -212,7 +217,7 @@ def _copied(
     """The fields and modifiers of an entry like that one, or with none the least that will do."""
     if like is None:
         needed = [field for field in kind.stored if field.value is None]
-        return [(field.name, _some(field.type)) for field in needed], []
+        return [(field.name, some_value(field.type)) for field in needed], []
     # An optional number is most often a figure from a book, which a new entry has not got.
     fields = [
         (field.name, spelt(program, program.evaluate(value), field.type, alone=True))
@@ -220,31 +225,6 @@ def _copied(
         if not (field.value and field.type == model.OptionalType(model.INT))
     ]
     return fields, [spelt_use(program, use) for use in like.value.uses]
-
-
-def _some(type_: model.Type, depth: int = 0) -> str:
-    """Any value of a type."""
-    type_ = model.sealed_type(type_)
-    match type_:
-        case model.IntRange(low, high):
-            return str(1 if 1 in type_ else low if low is not None else high)
-        case model.Enum(values=[first, *_]):
-            return label(first.name)
-        case model.Kind(entries=[entry, *_]):
-            return label(entry.key)
-        case model.Kind() if depth < _MOST_MODELS:
-            needed = [_some(f.type, depth + 1) for f in type_.stored if f.value is None]
-            names = [field.name for field in type_.stored if field.value is None]
-            return f"{type_.name}({', '.join(map('{}: {}'.format, names, needed))})"
-        case model.ListType():
-            return "[]"
-        case model.OptionalType():
-            return "none"
-        case model.Primitive() | model.Enum() | model.Kind():
-            plain: dict[model.Type, str] = {model.BOOL: "false", model.TEXT: '""', model.DICE: "d6"}
-            return plain.get(type_, "1")
-        case _:
-            assert_never(type_)
 
 
 def _choices(kind: model.Kind, names: list[str]) -> Iterator[tuple[str, str]]:
@@ -267,7 +247,3 @@ def _unused(name: str, taken: list[str]) -> str:
     keys = set(map(_label_key, taken))
     names = (name + (str(number) if number > 1 else "") for number in count(1))
     return next(each for each in names if _label_key(each) not in keys)
-
-
-def _is_taken(word: str) -> bool:
-    return word in RESERVED or word in DECLARATION_WORDS

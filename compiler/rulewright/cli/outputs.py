@@ -42,26 +42,6 @@ def write_all(outputs: Mapping[Path, bytes], sources: Collection[str]) -> list[P
     return changed
 
 
-def replace_file(path: Path, content: bytes) -> None:
-    """Whatever happens, the file holds all of the old or all of the new. Raises `CompileError`."""
-    target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
-    try:
-        with draft.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    except OSError as error:
-        message = f"I can't write this: {str(error.strerror).lower()}."
-        raise CompileError(
-            [Diagnostic(Code.UNWRITABLE, Span.of_file(str(path)), message)]
-        ) from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()
-
-
 def _content(path: Path) -> bytes | None:
     try:
         return path.read_bytes() if path.is_file() else None

@@ -15,13 +15,12 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from rulewright.cli.outputs import replace_file
 from rulewright.cli.terminal import SRC_HELP, UsageError, print_diagnostics, print_json
 from rulewright.describe.english import capital, series
 from rulewright.describe.plain_text import wrapped
 from rulewright.diagnostics import Code, CompileError, Span, refusal
 from rulewright.diagnostics.render import printable
-from rulewright.disk import compile_on_disk, user_cache
+from rulewright.disk import compile_on_disk, replace_file, user_cache
 from rulewright.pipeline import Compiled
 from rulewright.play import Fight, Mistake, Question, encounter_names
 from rulewright.play.commands import respond, status_lines

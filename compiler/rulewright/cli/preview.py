@@ -10,7 +10,7 @@ import threading
 import time
 import webbrowser
 
-from rulewright.cli.terminal import SRC_HELP, UsageError, print_diagnostics
+from rulewright.cli.terminal import SRC_HELP, UsageError, port_number, print_diagnostics
 from rulewright.diagnostics import CompileError
 from rulewright.disk import Disk
 from rulewright.editor.preview import Preview, PreviewServer
@@ -23,7 +23,9 @@ _FOR_A_SAVE_TO_END = 0.05
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("source", metavar="SRC", help=SRC_HELP)
-    parser.add_argument("--port", type=_port, default=0, metavar="N", help="by default a free one")
+    parser.add_argument(
+        "--port", type=port_number, default=0, metavar="N", help="by default a free one"
+    )
     parser.add_argument("--open", action="store_true", help="open the sheet in your browser")
 
 
@@ -59,9 +61,3 @@ def _follow(preview: Preview) -> None:
                 print_diagnostics(preview.diagnostics)
                 news = "The ruleset has errors." if preview.failed else "The sheet is up to date."
                 print(time.strftime("%H:%M:%S"), news, flush=True)
-
-
-def _port(text: str) -> int:
-    if not (text.isascii() and text.isdigit() and len(text) <= 5 and int(text) < 2**16):
-        raise argparse.ArgumentTypeError("a port is a number up to 65535")
-    return int(text)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,9 +13,9 @@ from rulewright.check.scoping.labels import label_type, members
 from rulewright.check.scoping.scope import Scope, Target, World
 from rulewright.diagnostics import Source, Span
 from rulewright.editor.probing import PROBE, probe
-from rulewright.editor.workspace import Workspace
 from rulewright.files import bundled_ids
 from rulewright.load import Program
+from rulewright.pipeline import Analysis
 from rulewright.syntax import tree
 from rulewright.syntax.errors.recovery import DECLARATION_WORDS
 from rulewright.syntax.spacing import nodes
@@ -47,8 +47,8 @@ class Completion(NamedTuple):
     program: Program | None = None  # that the targets belong to
 
 
-def complete(workspace: Workspace, path: str, offset: int) -> Completion:
-    source = workspace.source(path)
+def complete(source: Source, offset: int, analyse_with: Callable[[str], Analysis]) -> Completion:
+    """`analyse_with` gives the file's ruleset as it would be with another text in the file."""
     word = _word_at(source, offset)
     before = tokenize(source, 0, word.start)[:-1]
     last = before[-1].value if before else "\n"
@@ -70,7 +70,7 @@ def complete(workspace: Workspace, path: str, offset: int) -> Completion:
     if in_prose and not any(isinstance(n, tree.Name) and PROBE in n.text for n in around):
         return nothing
 
-    analysis = workspace.analyse_with(path, probed.text)
+    analysis = analyse_with(probed.text)
     keywords = _line_words(around, last)
     if not analysis.checked:
         return Completion(word, keywords)

@@ -12,7 +12,7 @@ from pygls.lsp.server import LanguageServer
 
 from rulewright import model
 from rulewright.diagnostics import CompileError, Span
-from rulewright.editor.completion import Completion, complete
+from rulewright.editor.completion import Completion
 from rulewright.editor.formatter import format_source
 from rulewright.editor.highlighting import ROLES, highlights
 from rulewright.editor.hover import built_in_at, description, summary
@@ -137,7 +137,7 @@ def _changed_on_disk(ls: Server, params: types.DidChangeWatchedFilesParams) -> N
 def _complete(ls: Server, params: types.CompletionParams) -> types.CompletionList:
     path = ls.places.path(params.text_document.uri)
     offset = ls.places.offset(ls.files.source(path), params.position)
-    found = ls.last_completion = complete(ls.files, path, offset)
+    found = ls.last_completion = ls.files.complete(path, offset)
     replaced = ls.places.range(found.replaced)
     # An editor filters by what is typed from the start of the range, which may be a quote.
     quote = '"' if found.replaced.text.startswith('"') else ""

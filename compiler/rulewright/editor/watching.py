@@ -27,6 +27,9 @@ class WatchedDisk(Disk):
     def read(self, path: str) -> bytes:
         return self._ask(Disk.read, path)
 
+    def files_read(self) -> dict[str, bytes]:
+        return {path: data for (_, path), data in self._answers.items() if isinstance(data, bytes)}
+
     def differs_from(self, now: Disk) -> bool:
         return any(_answer(now, *asked) != answer for asked, answer in self._answers.items())
 

@@ -12,6 +12,7 @@ from rulewright import model
 from rulewright.check.scoping.scope import Target
 from rulewright.diagnostics import CompileError, Report, Source, Span
 from rulewright.disk import Disk, analyse_on_disk, user_cache
+from rulewright.editor.completion import Completion, complete
 from rulewright.editor.watching import WatchedDisk
 from rulewright.pipeline import Analysis, further_checks
 from rulewright.syntax import decode, parse_rules, tree
@@ -37,6 +38,12 @@ class Document:
 
     file: tree.File
     analysis: Analysis
+
+    @classmethod
+    def of(cls, source: Source, analysis: Analysis) -> Document:
+        files = analysis.linked.units[-1].files if analysis.linked else []
+        analysed = next((file for file in files if file.source.path == source.path), None)
+        return cls(analysed or parse_rules(source), analysis)
 
     @cached_property
     def references(self) -> dict[Span, Target]:
@@ -103,14 +110,14 @@ class Workspace:
         return map(self._review, wanted)
 
     def document(self, path: str) -> Document:
-        analysis = self._review(self.ruleset_of(path)).analysis
-        return Document(_file_in(analysis, path) or parse_rules(self.source(path)), analysis)
+        return Document.of(self.source(path), self._review(self.ruleset_of(path)).analysis)
 
-    def analyse_with(self, path: str, text: str) -> Analysis:
-        """The file's ruleset as it would be with another text in the file."""
-        return analyse_on_disk(
-            self.ruleset_of(path), Disk({**self.texts, path: text}), base_entries=False
-        )
+    def complete(self, path: str, offset: int) -> Completion:
+        def analyse_with(text: str) -> Analysis:
+            disk = Disk({**self.texts, path: text})
+            return analyse_on_disk(self.ruleset_of(path), disk, base_entries=False)
+
+        return complete(self.source(path), offset, analyse_with)
 
     def _review(self, src: str) -> Review:
         kept = self._reviews.get(src)
@@ -121,11 +128,6 @@ class Workspace:
 
 def is_rules(path: str) -> bool:
     return path.lower().endswith(".rules")
-
-
-def _file_in(analysis: Analysis, path: str) -> tree.File | None:
-    files = analysis.linked.units[-1].files if analysis.linked else []
-    return next((file for file in files if file.source.path == path), None)
 
 
 def _has_header(path: str, disk: Disk) -> bool:

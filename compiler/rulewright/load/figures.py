@@ -38,9 +38,9 @@ class Figure(NamedTuple):
     value: object
 
 
-def figures(program: Program, entry: model.Entry) -> list[Figure]:
-    """Of its public fields. Raises `RuleError` if the entry can't be built."""
-    record, found = program.entry(entry), []
+def figures(program: Program, entry: model.Entry, record: _Record | None = None) -> list[Figure]:
+    """Of its public fields. Without its `record`, raises `RuleError` if that can't be built."""
+    record, found = record or program.entry(entry), []
     for field in entry.kind.fields.values():
         if not (field.private or field.built_in):
             try:

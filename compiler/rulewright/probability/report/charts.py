@@ -40,9 +40,14 @@ def comparison(names: Sequence[str], cases: Sequence[Case], block: str) -> list[
             lines += [f"{name}:", *_rows(names, heads, parts, block), ""]
     if not every[0].fields:
         lines += [*_rows(names, heads, every, block), ""]
-    lines += _constants(every)
-    for head, odds in zip(heads, every, strict=True):
-        where = ", ".join(f"{name} = {value}" for name, value in zip(names, head, strict=True))
+    cases_in_words = [", ".join(map("{} = {}".format, names, head)) for head in heads]
+    return [*lines, *remarks(cases_in_words, every)]
+
+
+def remarks(cases: Sequence[str], every: Sequence[Distribution]) -> list[str]:
+    """What no chart shows: the fields that never vary, failures, and how the odds were found."""
+    lines = _constants(every) if len({tuple(odds.fields) for odds in every}) == 1 else []
+    for where, odds in zip(cases, every, strict=True):
         lines += (line if line[0] == " " else f"With {where}: {line}" for line in _losses(odds))
     return [*lines, _method(every)]
 
