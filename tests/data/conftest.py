@@ -18,7 +18,7 @@ class Folder:
         (self.path / name).write_bytes(content.encode() if isinstance(content, str) else content)
         return str(self.path / name)
 
-    def analyse_on_disk(self, name, content, prefix=""):
+    def analyse(self, name, content, prefix=""):
         """A file is included as Tool, unless it is called `brew`."""
         src = self.write(name, content)
         if not name.startswith("brew."):
@@ -27,7 +27,7 @@ class Folder:
         return analyse_on_disk(src)
 
     def tools(self, name, content, prefix=""):
-        found = self.analyse_on_disk(name, content, prefix)
+        found = self.analyse(name, content, prefix)
         assert [each.message for each in found.diagnostics] == []
         ruleset = found.program.ruleset
         entries = [each for each in ruleset.all(model.Entry) if ruleset.owns(each)]
@@ -35,7 +35,7 @@ class Folder:
 
     def faults(self, name, content):
         """The code of each diagnostic, its line, and the text that it marks."""
-        found = self.analyse_on_disk(name, content).diagnostics
+        found = self.analyse(name, content).diagnostics
         return [(str(each.code), each.span.position[0], each.span.text) for each in found]
 
 

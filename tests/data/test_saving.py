@@ -61,7 +61,6 @@ ANY_FORMAT = {
     "utf-16": lambda text: text.encode("utf-16"),
     "utf-16-be without a mark": lambda text: text.encode("utf-16-be"),
     "utf-16-le without a mark": lambda text: text.encode("utf-16-le"),
-    "windows-1252": lambda text: text.encode("cp1252"),
     "no last newline": str.rstrip,
     "end-of-file mark": lambda text: text + "\x1a",
     "markdown fence": lambda text: f"```text\n{text}```\n",
@@ -80,7 +79,7 @@ ONE_FORMAT = {
     "tabs": ("t.csv", separated("\t")),
     "unicode text": ("t.txt", separated("\t").encode("utf-16")),
     "sep line": ("t.csv", "sep=;\n" + separated(";")),
-    "title": ("t.csv", f"My tools,,,,,\nName\nSaved:,today\n,,,,,\n{CSV}"),
+    "title": ("t.csv", f"My tools,,,,,\nName\nSaved today\n,,,,,\n{CSV}"),
     "blank rows": ("t.csv", CSV.replace("\n", "\n,,,,,\n\n")),
     "blank columns": ("t.csv", re.sub(r"(?m)^(.+)$", r",\1,,", CSV)),
     "padded cells": ("t.csv", separated(" , ")),
@@ -127,11 +126,6 @@ def test_an_error_keeps_its_place(folder, name, change):
     assert folder.faults(name, ANY_FORMAT[change](text)) == [("unknown-label", line, "Tin")]
 
 
-def test_a_file_that_two_editors_saved(folder):
-    tools = folder.tools("t.csv", "name\nÉpée\n".encode() + "Façon\n".encode("cp1252"))
-    assert [tool.name for tool in tools] == ["Épée", "Façon"]
-
-
 @pytest.mark.parametrize("about", ["He said, “go”, and left", "“Go”, he said", "l'été [sic]"])
 def test_quotes_inside_a_text_stay_as_typed(folder, about):
     text = f"- name: A\n  about: {about}\n- name: B\n  about: |\n    - “Hi”\n    – {about}\n"
@@ -142,6 +136,8 @@ def test_a_stray_nul_is_pointed_at(folder):
     assert folder.faults("brew.yaml", YAML.replace("Adze", "Ad\0ze")) == [("not-text", 9, "\0")]
 
 
-@pytest.mark.parametrize("data", [b"PK\x03\x04zipped", bytes(range(256)), b"\xff\xfea"])
+@pytest.mark.parametrize(
+    "data", [b"PK\x03\x04zipped", bytes(range(256)), "名前\n、剣\n".encode("shift_jis")]
+)
 def test_what_is_not_text(folder, data):
     assert folder.faults("t.csv", data) == [("not-text", 1, "")]

@@ -28,7 +28,7 @@ def test_raider_arms_means_what_the_language_would(folder):
 
 def test_the_header_means_what_was_typed(folder):
     text = HEAD + "title: No\nversion: 1.10\nLicense: CC0\nabout: Has {braces}.\n"
-    program = folder.analyse_on_disk("brew.yaml", text).program
+    program = folder.analyse("brew.yaml", text).program
     header = program.ruleset.header
     assert (header.title, header.version, header.licence) == ("No", "1.10", "CC0")
     assert program.prose(header.prose) == "Has {braces}."
@@ -112,7 +112,7 @@ def test_errata(folder, name, text):
         ("t.yaml", "tool:\n    A:\n\tcount:\n", ("data", 3, "\t")),
         ("t.json", '[{"name": "A",\n"count": 1, "count": 2}]', ("duplicate", 2, "count")),
         ("t.json", '[{"name": "A"}\n{"name": "B"}]', ("data", 1, "}")),
-        ("t.json", '[{"name": "A",\n"count": null}]', ("type", 2, "null")),
+        ("t.json", '[{"name": "A",\n"count": [null]}]', ("type", 2, "[null]")),
         ("t.json", '[{"name": "A\\q"}]', ("data", 1, "A\\q")),
         ("t.json", '[{"name": "\\ud800"}]', ("data", 1, "\\ud800")),
         ("t.json", '[{"name": "A"}', ("data", 1, "[")),
@@ -173,7 +173,7 @@ def test_a_file_that_nothing_includes_gets_a_warning(tmp_path):
 
 
 def test_yaml_is_imported_only_for_yaml(folder):
-    folder.analyse_on_disk("t.csv", "name\nAwl")
+    folder.analyse("t.csv", "name\nAwl")
     run = cli_process("check", folder.path / "brew.rules", env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert (run.status, "csv_reader" in run.err, "yaml" in run.err) == (0, True, False)
 
@@ -194,7 +194,7 @@ def test_a_mangled_file_gives_diagnostics_and_never_a_crash(folder, name):
         for _ in range(chance.randint(1, 3)):
             at = chance.randrange(len(text))
             text = text[:at] + chance.choice(SCRAPS) + text[at + chance.randrange(4) :]
-        found = folder.analyse_on_disk(name, text)
+        found = folder.analyse(name, text)
         assert found.program or found.failed, text
         for each in found.diagnostics:
             assert 0 <= each.span.start <= min(each.span.end, len(each.span.source.text)), text

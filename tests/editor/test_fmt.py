@@ -78,8 +78,8 @@ def test_what_is_not_a_rules_file_is_refused(tmp_path, name, cause):
     assert cause in err
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
-def test_other_encodings_become_utf_8(messy, encoding):
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_other_unicode_encodings_become_utf_8(messy, encoding):
     messy.write_bytes(MESSY.encode(encoding))
     assert cli("fmt", messy).status == 0
     assert messy.read_bytes() == NEAT.encode()

@@ -20,6 +20,7 @@ from rulewright.disk import Disk, user_cache
 from rulewright.editor.formatter import format_source
 from rulewright.files import bundled_path
 from rulewright.syntax import decode, load_parser
+from rulewright.syntax.decoding import WESTERN, encoding_warnings
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -75,15 +76,19 @@ def _format(path: str, write: bool) -> bool:
         data = Disk().read(path)
     except OSError as error:
         raise _refusal(path, f"I can't read this file: {error.strerror}.") from None
-    text = format_source(decode(path, data))
+    source = decode(path, data)
+    text = format_source(source)
     # Line ends belong to the system that the file lives on, and Git converts them by itself.
     if data.partition(b"\n")[0].endswith(b"\r"):
         text = text.replace("\n", "\r\n")
-    if text.encode() == data:
+    # Its letters may be of another alphabet than they were read in, so they keep their bytes.
+    formatted = text.encode(WESTERN if source.encoding == WESTERN else "utf-8")
+    print_diagnostics(encoding_warnings(source))
+    if formatted == data:
         return False
     if write:
         try:
-            _replace(os.path.realpath(path), text.encode())
+            _replace(os.path.realpath(path), formatted)
         except OSError as error:
             message = f"I can't write this file: {error.strerror}."
             raise _refusal(path, message, Code.UNWRITABLE) from None

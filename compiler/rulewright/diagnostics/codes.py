@@ -56,6 +56,9 @@ class Code(StrEnum):
     NEVER_TRIGGERED = "never-triggered"
     BROKEN_BASE_ENTRY = "broken-base-entry"
     NOT_INCLUDED = "not-included"
+    ENCODING = "encoding"
+    DATA_LEFT_OUT = "data-left-out"
+    OUTSIDE = "outside"
     NO_PICTURE = "no-picture"
     LOOKALIKE = "lookalike"
     DICE_TRAP = "dice-trap"
@@ -71,6 +74,9 @@ WARNINGS = frozenset(
         Code.NEVER_TRIGGERED,
         Code.BROKEN_BASE_ENTRY,
         Code.NOT_INCLUDED,
+        Code.ENCODING,
+        Code.DATA_LEFT_OUT,
+        Code.OUTSIDE,
         Code.NO_PICTURE,
         Code.LOOKALIKE,
         Code.DICE_TRAP,

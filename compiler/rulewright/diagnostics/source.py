@@ -11,8 +11,9 @@ from typing import NamedTuple
 class Source:
     """One decoded file, or an expression typed on the command line. Lines end in `\\n`."""
 
-    def __init__(self, path: str, text: str) -> None:
+    def __init__(self, path: str, text: str, encoding: str = "utf_8") -> None:
         self.path = path
+        self.encoding = encoding
         self.text = text
 
     @cached_property

@@ -130,7 +130,7 @@ class Loader:
     def _header(self, files: list[tree.File]) -> tree.Header | None:
         headers = [d for file in files for d in file.declarations if isinstance(d, tree.Header)]
         if not headers:
-            if not any(file.diagnostics for file in files):
+            if all(d.severity == "warning" for file in files for d in file.diagnostics):
                 hint = (
                     'Begin with a line like `ruleset my_game "My Game"`. '
                     "If this file is part of a folder's ruleset, name the folder."

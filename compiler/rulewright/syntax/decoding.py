@@ -1,21 +1,20 @@
 """Bytes to text, as editors and spreadsheets really save it."""
 
-import codecs
 import re
+from collections.abc import Iterator
 
-from rulewright.diagnostics import Code, Source, Span, refusal
+from rulewright.diagnostics import Code, Diagnostic, Source, Span, refusal
 
 MOST_BYTES = 10_000_000
+WESTERN = "cp1252"
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# Free guessing takes a short Western file for Baltic or Korean.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", WESTERN]
 _DOCUMENTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")  # of office programs
 _FENCE = re.compile(r"\s*+```\w* *\n")
 _CONTROL = re.compile("[\0-\x08\x0e-\x1f]")
+_FOREIGN_WORD = re.compile(r"(?<![A-Za-z])[A-Za-z]*+[^\0-\x7f\s](?:[A-Za-z]|[^\0-\x7f\s]){0,40}")
+_GAP = re.compile(r"[ \r\n]")  # bytes that are wrongly read in pairs give none
 _END_OF_FILE = "\x1a"  # which DOS tools append
 
 
@@ -27,9 +26,10 @@ def decode(path: str, data: bytes) -> Source:
     hint = "Save it as plain text in UTF-8."
     if data.startswith(_DOCUMENTS):
         hint = "Save a spreadsheet as CSV, and a document as plain text."
-    elif (text := _text(data)) is not None:
+    elif reading := _reading(data):
+        text, encoding = reading
         text = text.lstrip("\ufeff").rstrip(_END_OF_FILE).replace("\r\n", "\n").replace("\r", "\n")
-        source = Source(path, _unfenced(text))
+        source = Source(path, _unfenced(text), encoding)
         if (nul := source.text.find("\0")) < 0:
             return source
         if len(_CONTROL.findall(text[:10_000])) * 100 < len(text[:10_000]):
@@ -38,41 +38,31 @@ def decode(path: str, data: bytes) -> Source:
     raise refusal(Code.NOT_TEXT, Span.of_file(path), "This is not a text file.", hint)
 
 
+def encoding_warnings(source: Source) -> Iterator[Diagnostic]:
+    """Bytes that are not Unicode could be any alphabet, and only their author can tell."""
+    if source.encoding == WESTERN and (word := _FOREIGN_WORD.search(source.text)):
+        message = (
+            f"This file is not Unicode. I took it for Windows-1252, and read `{word[0]}` here."
+        )
+        hint = "Save it as UTF-8 (in a spreadsheet, as “CSV UTF-8”), so that no guess is needed."
+        yield Diagnostic(Code.ENCODING, Span(source, *word.span()), message, hint)
+
+
+def _reading(data: bytes) -> tuple[str, str] | None:
+    """The text and its encoding."""
+    from charset_normalizer import from_bytes
+
+    # The library judges by what prose looks like, and a short table of symbols looks like a mess
+    # to it. So it rules nothing out, and any UTF-8 is taken before its favourite.
+    found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    spaced = (m for m in found if not m.encoding.endswith(("_le", "_be")) or _GAP.search(str(m)))
+    best = min(spaced, key=lambda m: ("\0" in str(m), m.encoding != "utf_8"), default=None)
+    return None if best is None else (str(best), best.encoding)
+
+
 def _unfenced(text: str) -> str:
     """Without the Markdown fence that was copied along with it. Its lines keep their numbers."""
     opening, body = _FENCE.match(text), text.rstrip()
     if opening and body.endswith("\n```"):
         return "\n" * opening[0].count("\n") + body[opening.end() : -3]
     return text
-
-
-def _text(data: bytes) -> str | None:
-    try:
-        if encoding := _wide_encoding(data):
-            return data.decode(encoding)
-        try:
-            return data.decode()
-        except UnicodeDecodeError:
-            return "".join(map(_line, data.splitlines(keepends=True)))
-    except UnicodeDecodeError:
-        return None
-
-
-def _line(data: bytes) -> str:
-    """Each line on its own, since a file that two editors have saved may be part UTF-8."""
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252")
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows as a zero in every other byte of its plain letters.
-    even, odd = data[0:200:2], data[1:200:2]
-    for zeros, letters, encoding in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
-        if zeros.count(0) * 2 > len(zeros) and 0 not in letters:
-            return encoding
-    return None

@@ -6,10 +6,10 @@ import os
 import re
 from functools import lru_cache
 
-from rulewright.diagnostics import Code, CompileError, Source, Span, refusal
+from rulewright.diagnostics import Code, CompileError, Diagnostic, Source, Span, refusal
 from rulewright.runtime.labels import _label_key
 from rulewright.syntax import tree
-from rulewright.syntax.decoding import decode
+from rulewright.syntax.decoding import decode, encoding_warnings
 from rulewright.syntax.parser import parse_rules
 
 _YAML = (".yaml", ".yml")
@@ -31,11 +31,15 @@ def parse_file(path: str, data: bytes) -> tree.File:
         hint = f'Take it into a .rules file: `include "{os.path.basename(path)}" as SomeKind`.'
         raise refusal(Code.HEADER, Span.of_file(path), message, hint)
     source = decode(path, data)
-    if suffix not in DATA_SUFFIXES:
-        return parse_rules(source)
-    from rulewright.syntax.data.shapes import ruleset_file
+    warnings = list(encoding_warnings(source))
+    if suffix in DATA_SUFFIXES:
+        from rulewright.syntax.data.shapes import ruleset_file
 
-    return ruleset_file(_document(source, suffix))
+        file = ruleset_file(_document(source, suffix, warnings))
+    else:
+        file = parse_rules(source)
+    file.diagnostics += warnings
+    return file
 
 
 def parse_included(path: str, data: bytes, include: tree.Include) -> tree.File:
@@ -55,11 +59,14 @@ def parse_included(path: str, data: bytes, include: tree.Include) -> tree.File:
         raise refusal(Code.DATA, include.sheet.span, "Only a workbook (.xlsx) has sheets.")
     else:
         source = decode(path, data)
+    warnings = list(encoding_warnings(source))
     try:
-        return included_file(_document(source, suffix, name_key), include)
+        file = included_file(_document(source, suffix, warnings, name_key), include)
     except CompileError as error:
         # Any of its cells may be the name of an entry that other declarations use.
-        return tree.File(source, [], error.diagnostics, set(_BETWEEN_CELLS.split(source.text)))
+        file = tree.File(source, [], error.diagnostics, set(_BETWEEN_CELLS.split(source.text)))
+    file.diagnostics += warnings
+    return file
 
 
 def _name_key(include: tree.Include) -> str:
@@ -72,7 +79,9 @@ def _suffix(path: str) -> str:
     return os.path.splitext(path)[1].lower()
 
 
-def _document(source: Source, suffix: str, name_key: str = "name") -> tree.Expr:
+def _document(
+    source: Source, suffix: str, warnings: list[Diagnostic], name_key: str = "name"
+) -> tree.Expr:
     if suffix in _YAML:
         from rulewright.syntax.data.yaml_reader import read_yaml
 
@@ -83,4 +92,4 @@ def _document(source: Source, suffix: str, name_key: str = "name") -> tree.Expr:
         return read_json(source)
     from rulewright.syntax.data.csv_reader import read_csv
 
-    return read_csv(source, name_key)
+    return read_csv(source, name_key, warnings)

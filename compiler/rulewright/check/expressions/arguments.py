@@ -69,6 +69,13 @@ def match_arguments(
     return {slot: given[slot].value for slot in slots if slot in given}
 
 
+def is_blank(value: tree.Expr, wanted: model.Type) -> bool:
+    """Whether a data file leaves the value to its default."""
+    if isinstance(value, tree.Literal):
+        return value.blank and not isinstance(wanted, model.OptionalType)
+    return isinstance(value, tree.Cell) and value.blank
+
+
 def check_arguments(
     scope: Scope,
     target: model.Callable,
@@ -86,8 +93,9 @@ def check_arguments(
     checked, missing = {}, []
     for parameter in target.parameters:
         what = f"The {parameter.name} of {target.name}" if is_modifier else parameter.name
-        if parameter in given:
-            checked[parameter] = scope.check(given[parameter], parameter.type, what)
+        is_null = isinstance(value := given.get(parameter), tree.Literal)
+        if value and not (is_null and is_blank(value, parameter.type)):
+            checked[parameter] = scope.check(value, parameter.type, what)
         elif not partial:
             checked[parameter] = parameter.default or world.invalid(span)
             if parameter.default is None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rulewright import model
-from rulewright.check.expressions.arguments import check_arguments, match_arguments
+from rulewright.check.expressions.arguments import check_arguments, is_blank, match_arguments
 from rulewright.check.expressions.builtins import check_builtin
 from rulewright.check.expressions.modifier_uses import resolve_uses
 from rulewright.check.scoping import labels
@@ -80,7 +80,7 @@ def check_build(
     before = world.faults
     slots = [*kind.stored, kind.fields["name"], kind.fields["about"]]
     given = match_arguments(scope, kind.name, slots, arguments, loosely)
-    given = {f: v for f, v in given.items() if not (isinstance(v, tree.Cell) and v.blank)}
+    given = {f: v for f, v in given.items() if not is_blank(v, f.type)}
     if complete and world.faults == before:
         missing = [field.name for field in _required_fields(scope, kind) if field not in given]
         if missing:

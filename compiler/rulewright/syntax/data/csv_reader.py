@@ -20,21 +20,23 @@ _TOTALS = ("total", "totals", "sum", "grandtotal", "subtotal")
 _GUARDED = re.compile(r"""="([^"]*)"|'([-+=@].*)""", re.S)  # from being taken for a formula
 
 
-def read_csv(source: Source, name_key: str) -> tree.Expr:
+def read_csv(source: Source, name_key: str, warnings: list[Diagnostic]) -> tree.Expr:
     """A list with a record for each row. Its keys are the cells of the header."""
     separator, place = _find_header(source, name_key)
     rows = list(_rows(source, separator))
     header, keys = rows[place], _keys(rows[place])
     # A long sheet may repeat its header on each page.
     body = [r for r in rows[place + 1 :] if _filled(r) and _keys(r) != keys and not _is_comment(r)]
+    above = list(_rows_above(header, rows[:place]))
     faults = [
-        *_rows_above(header, rows[:place]),
+        *(each for each in above if each.severity == "error"),
         *_repeated_columns(header),
         *_cells_without_heading(header, body, separator),
         *_totals(header, body),
     ]
     if faults:
         raise CompileError(faults)
+    warnings += above
     return tree.ListOf(Span(source, 0, len(source.text)), [_record(header, row) for row in body])
 
 
@@ -101,10 +103,14 @@ def _rows(source: Source, separator: str) -> Iterator[Row]:
 
 
 def _rows_above(header: Row, rows: list[Row]) -> Iterator[Diagnostic]:
+    hint = "Move the header to the top. Only a title of one cell may stand above it."
     for row in rows:
         if 2 < _filled(header) <= _filled(row):
-            hint = "Move the header to the top. Only a title may stand above it."
             yield Diagnostic(Code.DATA, _span(row), "This row is above the header.", hint)
+        elif _filled(row) > 1:
+            first = next(cell.text for cell in row if cell.text)
+            message = f"The row `{first}` is above the header, so it is left out."
+            yield Diagnostic(Code.DATA_LEFT_OUT, _span(row), message, hint)
 
 
 def _cells_without_heading(header: Row, body: list[Row], separator: str) -> Iterator[Diagnostic]:

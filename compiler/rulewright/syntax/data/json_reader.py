@@ -55,7 +55,8 @@ class _Reader:
             return tree.Record(Span(self._source, start, self._at), pairs, [])
         if bare := _BARE.match(self._source.text, start):
             span, self._at = Span(self._source, *bare.span()), bare.end()
-            return tree.Literal(span, None) if bare[0] == "null" else tree.Cell(span, bare[0])
+            is_null = bare[0] == "null"
+            return tree.Literal(span, None, blank=True) if is_null else tree.Cell(span, bare[0])
         return self._string("a value")
 
     def _places(self, closer: str) -> Iterator[None]:

@@ -51,7 +51,11 @@ def included_file(document: tree.Expr, include: tree.Include) -> tree.File:
         shaper.file.declarations.append(tree.Paragraph(include.span, name, prose=include.prose))
     pairs = shaper.pairs(document) if isinstance(document, tree.Record) else {}
     kind = _label_key(include.kind.text)
-    if "ruleset" in pairs:
+    if _is_empty(document):
+        message = f"`{include.name.text}` is empty, so it adds no entries."
+        hint = "Save it again. If it is meant to be empty, write `[]` in it."
+        shaper.report(include.name.span, message, hint, Code.DATA_LEFT_OUT)
+    elif "ruleset" in pairs:
         hint = "Name it after `extends`, rather than including it."
         shaper.report(pairs["ruleset"][0].span, "This file is a ruleset of its own.", hint)
     elif kind in pairs and "name" not in pairs:

@@ -78,7 +78,7 @@ class _Reader:
             ]
         except yaml.MarkedYAMLError as error:
             raise self._reworded(error) from None
-        documents = [each for each in documents if not getattr(each, "blank", False)]
+        documents = [each for each in documents if not (isinstance(each, tree.Cell) and each.blank)]
         if len(documents) > 1:
             hint = "Remove the `---` above it, or move it to a file of its own."
             raise fault(documents[1].span, "A second YAML document starts here.", hint)
@@ -141,7 +141,7 @@ def _scalar(event: Any, span: Span) -> tree.Expr:
         place = Span(span.source, *number.span(1))
         raise fault(place, "YAML takes this for a comment, and would drop it.", _QUOTE_IT)
     if event.value in ("null", "~"):
-        return tree.Literal(span, None)
+        return tree.Literal(span, None, blank=True)
     return tree.Cell(span, event.value)
 
 

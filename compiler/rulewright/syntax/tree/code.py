@@ -61,6 +61,7 @@ class Cell(Name):
 @node
 class Literal(Expr):
     value: int | Fraction | bool | None
+    blank: bool = False  # a data file's `null`: none where that fits, and elsewhere the default
 
 
 @node
