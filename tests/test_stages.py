@@ -32,6 +32,7 @@ STAGES = [
     {"authoring"},
     {"disk"},
     {"editor"},
+    {"workbench"},
     {"cli"},
     {"__init__", "__main__"},
 ]

@@ -27,6 +27,7 @@ COMMANDS = {
     "schema": "print the JSON Schema of a ruleset's data files",
     "fmt": "put .rules files in the standard style",
     "preview": "serve a ruleset's sheet, and reload it on every save",
+    "workbench": "do all of this in a browser, or export it for someone who has no Python",
     "lsp": "run the language server for an editor",
 }
 _INTERRUPTED = 130

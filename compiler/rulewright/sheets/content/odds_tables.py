@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from rulewright import model
 from rulewright.describe.english import NOTHING, span_of
 from rulewright.diagnostics import Code, CompileError, Diagnostic
+from rulewright.load import Program
 from rulewright.probability import Distribution, distribution
 from rulewright.probability.result import in_order
 from rulewright.runtime import RuleError
@@ -51,20 +52,25 @@ def odds_blocks(reader: Reader, table: model.OddsTable) -> list[Block]:
     return topic(reader, table, blocks)
 
 
-def _cells(reader: Reader, table: model.OddsTable) -> list[_Cell]:
+def places_of(program: Program, table: model.OddsTable) -> list[dict[model.Variable, object]]:
+    """A value for each axis, for each cell."""
     places: list[dict[model.Variable, object]] = [{}]
     for axis in table.axes:
         assert axis.variable
         places = [
             {**place, axis.variable: value}
             for place in places
-            for value in reader.program.evaluate(axis.value, place)
+            for value in program.evaluate(axis.value, place)
         ]
         if len(places) > _MOST_CELLS:
             raise RuleError(f"This table is too large to print; the limit is {_MOST_CELLS} cells.")
+    return places
+
+
+def _cells(reader: Reader, table: model.OddsTable) -> list[_Cell]:
     cells = [
         _Cell(tuple(place.values()), distribution(reader.program, table.value, place))
-        for place in places
+        for place in places_of(reader.program, table)
     ]
     for cell in cells:
         if cell.odds.failures and not cell.odds.outcomes:

@@ -1,0 +1,1 @@
+"""The workbench: `protocol` answers the page, and `hosting` serves, builds and exports it."""

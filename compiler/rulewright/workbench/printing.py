@@ -1,0 +1,50 @@
+"""The sheets that the page shows, and the files that it offers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from rulewright import model, sheets
+from rulewright.sheets.content.kind_layouts import layout_of
+from rulewright.workbench.projects import Json, Project, as_base64
+
+
+def layouts_in(ruleset: model.Ruleset) -> Iterator[tuple[str, str, list[model.Entry]]]:
+    """Each with its name for a player, and the entries that it can be printed for singly."""
+    kinds = [kind for kind in ruleset.all(model.Kind) if not kind.broken]
+    creatures = [kind for kind in kinds if layout_of(ruleset, kind).is_creature]
+    yield "book", "Book", []
+    yield "screen", "Game master's screen", []
+    yield "cards", "Cards", [entry for kind in kinds for entry in kind.entries]
+    if creatures:
+        yield "character", "Character sheet", [e for kind in creatures for e in kind.entries]
+    if encounters := encounters_in(ruleset):
+        yield "encounter", "Encounter page", encounters
+
+
+def encounters_in(ruleset: model.Ruleset) -> list[model.Entry]:
+    """The ruleset's own first."""
+    plays = (play for play in ruleset.all(model.Play) if not play.broken)
+    entries = (entry for play in plays for entry in play.kind.entries)
+    return sorted(entries, key=lambda entry: not ruleset.owns(entry))
+
+
+def sheet(project: Project, **choice: Any) -> Json:
+    return {"html": _rendered(project, "html", **choice).decode()}
+
+
+def download(project: Project, form: str, **choice: Any) -> Json:
+    id_, layout = project.program.ruleset.id, choice["layout"]
+    if form == "py":
+        return {"name": f"{id_}.py", "content": project.program.standalone_source()}
+    stem = id_ if layout == "book" else f"{id_}-{layout}"
+    return {"name": f"{stem}.{form}", "content": as_base64(_rendered(project, form, **choice))}
+
+
+def _rendered(
+    project: Project, form: str, layout: str, entry: str, full: bool, secrets: bool, paper: str
+) -> bytes:
+    entries = [entry] if entry else []
+    document = sheets.compose(project.compiled(), layout, full, entries=entries, private=secrets)
+    return sheets.rendered(document, form, paper)

@@ -1,0 +1,1 @@
+"""Small rulesets to learn from, which the workbench offers."""

@@ -1,0 +1,40 @@
+/** Runs the compiler in Pyodide. The first message is the engine, and the rest are for `handle`. */
+
+import { unzipSync } from "fflate";
+import { loadPyodide } from "pyodide";
+import createPyodideModule from "pyodide/pyodide.asm.mjs";
+
+type Answer = (message: string, send: (line: string) => void) => void;
+
+const HOME = "https://engine.invalid/";
+
+async function start(archive: Blob): Promise<Answer> {
+  const stream = archive.stream().pipeThrough(new DecompressionStream("gzip"));
+  const parts = unzipSync(new Uint8Array(await new Response(stream).arrayBuffer()));
+  const part = (name: string) => parts[name] as Uint8Array<ArrayBuffer>;
+  // Pyodide fetches its own parts. They are all here, so nothing reaches the network.
+  self.fetch = async (address) =>
+    new Response(part(String(address).slice(HOME.length)), {
+      headers: { "Content-Type": "application/wasm" },
+    });
+  const python = await loadPyodide({
+    indexURL: HOME,
+    lockFileContents: new TextDecoder().decode(part("pyodide-lock.json")),
+    createPyodideModule,
+    _loadSnapshot: part("memory"),
+  });
+  for (const [name, bytes] of Object.entries(parts)) {
+    if (name.startsWith("site/")) {
+      python.FS.mkdirTree(`/${name.slice(0, name.lastIndexOf("/"))}`);
+      python.FS.writeFile(`/${name}`, bytes);
+    }
+  }
+  return python.runPython("wake()");
+}
+
+self.onmessage = ({ data }: MessageEvent<Blob>) => {
+  const started = start(data);
+  self.onmessage = ({ data }: MessageEvent<string>) => {
+    started.then((answer) => answer(data, (line) => self.postMessage(line))).catch(reportError);
+  };
+};

@@ -1,0 +1,3 @@
+export function BalanceView(_: { outline: unknown }) {
+  return null;
+}

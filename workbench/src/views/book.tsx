@@ -1,0 +1,141 @@
+/** The sheets, live, to search, print and download. */
+
+import { signal } from "@preact/signals";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { boot } from "../boot";
+import { ask } from "../compiler/client";
+import { useAnswer } from "../compiler/hooks";
+import type { SheetChoice } from "../compiler/protocol";
+import { outline } from "../work/checking";
+import { complain } from "../work/notices";
+import { project, projectId } from "../work/project";
+import { download } from "../work/transfer";
+import { Button } from "./parts/button";
+import { Waiting } from "./parts/empty";
+import { Select, Tick } from "./parts/fields";
+import { Paper } from "./parts/paper";
+import { Search } from "./parts/search";
+
+const USUAL: SheetChoice = { layout: "book", entry: "", full: false, secrets: false, paper: "a4" };
+const FORMS = [
+  ["md", "Markdown"],
+  ["html", "HTML"],
+  ...(boot.home === "server" ? [["pdf", "PDF"] as const] : []),
+  ["py", "Python module"],
+] as const;
+
+const choice = signal(USUAL);
+/** The last good page, which outlives a change of view. */
+const lastGood = signal<string | undefined>(undefined);
+projectId.subscribe(() => {
+  choice.value = USUAL;
+  lastGood.value = undefined;
+});
+
+function choose(part: Partial<SheetChoice>): void {
+  choice.value = { ...choice.value, ...part };
+}
+
+export function Book({ beside }: { beside?: boolean }) {
+  const asked = project.value && { project: project.value, ...choice.value };
+  const { value, refusal, busy } = useAnswer("sheet", asked, 250);
+  const [page, setPage] = useState<{ document: Document } | undefined>(undefined);
+  const [making, setMaking] = useState("");
+  const menu = useRef<HTMLDetailsElement>(null);
+  useEffect(() => {
+    lastGood.value = value?.html ?? lastGood.value;
+  }, [value]);
+
+  async function save(form: string, label: string) {
+    if (!asked) return;
+    menu.current?.removeAttribute("open");
+    setMaking(label);
+    await ask("download", { ...asked, form })
+      .then(({ name, content }) => download(name, content))
+      .catch(complain);
+    setMaking("");
+  }
+
+  const html = lastGood.value;
+  return (
+    <section class="book" aria-label="The book" aria-busy={busy}>
+      <div class="toolbar">
+        <Choices brief={beside} />
+        <Search page={page} />
+        {!beside && (
+          <>
+            <Button disabled={!page} onClick={() => page?.document.defaultView?.print()}>
+              Print
+            </Button>
+            <details class="menu" ref={menu}>
+              <summary>{making ? `Making the ${making}…` : "Download"}</summary>
+              <div>
+                {FORMS.map(([form, label]) => (
+                  <Button key={form} onClick={() => save(form, label)}>
+                    {label}
+                  </Button>
+                ))}
+              </div>
+            </details>
+          </>
+        )}
+      </div>
+      {refusal && (
+        <p class="stale" role="status">
+          {html && <strong>This is the last good page. </strong>}
+          {refusal}
+        </p>
+      )}
+      {html ? (
+        <Paper html={html} title="The sheet" onPage={(document) => setPage({ document })} />
+      ) : (
+        !refusal && <Waiting>Setting the type…</Waiting>
+      )}
+    </section>
+  );
+}
+
+function Choices({ brief }: { brief: boolean | undefined }) {
+  const { layout, entry, full, secrets, paper } = choice.value;
+  const layouts = outline.value?.layouts ?? [];
+  const entries = layouts.find((each) => each.name === layout)?.entries ?? [];
+  return (
+    <>
+      <Select
+        label="Layout"
+        value={layout}
+        options={layouts.map((each) => [each.name, each.label])}
+        onChange={(name) => choose({ layout: name, entry: "" })}
+      />
+      {entries.length > 0 && (
+        <Select
+          label="For"
+          value={entry}
+          options={[["", "All"], ...entries.map((each): [string, string] => [each.key, each.name])]}
+          onChange={(key) => choose({ entry: key })}
+        />
+      )}
+      {!!outline.value?.bases.length && (
+        <Tick value={full} onChange={(on) => choose({ full: on })}>
+          With the whole game
+        </Tick>
+      )}
+      {!brief && (
+        <>
+          <Tick value={secrets} onChange={(on) => choose({ secrets: on })}>
+            Game master's copy
+          </Tick>
+          <Select
+            label="Paper"
+            value={paper}
+            options={[
+              ["a4", "A4"],
+              ["letter", "Letter"],
+            ]}
+            onChange={(size) => choose({ paper: size })}
+          />
+        </>
+      )}
+    </>
+  );
+}
