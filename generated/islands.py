@@ -7,8 +7,11 @@
 
 A game of martial arts and magic, in which every move is a technique built from
 modifiers. The more a technique does, the higher its Difficulty, and the harder it is to
-land. This ruleset restates *The Islands in the Wind Rules*. Where that text is silent
-or at odds with itself, the reading is ours and is marked as a ruling.
+land. You need two ten-sided dice (2d10), a character sheet for each player, and a game
+master to run the foes.
+
+These pages restate *The Islands in the Wind Rules*, which they call "the book". Where
+it is silent or at odds with itself, the reading is ours and is marked as a ruling.
 """
 
 from __future__ import annotations
@@ -187,6 +190,7 @@ __all__ = [
     "stat_points",
     "style_stat",
     "tie_breaker",
+    "tire",
     "undefended_total",
     "usual_target",
     "walking_zones",
@@ -2204,7 +2208,7 @@ def _victory(winner: str, referee: _Referee) -> str:
 
 
 class Stat(_Enum):
-    """What someone is made of. An average human has 0 in each. Luck mostly buys rerolls."""
+    """**Stats.** Six numbers say what you are made of. An average human has 0 in each."""
 
     Brawn = "Brawn"
     Agility = "Agility"
@@ -2229,7 +2233,9 @@ class Purpose(_Enum):
 
 
 class Use(_Enum):
-    """What a technique is for."""
+    """**Uses.** You use an attack or a Misc technique on your turn, and a defense when you are
+    attacked. Misc techniques do all else: they heal, move, hide and sense.
+    """
 
     Attack = "Attack"
     Defense = "Defense"
@@ -2240,7 +2246,8 @@ class Use(_Enum):
 
 
 class Barrier(_Enum):
-    """What may lie in the way of a move.
+    """**Barriers.** Walking and plain Movement pass none of these. Jumping clears a gap,
+    Flight open sky too, and only Teleport a wall.
 
     The book prices jumping, flight and teleports without saying what each can pass. These
     barriers are ours.
@@ -2585,7 +2592,8 @@ class _Throw(_Record, name="Throw"):
 
 class Style(_Record, name="Style"):
     """A way of using energy. Every technique belongs to one. For each of attack, defense and
-    damage, a style offers a choice of two stats.
+    damage, a style offers a choice of two stats. The one that you take is your *attack
+    stat*, *defense stat* or *damage stat* with all of that style's techniques.
     """
 
     __slots__ = (
@@ -2864,9 +2872,9 @@ class Mastery(_Record, name="Mastery"):
 
 
 class Character(_Record, name="Character"):
-    """A legal build. Choose stats, skills, advantages and techniques, and leave unspent
-    whatever you like. Level caps what you may take: Armor and Damage Increase at your
-    Level, each Mastery at one less, and Toughness at two more.
+    """A new character is Level 3, and may leave points unspent. Level caps what you may take:
+    Armor and Damage Increase at your Level, each Mastery at one less, and Toughness at two
+    more, counting the free level.
     """
 
     __slots__ = (
@@ -2931,7 +2939,6 @@ class Character(_Record, name="Character"):
     picks: tuple[Pick, ...]
     """**Stat picks.** Which of a style's two stats you use, if it is not the higher."""
     techniques: tuple[Technique, ...]
-    """List your favourites first: they are what you use unless you choose otherwise."""
     earned_advantages: int
     """How many more the game master has granted in play.
 
@@ -3456,8 +3463,9 @@ class Character(_Record, name="Character"):
 
 
 class Fighter(_Record, name="Fighter"):
-    """Anyone in a fight: a character, or a foe whose figures the game master simply writes
-    down.
+    """A fighter is anyone in a fight. For a foe, the game master simply writes down stats and
+    techniques, with no regard to points or Level, and works out these figures as for a
+    character.
     """
 
     __slots__ = (
@@ -3533,7 +3541,7 @@ class Fighter(_Record, name="Fighter"):
     styles: tuple[Style, ...]
     """The styles in which the fighter is proficient."""
     techniques: tuple[Technique, ...]
-    """What the fighter can use in a round, favourites first."""
+    """What the fighter can use in a round."""
     only_known: bool
     """Whether anything else has to be improvised, as it does for a character."""
     base_hp: int
@@ -3549,7 +3557,7 @@ class Fighter(_Record, name="Fighter"):
     fatigue: int
     """Each level takes 1 off your Initiative and every roll of 2d10."""
     new_fatigue: int
-    """Fatigue gained this round, which counts from the next.
+    """**New Fatigue.** Fatigue gained this round, which counts from the next.
 
     The book has it count from "the next turn", which we read as the next round.
     """
@@ -3643,7 +3651,7 @@ class Fighter(_Record, name="Fighter"):
 
     @property
     def standing(self) -> bool:
-        """HP stop at 0, and the fighter is then out of the fight.
+        """**Falling.** HP stop at 0, and you are then out of the fight.
 
         The book does not say what happens at 0 HP.
         """
@@ -3938,9 +3946,9 @@ class Fighter(_Record, name="Fighter"):
 
 
 class Technique(_Record, name="Technique"):
-    """A move in one style, built from modifiers. Without any it has Difficulty 0 and tires you
-    when you roll doubles; as an attack it strikes one target in melee, for 1d10 plus your
-    damage stat.
+    """To build a technique, choose a style and a use, and add any modifiers that are open to
+    both. Their costs add up to its Difficulty. With none it has Difficulty 0; as an attack
+    it then strikes one target in melee, for 1d10 plus your damage stat.
     """
 
     __slots__ = (
@@ -4044,9 +4052,7 @@ class Technique(_Record, name="Technique"):
     style: Style
     use: Use
     cost: int
-    """The sum of its modifiers' prices. Any cost that you write for a technique is added to
-    that sum. Improvising cancels the discount for Fatiguing.
-    """
+    """What its modifiers add up to. A drawback has a negative cost."""
     improvised: bool
     """Thrown together on the spot, in a style in which you are proficient."""
     printed: int | None
@@ -5342,6 +5348,9 @@ class Knowledge(_Modifier, on=Character, name="Knowledge"):
 class Proficiency(_Modifier, on=Character, name="Proficiency"):
     """You can use a style, improvise in it unless it forbids that, and know its first
     techniques: two, or three in Magic. Every other advantage in a style needs this one.
+
+    On a card: You can use the style style, and improvise in it or . It teaches style's
+    first techniques techniques.
     """
 
     style: Style
@@ -5360,7 +5369,10 @@ class Proficiency(_Modifier, on=Character, name="Proficiency"):
 
 
 class Techniques(_Modifier, on=Character, name="Techniques"):
-    """Each level teaches three more techniques of a style, or four in Magic."""
+    """Each level teaches three more techniques of a style, or four in Magic.
+
+    On a card: It teaches levels × style's further techniques more techniques.
+    """
 
     style: Style
     levels: int
@@ -5402,7 +5414,11 @@ class Techniques(_Modifier, on=Character, name="Techniques"):
 
 
 class AttackMastery(_Modifier, on=Character, name="Attack Mastery"):
-    """Each level adds 2 to a style's Attack and Misc techniques, and 1 to its defenses."""
+    """Each level adds 2 to a style's Attack and Misc techniques, and 1 to its defenses.
+
+    On a card: +2 × levels to Attack and Misc techniques, and +1 × levels to defenses,
+    counted in your rolls.
+    """
 
     style: Style
     levels: int
@@ -5452,7 +5468,11 @@ class AttackMastery(_Modifier, on=Character, name="Attack Mastery"):
 
 
 class DefenseMastery(_Modifier, on=Character, name="Defense Mastery"):
-    """Each level adds 2 to a style's defenses, and 1 to its Attack and Misc techniques."""
+    """Each level adds 2 to a style's defenses, and 1 to its Attack and Misc techniques.
+
+    On a card: +2 × levels to defenses, and +1 × levels to Attack and Misc techniques,
+    counted in your rolls.
+    """
 
     style: Style
     levels: int
@@ -5502,7 +5522,10 @@ class DefenseMastery(_Modifier, on=Character, name="Defense Mastery"):
 
 
 class Toughness(_Modifier, on=Character, name="Toughness"):
-    """Your Max HP grows by your Base HP for each level, on top of the free one."""
+    """Your Max HP grows by your Base HP for each level, on top of the free one.
+
+    On a card: +levels × base hp HP, counted in your Max HP.
+    """
 
     levels: int
 
@@ -5540,7 +5563,10 @@ class Toughness(_Modifier, on=Character, name="Toughness"):
 
 
 class Armor(_Modifier, on=Character, name="Armor"):
-    """Each level adds 4 to your Armor."""
+    """Each level adds 4 to your Armor.
+
+    On a card: +levels × 4, counted in your Armor.
+    """
 
     levels: int
 
@@ -5576,7 +5602,10 @@ class Armor(_Modifier, on=Character, name="Armor"):
 
 
 class StatMastery(_Modifier, on=Character, name="Stat Mastery"):
-    """Each level adds 1 to a stat."""
+    """Each level adds 1 to a stat.
+
+    On a card: +levels, counted in your stat.
+    """
 
     stat: Stat
     levels: int
@@ -5672,7 +5701,10 @@ class StatMastery(_Modifier, on=Character, name="Stat Mastery"):
 
 
 class SkillMastery(_Modifier, on=Character, name="Skill Mastery"):
-    """Each level gives 4 more points for skills, which may take a skill above 4."""
+    """Each level gives 4 more points for skills, which may take a skill above 4.
+
+    On a card: 4 × levels more points for skills.
+    """
 
     levels: int
 
@@ -5708,7 +5740,10 @@ class SkillMastery(_Modifier, on=Character, name="Skill Mastery"):
 
 
 class Effortless(_Modifier, on=Technique, name="Effortless"):
-    """It never gives Fatigue. An Effortless attack still scores criticals."""
+    """It never gives Fatigue. An Effortless attack still scores criticals.
+
+    On a card: It never gives Fatigue.
+    """
 
     def _change_cost(self, owner: Technique, tally: _Tally) -> None:
         tally.add(2)
@@ -5728,6 +5763,8 @@ class Effortless(_Modifier, on=Technique, name="Effortless"):
 class Armoring(_Modifier, on=Technique, name="Armoring"):
     """Raises your Armor. On an attack: by one level, for 4 Initiative. On a defense: by its
     level, for the round.
+
+    On a card: You have 4 × level more Armor armoring span.
     """
 
     level: int
@@ -5795,15 +5832,7 @@ class Armoring(_Modifier, on=Technique, name="Armoring"):
         delay: int,
         bonus: int,
     ) -> tuple[Fighter, int, int]:
-        user = user._without(Braced)
-        if _within_level(table, user, 1, user.armor_levels) > 0:
-            user = user._gaining(Braced(user.initiative - _armoring_lasts))
-            if table._story:
-                table._story.say(
-                    _text(
-                        user.name, " is Braced until count ", user.initiative - _armoring_lasts, "."
-                    )
-                )
+        user = _brace(table, user)
         return user, delay, bonus
 
     def _on_soaking(
@@ -5819,6 +5848,8 @@ class Slow(_Modifier, on=Technique, name="Slow"):
 
     The book lists this for attacks, but two of its Misc techniques have it, so we allow
     both. A defense has no count to delay.
+
+    On a card: It takes effect level Initiative after you declare it.
     """
 
     level: int
@@ -5903,7 +5934,10 @@ class Weapon(_Modifier, on=Technique, name="Weapon"):
 
 
 class DamageIncrease(_Modifier, on=Technique, name="Damage Increase"):
-    """Each level adds 1d10 damage."""
+    """Each level adds 1d10 damage.
+
+    On a card:
+    """
 
     level: int
 
@@ -5931,7 +5965,10 @@ class DamageIncrease(_Modifier, on=Technique, name="Damage Increase"):
 
 
 class Range(_Modifier, on=Technique, name="Range"):
-    """It reaches 1 zone away."""
+    """It reaches 1 zone away.
+
+    On a card:
+    """
 
     def _change_cost(self, owner: Technique, tally: _Tally) -> None:
         tally.add(2)
@@ -5962,7 +5999,10 @@ class Range(_Modifier, on=Technique, name="Range"):
 
 
 class LongRange(_Modifier, on=Technique, name="Long Range"):
-    """It reaches 2 zones away."""
+    """It reaches 2 zones away.
+
+    On a card:
+    """
 
     def _change_cost(self, owner: Technique, tally: _Tally) -> None:
         tally.add(4)
@@ -5990,7 +6030,10 @@ class LongRange(_Modifier, on=Technique, name="Long Range"):
 
 
 class Area(_Modifier, on=Technique, name="Area"):
-    """It strikes up to that many targets."""
+    """It strikes up to that many targets.
+
+    On a card: It strikes up to targets targets, with a roll for each.
+    """
 
     targets: int
 
@@ -6040,7 +6083,10 @@ class Area(_Modifier, on=Technique, name="Area"):
 
 
 class Piercing(_Modifier, on=Technique, name="Piercing"):
-    """Each level ignores one level of Armor, or 4 points."""
+    """Each level ignores 4 points of Armor.
+
+    On a card: It ignores 4 × level points of Armor.
+    """
 
     level: int
 
@@ -6112,7 +6158,11 @@ class Guided(_Modifier, on=Technique, name="Guided"):
 
 
 class Crumbling(_Modifier, on=Technique, name="Crumbling"):
-    """Takes a check. Each level destroys one level of the target's Armor."""
+    """Unless the target resists the hit, they lose 4 points of Armor for each level, and are
+    Crumbled.
+
+    On a card: Unless the target resists the hit, they lose 4 × level points of Armor.
+    """
 
     level: int
 
@@ -6151,7 +6201,7 @@ class Crumbling(_Modifier, on=Technique, name="Crumbling"):
 
 
 class Restraining(_Modifier, on=Technique, name="Restraining"):
-    """Takes a check. The target is Restrained."""
+    """Unless the target resists the hit, they are Restrained."""
 
     def _change_cost(self, owner: Technique, tally: _Tally) -> None:
         tally.add(6)
@@ -6189,7 +6239,7 @@ class Restraining(_Modifier, on=Technique, name="Restraining"):
 
 
 class Confusing(_Modifier, on=Technique, name="Confusing"):
-    """Takes a check. The target is Confused."""
+    """Unless the target resists the hit, they are Confused."""
 
     def _change_cost(self, owner: Technique, tally: _Tally) -> None:
         tally.add(4)
@@ -6221,7 +6271,10 @@ class Confusing(_Modifier, on=Technique, name="Confusing"):
 
 
 class Draining(_Modifier, on=Technique, name="Draining"):
-    """Takes a check. The target gains 1 Fatigue for each level."""
+    """Unless the target resists the hit, they gain 1 Fatigue for each level.
+
+    On a card: Unless the target resists the hit, they gain level Fatigue.
+    """
 
     level: int
 
@@ -6261,7 +6314,7 @@ class Draining(_Modifier, on=Technique, name="Draining"):
 
 
 class Blinding(_Modifier, on=Technique, name="Blinding"):
-    """Takes a check. The target is Blinded."""
+    """Unless the target resists the hit, they are Blinded."""
 
     def _change_cost(self, owner: Technique, tally: _Tally) -> None:
         tally.add(6)
@@ -6337,7 +6390,10 @@ class Defending(_Modifier, on=Technique, name="Defending"):
 
 
 class Moving(_Modifier, on=Technique, name="Moving"):
-    """You may move one zone for each level before you strike."""
+    """You may move one zone for each level before you strike.
+
+    On a card: You may move zones told before you strike.
+    """
 
     level: int
 
@@ -6372,6 +6428,8 @@ class Teleporting(_Modifier, on=Technique, name="Teleporting"):
     """You may teleport one zone for each level before you strike, even out of a grapple.
 
     The book does not say that it breaks a grapple.
+
+    On a card: You may teleport zones told before you strike, even out of a grapple.
     """
 
     level: int
@@ -6424,7 +6482,7 @@ class Teleporting(_Modifier, on=Technique, name="Teleporting"):
 
 
 class Disarming(_Modifier, on=Technique, name="Disarming"):
-    """Takes a check. The target is Disarmed."""
+    """Unless the target resists the hit, they are Disarmed."""
 
     def _change_cost(self, owner: Technique, tally: _Tally) -> None:
         tally.add(4)
@@ -6532,7 +6590,10 @@ class Charging(_Modifier, on=Technique, name="Charging"):
 
 
 class UnlimitedCharging(_Modifier, on=Technique, name="Unlimited Charging"):
-    """As Charging, but you may hold it for up to 20 Initiative."""
+    """As Charging, but you may hold it for up to 20 Initiative.
+
+    On a card: You may hold it for up to 20 Initiative, and it deals 1 more damage for each.
+    """
 
     def _change_cost(self, owner: Technique, tally: _Tally) -> None:
         tally.add(2)
@@ -6626,7 +6687,10 @@ class Upset(_Modifier, on=Technique, name="Upset"):
 
 
 class Knockback(_Modifier, on=Technique, name="Knockback"):
-    """On a hit, the target is thrown back one zone for each level."""
+    """On a hit, the target is thrown back one zone for each level.
+
+    On a card: On a hit, the target is thrown back zones told.
+    """
 
     level: int
 
@@ -6661,7 +6725,10 @@ class Knockback(_Modifier, on=Technique, name="Knockback"):
 
 
 class BaseDamageOnly(_Modifier, on=Technique, name="Base Damage Only"):
-    """It lacks the basic 1d10 of damage."""
+    """It lacks the basic 1d10 of damage.
+
+    On a card:
+    """
 
     def _change_cost(self, owner: Technique, tally: _Tally) -> None:
         tally.subtract(2)
@@ -6712,6 +6779,8 @@ class Fatiguing(_Modifier, on=Technique, name="Fatiguing"):
 
     The book does not bar it from an Effortless technique; we do, since each denies the
     other.
+
+    On a card: It gives you 1 Fatigue every time, on top of any for doubles.
     """
 
     def _change_cost(self, owner: Technique, tally: _Tally) -> None:
@@ -6824,7 +6893,11 @@ class SelfUpset(_Modifier, on=Technique, name="Self-Upset"):
 
 
 class Damaging(_Modifier, on=Technique, name="Damaging"):
-    """Whoever hits you with a melee attack takes 1d10 plus your damage stat, less their Armor."""
+    """Whoever hits you with a melee attack takes 1d10 plus your damage stat, less their Armor.
+
+    On a card: Whoever hits you in melee takes basic dice + extra diced10 plus your damage
+    stat, less their Armor.
+    """
 
     def _change_cost(self, owner: Technique, tally: _Tally) -> None:
         tally.add(4)
@@ -6871,7 +6944,10 @@ class Damaging(_Modifier, on=Technique, name="Damaging"):
 
 
 class ExtraDamage(_Modifier, on=Technique, name="Extra Damage"):
-    """Each level adds 1d10 to a Damaging defense."""
+    """Each level adds 1d10 to a Damaging defense.
+
+    On a card:
+    """
 
     level: int
 
@@ -7053,7 +7129,10 @@ class PerceptionBased(_Modifier, on=Technique, name="Perception-Based"):
 
 
 class Movement(_Modifier, on=Technique, name="Movement"):
-    """You move up to one zone for each level."""
+    """You move up to one zone for each level.
+
+    On a card: You move up to zones told.
+    """
 
     level: int
 
@@ -7201,6 +7280,8 @@ class Detecting(_Modifier, on=Technique, name="Detecting"):
     """You sense users of this technique's style, one zone away for each level.
 
     We read the price as for each zone, as the book's samples do.
+
+    On a card: You sense users of the style style up to zones told away.
     """
 
     level: int
@@ -7274,7 +7355,11 @@ class OtherEnergies(_Modifier, on=Technique, name="Other Energies"):
 
 
 class MoveObjects(_Modifier, on=Technique, name="Move Objects"):
-    """You move a thing one zone away without touching it, as if with Brawn -2."""
+    """You move a thing one zone away without touching it, as if with Brawn -2.
+
+    On a card: You move a thing up to zones told away without touching it, as if with Brawn
+    object brawn.
+    """
 
     def _change_cost(self, owner: Technique, tally: _Tally) -> None:
         tally.add(2)
@@ -7327,7 +7412,10 @@ class MoveObjects(_Modifier, on=Technique, name="Move Objects"):
 
 
 class ExtraRange(_Modifier, on=Technique, name="Extra Range"):
-    """Move Objects reaches one zone further for each level."""
+    """Move Objects reaches one zone further for each level.
+
+    On a card:
+    """
 
     level: int
 
@@ -7372,7 +7460,10 @@ class ExtraRange(_Modifier, on=Technique, name="Extra Range"):
 
 
 class ExtraBrawn(_Modifier, on=Technique, name="Extra Brawn"):
-    """Move Objects has 1 more Brawn for each level."""
+    """Move Objects has 1 more Brawn for each level.
+
+    On a card:
+    """
 
     level: int
 
@@ -7443,7 +7534,10 @@ class FineWork(_Modifier, on=Technique, name="Fine Work"):
 
 
 class Healing(_Modifier, on=Technique, name="Healing"):
-    """You regain 1d10 HP for each level."""
+    """You regain 1d10 HP for each level.
+
+    On a card: It restores leveld10 HP or  to you.
+    """
 
     level: int
 
@@ -7529,6 +7623,8 @@ class HealOthers(_Modifier, on=Technique, name="Heal Others"):
     """Your Healing works on anyone in your zone. This doubles the price of the Healing.
 
     We double the Healing alone, before any drawback.
+
+    On a card:  or It works on anyone in your zone.
     """
 
     def _change_cost(self, owner: Technique, tally: _Tally) -> None:
@@ -7559,6 +7655,8 @@ class HealOthers(_Modifier, on=Technique, name="Heal Others"):
 class HealOthersAtRange(_Modifier, on=Technique, name="Heal Others at Range"):
     """Your Healing works on anyone up to 1 zone away. This doubles the price of the Healing
     again.
+
+    On a card: It works on anyone up to zones told away.
     """
 
     def _brings(self) -> Iterable[_Modifier]:
@@ -7590,7 +7688,10 @@ class HealOthersAtRange(_Modifier, on=Technique, name="Heal Others at Range"):
 
 
 class Recovery(_Modifier, on=Technique, name="Recovery"):
-    """You recover 1 Fatigue for each level."""
+    """You recover 1 Fatigue for each level.
+
+    On a card: You recover level Fatigue.
+    """
 
     level: int
 
@@ -7637,6 +7738,8 @@ class Scrying(_Modifier, on=Technique, name="Scrying"):
     """You see and hear a place, one zone away for each level.
 
     We read the price as for each zone, as the book's sample does.
+
+    On a card: You see and hear a place up to zones told away.
     """
 
     level: int
@@ -7748,7 +7851,10 @@ class Stealth(_Modifier, on=Technique, name="Stealth"):
 
 
 class StealthBonus(_Modifier, on=Technique, name="Stealth Bonus"):
-    """Each level adds 2 to that Stealth roll."""
+    """Each level adds 2 to that Stealth roll.
+
+    On a card: Add 2 × level to the Stealth roll.
+    """
 
     level: int
 
@@ -7794,6 +7900,8 @@ class Illusions(_Modifier, on=Technique, name="Illusions"):
     Screened.
 
     We read the book's "2 Illusions" as two in all.
+
+    On a card: You make level illusion or illusions, which in a fight leave you Screened.
     """
 
     level: int
@@ -7856,7 +7964,10 @@ class Illusions(_Modifier, on=Technique, name="Illusions"):
 
 
 class HardToDetect(_Modifier, on=Technique, name="Hard to Detect"):
-    """Each level takes 2 off rolls to detect your Illusions."""
+    """Each level takes 2 off rolls to detect your Illusions.
+
+    On a card: Rolls to see through them take 2 × level off.
+    """
 
     level: int
 
@@ -7892,7 +8003,10 @@ class HardToDetect(_Modifier, on=Technique, name="Hard to Detect"):
 
 
 class DoubledSize(_Modifier, on=Technique, name="Doubled Size"):
-    """Each level doubles the size of your Illusions."""
+    """Each level doubles the size of your Illusions.
+
+    On a card: Each is illusion size times the size of a person.
+    """
 
     level: int
 
@@ -8128,7 +8242,7 @@ class Disarmed(_Modifier, on=Fighter, name="Disarmed"):
 
 
 class Crumbled(_Modifier, on=Fighter, name="Crumbled"):
-    """You have lost that many points of Armor, until you rest."""
+    """From Crumbling: you have lost points of Armor, and regain them only when you rest."""
 
     points: int
 
@@ -8172,8 +8286,8 @@ class Guarded(_Modifier, on=Fighter, name="Guarded"):
 
 
 class Braced(_Modifier, on=Fighter, name="Braced"):
-    """From Armoring: you have one more level of Armor until the count comes down to that
-    Initiative, or the round ends.
+    """From an Armoring attack: you have 4 more Armor until the count is 4 below the one on
+    which you declared it, or the round ends.
     """
 
     until: int
@@ -8417,13 +8531,42 @@ def _specialty(table: Table, skill: Skill, subject: str) -> Skill:
     return Skill(stat=skill.stat, name=_text(skill.name, " (", subject, ")"))
 
 
+def tire(
+    fighter: Fighter | str,
+    levels: int = 1,
+    cause: str = "the doubles",
+    *,
+    table: Table | None = None,
+) -> Fighter:
+    """**Fatigue.** Each level takes 1 off your Initiative and off every roll of 2d10. You gain
+    one whenever you roll doubles. It starts to count in the next round, and adds up until
+    you rest.
+    """
+    if not isinstance(fighter, Fighter):
+        fighter = _accept(fighter, Fighter, "fighter")
+    levels = _accept(levels, int, "levels")
+    cause = _accept(cause, str, "cause")
+    table = _begin(table, fighter)
+    return _tire(table, fighter, levels, cause)
+
+
+def _tire(table: Table, fighter: Fighter, levels: int, cause: str) -> Fighter:
+    table._steps += 1
+    if levels <= 0:
+        return fighter._verify() if fighter._unchecked else fighter
+    if table._story:
+        table._story.say(_text(fighter.name, " gains ", levels, " Fatigue from ", cause, "."))
+    fighter = fighter._set_new_fatigue(fighter.new_fatigue + levels)
+    return fighter._verify() if fighter._unchecked else fighter
+
+
 def spends_luck(fighter: Fighter | str, *, table: Table | None = None) -> bool:
-    """**Luck.** Each point is one reroll between rests. When a roll of 2d10 is about to fail,
-    you may spend one to throw both dice again, and the new throw stands.
+    """**Luck.** Each point is one reroll of 2d10 between rests: you throw both dice again, and
+    the new throw stands.
 
     The book says only that Luck grants rerolls.
 
-    1. You may spend a point of Luck to roll again (fighter, with fighter's rerolls left).
+    1. When your roll is about to lose, you may spend a point of Luck (luck told).
     """
     if not isinstance(fighter, Fighter):
         fighter = _accept(fighter, Fighter, "fighter")
@@ -8440,11 +8583,9 @@ def _spends_luck(table: Table, fighter: Fighter) -> bool:
     if trace:
         trace.step(
             _text(
-                "You may spend a point of Luck to roll again (",
-                fighter.name,
-                ", with ",
-                fighter.rerolls,
-                " left).",
+                "When your roll is about to lose, you may spend a point of Luck (",
+                _luck_told(_aside(), fighter),
+                ").",
             )
         )
     return table._choose(
@@ -8453,17 +8594,25 @@ def _spends_luck(table: Table, fighter: Fighter) -> bool:
         (False, True),
         False,
         lambda: _text(
-            "You may spend a point of Luck to roll again (",
-            fighter.name,
-            ", with ",
-            fighter.rerolls,
-            " left).",
+            "When your roll is about to lose, you may spend a point of Luck (",
+            _luck_told(_aside(), fighter),
+            ").",
         ),
         lambda table: (
             ("Keep the roll", "Spend Luck"),
             _sensible_luck(table, fighter),
             _reroll_chance(table, fighter) == 0,
         ),
+    )
+
+
+def _luck_told(table: Table, fighter: Fighter) -> str:
+    table._steps += 1
+    left = _text(fighter.name, " has ", fighter.rerolls, " left")
+    return (
+        left
+        if fighter.luck_needs is None
+        else _text(left, ", and needs ", _some(fighter.luck_needs), " on the dice")
     )
 
 
@@ -8520,16 +8669,6 @@ def _try_luck(table: Table, throw: _Throw, target: int) -> _Throw:
     return _throw_2d10(table, fighter, throw.bonus, None)
 
 
-def _tire(table: Table, fighter: Fighter, levels: int, cause: str) -> Fighter:
-    table._steps += 1
-    if levels <= 0:
-        return fighter._verify() if fighter._unchecked else fighter
-    if table._story:
-        table._story.say(_text(fighter.name, " gains ", levels, " Fatigue from ", cause, "."))
-    fighter = fighter._set_new_fatigue(fighter.new_fatigue + levels)
-    return fighter._verify() if fighter._unchecked else fighter
-
-
 def check(
     fighter: Fighter | str,
     bonus: int = 0,
@@ -8538,11 +8677,12 @@ def check(
     *,
     table: Table | None = None,
 ) -> Check:
-    """Any roll of 2d10 against a number.
+    """**Checks.** A check is a roll against a target number.
 
     1. Roll 2d10 and add your bonus, less Fatigue (edge). You need to reach the target
     (target).
-    2. Doubles give you 1 Fatigue, which counts from the next round.
+    2. If you fall short, you may reroll with Luck.
+    3. Doubles give you 1 Fatigue, which counts from the next round.
     """
     if not isinstance(fighter, Fighter):
         fighter = _accept(fighter, Fighter, "fighter")
@@ -8570,7 +8710,11 @@ def _check(table: Table, fighter: Fighter, bonus: int, target: int, effortless: 
                 ").",
             )
         )
-    throw = _try_luck(table, _throw_2d10(table, fighter, edge, None), target)
+    throw = _throw_2d10(table, fighter, edge, None)
+    if throw.total < target:
+        if trace:
+            trace.step("If you fall short, you may reroll with Luck.")
+        throw = _try_luck(table, throw, target)
     fighter = throw.fighter
     if throw.doubled and not effortless:
         if trace:
@@ -8588,7 +8732,7 @@ def skill_check(
     *,
     table: Table | None = None,
 ) -> Check:
-    """Try something with a skill. In an opposed roll, the target is the other side's total.
+    """**Using a skill.** If someone opposes you, the target is their total.
 
     1. Make a check, adding your points in the skill and the stat that goes with it.
     """
@@ -8828,7 +8972,7 @@ def gain_level(
 ) -> Character:
     """**Gaining a Level.** When the game master says so, your Level rises by 1, and with it
     the caps on Armor, Mastery, Toughness and Damage Increase. You gain as many advantages
-    as the game master grants: write them as earned advantages.
+    as the game master grants.
 
     The book gives the caps for each Level, but not when a Level is gained or what else it
     brings.
@@ -8945,7 +9089,7 @@ def _trigger_resting(table: Table, owners: Iterable[_Record], fighter: Fighter) 
 
 
 def rest(fighter: Fighter | str, *, table: Table | None = None) -> Fighter:
-    """A night's rest puts everything right.
+    """**Resting.** A night's rest puts everything right.
 
     The book has no rule for getting better without a technique.
 
@@ -8982,7 +9126,9 @@ def _rest(table: Table, fighter: Fighter) -> Fighter:
 
 
 def zones_between(one: Fighter | str, other: Fighter | str, *, table: Table | None = None) -> int:
-    """**Zones.** They lie in a numbered line. Melee needs the same zone.
+    """**Zones.** The ground is a line of numbered zones, and any number of fighters can share
+    one. A melee attack, which is any without Range or Long Range, needs its target in your
+    zone.
 
     The book measures in Zones and in Ranges, and defines neither. We take them as one
     thing.
@@ -9001,7 +9147,7 @@ def _zones_between(table: Table, one: Fighter, other: Fighter) -> int:
 
 
 def move(fighter: Fighter | str, most: int, goal: int, *, table: Table | None = None) -> Fighter:
-    """Move under your own power.
+    """**Moving.** You go along the line, in either direction.
 
     1. Unless something holds you, choose a zone that your move can reach (fighter).
     """
@@ -9227,6 +9373,25 @@ def _declare(table: Table, user: Fighter, technique: Technique) -> _Windup:
             table, (technique, user), user, technique, delay, bonus
         )
     return _Windup._make(user, delay, bonus)
+
+
+def _armoring_span(table: Table, use: Use) -> str:
+    table._steps += 1
+    if use is _Use_Defense:
+        return "while it is your defense"
+    return _text("for ", _armoring_lasts, " Initiative from when you declare it")
+
+
+def _brace(table: Table, user: Fighter) -> Fighter:
+    table._steps += 1
+    user = user._without(Braced)
+    if _within_level(table, user, 1, user.armor_levels) > 0:
+        user = user._gaining(Braced(user.initiative - _armoring_lasts))
+        if table._story:
+            table._story.say(
+                _text(user.name, " is Braced until count ", user.initiative - _armoring_lasts, ".")
+            )
+    return user._verify() if user._unchecked else user
 
 
 def _charge(table: Table, user: Fighter, most: int) -> int:
@@ -9579,9 +9744,10 @@ def clash(
     *,
     table: Table | None = None,
 ) -> Blow:
-    """The rolls of an attack, and what follows from them.
+    """**The clash.** Every attack is rolled against the defense that its target declared for
+    the round.
 
-    1. The attack hits if its total reaches the defense's.
+    1. The attack hits if its total is as high as the defense's, or higher.
     """
     if not isinstance(attacker, Fighter):
         attacker = _accept(attacker, Fighter, "attacker")
@@ -9631,7 +9797,7 @@ def _clash(
         )
     contest = _roll_to_hit(table, attacker, technique, defender, guard)
     if trace:
-        trace.step("The attack hits if its total reaches the defense's.")
+        trace.step("The attack hits if its total is as high as the defense's, or higher.")
     blow = (
         _land_hit(table, contest, technique, bonus_damage)
         if contest.margin >= 0
@@ -9683,7 +9849,7 @@ def _roll_to_hit(
     if trace:
         trace.step(
             _text(
-                "The attacker rolls 2d10 and adds stat and Mastery, less Difficulty and Fatigue (",
+                "The attacker rolls 2d10 and adds attack stat and Mastery, less Difficulty and Fatigue\n(",
                 bonus,
                 ").",
             )
@@ -9738,7 +9904,11 @@ def _oppose(
         offense = offense._set_fighter(new_attacker)
     if trace:
         trace.step(
-            _text("The defender rolls 2d10 and adds the same for their defense (", bonus, ").")
+            _text(
+                "The defender rolls 2d10 and adds defense stat and Mastery, less the defense's Difficulty and\ntheir own Fatigue (",
+                bonus,
+                ").",
+            )
         )
     parry = _throw_2d10(table, defender, bonus, guard)
     if trace:
@@ -9826,7 +9996,9 @@ def _land_hit(table: Table, contest: _Contest, technique: Technique, bonus_damag
     if not technique.checked:
         return blow._verify() if blow._unchecked else blow
     if trace:
-        trace.step("If the technique takes a check, the defender tries to resist.")
+        trace.step(
+            "If the technique has effects that can be resisted, the defender tries to resist."
+        )
     force = _damage_stat(table, blow.attacker, technique)
     if table._story:
         table._story.say(
@@ -9906,7 +10078,7 @@ def _past_armor(
                 armor,
                 "), off the damage (",
                 damage,
-                "). What is left\nis a wound.",
+                "). What is left\nis a wound: it comes off their HP, and if it is more than their Base HP they lose their next turn.",
             )
         )
     if (armor if armor < damage else damage) > 0 and table._story:
@@ -9915,7 +10087,8 @@ def _past_armor(
 
 
 def resist(fighter: Fighter | str, force: int = 0, *, table: Table | None = None) -> Check:
-    """The target makes one roll against all of a technique's modifiers that take a check.
+    """**Resisting.** One roll serves against all of a technique's effects that can be
+    resisted.
 
     The book stars those modifiers, but never gives the check.
 
@@ -9955,13 +10128,12 @@ def area_attack(
     *,
     table: Table | None = None,
 ) -> Volley:
-    """Each target is a clash of its own, against that target's declared defense. The
-    technique's drawbacks are paid once.
+    """**Several targets.** Each target is a clash of its own, against that target's declared
+    defense. The technique's drawbacks are paid once.
 
     The book does not say how to roll against several targets.
 
-    1. Declare the technique, and take any move that it gives. Every target must then be in
-    reach.
+    1. Take any move that the technique gives. Every target must then be in reach.
     2. Clash with each target in turn.
     """
     if not isinstance(attacker, Fighter):
@@ -10000,9 +10172,7 @@ def _area_attack(
         if obstacle is not None:
             raise RuleError(_text(_some(obstacle)))
     if trace:
-        trace.step(
-            "Declare the technique, and take any move that it gives. Every target must then be in reach."
-        )
+        trace.step("Take any move that the technique gives. Every target must then be in reach.")
     windup = _declare(table, attacker, technique)
     attacker = _close_in(table, windup.user, technique, defenders)
     if trace:
@@ -10143,7 +10313,8 @@ def roll_feat(
     *,
     table: Table | None = None,
 ) -> Feat:
-    """**Rolling for it.** Roll like an attack, against a fixed number.
+    """**Rolling for it.** A Misc technique works on you, unless it lets you name a target.
+    Nobody defends against it.
 
     The book gives Misc techniques a Difficulty and Attack Mastery's bonus, but no roll.
 
@@ -10294,85 +10465,17 @@ def _trigger_round_ended(table: Table, owners: Iterable[_Record], fighter: Fight
     return fighter
 
 
-def roll_initiative(fighter: Fighter | str, *, table: Table | None = None) -> Fighter:
-    """**Initiative.** Find your place in the round.
-
-    1. Roll 1d10 and add the higher of Agility and Wits, less Fatigue (quickness).
-    """
-    if not isinstance(fighter, Fighter):
-        fighter = _accept(fighter, Fighter, "fighter")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _roll_initiative(table, fighter)
-    table = _begin(table, fighter)
-    return table._end(_roll_initiative(table, fighter))
-
-
-def _roll_initiative(table: Table, fighter: Fighter) -> Fighter:
-    table._steps += 1
-    trace = table._trace
-    quickness = max(fighter.agility, fighter.wits) - fighter.fatigue
-    if trace:
-        trace.step(
-            _text(
-                "Roll 1d10 and add the higher of Agility and Wits, less Fatigue (", quickness, ")."
-            )
-        )
-    fighter = fighter._set_initiative(table._total(1, 10) + quickness)
-    return fighter._verify() if fighter._unchecked else fighter
-
-
-def hurry(fighter: Fighter | str, levels: int = 1, *, table: Table | None = None) -> Fighter:
-    """**Hurrying.** Buy Initiative with Fatigue. You can't in a round in which you use
-    Meditation, to act or to defend.
-
-    1. For each Fatigue that you take on, add 4 to your Initiative.
-    """
-    if not isinstance(fighter, Fighter):
-        fighter = _accept(fighter, Fighter, "fighter")
-    levels = _accept(levels, _Between(1, None), "levels")
-    table = _begin(table, fighter)
-    return _hurry(table, fighter, levels)
-
-
-def _hurry(table: Table, fighter: Fighter, levels: int) -> Fighter:
-    table._steps += 1
-    trace = table._trace
-    defense: Technique | None = fighter.defense
-    if defense is not None and not defense.style.can_hurry:
-        raise RuleError(
-            _text(
-                fighter.name, " can't buy Initiative while using ", _some(defense).style.name, "."
-            )
-        )
-    if trace:
-        trace.step(
-            _text("For each Fatigue that you take on, add ", hurry_gain, " to your Initiative.")
-        )
-    fighter = fighter._set_new_fatigue(fighter.new_fatigue + levels)
-    fighter = fighter._set_initiative(fighter.initiative + hurry_gain * levels)
-    fighter = fighter._gaining(Hurried())
-    if table._story:
-        table._story.say(
-            _text(
-                fighter.name,
-                " hurries to count ",
-                fighter.initiative,
-                ", and gains ",
-                levels,
-                " Fatigue.",
-            )
-        )
-    return fighter._verify() if fighter._unchecked else fighter
-
-
 def fight_round(
     fighters: Sequence[Fighter | str], *, table: Table | None = None
 ) -> tuple[Fighter, ...]:
-    """**A round.** One round among any number of fighters.
+    """**A round.** A fight goes round by round, until only one side is left standing. Everyone
+    has one turn in a round.
 
-    1. Everyone rolls Initiative. Count down from the highest.
-    2. When everyone has acted, the round ends.
+    1. Everyone rolls Initiative: 1d10 and the higher of Agility and Wits, less Fatigue. The
+    game master counts down from the highest, and your turn comes when the count reaches
+    yours.
+    2. When everyone has acted, the round ends, and the Fatigue gained in it starts to
+    count.
     """
     fighters = _accept(fighters, _Many(Fighter), "fighters")
     if isinstance(table, Table) and table._direct:
@@ -10389,7 +10492,9 @@ def _fight_round(table: Table, fighters: tuple[Fighter, ...]) -> tuple[Fighter, 
         _declare_defense(table, fighter) for fighter in table._passes(fighters)
     )
     if trace:
-        trace.step("Everyone rolls Initiative. Count down from the highest.")
+        trace.step(
+            "Everyone rolls Initiative: 1d10 and the higher of Agility and Wits, less Fatigue. The game\nmaster counts down from the highest, and your turn comes when the count reaches yours."
+        )
     ready: tuple[Fighter, ...] = _gathered(
         _roll_initiative(table, each) if each.standing else each for each in table._passes(guarded)
     )
@@ -10407,9 +10512,13 @@ def _fight_round(table: Table, fighters: tuple[Fighter, ...]) -> tuple[Fighter, 
     )
     while len(scene.cues) > 0:
         table._tick()
-        scene = _between_turns(table, _next_count(table, _offer_hurry(table, scene)))
+        scene = _offer_hurry(table, scene)
+        scene = _next_count(table, scene)
+        scene = _between_turns(table, scene)
     if trace:
-        trace.step("When everyone has acted, the round ends.")
+        trace.step(
+            "When everyone has acted, the round ends, and the Fatigue gained in it starts to count."
+        )
     after: tuple[Fighter, ...] = _gathered(
         _end_round(table, each) if each.standing else _end_round_unseen(table, each)
         for each in table._passes(scene.fighters)
@@ -10487,6 +10596,101 @@ def _tell_falls(table: Table, before: tuple[Fighter, ...], after: tuple[Fighter,
                     ".",
                 )
             )
+
+
+def roll_initiative(fighter: Fighter | str, *, table: Table | None = None) -> Fighter:
+    """**Initiative.** It is rolled afresh each round.
+
+    1. Roll 1d10 and add the higher of Agility and Wits, less Fatigue (fighter).
+    """
+    if not isinstance(fighter, Fighter):
+        fighter = _accept(fighter, Fighter, "fighter")
+    if isinstance(table, Table) and table._direct:
+        table._steps = 0
+        return _roll_initiative(table, fighter)
+    table = _begin(table, fighter)
+    return table._end(_roll_initiative(table, fighter))
+
+
+def _roll_initiative(table: Table, fighter: Fighter) -> Fighter:
+    table._steps += 1
+    trace = table._trace
+    if trace:
+        trace.step(
+            _text(
+                "Roll 1d10 and add the higher of Agility and Wits, less Fatigue (",
+                fighter.name,
+                ").",
+            )
+        )
+    fighter = fighter._set_initiative(table._roll(_initiative_dice(table, fighter)).total)
+    return fighter._verify() if fighter._unchecked else fighter
+
+
+def _initiative_dice(table: Table, fighter: Fighter) -> Dice:
+    table._steps += 1
+    return _dice(1, 10) + _flat(max(fighter.agility, fighter.wits)) - _flat(fighter.fatigue)
+
+
+def tie_breaker(fighter: Fighter | str, *, table: Table | None = None) -> int:
+    """**Ties.** The higher Agility or Wits goes first, and then whoever is first on the game
+    master's list.
+
+    The book does not break ties in Initiative.
+    """
+    if not isinstance(fighter, Fighter):
+        fighter = _accept(fighter, Fighter, "fighter")
+    table = _begin(table, fighter)
+    return _limited(_tie_breaker(table, fighter))
+
+
+def _tie_breaker(table: Table, fighter: Fighter) -> int:
+    table._steps += 1
+    return max(fighter.agility, fighter.wits)
+
+
+def hurry(fighter: Fighter | str, levels: int = 1, *, table: Table | None = None) -> Fighter:
+    """**Hurrying.** You can buy Initiative with Fatigue, to act sooner. You can't in a round
+    in which you use Meditation, to act or to defend.
+
+    1. For each Fatigue that you take on, add 4 to your Initiative.
+    """
+    if not isinstance(fighter, Fighter):
+        fighter = _accept(fighter, Fighter, "fighter")
+    levels = _accept(levels, _Between(1, None), "levels")
+    table = _begin(table, fighter)
+    return _hurry(table, fighter, levels)
+
+
+def _hurry(table: Table, fighter: Fighter, levels: int) -> Fighter:
+    table._steps += 1
+    trace = table._trace
+    defense: Technique | None = fighter.defense
+    if defense is not None and not defense.style.can_hurry:
+        raise RuleError(
+            _text(
+                fighter.name, " can't buy Initiative while using ", _some(defense).style.name, "."
+            )
+        )
+    if trace:
+        trace.step(
+            _text("For each Fatigue that you take on, add ", hurry_gain, " to your Initiative.")
+        )
+    fighter = fighter._set_new_fatigue(fighter.new_fatigue + levels)
+    fighter = fighter._set_initiative(fighter.initiative + hurry_gain * levels)
+    fighter = fighter._gaining(Hurried())
+    if table._story:
+        table._story.say(
+            _text(
+                fighter.name,
+                " hurries to count ",
+                fighter.initiative,
+                ", and gains ",
+                levels,
+                " Fatigue.",
+            )
+        )
+    return fighter._verify() if fighter._unchecked else fighter
 
 
 def end_round(fighter: Fighter | str, *, table: Table | None = None) -> Fighter:
@@ -10567,22 +10771,6 @@ def _duel(table: Table, first: Fighter, second: Fighter) -> bool:
     return _item(_battle(table, (first, second)), 0).standing
 
 
-def tie_breaker(fighter: Fighter | str, *, table: Table | None = None) -> int:
-    """**Ties.** The higher Agility or Wits goes first, and then whoever is listed first.
-
-    The book does not break ties in Initiative.
-    """
-    if not isinstance(fighter, Fighter):
-        fighter = _accept(fighter, Fighter, "fighter")
-    table = _begin(table, fighter)
-    return _limited(_tie_breaker(table, fighter))
-
-
-def _tie_breaker(table: Table, fighter: Fighter) -> int:
-    table._steps += 1
-    return max(fighter.agility, fighter.wits)
-
-
 def _places(table: Table, fighters: tuple[Fighter, ...]) -> tuple[int, ...]:
     table._steps += 1
     return _listed(0, len(fighters) - 1)
@@ -10627,13 +10815,13 @@ def _declare_defense(table: Table, fighter: Fighter) -> Fighter:
     last: tuple[Technique | None, ...] = (None,) if len(defenses) == 0 else ()
     known: tuple[Technique | None, ...] = options
     if trace:
-        trace.step(_text("Declare a defense for the round (", fighter.name, ")."))
+        trace.step(_text("Declare the defense that you will use all round (", fighter.name, ")."))
     defense: Technique | None = table._choose(
         "defense",
         fighter,
         _short(known + last),
         _item(_short(last + known), 0),
-        lambda: _text("Declare a defense for the round (", fighter.name, ")."),
+        lambda: _text("Declare the defense that you will use all round (", fighter.name, ")."),
         lambda table: (
             _gathered(
                 _option_label(table, fighter, each) for each in table._passes(_short(known + last))
@@ -10788,7 +10976,13 @@ def _take_turn(table: Table, scene: _Scene, actor: int) -> _Scene:
     fighter = _item(scene.fighters, actor)
     if fighter.loses_turn:
         if trace:
-            trace.step(_text("If you have lost your turn, your count passes (", fighter.name, ")."))
+            trace.step(
+                _text(
+                    "If a heavy wound has cost you this turn, you do nothing in it (",
+                    fighter.name,
+                    ").",
+                )
+            )
         scene = scene._set_fighters(_with_item(scene.fighters, actor, _lose_turn(table, fighter)))
         return scene._verify() if scene._unchecked else scene
     action: Technique | None = _pick_action(table, scene.fighters, actor)
@@ -10808,7 +11002,7 @@ def _take_turn(table: Table, scene: _Scene, actor: int) -> _Scene:
                 _text(
                     "A Slow or charged technique waits for a later count (",
                     _due(_aside(), scene, cue),
-                    ").",
+                    "). Any other goes on at\nonce.",
                 )
             )
         if table._story:
@@ -10846,10 +11040,10 @@ def _pick_action(table: Table, fighters: tuple[Fighter, ...], actor: int) -> Tec
     if trace:
         trace.step(
             _text(
-                "On your count, declare an attack, a Misc technique or none (",
-                fighter.name,
-                ", count\n",
+                "On your count (",
                 fighter.initiative,
+                "), declare an attack, a Misc technique or none\n(",
+                fighter.name,
                 ").",
             )
         )
@@ -10859,10 +11053,10 @@ def _pick_action(table: Table, fighters: tuple[Fighter, ...], actor: int) -> Tec
         _short(techniques + no_technique),
         usual,
         lambda: _text(
-            "On your count, declare an attack, a Misc technique or none (",
-            fighter.name,
-            ", count\n",
+            "On your count (",
             fighter.initiative,
+            "), declare an attack, a Misc technique or none\n(",
+            fighter.name,
             ").",
         ),
         lambda table: (
@@ -10910,7 +11104,7 @@ def _take_effect(table: Table, scene: _Scene, cue: _Cue, technique: Technique) -
         )
         if trace:
             trace.step(
-                "End your turn by trying to shake off whatever hinders you, if anything does."
+                "Whatever you did with your turn, end it by trying to shake off being Restrained, Confused,\nBlinded or Grappled."
             )
         scene = scene._set_fighters(
             _with_item(
@@ -10923,7 +11117,7 @@ def _take_effect(table: Table, scene: _Scene, cue: _Cue, technique: Technique) -
     if trace:
         trace.step(
             _text(
-                "If a miss has earned a second try, you may take it when its count comes (",
+                "If a Guided attack missed, it has a second try. You may take it when its count comes (",
                 fighter.name,
                 ").",
             )
@@ -10934,7 +11128,7 @@ def _take_effect(table: Table, scene: _Scene, cue: _Cue, technique: Technique) -
         (True, False),
         True,
         lambda: _text(
-            "If a miss has earned a second try, you may take it when its count comes (",
+            "If a Guided attack missed, it has a second try. You may take it when its count comes (",
             fighter.name,
             ").",
         ),
@@ -10947,11 +11141,14 @@ def _take_effect(table: Table, scene: _Scene, cue: _Cue, technique: Technique) -
 
 def _launch(table: Table, scene: _Scene, cue: _Cue, technique: Technique) -> _Scene:
     table._tick()
+    trace = table._trace
     actor = cue.actor
     within_a_move: tuple[int, ...] = _targets_for(table, scene.fighters, actor, technique, True)
     if len(within_a_move) == 0:
         return _fizzle(table, scene, actor, technique)
     first = _pick_target(table, scene.fighters, actor, within_a_move)
+    if trace:
+        trace.step("Take any move that the technique gives. The target must then be in reach.")
     owners = (technique,)
     new_user = _trigger_closing(
         table, owners, _item(scene.fighters, actor), _item(scene.fighters, first)
@@ -10997,7 +11194,7 @@ def _strike(table: Table, scene: _Scene, cue: _Cue, technique: Technique, target
     trace = table._trace
     defender = _item(scene.fighters, target)
     if trace:
-        trace.step(_text("An attack clashes with each target (", defender.name, ")."))
+        trace.step(_text("For an attack, roll a clash with each target (", defender.name, ")."))
     blow = _clash(
         table, _item(scene.fighters, cue.actor), technique, defender, defender.defense, cue.bonus
     )
@@ -11078,11 +11275,14 @@ def _redirect(
 
 def _work_feat(table: Table, scene: _Scene, actor: int, technique: Technique) -> _Scene:
     table._steps += 1
+    trace = table._trace
     candidates: tuple[int, ...] = _targets_for(table, scene.fighters, actor, technique, False)
     if len(candidates) == 0:
         return _fizzle(table, scene, actor, technique)
     place = _pick_target(table, scene.fighters, actor, candidates)
     target: Fighter | None = _other_than(table, scene.fighters, actor, place)
+    if trace:
+        trace.step("For a Misc technique, roll to see whether it works.")
     feat = _roll_feat(
         table,
         _item(scene.fighters, actor),
@@ -11167,23 +11367,13 @@ def _pick_target(
         _item(fighters, place).name for place in table._passes(candidates)
     )
     if trace:
-        trace.step(
-            _text(
-                "When the technique's count comes, choose its target, and take any move that it gives\n(",
-                _item(fighters, actor).name,
-                ").",
-            )
-        )
+        trace.step(_text("Choose the technique's target (", _item(fighters, actor).name, ")."))
     chosen = table._choose(
         "target",
         _item(fighters, actor),
         names,
         _item(names, 0),
-        lambda: _text(
-            "When the technique's count comes, choose its target, and take any move that it gives\n(",
-            _item(fighters, actor).name,
-            ").",
-        ),
+        lambda: _text("Choose the technique's target (", _item(fighters, actor).name, ")."),
         lambda table: (None, _sensible_target(table, fighters, actor, candidates), False),
     )
     return _item(
@@ -11262,7 +11452,7 @@ def shake_off(fighter: Fighter | str, *, table: Table | None = None) -> Fighter:
 
     The book does not say how long they last.
 
-    1. Try to resist. If you succeed, these conditions end.
+    1. Make a check with the higher of Brawn and Willpower. On 12 or more, they end.
     """
     if not isinstance(fighter, Fighter):
         fighter = _accept(fighter, Fighter, "fighter")
@@ -11279,15 +11469,21 @@ def _shake_off(table: Table, fighter: Fighter) -> Fighter:
     if not fighter.afflicted or not fighter.standing:
         return fighter._verify() if fighter._unchecked else fighter
     if trace:
-        trace.step("Try to resist. If you succeed, these conditions end.")
+        trace.step(
+            _text(
+                "Make a check with the higher of Brawn and Willpower. On ",
+                _resist_target,
+                " or more, they end.",
+            )
+        )
     if table._story:
         table._story.say(
-            _text(fighter.name, " struggles to recover, and needs ", _resist_target, ".")
+            _text(fighter.name, " tries to shake it off, and needs ", _resist_target, ".")
         )
     effort = _resist(table, fighter, 0)
     fighter = effort.fighter
-    if not effort.success and table._story:
-        table._story.say(_text(fighter.name, " fails."))
+    if table._story:
+        table._story.say(_text(fighter.name, " ", "succeeds" if effort.success else "fails", "."))
     if effort.success and "_on_shaken_off" in fighter._handlers:
         fighter = _trigger_shaken_off(table, (fighter,), fighter)
     return fighter._verify() if fighter._unchecked else fighter
@@ -11454,13 +11650,7 @@ def _embellish(table: Table, fighter: Fighter, draft: Technique) -> Technique:
     options: tuple[Technique, ...] = _short((draft,) + _next_drafts(table, fighter, draft))
     if trace:
         trace.step(
-            _text(
-                "Add a modifier, or use it as it is (",
-                fighter.name,
-                ": Difficulty ",
-                draft.difficulty,
-                ").",
-            )
+            _text("Add a modifier, or use it as it is (", _draft_told(_aside(), draft), ").")
         )
     return _verified(
         table._choose(
@@ -11469,11 +11659,7 @@ def _embellish(table: Table, fighter: Fighter, draft: Technique) -> Technique:
             options,
             draft,
             lambda: _text(
-                "Add a modifier, or use it as it is (",
-                fighter.name,
-                ": Difficulty ",
-                draft.difficulty,
-                ").",
+                "Add a modifier, or use it as it is (", _draft_told(_aside(), draft), ")."
             ),
             lambda table: (
                 _gathered(_addition_label(table, draft, each) for each in table._passes(options)),
@@ -11495,22 +11681,16 @@ def _addition_label(table: Table, draft: Technique, next: Technique) -> str:
     return _text(gained, " (", "+" if price >= 0 else "", price, ")")
 
 
+def _draft_told(table: Table, draft: Technique) -> str:
+    table._steps += 1
+    parts = _text(" with ", draft.modifiers) if len(draft.modifiers) > 0 else ""
+    return _text(draft.style.name, " ", draft.use, parts, ", at Difficulty ", draft.difficulty)
+
+
 def _announced(table: Table, fighter: Fighter, draft: Technique) -> Technique:
     table._steps += 1
-    parts = _text(", with ", draft.modifiers) if len(draft.modifiers) > 0 else ""
     if table._story:
-        table._story.say(
-            _text(
-                fighter.name,
-                " improvises in the ",
-                draft.style.name,
-                " style",
-                parts,
-                ", at Difficulty ",
-                draft.difficulty,
-                ".",
-            )
-        )
+        table._story.say(_text(fighter.name, " improvises: ", _draft_told(_aside(), draft), "."))
     return draft._verify() if draft._unchecked else draft
 
 
@@ -11562,8 +11742,9 @@ def _guard_of(table: Table, fighter: Fighter) -> Technique | None:
 def _harm_of(table: Table, victim: Fighter, damage: int) -> int:
     table._steps += 1
     if damage >= victim.hp:
-        return victim.hp + victim.base_hp // 2
-    return damage + victim.base_hp // 2 if damage > victim.base_hp else damage
+        return victim.hp + victim.base_hp
+    stun = victim.base_hp // 2 if damage > victim.base_hp else 0
+    return damage + _floor(_divide(_limited(victim.base_hp * damage), victim.hp)) + stun
 
 
 def _likely_harm(
@@ -11761,14 +11942,22 @@ def _feat_worth(
     return (_limited(chance * min(gap, technique.moves)) - 100 * walking_zones) // 10
 
 
-def _weakest_first(
-    table: Table, fighters: tuple[Fighter, ...], others: tuple[int, ...]
+def _worths_of(
+    table: Table,
+    fighters: tuple[Fighter, ...],
+    actor: int,
+    technique: Technique,
+    targets: tuple[int, ...],
 ) -> tuple[int, ...]:
     table._steps += 1
-    named: tuple[int, ...] = _sorted_by(
-        others, _gathered(_item(fighters, place).name for place in table._passes(others))
+    if technique.use is _Use_Misc:
+        return _gathered(
+            _feat_worth(table, fighters, actor, technique, each) for each in table._passes(targets)
+        )
+    return _gathered(
+        _attack_worth(table, _item(fighters, actor), technique, _item(fighters, each))
+        for each in table._passes(targets)
     )
-    return _sorted_by(named, _gathered(_item(fighters, place).hp for place in table._passes(named)))
 
 
 def _action_worth(
@@ -11777,17 +11966,7 @@ def _action_worth(
     table._steps += 1
     user = _item(fighters, actor)
     targets: tuple[int, ...] = _targets_for(table, fighters, actor, technique, True)
-    worths: tuple[int, ...] = (
-        _gathered(
-            _attack_worth(table, user, technique, _item(fighters, place))
-            for place in table._passes(targets)
-        )
-        if technique.use is _Use_Attack
-        else _gathered(
-            _feat_worth(table, fighters, actor, technique, place)
-            for place in table._passes(targets)
-        )
-    )
+    worths: tuple[int, ...] = _worths_of(table, fighters, actor, technique, targets)
     best: tuple[int, ...] = _sorted_by(worths, _gathered(-worth for worth in table._passes(worths)))
     worth = _limited(
         sum(
@@ -11850,18 +12029,14 @@ def _sensible_target(
     table: Table, fighters: tuple[Fighter, ...], actor: int, candidates: tuple[int, ...]
 ) -> str:
     table._steps += 1
-    targets: tuple[int, ...] = _weakest_first(table, fighters, candidates)
+    targets: tuple[int, ...] = _sorted_by(
+        candidates, _gathered(_item(fighters, place).name for place in table._passes(candidates))
+    )
     technique: Technique | None = _item(fighters, actor).intent
-    if technique is None:
-        return _item(fighters, _item(targets, 0)).name
-    worths: tuple[Fraction, ...] = _gathered(
-        _divide(
-            _attack_worth(table, _item(fighters, actor), technique, _item(fighters, place)),
-            max(1, _item(fighters, place).hp),
-        )
-        if technique.use is _Use_Attack
-        else Fraction(_feat_worth(table, fighters, actor, technique, place))
-        for place in table._passes(targets)
+    worths: tuple[int, ...] = (
+        _gathered(-_item(fighters, place).hp for place in table._passes(targets))
+        if technique is None or technique.use is _Use_Misc and actor not in candidates
+        else _worths_of(table, fighters, actor, technique, targets)
     )
     return _item(
         fighters,
@@ -12015,14 +12190,7 @@ def _draft_worth(
         return (-1, 0)
     worth = _damage_worth(table, fighter, draft, foe, _guard_of(table, foe))
     if worth > 0:
-        return (
-            max(
-                1,
-                _limited(worth * (100 - 3 * draft.delay)) // 100
-                - 100 * _toll_of(table, fighter, draft),
-            ),
-            0
-        )
+        return (_limited(worth * (100 - 3 * draft.delay - 5 * _toll_of(table, fighter, draft))), 0)
     punch = _floor(_average(_damage_dice(table, fighter, draft))) + draft.piercing
     return (0, punch if _edge_over(table, fighter, draft, foe, _guard_of(table, foe)) > -8 else 0)
 
@@ -12043,6 +12211,77 @@ def _sensible_draft(
             0
         )
     )
+
+
+def _attack_dice(table: Table, fighter: Fighter, technique: Technique) -> Dice:
+    table._steps += 1
+    return _dice(2, 10) + _flat(_attack_bonus(table, fighter, technique, Fighter()))
+
+
+def _damage_dealt(table: Table, fighter: Fighter, technique: Technique) -> Dice:
+    table._steps += 1
+    more = 0
+    owners = (technique, fighter)
+    more = _trigger_hitting(table, owners, fighter, Fighter(), 0, more)
+    return _damage_dice(table, fighter, technique) + _flat(more)
+
+
+def _defense_dice(table: Table, fighter: Fighter, guard: Technique) -> Dice:
+    table._steps += 1
+    foe = Fighter()
+    bonus = _technique_bonus(table, fighter, guard) - fighter.fatigue
+    if "_on_guarding" in fighter._handlers:
+        foe, fighter, bonus = _trigger_guarding(
+            table, (guard, fighter), foe, Technique.entries["Strike"], fighter, bonus
+        )
+    return _dice(2, 10) + _flat(bonus)
+
+
+def _technique_damage(table: Table, technique: Technique) -> str | None:
+    table._steps += 1
+    if technique.use is not _Use_Attack or not technique.harms:
+        return None
+    number = technique.basic_dice + technique.extra_dice
+    return "stat" if number == 0 else _text(number, "d10 + stat")
+
+
+def _rolls_damage(table: Table, technique: Technique) -> bool:
+    table._steps += 1
+    return technique.use is _Use_Attack and technique.harms or technique._has(Damaging)
+
+
+def _technique_roll(table: Table, technique: Technique) -> str:
+    table._steps += 1
+    stats: tuple[Stat, ...] = _stats_for(
+        table,
+        technique.style,
+        _Purpose_Defense if technique.use is _Use_Defense else _Purpose_Attack,
+    )
+    less = _text(" - ", -technique.accuracy) if technique.accuracy < 0 else ""
+    more = _text(" + ", technique.accuracy) if technique.accuracy > 0 else ""
+    goal = _text(", needing ", usual_target) if technique.use is _Use_Misc else ""
+    return _text("2d10 + ", _either(table, stats), " + Mastery", less, more, goal)
+
+
+def _either(table: Table, stats: tuple[Stat, ...]) -> str:
+    table._steps += 1
+    words = _text(_item(stats, 0))
+    for place in _through(1, len(stats) - 1):
+        table._tick()
+        words = _text(words, " or ", _item(stats, place))
+    return words
+
+
+def _reach_told(table: Table, technique: Technique) -> str | None:
+    table._steps += 1
+    if technique.use is not _Use_Attack:
+        return None
+    return "melee" if technique.reach == 0 else _zones_told(table, technique.reach)
+
+
+def _zones_told(table: Table, zones: int) -> str:
+    table._steps += 1
+    return _text(zones, " ", "zone" if zones == 1 else "zones")
 
 
 def _trial(table: Table, technique: Technique, user: Fighter, foe: Fighter) -> Blow:
@@ -12116,7 +12355,7 @@ Skill.entries._add(
     lambda: Skill(
         name="Craft",
         stat=Stat.Learning,
-        about="Take it once for each trade, by name, as in `Craft(\"Boats\", 2)`.",
+        about="Take it once for each trade, by name: Craft (Boats) 2.",
     ),
 )
 Skill.entries._add(
@@ -12124,7 +12363,7 @@ Skill.entries._add(
     lambda: Skill(
         name="Knowledge",
         stat=Stat.Learning,
-        about="Take it once for each subject, by name, as in `Knowledge(\"Tides\", 2)`.",
+        about="Take it once for each subject, by name: Knowledge (Tides) 2.",
     ),
 )
 Skill.entries._add(
@@ -12320,6 +12559,7 @@ Fighter.entries._add(
         name="Dock Tough",
         brawn=4,
         agility=2,
+        styles=(Style.entries["Physical"],),
         techniques=(
             Technique.entries["Mighty Blow"],
             Technique.entries["Heavy Strike"],
@@ -12335,12 +12575,13 @@ Fighter.entries._add(
         agility=4,
         wits=2,
         willpower=1,
+        styles=(Style.entries["Weapon"],),
         techniques=(
             Technique.entries["Returning Throw"],
             Technique.entries["Legsweep"],
             Technique.entries["Parry"],
         ),
-        about="She lights false beacons, and waits on the rocks with a bow.",
+        about="She lights false beacons, and waits on the rocks with a throwing axe.",
     ),
 )
 Fighter.entries._add(
@@ -12352,6 +12593,7 @@ Fighter.entries._add(
         luck=1,
         toughness=2,
         masteries=(Mastery(style=Style.entries["Aura"], attack=1),),
+        styles=(Style.entries["Aura"],),
         techniques=(
             Technique.entries["Dragon Breath"],
             Technique.entries["Aura Ball"],
@@ -12375,8 +12617,9 @@ Encounter.entries._add(
                 Fighter.entries["Dock Tough"],
                 Fighter.entries["Dock Tough"],
                 Fighter.entries["Dock Tough"],
+                Fighter.entries["Dock Tough"],
             ),
-            about="Three toughs mean to take the parcel that Sefa carries. A first fight, at arm's length.",
+            about="Four toughs mean to take the parcel that Sefa carries. A first fight, at arm's length.",
         )
     ),
 )
@@ -13129,9 +13372,11 @@ usual_target: int = 10
 The book gives no number, so this one is ours.
 """
 mastery_bonus: int = 2
-"""Each level of a Mastery adds 2 to its own side, attack or defense."""
+"""Each level of Attack Mastery or Defense Mastery in a style adds 2 to its own side,
+attack or defense. Misc techniques count as attacks for this.
+"""
 mastery_side_bonus: int = 1
-"""Each level of a Mastery also adds 1 to the other side.
+"""Each level also adds 1 to the other side.
 
 The book's list of advantages lacks this, but its closing correction adds it.
 """
@@ -13177,7 +13422,10 @@ walking_zones: int = 1
 The book has no movement but by technique.
 """
 improvise_penalty: int = 2
-"""An improvised attack takes 2 off its roll to hit."""
+"""In any style of yours but Magic you may *improvise*: make up an attack, a defense or a
+Misc technique on the spot, from any modifiers that are open to it. An improvised attack
+takes 2 off its roll to hit.
+"""
 improvising_hinders_every_use: bool = False
 """**The penalty for improvising.** That penalty does not apply to defenses and Misc
 techniques.
@@ -13193,14 +13441,14 @@ The limit is ours, so that the round ends.
 """
 _armoring_lasts: int = 4
 undefended_total: int = 10
-"""**No defense.** Someone with no defense doesn't roll. The attack always hits, and its
-margin is whatever it rolled above 10.
+"""Someone with no defense doesn't roll, and the attack always hits. For Multihit, their
+total counts as 10.
 
 The book never says what happens.
 """
 _resist_target: int = 12
 hurry_gain: int = 4
-"""Initiative can be bought whenever you like: 4 points cost 1 Fatigue."""
+"""Initiative can be bought: 4 points cost 1 Fatigue."""
 most_hurry: int = 5
 """**The limit on hurrying.** You may buy up to 5 Fatigue's worth of Initiative each time
 that someone else is about to act.
