@@ -6,7 +6,8 @@
 """Edge of the Sea
 
 Edge of the Sea is a game of islanders, small boats and desperate fights. It runs on
-FATE, a dialect of Fudge. This reference restates its rules in our own words.
+FATE, a dialect of Fudge. This reference restates its rules in our own words. You need
+two six-sided dice of different colors, and a game master (the GM).
 """
 
 from __future__ import annotations
@@ -2242,7 +2243,7 @@ class Family(_Enum):
 
 
 class Action(_Enum):
-    """What a fighter is doing in this exchange."""
+    """What you declare at the start of an exchange. The last two are for the GM to say."""
 
     Strike = "Strike"
     Throw = "Throw"
@@ -2415,7 +2416,7 @@ class Aspect(_Record, name="Aspect"):
     levels: int
     """How many times it was taken."""
     checked: int
-    """Rerolls used this evening."""
+    """Rerolls used so far in this game session."""
     hardy: bool
     """With the GM's leave, each level gives a wound point, and gives no reroll and no use as a
     skill.
@@ -2436,7 +2437,7 @@ class Aspect(_Record, name="Aspect"):
 
     @property
     def rerolls(self) -> int:
-        """One for each level, in each evening of play."""
+        """One for each level, in each game session."""
         return 0 if self.hardy else self.levels - self.checked
 
     @staticmethod
@@ -2618,7 +2619,7 @@ class Skill(_Record, name="Skill"):
 
 
 class Training(_Record, name="Training"):
-    """A skill that a character has bought."""
+    """**Bought skills.** A skill that a character has bought."""
 
     __slots__ = ("rank", "skill")
 
@@ -2870,9 +2871,8 @@ class Catch(_Record, name="Catch"):
 
 
 class Character(_Record, name="Character"):
-    """A legal build. Choose Aspects in the order of your life, and spend the ranks of each.
-    One skill may grow over several Aspects, while affinities are usually bought with the
-    first.
+    """Choose Aspects in the order of your life, and spend the ranks of each. One skill may
+    grow over several Aspects, while affinities are usually bought with the first.
     """
 
     __slots__ = (
@@ -2899,6 +2899,7 @@ class Character(_Record, name="Character"):
     skills: tuple[Training, ...]
     affinities: tuple[Affinity, ...]
     fudge_points: int
+    """Spend them on rolls, on damage and on luck."""
     wounds: int
     """Wounds marked off. They heal when the GM says so."""
     islander: bool
@@ -2906,7 +2907,7 @@ class Character(_Record, name="Character"):
     aspects_allowed: int
     """Levels of Aspects that the GM has allowed so far."""
     bare_ranks: int
-    """Ranks earned in play that no Aspect accounts for yet."""
+    """Single ranks earned in play, which no Aspect accounts for yet."""
     weapon: Weapon
     """What you take into a fight."""
     weaknesses_overcome: int
@@ -3208,8 +3209,8 @@ class Character(_Record, name="Character"):
 
 
 class Weapon(_Record, name="Weapon"):
-    """A weapon is described by its traits alone. A plain one has none: it is short, martial,
-    offensive, balanced, unthrowable and lethal.
+    """A weapon is described by its traits alone. A plain one has none: it is short, can kill,
+    and adds nothing to your attack or your guard.
     """
 
     __slots__ = (
@@ -3238,11 +3239,13 @@ class Weapon(_Record, name="Weapon"):
 
     family: Family
     to_hit: int
+    """Added to your attack rank."""
     to_defend: int
+    """Added to your guard."""
     to_damage: int
-    """Added on the damage chart after a hit."""
+    """Added to your margin after a hit."""
     when_thrown: int
-    """Added to the attack when it is thrown."""
+    """Added as well, if you throw it."""
     can_pull: bool
     """Its wielder can soften any blow, at no penalty."""
     least_reach: int
@@ -3347,7 +3350,9 @@ class Weapon(_Record, name="Weapon"):
 
 
 class Fighter(_Record, name="Fighter"):
-    """Anyone in a fight, free of the limits on building a character."""
+    """Anyone in a fight. The GM may give a foe any ranks at all, with no Aspects and no
+    pyramid.
+    """
 
     __slots__ = (
         "action",
@@ -3398,7 +3403,7 @@ class Fighter(_Record, name="Fighter"):
     anyway.
     """
     shock: int
-    """The penalty in force now, from being hit in the last exchange."""
+    """Any hit, even a scratch, puts you at -1 for the next exchange."""
     crowded: bool
     """A foe has got inside the reach of this fighter's weapon."""
     crowded_by: tuple[str, ...]
@@ -3959,7 +3964,7 @@ class Duel(_Record, name="Duel"):
 
 
 class Encounter(_Record, name="Encounter"):
-    """A fight that is ready to play: the party, and the foes that it meets."""
+    """A fight has two sides: the party, and the foes that it meets."""
 
     __slots__ = ("foes", "party")
 
@@ -4164,17 +4169,7 @@ def _check(table: Table, skill: Rank, difficulty: Rank) -> Check:
         )
     result = Rank(skill + table._roll(shift_dice).total)
     if table._story:
-        table._story.say(
-            _text(
-                "The dice give ",
-                _signed(_aside(), result - skill),
-                ", so ",
-                skill,
-                " comes out ",
-                result,
-                ".",
-            )
-        )
+        table._story.say(_shift_words(_aside(), skill, result))
     if trace:
         trace.step(
             _text(
@@ -4188,9 +4183,20 @@ def _check(table: Table, skill: Rank, difficulty: Rank) -> Check:
     return Check._make(result, success=result >= difficulty)
 
 
-def _signed(table: Table, amount: int) -> str:
+def _shift_words(table: Table, skill: Rank, result: Rank) -> str:
     table._steps += 1
-    return _text("+", amount) if amount > 0 else _text(amount)
+    if result == skill:
+        return _text("The dice give 0, which leaves it at ", result, ".")
+    return _text(
+        "The dice give ",
+        "+" if result > skill else "",
+        result - skill,
+        ", which takes ",
+        skill,
+        " to ",
+        result,
+        ".",
+    )
 
 
 def _counted(table: Table, amount: int, thing: str) -> str:
@@ -4211,8 +4217,10 @@ def strive(
     attack and skill roll goes this way.
 
     1. Before the dice fall, a single Fudge point may lift the result one rank.
-    2. Make a check, counting the situation and any shock from the last exchange.
-    3. If you failed, you may check off an Aspect that the GM agrees is fitting.
+    2. Make a check, with any bonus or penalty that the GM sets. In a fight, take -1 if you
+    were hit in the round before; this penalty is called shock.
+    3. If you failed, you may check off an Aspect that the GM agrees is fitting. Each level
+    of an Aspect can be checked off once in a game session.
     4. If you do, roll again and keep the better result. You may go on while you have
     Aspects left.
     """
@@ -4252,7 +4260,9 @@ def _strive(table: Table, fighter: Fighter, skill: Rank, difficulty: Rank) -> Ef
         if lift > 0 and table._story:
             table._story.say(_text(fighter.name, " spends a Fudge point on the roll."))
     if trace:
-        trace.step("Make a check, counting the situation and any shock from the last exchange.")
+        trace.step(
+            "Make a check, with any bonus or penalty that the GM sets. In a fight, take -1 if you were hit in\nthe round before; this penalty is called shock."
+        )
     rank = Rank(skill + fighter.situation - fighter.shock)
     result = _check(table, Rank(rank + lift), difficulty).result
     while (
@@ -4261,7 +4271,9 @@ def _strive(table: Table, fighter: Fighter, skill: Rank, difficulty: Rank) -> Ef
     ):
         table._tick()
         if trace:
-            trace.step("If you failed, you may check off an Aspect that the GM agrees is fitting.")
+            trace.step(
+                "If you failed, you may check off an Aspect that the GM agrees is fitting. Each level of an\nAspect can be checked off once in a game session."
+            )
         unused: tuple[str, ...] = _gathered(
             aspect.name for aspect in table._passes(fighter.aspects) if aspect.rerolls > 0
         )
@@ -4270,7 +4282,7 @@ def _strive(table: Table, fighter: Fighter, skill: Rank, difficulty: Rank) -> Ef
             fighter,
             _short((_keep_result,) + unused),
             _keep_result,
-            "If you failed, you may check off an Aspect that the GM agrees is fitting.",
+            "If you failed, you may check off an Aspect that the GM agrees is fitting. Each level of an\nAspect can be checked off once in a game session.",
             lambda table: (
                 None, _sensible_reroll(table, fighter, difficulty - (rank + lift)), False
             ),
@@ -4432,7 +4444,9 @@ def _invoke(table: Table, character: Character, aspect: str) -> Invocation:
 
 
 def new_evening(character: Character | str, *, table: Table | None = None) -> Character:
-    """**A new evening.** Each evening of play begins with every reroll restored."""
+    """**A new game session.** Each time that your group sits down to play, every reroll is
+    restored.
+    """
     if not isinstance(character, Character):
         character = _accept(character, Character, "character")
     table = _begin(table, character)
@@ -5145,11 +5159,11 @@ def _trigger_being_hit(
 
 
 def attack_rank(attacker: Fighter | str, *, table: Table | None = None) -> Rank:
-    """Shock and the situation are counted later, with the roll.
+    """This is the rank that you roll from, before shock and the situation.
 
-    1. An attack starts from Melee, and adds your weapon's figure to hit.
-    2. To throw, start from Throwing instead, and add the weapon's figure for being thrown.
-    With a spear you may start from Fishing - 2.
+    1. Start from your Melee, and add your weapon's To hit.
+    2. To throw, start from Throwing instead, and add the weapon's When thrown as well. With
+    a spear you may start from Fishing less 2.
     3. If you hold back with a lethal weapon, take -2.
     """
     if not isinstance(attacker, Fighter):
@@ -5163,13 +5177,13 @@ def _attack_rank(table: Table, attacker: Fighter) -> Rank:
     trace = table._trace
     weapon = attacker.weapon
     if trace:
-        trace.step("An attack starts from Melee, and adds your weapon's figure to hit.")
+        trace.step("Start from your Melee, and add your weapon's To hit.")
     rank = attacker.melee
     if attacker.action is _Action_Throw:
         if trace:
             trace.step(
                 _text(
-                    "To throw, start from Throwing instead, and add the weapon's figure for being thrown. With a\nspear you may start from Fishing - ",
+                    "To throw, start from Throwing instead, and add the weapon's When thrown as well. With a\nspear you may start from Fishing less ",
                     spear_fishing_penalty,
                     ".",
                 )
@@ -5208,8 +5222,8 @@ def defense(defender: Fighter | str, thrown: bool = False, *, table: Table | Non
     """**Guard.** This is the rank that an attack must reach. The defender never rolls.
 
     1. A defender who is unaware or immobile is a helpless target.
-    2. An alert defender's guard is their Melee, with their weapon, any full defense, the
-    situation and any shock.
+    2. An alert defender's guard is their Melee plus their weapon's To defend. Add 2 for
+    full defense, count the situation, and take off any shock.
     """
     if not isinstance(defender, Fighter):
         defender = _accept(defender, Fighter, "defender")
@@ -5227,7 +5241,13 @@ def _defense(table: Table, defender: Fighter, thrown: bool) -> Rank:
         return _helpless_defense(table, defender)
     if trace:
         trace.step(
-            "An alert defender's guard is their Melee, with their weapon, any full defense, the situation\nand any shock."
+            _text(
+                "An alert defender's guard is their Melee plus their weapon's To defend. Add\n",
+                _guard_bonus(_aside(), _Action_FullDefense),
+                " for full defense, count the situation",
+                ", and take off any shock" if penalties_lower_defense else "",
+                ".",
+            )
         )
     skill = defender.against_throws if thrown else defender.melee
     shock = defender.shock if penalties_lower_defense else 0
@@ -5241,7 +5261,8 @@ def _defense(table: Table, defender: Fighter, thrown: bool) -> Rank:
 
 
 def damage_chart(margin: int, *, table: Table | None = None) -> Injury:
-    """Read the margin of an attack here.
+    """Read the margin of an attack here. A scratch takes no wound points, Wounded takes 1,
+    Badly Wounded 2, and Killed all that are left.
 
     The chart is missing from the game's text, so we rebuilt it from the worked fight. The
     row for 4 is ours.
@@ -5336,9 +5357,10 @@ def roll_attack(
     """**Rolling an attack.** Your target must be within your weapon's reach, unless you throw
     it. Wounds are marked when the exchange ends.
 
-    1. Find the defender's guard and your attack rank, with whatever both weapons add.
-    2. Roll at your attack rank (rank) against the guard (guard). A success is a hit.
-    3. Your margin is the ranks that you had to spare, plus your weapon's damage.
+    1. Find the defender's guard and your attack rank, and see whether a Long weapon gives
+    you +1.
+    2. Roll d6 - d6 from your attack rank (rank). You hit if you reach the guard (guard).
+    3. Your margin is the ranks that you had to spare, plus your weapon's To damage.
     4. The attacker may add to the margin (margin), at a Fudge point for each 1, without
     limit.
     5. With a Controllable weapon, or when holding back, the attacker may lower the margin
@@ -5387,7 +5409,7 @@ def _roll_attack(table: Table, attacker: Fighter, defender: Fighter, feet: int |
         )
     if trace:
         trace.step(
-            "Find the defender's guard and your attack rank, with whatever both weapons add."
+            "Find the defender's guard and your attack rank, and see whether a Long weapon gives you +1."
         )
     guard = _defense(table, defender, thrown)
     bonus = 0
@@ -5401,11 +5423,13 @@ def _roll_attack(table: Table, attacker: Fighter, defender: Fighter, feet: int |
     if trace:
         trace.step(
             _text(
-                "Roll at your attack rank (",
+                "Roll ",
+                shift_dice,
+                " from your attack rank (",
                 rank,
-                ") against the guard (",
+                "). You hit if you reach the guard (",
                 guard,
-                "). A success is a hit.",
+                ").",
             )
         )
     if table._story:
@@ -5426,7 +5450,7 @@ def _roll_attack(table: Table, attacker: Fighter, defender: Fighter, feet: int |
             table._story.say(_text(attacker.name, " misses."))
         return Blow._make(attacker, defender, hit=False, margin=effort.result - guard, wounds=0)
     if trace:
-        trace.step("Your margin is the ranks that you had to spare, plus your weapon's damage.")
+        trace.step("Your margin is the ranks that you had to spare, plus your weapon's To damage.")
     margin = effort.result - guard + weapon.to_damage
     if "_on_hitting" in weapon._handlers:
         margin = _trigger_hitting(table, (weapon, attacker), attacker, defender, margin)
@@ -5837,10 +5861,10 @@ def _injury_words(
     table: Table, attacker: Fighter, victim: Fighter, injury: Injury, wounds: int
 ) -> str:
     table._steps += 1
+    if wounds == 0 and not victim.standing:
+        return _text(attacker.name, "'s blow lands as well.")
     if wounds == 0:
-        return (
-            _text(victim.name, " is scratched by ", attacker.name, ".") if victim.standing else ""
-        )
+        return _text(victim.name, " is scratched by ", attacker.name, ".")
     blow = "a killing blow" if injury is _Injury_Killed else _counted(table, wounds, "wound")
     return _text(
         victim.name,
@@ -6054,10 +6078,7 @@ def _declare(table: Table, fighter: Fighter) -> Fighter:
 
 
 def duel(first: Fighter | str, second: Fighter | str, *, table: Table | None = None) -> Duel:
-    """A fight to the finish.
-
-    1. Play exchanges for as long as both fighters stand.
-    """
+    """A duel is a fight between two, played in exchanges until one or both are down."""
     if not isinstance(first, Fighter):
         first = _accept(first, Fighter, "first")
     if not isinstance(second, Fighter):
@@ -6071,13 +6092,10 @@ def duel(first: Fighter | str, second: Fighter | str, *, table: Table | None = N
 
 def _duel(table: Table, first: Fighter, second: Fighter) -> Duel:
     table._tick()
-    trace = table._trace
     if not (first.action is not _Action_Immobile or second.action is not _Action_Immobile):
         raise RuleError("Neither fighter can move.")
     while first.standing and second.standing:
         table._tick()
-        if trace:
-            trace.step("Play exchanges for as long as both fighters stand.")
         played = _exchange(table, _declare(table, first), _declare(table, second), None)
         first = played.first
         second = played.second
@@ -6148,9 +6166,11 @@ def fight_round(
     fighters: Sequence[Fighter | str], heroes: Sequence[str], *, table: Table | None = None
 ) -> tuple[Fighter, ...]:
     """**A round.** Each round of a fight is one exchange, and everyone acts in it at once.
-    Play rounds until only one side is standing.
+    Play rounds until only one side is standing. Unless the GM says otherwise, everyone can
+    reach everyone.
 
-    1. Everyone declares an action: strike, throw, full defense or something else.
+    1. Everyone declares an action: strike, throw, full defense or something else. Attackers
+    name a target.
     2. Each attacker rolls, against the guard that the target had as the round began.
     3. Mark all the wounds together. Whoever was hit is in shock for the next round, and
     anyone with no wound points left is out of the fight.
@@ -6175,7 +6195,9 @@ def _fight_round(
         if _item(fighters, place).standing
     )
     if trace:
-        trace.step("Everyone declares an action: strike, throw, full defense or something else.")
+        trace.step(
+            "Everyone declares an action: strike, throw, full defense or something else. Attackers name a target."
+        )
     before: tuple[Fighter, ...] = _gathered(
         _declare(table, _item(fighters, place)) for place in table._passes(places)
     )
@@ -6465,6 +6487,59 @@ def _fells(table: Table, margin: int, defender: Fighter) -> bool:
     )
 
 
+def _aspect_words(table: Table, aspect: Aspect) -> str:
+    table._steps += 1
+    name = aspect.name if aspect.levels == 1 else _text(aspect.name, " ", aspect.levels)
+    if aspect.hardy:
+        return _text(name, " (hardy)")
+    return name if aspect.checked == 0 else _text(name, " (", aspect.checked, " checked off)")
+
+
+def _arms_of(table: Table, fighter: Fighter) -> tuple[Weapon, ...]:
+    table._steps += 1
+    arms: tuple[Weapon, ...] = (fighter.weapon,)
+    for other in (
+        fighter.spare if fighter.spare is not None else Weapon.entries["Bare Hands"],
+        Weapon.entries["Bare Hands"],
+    ):
+        table._tick()
+        if other not in arms:
+            arms = _short(arms + (other,))
+    return _verified(arms)
+
+
+def _wielding(table: Table, fighter: Fighter, weapon: Weapon, action: Action) -> Fighter:
+    table._steps += 1
+    fighter = fighter._set_weapon(weapon)
+    fighter = fighter._set_action(action)
+    return fighter._verify() if fighter._unchecked else fighter
+
+
+def _opening_rank(table: Table, attacker: Fighter) -> Rank:
+    table._steps += 1
+    foe = Fighter._make(
+        melee=unbought,
+        weapon=Weapon(keeps_at_bay=attacker.weapon.keeps_at_bay),
+        throwing=unbought,
+        fishing=unbought,
+        wound_points=_within(healthy_wound_points, 0, None, "wound_points"),
+        fudge_points=0,
+        aspects=(),
+        action=_Action_Strike,
+        holding_back=False,
+        situation=0,
+        shock=0,
+        crowded=False,
+        crowded_by=(),
+        spare=None,
+        wounds_coming=0,
+    )
+    bonus = 0
+    if "_on_attacking" in attacker.weapon._handlers:
+        bonus = _trigger_attacking(table, (attacker.weapon, attacker), attacker, foe, bonus)
+    return Rank(_attack_rank(table, attacker) + bonus + attacker.situation - attacker.shock)
+
+
 Skill.entries._add(
     "Melee",
     lambda: Skill(
@@ -6661,8 +6736,8 @@ Abysmal: Rank = Rank(_limited(Rank.Terrible - 1))
 The game uses the word without putting it on the ladder.
 """
 shift_dice: Dice = _dice(1, 6) - _dice(1, 6)
-"""**The dice.** You roll d6 - d6. Use two dice that you can tell apart, and name the plus
-die before you throw.
+"""**The dice.** You roll d6 - d6: one die, less another. Use two that you can tell apart,
+and name the plus die before you throw.
 """
 starting_fudge_points: int = 1
 """**Starting Fudge points.** A new character's Fudge points start at 1.
@@ -6693,7 +6768,7 @@ ranks_per_aspect: int = 4
 healthy_wound_points: int = 5
 """A healthy adult has 5 wound points."""
 weakness_refund: int = 0
-"""A negative affinity earns 0 ranks. A generous GM may grant some, for other affinities
+"""A negative affinity earns no ranks. A generous GM may grant some, for other affinities
 only.
 """
 hardy_aspects_bring_ranks: bool = True

@@ -2385,7 +2385,9 @@ class Action(_Record, name="Action"):
 
 
 class Rating(_Record, name="Rating"):
-    """A fighter's level in one non-combat skill. Any that is not listed is 0."""
+    """**Skill levels.** A fighter's level in one non-combat skill. Any that is not listed is
+    0.
+    """
 
     __slots__ = ("level", "skill")
 
@@ -2539,13 +2541,17 @@ class Fighter(_Record, name="Fighter"):
     _unseen = ("team", "plan")
 
     rank: int
+    """Lower is better: your Lake is 8 dice, less your Rank."""
     speed: int
     strike: int
     block: int
     damage: int
+    """Added to the Stress of your hits."""
     toughness: int
+    """With Armor, it makes the Chi Aura that Stress must reach to hurt you."""
     armor: int
     chi: int
+    """Points that you spend to raise your Aura against one hit."""
     skills: tuple[Rating, ...]
     internal: Internal | None
     river: int
@@ -2560,7 +2566,7 @@ class Fighter(_Record, name="Fighter"):
     disoriented: tuple[Skill, ...]
     """Non-combat skills that a marvel has put at -1."""
     zone: int
-    """Zones are numbered along a line."""
+    """The ground is split into zones along a line, such as a gate, a yard and a hall."""
     side: str | None
     """Fighters on one side don't attack each other. Those with no side fight everyone."""
     waves: tuple[Rising, ...]
@@ -2608,7 +2614,8 @@ class Fighter(_Record, name="Fighter"):
 
     @property
     def hindrance(self) -> int:
-        """Each minor condition is -1 to every skill. A trivial one does nothing yet.
+        """Each minor condition is -1 to every skill. A trivial one does nothing until it is
+        inflamed.
 
         The game does not say what conditions do.
         """
@@ -3311,8 +3318,8 @@ class Duel(_Record, name="Duel"):
 
 
 class Encounter(_Record, name="Encounter"):
-    """A fight that is ready to play: the party, and the foes that it meets. Before it begins,
-    draw lots to see who wins a tie for Speed when the skills are level too.
+    """A fight has two sides: the party, and the foes that it meets. Before it begins, draw
+    lots to see who wins a tie for Speed when the skills are level too.
     """
 
     __slots__ = ("distance", "foes", "party")
@@ -3525,7 +3532,9 @@ class Closing(_Modifier, on=Wave, name="Closing"):
 
 
 class Disorienting(_Modifier, on=Marvel, name="Disorienting"):
-    """One of the target's non-combat skills drops by 1."""
+    """One of the target's non-combat skills, of your choice, is at -1 for the rest of the
+    fight.
+    """
 
     def _on_marvel_lands(
         self, table: Table, owner: Marvel, attacker: Fighter, defender: Fighter, shifts: int
@@ -3557,7 +3566,7 @@ class Disorienting(_Modifier, on=Marvel, name="Disorienting"):
 
 
 class Disrupting(_Modifier, on=Marvel, name="Disrupting"):
-    """One of the target's combat skills drops by 1."""
+    """The target's Speed, Strike or Block, as you choose, is at -1 for the rest of the fight."""
 
     def _on_marvel_lands(
         self, table: Table, owner: Marvel, attacker: Fighter, defender: Fighter, shifts: int
@@ -3605,7 +3614,9 @@ class Pushing(_Modifier, on=Marvel, name="Pushing"):
 
 
 class Striking(_Modifier, on=Marvel, name="Striking"):
-    """A second attack, which needs an internal. It and the main attack are both at -2."""
+    """A second attack, for which you need an internal. It and your main attack are both at -2.
+    If it lands, its Stress is its shifts plus your internal's Damage.
+    """
 
     def _change_needs_internal(self, owner: Marvel, tally: _Tally) -> None:
         tally.set(True)
@@ -3729,7 +3740,7 @@ def split_lake(
     3. You may take pluses from your River for minor actions, one for each. These start at
     +0.
     4. You may float any pluses that are left into your River.
-    5. Put any of the minuses on each minor action in turn.
+    5. You may move any of your minuses onto your minor actions.
     6. All the dice that are left go to the main action.
     """
     if not isinstance(fighter, Fighter):
@@ -3784,6 +3795,15 @@ def _split_lake(table: Table, fighter: Fighter, minors_allowed: bool) -> Split:
             ),
         )
         pluses -= from_lake
+        if from_lake > 0 and table._story:
+            table._story.say(
+                _text(
+                    fighter.name,
+                    " takes ",
+                    _counted(_aside(), from_lake, "minor action", "minor actions"),
+                    " from the Lake.",
+                )
+            )
         minors = _short(
             minors + _gathered(lake_minor_start for plus in table._passes(_through(1, from_lake)))
         )
@@ -3860,13 +3880,13 @@ def _split_lake(table: Table, fighter: Fighter, minors_allowed: bool) -> Split:
     for place in _through(0, len(minors) - 1):
         table._tick()
         if trace:
-            trace.step("Put any of the minuses on each minor action in turn.")
+            trace.step("You may move any of your minuses onto your minor actions.")
         taken = table._choose(
             "assign_minuses",
             fighter,
             _through(0, minuses),
             0,
-            "Put any of the minuses on each minor action in turn.",
+            "You may move any of your minuses onto your minor actions.",
             lambda table: (
                 _gathered(
                     _counted(table, number, "minus", "minuses")
@@ -4062,7 +4082,8 @@ def _best_skill(table: Table, fighter: Fighter) -> Skill:
 
 
 def stress_of(shifts: int, damage: int, *, table: Table | None = None) -> int:
-    """**Stress.** This is the shifts by which you hit, plus your Damage.
+    """**Stress.** This is your Damage plus your shifts, which are the points by which your
+    Strike beat their Block.
 
     The game's formulas run together on one line. We read its first word, "Damage", as a
     heading.
@@ -4227,14 +4248,14 @@ def _inflict(table: Table, attacker: Fighter, defender: Fighter, suffered: Harm)
         options = _short(options + (_Infliction_InflameMinor,))
     if trace:
         trace.step(
-            "If it is a condition, the attacker adds it, or inflames one that is already there."
+            "If it is a condition, the attacker adds it, or inflames an old one by one step. Each minor\ncondition is -1 to every skill, and a major one puts you out of the fight."
         )
     chosen = table._choose(
         "inflict",
         attacker,
         options,
         _cruelest(table, defender, suffered),
-        "If it is a condition, the attacker adds it, or inflames one that is already there.",
+        "If it is a condition, the attacker adds it, or inflames an old one by one step. Each minor\ncondition is -1 to every skill, and a major one puts you out of the fight.",
         lambda table: (None, _UNSET, True),
     )
     if chosen is _Infliction_InflameTrivial:
@@ -4492,7 +4513,7 @@ def declare_wave(fighter: Fighter | str, bonus: int, *, table: Table | None = No
     dice of its minor action.
 
     1. Name the Wave.
-    2. Name the skill that drives it.
+    2. Name the non-combat skill that drives it.
     """
     if not isinstance(fighter, Fighter):
         fighter = _accept(fighter, Fighter, "fighter")
@@ -4518,13 +4539,13 @@ def _declare_wave(table: Table, fighter: Fighter, bonus: int) -> Fighter:
         lambda table: (None, _sensible_wave(table, fighter), False),
     )
     if trace:
-        trace.step("Name the skill that drives it.")
+        trace.step("Name the non-combat skill that drives it.")
     skill = table._choose(
         "wave_skill",
         fighter,
         (_Skill_Athletics, _Skill_Awareness, _Skill_Lore, _Skill_Presence),
         _best_skill(table, fighter),
-        "Name the skill that drives it.",
+        "Name the non-combat skill that drives it.",
         lambda table: (None, _UNSET, True),
     )
     made = _draw_on_river(table, fighter, _skill_level(table, fighter, skill) + bonus)
@@ -5093,7 +5114,7 @@ def _initiative(table: Table, fighter: Fighter) -> Outcome:
     )
     fighter = speed.fighter
     if table._story:
-        table._story.say(_text(fighter.name, "'s Speed is ", speed.result, "."))
+        table._story.say(_text(fighter.name, " has a Speed of ", speed.result, " this round."))
     for bonus in split.minors:
         table._tick()
         if trace:
@@ -5107,7 +5128,7 @@ def turn_order(
     fighters: Sequence[Fighter | str], results: Sequence[int], *, table: Table | None = None
 ) -> tuple[int, ...]:
     """Everyone acts, from the highest Speed result down. A tie goes to the higher Speed skill,
-    and then to whoever is listed first.
+    and then to an order that you settle before the fight.
 
     The game mentions only the fastest fighter's turn.
     """
@@ -5298,7 +5319,7 @@ def _fight(table: Table, fighters: tuple[Fighter, ...]) -> tuple[Fighter, ...]:
 
 
 def duel(first: Fighter | str, second: Fighter | str, *, table: Table | None = None) -> Duel:
-    """A fight between two."""
+    """A duel is a fight between two, under the same rules."""
     if not isinstance(first, Fighter):
         first = _accept(first, Fighter, "first")
     if not isinstance(second, Fighter):
@@ -5340,6 +5361,7 @@ def play_encounter(encounter: Encounter | str, /, *, table: Table | None = None)
 
 def _play_encounter(table: Table, self_: Encounter) -> str | None:
     table._tick()
+    trace = table._trace
     fighters: tuple[Fighter, ...] = _short(
         _gathered(_enlisted(table, hero, "party", 0) for hero in table._passes(self_.party))
         + _gathered(
@@ -5347,9 +5369,9 @@ def _play_encounter(table: Table, self_: Encounter) -> str | None:
         )
     )
     places: tuple[int, ...] = _listed(0, len(fighters) - 1)
-    by_lot: tuple[int, ...] = _sorted_by(
-        places, _gathered(-table._total(1, 100) for fighter in table._passes(fighters))
-    )
+    if trace:
+        trace.step("Draw lots, to settle ties for Speed.")
+    by_lot: tuple[int, ...] = table._draw(places, len(fighters))
     as_listed: tuple[int, ...] = _sorted_by(places, by_lot)
     rounds = 0
     while len(_sides_standing(table, fighters)) == 2:
@@ -5894,6 +5916,137 @@ def _hardiness(table: Table, fighter: Fighter, foe: Fighter) -> int:
     )
 
 
+def _opening_strike(table: Table, fighter: Fighter) -> int:
+    table._steps += 1
+    strike = _combat_level(table, fighter, _CombatSkill_Strike)
+    owners = (fighter,)
+    strike = _trigger_striking(
+        table,
+        owners,
+        fighter,
+        Fighter._make(
+            rank=_within(starting_rank, 0, 8, "rank"),
+            speed=0,
+            strike=0,
+            block=0,
+            damage=usual_damage,
+            toughness=usual_toughness,
+            armor=0,
+            chi=0,
+            skills=(),
+            internal=None,
+            river=0,
+            ripples=0,
+            trivial_conditions=0,
+            minor_conditions=0,
+            major_conditions=0,
+            disrupted=(),
+            disoriented=(),
+            zone=fighter.zone,
+            side=None,
+            waves=(),
+            opening=0,
+            cover=0,
+            team=None,
+            plan=None,
+        ),
+        strike,
+    )
+    return strike
+
+
+def _opening_block(table: Table, fighter: Fighter) -> int:
+    table._steps += 1
+    block = _combat_level(table, fighter, _CombatSkill_Block)
+    owners = (fighter,)
+    block = _trigger_blocking(
+        table,
+        owners,
+        Fighter._make(
+            rank=_within(starting_rank, 0, 8, "rank"),
+            speed=0,
+            strike=0,
+            block=0,
+            damage=usual_damage,
+            toughness=usual_toughness,
+            armor=0,
+            chi=0,
+            skills=(),
+            internal=None,
+            river=0,
+            ripples=0,
+            trivial_conditions=0,
+            minor_conditions=0,
+            major_conditions=0,
+            disrupted=(),
+            disoriented=(),
+            zone=fighter.zone,
+            side=None,
+            waves=(),
+            opening=0,
+            cover=0,
+            team=None,
+            plan=None,
+        ),
+        fighter,
+        block,
+    )
+    return block
+
+
+def _bare_stress(table: Table, fighter: Fighter) -> int:
+    table._steps += 1
+    stress = _stress_of(table, 0, fighter.damage)
+    owners = (fighter,)
+    stress = _trigger_dealing_stress(
+        table,
+        owners,
+        fighter,
+        Fighter._make(
+            rank=_within(starting_rank, 0, 8, "rank"),
+            speed=0,
+            strike=0,
+            block=0,
+            damage=usual_damage,
+            toughness=usual_toughness,
+            armor=0,
+            chi=0,
+            skills=(),
+            internal=None,
+            river=0,
+            ripples=0,
+            trivial_conditions=0,
+            minor_conditions=0,
+            major_conditions=0,
+            disrupted=(),
+            disoriented=(),
+            zone=fighter.zone,
+            side=None,
+            waves=(),
+            opening=0,
+            cover=0,
+            team=None,
+            plan=None,
+        ),
+        stress,
+    )
+    return stress
+
+
+def _threshold_words(table: Table, fighter: Fighter, suffered: Harm) -> str:
+    table._steps += 1
+    enough: tuple[int, ...] = _gathered(
+        stress
+        for stress in table._passes(_through(0, _chi_aura(table, fighter, 0) + 100))
+        if _harm(table, stress, _chi_aura(table, fighter, 0), 0) >= suffered
+    )
+    return _text(
+        min(_filled(_short(enough + (_chi_aura(table, fighter, 0) + 100,)))),
+        " for ",
+        _harm_words(table, suffered),
+    )
+
+
 Fighter.entries._add(
     "Road Bandit", lambda: Fighter(name="Road Bandit", toughness=3, about="Brave in numbers.")
 )
@@ -5984,7 +6137,7 @@ Encounter.entries._add(
 
 
 starting_rank: int = 4
-"""New heroes are Rank 4."""
+"""**Rank.** A lower Rank is better, since it rolls more dice. New heroes are Rank 4."""
 lake_minor_start: int = 1
 """**Minor actions from the Lake.** A minor action that is built on a plus from the Lake
 starts at +1.

@@ -2190,6 +2190,8 @@ class Hand(_Enum):
 
 
 class DamageType(_Enum):
+    """Some special rules ask what type of damage a weapon deals."""
+
     Bludgeoning = "Bludgeoning"
     Piercing = "Piercing"
     Slashing = "Slashing"
@@ -2839,7 +2841,9 @@ class Weapon(_Record, name="Weapon"):
     damage_type: DamageType
     hands: int
     reach: Fraction
-    """How far it strikes in melee."""
+    """How far it strikes in melee, in meters. With a reach of 0 you must be right up against
+    your foe.
+    """
     block: Dice
     """What a successful block takes off the damage."""
     range: int
@@ -2855,7 +2859,7 @@ class Weapon(_Record, name="Weapon"):
     throw_modifier: int
     """Added to your Might to give its throwing range."""
     tangle_area: int
-    """Above 0, it tangles instead of doing damage."""
+    """The width, in meters, of what a net or bolas catches. Such a weapon does no damage."""
     hardness: int
     """What a shield stops, as armor does."""
     coverage: int
@@ -2868,7 +2872,7 @@ class Weapon(_Record, name="Weapon"):
     natural: bool
     """Part of the body: it takes no wear, and cannot be grabbed or dropped."""
     blade: bool
-    """It can cut a net, as most slashing weapons and knives can.
+    """**Cuts nets.** It can cut a net, as most slashing weapons and knives can.
 
     The source does not say what can.
     """
@@ -4156,8 +4160,8 @@ class Blow(_Record, name="Blow"):
 
 
 class Encounter(_Record, name="Encounter"):
-    """A fight that is ready to play: the party, and the foes that it meets. Everyone stands on
-    one line, as on a road or in a passage, so a fighter's place is a single number.
+    """A fight has two sides: the party, and the foes that it meets. Everyone stands on one
+    line, as on a road or in a passage, so a fighter's place is a single number.
     """
 
     __slots__ = ("distance", "foes", "party")
@@ -4224,7 +4228,10 @@ class Encounter(_Record, name="Encounter"):
 
 
 class Melee(_Modifier, on=Fighter, name="Melee"):
-    """Your level in one topic of melee weapon."""
+    """Your level in one topic, such as Hack & Slash 2.
+
+    On a card:
+    """
 
     topic: Topic
     level: int
@@ -4251,7 +4258,10 @@ class Melee(_Modifier, on=Fighter, name="Melee"):
 
 
 class Shoot(_Modifier, on=Fighter, name="Shoot"):
-    """Your level in one topic of ballistic weapon."""
+    """Your level in one topic, such as Pistol 2.
+
+    On a card:
+    """
 
     topic: Topic
     level: int
@@ -4278,7 +4288,10 @@ class Shoot(_Modifier, on=Fighter, name="Shoot"):
 
 
 class Throw(_Modifier, on=Fighter, name="Throw"):
-    """Your level in one topic of thrown weapon."""
+    """Your level in one topic, such as Hurl & Pitch 2.
+
+    On a card:
+    """
 
     topic: Topic
     level: int
@@ -4707,20 +4720,11 @@ class BodyThrow(_Modifier, on=Topic, name="Body Throw"):
         fallen = _fall(table, blow.defender, blow.attacker.might)
         blow = blow._set_damage(blow.defender.health - fallen.health)
         blow = blow._set_knockdown(fallen.knocked_down and not blow.defender.knocked_down)
-        blow = blow._set_defender(fallen)
         if table._story:
             table._story.say(_text(blow.attacker.name, " throws ", fallen.name, " to the ground."))
         if table._story:
-            table._story.say(
-                _text(
-                    fallen.name,
-                    " takes ",
-                    blow.damage,
-                    " damage, and has ",
-                    fallen.health,
-                    " health left.",
-                )
-            )
+            table._story.say(_injury_words(_aside(), blow.defender, fallen, blow.damage))
+        blow = blow._set_defender(fallen)
         return blow
 
 
@@ -4976,7 +4980,8 @@ def attack(
     *,
     table: Table | None = None,
 ) -> Blow:
-    """Every attack starts here, whatever the skill.
+    """Every attack goes the same way, whatever the skill: the target picks a reaction, you
+    roll to hit, and a hit deals damage to a body area.
 
     1. Spend an action, unless you readied this attack.
     2. If you wish, move up to 1 meter.
@@ -5176,7 +5181,7 @@ def _roll_to_hit(table: Table, blow: Blow) -> Blow:
 def resolve_hit(blow: Blow, *, table: Table | None = None) -> Blow:
     """**After a hit.** The damage is rolled, and then whittled down.
 
-    1. A target who chose to dodge rolls for it, and on a success takes nothing.
+    1. A target who chose to dodge tests Agility, and on a success takes nothing.
     2. Roll your weapon's damage, and add 1 for each edge.
     3. A target who chose to block rolls for it.
     4. Apply what is left to a body area, through any armor.
@@ -5197,7 +5202,7 @@ def _resolve_hit(table: Table, blow: Blow) -> Blow:
     weapon = blow.weapon
     if blow.reaction is _Reaction_Dodge:
         if trace:
-            trace.step("A target who chose to dodge rolls for it, and on a success takes nothing.")
+            trace.step("A target who chose to dodge tests Agility, and on a success takes nothing.")
         if table._story:
             table._story.say(_text(blow.defender.name, " tries to dodge."))
         blow = blow._set_dodged(_dodge(table, blow.defender, blow.dodge_bonus))
@@ -5347,16 +5352,7 @@ def _wound(table: Table, blow: Blow) -> Blow:
     hurt = _injure(table, blow.defender, blow.damage, area, blow.damage_type)
     blow = blow._set_knockdown(hurt.knocked_down and not blow.defender.knocked_down)
     if table._story:
-        table._story.say(
-            _text(
-                hurt.name,
-                " takes ",
-                blow.defender.health - hurt.health,
-                " damage, and has ",
-                hurt.health,
-                " health left.",
-            )
-        )
+        table._story.say(_injury_words(_aside(), blow.defender, hurt, blow.damage))
     if blow.knockdown and hurt.standing and table._story:
         table._story.say(_text(hurt.name, " is knocked down."))
     blow = blow._set_defender(hurt)
@@ -5379,9 +5375,10 @@ def _applied_damage(table: Table, blow: Blow) -> int:
 
 
 def exchange(blow: Blow, *, table: Table | None = None) -> Blow:
-    """The target gets one reaction to an attack, and declares it before the roll. A counter
-    happens at the same moment as the attack, so neither can spoil the other. Armor and a
-    raised ward still count against it.
+    """**Declaring a reaction.** The target gets one reaction to each attack, and declares it
+    before the roll, with what they block or counter. It costs no action. A counter happens
+    at the same moment as the attack, so neither can spoil the other. Armor and a raised
+    ward still count against it.
 
     The source does not say how reactions are timed.
 
@@ -5925,8 +5922,8 @@ def _seized(table: Table, grabber: Fighter, owner_: Fighter) -> tuple[Hand, ...]
 
 
 def let_go(grabber: Fighter | str, victim: Fighter | str, *, table: Table | None = None) -> Fighter:
-    """A grabber may let go at any time. A grab made by hand also ends when the grabber walks
-    away, but not on a shove or a throw.
+    """**Letting go.** A grabber may let go at any time. A grab made by hand also ends when the
+    grabber walks away, but not on a shove or a throw.
 
     The source does not say what else ends a grab.
     """
@@ -6269,8 +6266,8 @@ def _catch(table: Table, thrower: Fighter, ally: Fighter, hand: Hand, in_sight: 
 def spin(
     fighter: Fighter | str, hand: Hand | str = Hand.Main, *, table: Table | None = None
 ) -> Fighter:
-    """A spin readies the weapon for your next turn only, but you may keep it going with an
-    action each turn.
+    """**Spinning.** A spin readies the weapon for your next turn only, but you may keep it
+    going with an action each turn.
 
     The source does not say how long one lasts.
     """
@@ -6312,9 +6309,9 @@ def _tangle_radius(table: Table, area: int) -> Fraction:
 def cut_free(
     fighter: Fighter | str, hand: Hand | str = Hand.Main, *, table: Table | None = None
 ) -> Fighter:
-    """A cut is an action with a slashing weapon of any reach, and puts 1 or 2 wear on the
-    weapon that holds you. You are free when the snare breaks. Each captive cuts their own
-    way out.
+    """**Cutting free.** A cut is an action with a weapon that cuts nets, whatever its reach,
+    and puts 1 or 2 wear on the weapon that holds you. You are free when the snare breaks.
+    Each captive cuts their own way out.
 
     The wear is the source's, and the rest is ours.
 
@@ -6374,7 +6371,8 @@ def _cut_free(table: Table, fighter: Fighter, hand: Hand) -> Fighter:
 
 
 def pull_out(fighter: Fighter | str, *, table: Table | None = None) -> Fighter:
-    """It takes an action to pull one weapon out of your body. That does no further harm.
+    """**Pulling a weapon out.** It takes an action to pull one weapon out of your body. That
+    does no further harm.
 
     This rule is ours.
     """
@@ -6404,7 +6402,7 @@ def _pull_out(table: Table, fighter: Fighter) -> Fighter:
 
 
 def new_turn(fighter: Fighter | str, *, table: Table | None = None) -> Fighter:
-    """Do this as your turn begins.
+    """**As your turn begins.**
 
     1. Regain your actions. An attack that you readied and did not make is lost.
     2. Each weapon in your hands comes a turn closer to firing again. A stowed one does not.
@@ -6608,7 +6606,7 @@ def _draw(table: Table, fighter: Fighter, weapon_name: str, hand: Hand) -> Fight
 def discard(
     fighter: Fighter | str, hand: Hand | str = Hand.Main, *, table: Table | None = None
 ) -> Fighter:
-    """Dropping what you hold costs nothing."""
+    """**Drop.** Dropping what you hold costs nothing."""
     if not isinstance(fighter, Fighter):
         fighter = _accept(fighter, Fighter, "fighter")
     hand = _accept(hand, Hand, "hand")
@@ -6647,7 +6645,7 @@ def _at_rest(table: Table, weapon: Weapon) -> Weapon:
 
 
 def test(level: int = 0, bonus: int = 0, *, table: Table | None = None) -> bool:
-    """Every roll of a skill, of Might or of Agility is a test.
+    """**The basic roll.** Every roll of a skill, of Might or of Agility is a test.
 
     1. Roll a d12, and add your level and any bonus or penalty. You need 8.
     """
@@ -6720,7 +6718,7 @@ def _hardness_at(table: Table, fighter: Fighter, area: BodyArea) -> int:
 def through_armor(
     damage: int, hardness: int, damage_type: DamageType | str, *, table: Table | None = None
 ) -> int:
-    """Hardness stops that much damage of any type."""
+    """**Hardness.** Hardness stops that much damage of any type."""
     damage = _accept(damage, int, "damage")
     hardness = _accept(hardness, int, "hardness")
     damage_type = _accept(damage_type, DamageType, "damage_type")
@@ -6795,7 +6793,9 @@ def _fall(table: Table, fighter: Fighter, meters: int) -> Fighter:
 
 
 def hindrance(fighter: Fighter | str, *, table: Table | None = None) -> int:
-    """While you are staggered or knocked down, all your tests are at -2."""
+    """**Staggered or knocked down.** While you are staggered or knocked down, all your tests
+    are at -2.
+    """
     if not isinstance(fighter, Fighter):
         fighter = _accept(fighter, Fighter, "fighter")
     table = _begin(table, fighter)
@@ -6825,7 +6825,9 @@ def _recover(table: Table, fighter: Fighter) -> Fighter:
 def too_close(
     weapon: Weapon | str, distance: Fraction | int | str, *, table: Table | None = None
 ) -> bool:
-    """A target more than 1 meter inside your weapon's reach is too close for a proper blow."""
+    """A target more than 1 meter inside your weapon's reach is too close for a proper blow,
+    which then does half damage, rounded down.
+    """
     if not isinstance(weapon, Weapon):
         weapon = _accept(weapon, Weapon, "weapon")
     distance = _accept(distance, Fraction, "distance")
@@ -6851,7 +6853,9 @@ def _cramped_damage(table: Table, damage: int) -> int:
 
 
 def broken(wear: int, durability: int, *, table: Table | None = None) -> bool:
-    """A weapon is broken, and useless, once its wear reaches its durability."""
+    """**Wear.** Some blows and cuts put wear on a weapon. It is broken, and useless, once its
+    wear reaches its durability.
+    """
     wear = _accept(wear, int, "wear")
     durability = _accept(durability, int, "durability")
     table = _begin(table)
@@ -7265,7 +7269,32 @@ def _circumstances(table: Table, blow: Blow) -> str:
 
 def _area_words(table: Table, area: BodyArea | None) -> str:
     table._steps += 1
-    return "no one part" if area is None else _text("the ", area)
+    if area is None:
+        return "no one part"
+    if area is _BodyArea_Torso or area is _BodyArea_Head:
+        return "the torso" if area is _BodyArea_Torso else "the head"
+    if area is _BodyArea_Legs:
+        return "the legs"
+    return (
+        "the off arm"
+        if area is _BodyArea_OffArm
+        else "the main arm"
+        if area is _BodyArea_MainArm
+        else _text("the ", area)
+    )
+
+
+def _injury_words(table: Table, before: Fighter, after: Fighter, damage: int) -> str:
+    table._steps += 1
+    lost = before.health - after.health
+    if after.health == 0:
+        return _text(
+            after.name,
+            " takes ",
+            damage if damage > lost else lost,
+            " damage, and has no health left.",
+        )
+    return _text(after.name, " takes ", lost, " damage, and has ", after.health, " health left.")
 
 
 def _damage_words(table: Table, blow: Blow, rolled: int) -> str:
@@ -7345,6 +7374,11 @@ def _hold_words(table: Table, hold: Hold) -> str:
     )
 
 
+def _rolled_words(table: Table, fighter: Fighter, score: int) -> str:
+    table._steps += 1
+    return _text(fighter.name, " with ", score)
+
+
 def _trigger_round_ended(table: Table, owners: Iterable[_Record], fighter: Fighter) -> Fighter:
     """Everyone has had a turn. For each fighter who still stands."""
     for owner in owners:
@@ -7380,9 +7414,7 @@ def _play_encounter(table: Table, self_: Encounter) -> str | None:
             _enlisted(table, foe, "foes", self_.distance) for foe in table._passes(self_.foes)
         )
     )
-    if not _contested(table, fighters):
-        return _winner(table, fighters)
-    order: tuple[int, ...] = _turn_order(table, fighters)
+    order: tuple[int, ...] = ()
     rounds = 0
     while _contested(table, fighters):
         table._tick()
@@ -7391,6 +7423,8 @@ def _play_encounter(table: Table, self_: Encounter) -> str | None:
             table._story.say(_text("Round ", rounds))
         if table._board:
             fighters = table._board.show(fighters, True)
+        if rounds == 1:
+            order = _turn_order(table, fighters)
         fighters = _fight_round(table, fighters, order)
         if table._board:
             fighters = table._board.pause(fighters)
@@ -7443,36 +7477,39 @@ def _turn_order(table: Table, fighters: tuple[Fighter, ...]) -> tuple[int, ...]:
     scores: tuple[tuple[int, ...], ...] = _gathered(
         (-(table._total(1, 12) + fighter.agility),) for fighter in table._passes(fighters)
     )
-    for place in places:
-        table._tick()
-        if table._story:
-            table._story.say(
-                _text(
-                    _item(fighters, place).name,
-                    " has ",
-                    -_item(_item(scores, place), 0),
-                    " for the order of turns.",
-                )
-            )
     for _ in _through(1, 10):
         table._tick()
         tied: tuple[int, ...] = _gathered(
-            place_2
-            for place_2 in table._passes(places)
+            place
+            for place in table._passes(places)
             if len(
-                _gathered(
-                    score for score in table._passes(scores) if score == _item(scores, place_2)
-                )
+                _gathered(score for score in table._passes(scores) if score == _item(scores, place))
             ) > 1
         )
-        for place_2 in tied:
+        for place in tied:
             table._tick()
             if trace:
                 trace.step("Those who tie roll a d12 against each other.")
             scores = _with_item(
-                scores, place_2, _short(_item(scores, place_2) + (-table._total(1, 12),))
+                scores, place, _short(_item(scores, place) + (-table._total(1, 12),))
             )
-    return _sorted_by(places, scores)
+    order: tuple[int, ...] = _sorted_by(places, scores)
+    if table._story:
+        table._story.say(
+            _alone(
+                lambda table: _text(
+                    "They roll for the order of turns: ",
+                    _gathered(
+                        _rolled_words(
+                            table, _item(fighters, place_2), -_item(_item(scores, place_2), 0)
+                        )
+                        for place_2 in table._passes(order)
+                    ),
+                    ".",
+                )
+            )
+        )
+    return order
 
 
 def fight_round(
@@ -8809,6 +8846,133 @@ def _outreaches(table: Table, fighter: Fighter, foe: Fighter) -> bool:
     )
 
 
+def _arms_of(table: Table, fighter: Fighter) -> tuple[Weapon, ...]:
+    table._steps += 1
+    arms: tuple[Weapon, ...] = ()
+    for weapon in _short((fighter.weapon, fighter.off_hand) + fighter.carried):
+        table._tick()
+        if weapon.usable and weapon != Weapon.entries["Bare Hands"] and weapon not in arms:
+            arms = _short(arms + (weapon,))
+    return _verified(_short(arms + (Weapon.entries["Bare Hands"],)))
+
+
+def _chosen_arms(table: Table, fighter: Fighter) -> tuple[Weapon, ...]:
+    table._steps += 1
+    arms: tuple[Weapon, ...] = _arms_of(table, fighter)
+    return _verified(
+        _gathered(
+            weapon
+            for weapon in table._passes(arms)
+            if not weapon.natural
+            or len(arms) == 1
+            or _skill_level(table, fighter, weapon.topic) > 0
+        )
+    )
+
+
+def _topics_of(table: Table, weapons: tuple[Weapon, ...]) -> tuple[Topic, ...]:
+    table._steps += 1
+    return _gathered(
+        topic
+        for topic in table._passes(
+            (
+                Topic.entries["Crush & Smash"],
+                Topic.entries["Guard & Bash"],
+                Topic.entries["Hack & Slash"],
+                Topic.entries["Hand-to-Hand"],
+                Topic.entries["Hew & Thrust"],
+                Topic.entries["Lunge & Jab"],
+                Topic.entries["Maul & Split"],
+                Topic.entries["Snap & Lash"],
+                Topic.entries["Spear & Ward"],
+                Topic.entries["Pistol"],
+                Topic.entries["Longarm"],
+                Topic.entries["Strongarm"],
+                Topic.entries["Bow"],
+                Topic.entries["Sling"],
+                Topic.entries["Cast & Tangle"],
+                Topic.entries["Flip & Fling"],
+                Topic.entries["Hurl & Pitch"],
+            )
+        )
+        if any(_gathered(weapon.topic == topic for weapon in table._passes(weapons)))
+    )
+
+
+def _aimed(table: Table, fighter: Fighter, weapon: Weapon) -> Blow:
+    table._steps += 1
+    hand = _Hand_Main if weapon == fighter.weapon else _Hand_Off
+    weapon = weapon._set_spun(True)
+    fighter = fighter._set_holds(())
+    return _take_aim(
+        table,
+        Blow(attacker=fighter, defender=Fighter(), hand=hand, weapon=weapon, distance=weapon.reach),
+    )
+
+
+def _reach_words(table: Table, fighter: Fighter, weapon: Weapon) -> str:
+    table._steps += 1
+    if weapon.skill is _Skill_Melee:
+        return _text(weapon.reach, " m")
+    return _text(
+        weapon.range if weapon.skill is _Skill_Shoot else _throwing_range(table, fighter, weapon),
+        " m",
+    )
+
+
+def _guard_words(table: Table, fighter: Fighter, weapon: Weapon) -> str:
+    table._steps += 1
+    if weapon.skill is not _Skill_Melee:
+        return ""
+    bonus = _skill_level(table, fighter, weapon.topic) + _hindrance(table, fighter)
+    sign = "" if bonus < 0 else "+"
+    if weapon.hardness > 0:
+        return _text(sign, bonus, ", stops ", weapon.hardness)
+    return _text(sign, bonus, ", stops ", weapon.block)
+
+
+def _armor_words(table: Table, armor: Armor) -> str:
+    table._steps += 1
+    if armor.hardness == 0:
+        return ""
+    return _text(
+        armor.name,
+        ", which stops ",
+        armor.hardness,
+        " on ",
+        _gathered(_area_words(table, area) for area in table._passes(armor.covers)),
+    )
+
+
+def _weapon_notes(table: Table, weapon: Weapon) -> tuple[str, ...]:
+    table._steps += 1
+    notes: tuple[str, ...] = ()
+    if weapon.capacity > 0:
+        notes = _short(
+            notes
+            + (
+                "holds 1 shot"
+                if weapon.capacity == 1
+                else _text("holds ", weapon.capacity, " shots"),
+            )
+        )
+    if weapon.rate_of_fire == 1:
+        notes = _short(notes + ("attacks once a turn",))
+    if weapon.rate_of_fire > 1:
+        notes = _short(notes + (_text("attacks once in ", weapon.rate_of_fire, " turns"),))
+    if weapon.tangle_area > 0:
+        notes = _short(
+            notes
+            + (
+                _text("tangle area ", weapon.tangle_area, " m"),
+                _text("breaks at ", weapon.durability, " wear"),
+            )
+        )
+    if weapon.blade:
+        notes = _short(notes + ("cuts nets",))
+    return notes
+
+
 Topic.entries._add(
     "Crush & Smash",
     lambda: Topic(
@@ -8878,13 +9042,24 @@ Weapon.entries._add(
         reach=Fraction(0),
         block=_flat(1),
         natural=True,
-        about="Your body counts as a weapon: it attacks, blocks and counters, with the usual step.",
+        about="Your body counts as a weapon: it attacks, blocks and counters, with the usual step. Its reach is 0,\nso you must be right up against your foe.",
     ),
 )
-Topic.entries._add("Pistol", lambda: Topic(name="Pistol", skill=Skill.Shoot))
-Topic.entries._add("Longarm", lambda: Topic(name="Longarm", skill=Skill.Shoot))
-Topic.entries._add("Strongarm", lambda: Topic(name="Strongarm", skill=Skill.Shoot))
-Topic.entries._add("Bow", lambda: Topic(name="Bow", skill=Skill.Shoot))
+Topic.entries._add(
+    "Pistol",
+    lambda: Topic(name="Pistol", skill=Skill.Shoot, about="Guns that are fired with one hand."),
+)
+Topic.entries._add(
+    "Longarm",
+    lambda: Topic(name="Longarm", skill=Skill.Shoot, about="Guns that are fired from the shoulder."),
+)
+Topic.entries._add(
+    "Strongarm",
+    lambda: Topic(
+        name="Strongarm", skill=Skill.Shoot, about="The heaviest weapons that one person can fire."
+    ),
+)
+Topic.entries._add("Bow", lambda: Topic(name="Bow", skill=Skill.Shoot, about="Bows of every size."))
 Topic.entries._add(
     "Sling",
     lambda: Topic(
@@ -9274,7 +9449,11 @@ edge_damage: int = 1
 attack_step: int = 1
 """You may move up to 1 meter as part of a Melee or Shoot attack."""
 edge_block_points: int = 0
-"""An edge on a block helps the roll only. It adds 0 to the points blocked."""
+"""**Edges on a block.** An edge on a block helps the roll, and takes no more off the
+damage.
+
+The source gives an edge's bonus to damage only for attacks.
+"""
 _dismembering: int = 6
 adjacent: Fraction = Fraction(1)
 """**Cleaving.** A cleave is a new attack, with its own roll and reaction, on someone
@@ -9299,7 +9478,7 @@ edges_on_throws: bool = True
 The source mentions them only under Melee and Shoot.
 """
 throwing_step: Fraction = Fraction(0)
-"""**Meters moved with a throw.** You may move 0 meters as part of a throw.
+"""**Moving with a throw.** You cannot move as part of a throw.
 
 The source grants a free step to Melee and Shoot, and none to Throw.
 """
@@ -9315,10 +9494,12 @@ The source does not say what impales.
 target_number: int = 8
 """A test succeeds on 8 or more."""
 knockdown_damage: int = 4
-"""It takes 4 damage to the legs or the head to knock someone down."""
+"""**Knockdowns.** It takes 4 damage to the legs or the head to knock someone down."""
 line_of_fire: Fraction = Fraction(1, 2)
-"""Someone within 0.5 meters of the line to your target is in the way."""
+"""**In the way.** When you shoot or throw, someone within 0.5 meters of the line to your
+target is in the way.
+"""
 called_shot_penalty: int = -4
-"""You may aim at a body area, at -4. A hit then needs no location roll."""
+"""**Aiming.** You may aim at a body area, at -4. A hit then needs no location roll."""
 _most_deeds: int = 8
 _no_topic: Topic = Topic(skill=Skill.Throw)
