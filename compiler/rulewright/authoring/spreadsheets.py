@@ -15,6 +15,7 @@ from rulewright.load import Program
 
 _ROWS = 500  # that are made ready for typing in
 _WIDEST = 60  # characters
+_PRINTED = model.OptionalType(model.INT)  # most often a figure from a book, which a new entry lacks
 _ABOUT = "Say here what it is like."
 
 
@@ -25,7 +26,7 @@ def columns_of(kind: model.Kind) -> list[model.Field]:
         field
         for field in kind.stored
         if field.value is None
-        or (field in given and not field.private)
+        or (field in given and not field.private and field.type != _PRINTED)
         or not (field.private or field.modified or field.assigned or kind.entries)
     ]
 
@@ -43,9 +44,7 @@ def starter_rows(
         return [headings]
     row = [name]
     for field in fields:
-        # An optional number is most often a figure from a book, which a new entry has not got.
-        is_printed = field.value and field.type == model.OptionalType(model.INT)
-        value = None if is_printed else like.value.values.get(field)
+        value = like.value.values.get(field)
         row.append(as_cell(program, program.evaluate(value), field.type) if value else "")
     if "Modifiers" in headings:
         row.append(", ".join(spelt_use(program, use) for use in like.value.uses))

@@ -11,8 +11,8 @@ from rulewright.check.declarations import dependencies, encounters
 from rulewright.check.declarations.bodies import check_all, check_prose
 from rulewright.check.declarations.budgets import check_budgets
 from rulewright.check.declarations.entries import check_entry, check_errata
+from rulewright.check.declarations.included_keys import report_unwanted_keys
 from rulewright.check.declarations.signatures import declare_all, header_of
-from rulewright.check.declarations.unwanted_keys import report_unwanted_keys
 from rulewright.check.declarations.validation import validate_entries
 from rulewright.check.declarations.written import check_written, declare_written
 from rulewright.check.expressions.inference import infer

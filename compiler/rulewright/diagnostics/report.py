@@ -83,8 +83,8 @@ def _grouped(
 
 def _one(group: list[Diagnostic]) -> Diagnostic:
     first, *others = group
-    different = {each.message: each for each in others if each.message != first.message}
-    notes = [Note(each.span, message) for message, each in different.items()][:_MOST_NOTES]
+    different = {each.message: each for each in reversed(others) if each.message != first.message}
+    notes = [Note(each.span, each.message) for each in _in_order(different.values())[:_MOST_NOTES]]
     message = f"{first.message} {'There are' if notes else 'It is in'} {len(group):,} places"
     message += " like this." if notes else "."
     fixes = [fix for each in group if (fix := each.quick_fix)]

@@ -69,7 +69,7 @@ def _finished(checked: Checked, program: Program, place: Span) -> Diagnostic | N
 
 
 def _draft(checked: Checked, kind: model.Kind, name: str, rest: str) -> _Draft | None:
-    """None if the kind knows less than half of the line."""
+    """None unless the kind knows the figure at the end of the line, or half of its list."""
     fields = {
         _label_key(heading): field
         for field in kind.fields.values()
@@ -86,7 +86,7 @@ def _draft(checked: Checked, kind: model.Kind, name: str, rest: str) -> _Draft |
         case [tree.Entry() as node]:
             entry = checked.draft(kind, node, Report())
             understood = len({use.span for use in entry.value.uses}) + len(figures)
-            if understood and 2 * understood >= len(uses) + len(figures):
+            if figures or (understood and 2 * understood >= len(uses)):
                 return _Draft(entry, lines, understood)
     return None
 

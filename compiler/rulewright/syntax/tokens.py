@@ -87,5 +87,7 @@ def _marks_in(text: str) -> str:
 
 def is_bare_use(text: str) -> bool:
     """Whether a modifier can be written like this after `with`, without quotes."""
-    is_plain = re.fullmatch(r"[\w+][\w'’+ /-]*(\([\w'’, -]*\))?", text)
+    is_plain = re.fullmatch(
+        r"\+?\w(?:[\w'’ ]|(?<=\w)-(?=\w)|(?<= )[-+](?=\d))*(\([\w'’, -]*\))?", text
+    )
     return bool(is_plain) and RESERVED.isdisjoint(text.split())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rulewright import model
 from rulewright.check.declarations.filled_fields import refuse_filled
-from rulewright.check.declarations.unwanted_keys import without_unwanted_keys
+from rulewright.check.declarations.included_keys import refuse_mapping, without_unwanted_keys
 from rulewright.check.expressions.calls import check_build
 from rulewright.check.expressions.modifier_uses import readings_of
 from rulewright.check.scoping.conversion import widened
@@ -19,7 +19,9 @@ def check_entry(scope: Scope, entry: model.Entry, node: tree.Entry) -> None:
     entry.prose = node.prose and scope.text(node.prose)
     scope.in_entry = True
     fields = [
-        each for each in without_unwanted_keys(world, kind, node) if _is_value(scope, entry, each)
+        each
+        for each in without_unwanted_keys(world, kind, node)
+        if _is_value(scope, entry, each, node.include)
     ]
     if isinstance(node.id, tree.Cell) and "id" in kind.fields:  # one column serves as both
         fields = [*fields, tree.Argument(node.id.span, tree.Name(node.id.span, "id"), node.id)]
@@ -39,7 +41,9 @@ def check_entry(scope: Scope, entry: model.Entry, node: tree.Entry) -> None:
     entry.errata = [model.Erratum(e.condition.span, e.condition.text, e.why) for e in node.errata]
 
 
-def _is_value(scope: Scope, entry: model.Entry, argument: tree.Argument) -> bool:
+def _is_value(
+    scope: Scope, entry: model.Entry, argument: tree.Argument, include: tree.Include | None
+) -> bool:
     """Whether it is for the entry's value. What it states of a derived field is kept apart."""
     assert argument.name
     world, key, fields = scope.world, _label_key(argument.name.text), entry.kind.fields.values()
@@ -51,7 +55,9 @@ def _is_value(scope: Scope, entry: model.Entry, argument: tree.Argument) -> bool
     if field.built_in:
         return not (isinstance(argument, tree.Spare) and (entry.prose or field.name != "about"))
     if not field.derived:
-        return not refuse_filled(scope, field, argument)
+        return not (
+            refuse_filled(scope, field, argument) or refuse_mapping(world, field, argument, include)
+        )
     world.references.append((argument.name.span, field))
     world.settle(field)
     value = argument.value

@@ -46,8 +46,9 @@ def resolve_label(scope: Scope, name: tree.Name, type_: LabelType) -> model.Expr
     for other in list(scope.world.labels):
         if candidates(scope, name.text, other) and not similar(name.text, known):
             message = f"{name.text} is {with_article(str(other))}, not {with_article(type_.name)}."
-            hint = _way(scope, name, other, type_, known)
-            return scope.world.error(Code.TYPE, name.span, message, hint)
+            fix = _way(scope, name, other, type_)
+            hint = f"Did you mean `{fix}`?" if fix else did_you_mean(name.text, known)
+            return scope.world.error(Code.TYPE, name.span, message, hint, fix=fix)
     return scope.world.unknown(Code.UNKNOWN_LABEL, name, message, known)
 
 
@@ -96,16 +97,14 @@ def _warn_of_lookalike(scope: Scope, name: tree.Name, kind: model.Kind, known: l
         scope.world.report.add(Code.LOOKALIKE, name.span, message, hint, fix=fix)
 
 
-def _way(
-    scope: Scope, name: tree.Name, given: model.Type, wanted: LabelType, known: list[str]
-) -> str | None:
-    """A rule that turns the one into the other, or else the labels that would do."""
-    for rule in scope.world.named.values():
+def _way(scope: Scope, name: tree.Name, given: model.Type, wanted: LabelType) -> str | None:
+    """A call of a rule that turns the one into the other. Data can hold none."""
+    for rule in () if isinstance(name, tree.Cell) else scope.world.named.values():
         if isinstance(rule, model.Rule) and not rule.private:
             takes = [each.type for each in rule.parameters]
             if rule.result is wanted and takes == [given]:
-                return f"Did you mean `{rule.name}({name.span.text})`?"
-    return did_you_mean(name.text, known)
+                return f"{rule.name}({name.span.text})"
+    return None
 
 
 def any_label(scope: Scope, name: tree.Name) -> model.Expr | None:

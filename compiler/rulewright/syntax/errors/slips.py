@@ -132,6 +132,7 @@ _TOP = [
         r'^ruleset (?P<it>‸"[^"]*")',
         "A ruleset needs a short id before its title.",
         "Write `ruleset my_rules $it`.",
+        "my_rules $it",
     ),
     _instead(r"^ruleset .*(?P<it>‸extend)\b", "In a header the word is `extends`.", "extends"),
     Slip(
@@ -182,6 +183,7 @@ _TOP = [
         r"^(?:modifier|trait|rule|event|table) [^{]*[(,]_(?:var )?(?P<it>WORD)_‸[),=]",
         "`$it` needs a type.",
         "Write `$it: int` for a whole number, or a range like `$it: 1..3`.",
+        "$it: int",
     ),
     _in_quotes(r"^(?:modifier|trait) (?P<it>WORD_‸[\w'’ -]*?\w)(?: on\b|_[({])"),
     Slip(
