@@ -15,6 +15,7 @@ from __future__ import annotations
 import json
 import random
 import re
+import sys
 import unicodedata
 from collections import deque
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
@@ -138,6 +139,7 @@ _MOST_SIDES = 1_000
 _MOST_EXPLOSIONS = 100
 _MOST_ITEMS = 100_000
 _MOST_STEPS = 1_000_000
+_MOST_WORK = 100_000_000
 _MOST_DEPTH = 100
 _LARGEST = 2**63
 
@@ -157,6 +159,93 @@ def _unfinished() -> Any:
 def _past_limit(what: str, limit: int | str) -> RuleError:
     shown = limit if isinstance(limit, str) else f"{limit:,}"
     return RuleError(f"{what}; the limit is {shown}.")
+
+
+_T = TypeVar("_T")
+_Sized = TypeVar("_Sized", bound=Sequence[Any])
+
+_FEW = 32  # so many items cost no more than the step that handles them
+_DIE_WORK = 4
+_PART_WORK = 30  # of an item or a group of dice that takes Python code of its own
+_THROW_WORK = 80  # of a die that is thrown on its own, and perhaps traced
+_VALUE_WORK = 60
+_BILL_SIZE = 100_000
+_ACCOUNT = "<work>"
+
+_unbilled = 0
+_last_stored: object = None
+
+
+class _Overworked(RuleError):
+    """Unlike a rule's other failures, it says nothing of the game."""
+
+
+def _spend(work: int) -> None:
+    global _unbilled
+    _unbilled += work
+    if _unbilled > _BILL_SIZE:
+        _bill()
+
+
+def _bill() -> None:
+    """Charge the call from outside that is under way.
+
+    Derived values and conditions run with no table to count on, so the account is kept in that
+    call's frame. It ends with the call, each thread has its own, and opening one costs nothing.
+    """
+    global _unbilled
+    work, _unbilled = _unbilled, 0
+    call = frame = sys._getframe()
+    while frame.f_back and frame.f_code is not _apart.__code__:
+        call = frame if frame.f_globals.get("_spend") is _spend else call
+        frame = frame.f_back
+    account = call.f_locals
+    spent = account[_ACCOUNT] = account.get(_ACCOUNT, 0) + work
+    if spent > _MOST_WORK:
+        _unbilled = _BILL_SIZE  # a call that carries on is stopped again at once
+        what = "The rule has made, copied or compared too many items and dice"
+        raise _Overworked(f"{what}; the limit is {_MOST_WORK:,} units of work.")
+
+
+def _apart(work: Callable[[], _T]) -> _T:
+    """Within a call, work that makes many calls, each of which has an account of its own."""
+    return work()
+
+
+def _scanned(items: _Sized) -> _Sized:
+    """A list or a text that is about to be looked through."""
+    if len(items) > _FEW:
+        _spend(len(items) // _FEW if isinstance(items, str) else len(items))
+    return items
+
+
+def _weighed(value: _T, rate: int = 1) -> _T:
+    """A value whose lists and texts are about to be looked through, to any depth."""
+    if isinstance(value, tuple):
+        _spend(16 + rate * len(value))
+        if value and isinstance(value[0], tuple | str | None):
+            for item in value:
+                _weighed(item, rate)
+    elif isinstance(value, str):
+        _spend(4 + rate * len(value) // 3)
+    return value
+
+
+def _stored(value: _T) -> _T:
+    """A list or a text that becomes part of another value, and so may stay in memory.
+
+    It counts to any depth, or a list of two of the last could double for nothing.
+    """
+    global _last_stored
+    if value is _last_stored:
+        return value
+    _last_stored = value
+    return _weighed(value, 2)
+
+
+def _too_deep() -> RuleError:
+    what = "Values are nested too deeply to compare, check or save"
+    return RuleError(f"{what}; the limit is about 200.")
 
 
 _LOOSE_CHARACTERS = {
@@ -271,10 +360,16 @@ class _Die(NamedTuple):
 
     def exploding(self, depth: int, on: Container[int] | None, apart: bool = False) -> _Die:
         plain = _Die(self.faces, self.sign)
+        _spend(_PART_WORK + (0 if on is None else len(self.faces) * _test_work(on)))
         faces = plain.triggers if on is None else tuple(sorted({f for f in self.faces if f in on}))
         if not (depth and faces):
             return plain
         return _Die(self.faces, self.sign, depth, () if faces == plain.triggers else faces, apart)
+
+
+def _test_work(faces: Container[int]) -> int:
+    """Of asking whether one face is among these."""
+    return 2 + len(faces) // 2 if isinstance(faces, tuple) else 2
 
 
 def _faces_written(faces: tuple[int, ...]) -> str:
@@ -299,6 +394,8 @@ class Dice:
 
     @classmethod
     def parse(cls, text: str) -> Dice:
+        if not isinstance(text, str):
+            raise RuleError(f'Dice are written as a text, like "2d6 + 1", not {text!r}.')
         rest = "".join(text.replace("\u2212", "-").replace("D", "d").replace("df", "dF").split())
         dice = cls()
         while term := _DICE_TERM.match(rest):
@@ -322,6 +419,7 @@ class Dice:
 
     def __add__(self, other: Dice) -> Dice:
         groups = list(self._groups)
+        _spend(8 * (len(groups) + len(other._groups)))
         for count, die in other._groups:
             if groups and groups[-1][1] == die:
                 count += groups.pop()[0]
@@ -331,12 +429,14 @@ class Dice:
 
     def __neg__(self) -> Dice:
         groups = tuple((count, die._replace(sign=-die.sign)) for count, die in self._groups)
+        _spend(_PART_WORK * len(groups))
         return Dice(groups, -self._bonus)
 
     def __sub__(self, other: Dice) -> Dice:
         return self + -other
 
     def __str__(self) -> str:
+        _spend(_PART_WORK * len(self._groups))
         terms = [f"{'+' if die.sign > 0 else '-'} {die.written(n)}" for n, die in self._groups]
         if self._bonus or not terms:
             terms.append(f"{'-' if self._bonus < 0 else '+'} {abs(self._bonus)}")
@@ -358,12 +458,14 @@ class Pool:
         self._dice = dice
 
     def _each_die(self) -> list[_Die]:
+        _spend(8 * len(self.faces))
         return [die for count, die in self._dice._groups for _ in range(count)]
 
     def __int__(self) -> int:
         return self.total
 
     def __eq__(self, other: object) -> bool:
+        _spend(8 + len(self.faces))
         return isinstance(other, Pool) and (self.faces, self._dice) == (other.faces, other._dice)
 
     def __hash__(self) -> int:
@@ -422,6 +524,7 @@ def _digits(dice: Dice) -> Dice:
         numbers = [10 * number + face for number in numbers for face in die.faces]
         if len(numbers) > _MOST_SIDES or numbers[-1] > _LARGEST:
             raise _past_limit(f"As digits, {dice} has too many sides", _MOST_SIDES)
+    _spend(_DIE_WORK * len(numbers))
     faces = _Digits(numbers)
     faces.dice = dice
     return Dice(((1, _Die(faces)),))
@@ -440,9 +543,7 @@ def _explode(dice: Dice, depth: int, on: Container[int] | None = None, apart: bo
     return Dice() + Dice(groups, dice._bonus)
 
 
-_T = TypeVar("_T")
 _Number = TypeVar("_Number", int, Fraction)
-_Sized = TypeVar("_Sized", bound=Sequence[Any])
 
 
 def _limited(value: _Number) -> _Number:
@@ -452,9 +553,13 @@ def _limited(value: _Number) -> _Number:
 
 
 def _short(items: _Sized) -> _Sized:
-    if len(items) > _MOST_ITEMS:
-        what = "A text has {:,} characters" if isinstance(items, str) else "A list has {:,} items"
-        raise _past_limit(what.format(len(items)), _MOST_ITEMS)
+    """A list or a text that has just been copied, which is far quicker than reading it."""
+    if len(items) > _FEW:
+        is_text = isinstance(items, str)
+        if len(items) > _MOST_ITEMS:
+            what = "A text has {:,} characters" if is_text else "A list has {:,} items"
+            raise _past_limit(what.format(len(items)), _MOST_ITEMS)
+        _spend(len(items) // (256 if is_text else 12))
     return items
 
 
@@ -511,6 +616,8 @@ def _through(low: int, high: int) -> range:
 def _listed(low: int, high: int) -> tuple[int, ...]:
     if high - low >= _MOST_ITEMS:
         raise _past_limit(f"A list has {high - low + 1:,} items", _MOST_ITEMS)
+    if high - low > _FEW:
+        _spend(5 * (high - low))  # each number is an object of its own
     return tuple(range(low, high + 1))
 
 
@@ -521,7 +628,7 @@ def _gathered(items: Iterable[_T]) -> tuple[_T, ...]:
 def _filled(items: Sequence[_T]) -> Sequence[_T]:
     if not items:
         raise RuleError("An empty list has no least or greatest item.")
-    return items
+    return _scanned(items) if len(items) > _FEW else items
 
 
 def _item(items: Sequence[_T], index: int) -> _T:
@@ -533,12 +640,28 @@ def _item(items: Sequence[_T], index: int) -> _T:
 
 def _with_item(items: tuple[_T, ...], index: int, item: _T) -> tuple[_T, ...]:
     _item(items, index)
-    return (*items[:index], item, *items[index + 1 :])
+    copy = list(items)
+    copy[index] = item
+    return tuple(copy) if len(copy) <= _FEW else _short(tuple(copy))
+
+
+def _sorted(items: Sequence[_T]) -> tuple[_T, ...]:
+    _spend(6 * len(items))
+    return tuple(sorted(items))  # type: ignore[type-var]
+
+
+def _sum_of_fractions(numbers: Iterable[Fraction]) -> Fraction:
+    total = Fraction(0)
+    for number in numbers:
+        total += number
+        _spend(_PART_WORK + total.denominator.bit_length() // 8)
+    return _limited(total)
 
 
 def _sorted_by(items: Sequence[_T], keys: Sequence[Any]) -> tuple[_T, ...]:
     if len(items) != len(keys):
         raise RuleError(f"A list of {len(items)} can't be sorted by {len(keys)} keys.")
+    _spend(8 * len(keys))
     return tuple(items[index] for index in sorted(range(len(keys)), key=keys.__getitem__))
 
 
@@ -554,7 +677,9 @@ def _otherwise(value: _T | None, fallback: Callable[[], _T]) -> _T:
 
 
 def _on_scale(scale: Callable[[int], _T], numbers: Iterable[int]) -> tuple[_T, ...]:
-    return tuple(map(scale, numbers))
+    values = tuple(map(scale, numbers))
+    _spend(_PART_WORK * len(values))
+    return values
 
 
 def _if_any(value: _T | None) -> tuple[_T, ...]:
@@ -567,8 +692,9 @@ def _show(value: object) -> str:
     if isinstance(value, Pool):
         return str(value.total)
     if isinstance(value, tuple | list | range):
+        _spend(_PART_WORK * (1 + len(value)))
         items = (f"[{_show(item)}]" if isinstance(item, tuple) else _show(item) for item in value)
-        return ", ".join(items) or "nothing"
+        return _weighed(", ".join(items)) or "nothing"
     if isinstance(value, Fraction) and value.denominator > 1:
         is_short_decimal = 1000 % value.denominator == 0 and abs(value) < 1000
         return str(float(value)) if is_short_decimal else str(value)
@@ -582,6 +708,7 @@ def _plain(value: Any, saving: bool = False) -> Any:
     if isinstance(value, Pool):
         return {"dice": str(value._dice), "faces": list(value.faces), "total": value.total}
     if isinstance(value, tuple | list | range):
+        _spend(_PART_WORK * (1 + len(value)))
         return [_plain(item, saving) for item in value]
     return value._as_json(saving) if hasattr(value, "_as_json") else value
 
@@ -611,6 +738,7 @@ def _drop(pool: Pool, count: int = 1, *, highest: bool) -> Pool:
 
 
 def _join(first: Pool, second: Pool) -> Pool:
+    _spend(len(first.faces) + len(second.faces))
     return Pool(first.faces + second.faces, first.total + second.total, first._dice + second._dice)
 
 
@@ -619,22 +747,25 @@ def _sides(pool: Pool) -> tuple[int, ...]:
 
 
 def _count(pool: Pool, wanted: Container[int]) -> int:
+    _spend(len(pool.faces) * _test_work(wanted))
     return sum(face in wanted for face in pool.faces)
 
 
 def _doubles(pool: Pool) -> bool:
     faces = pool.faces
-    return faces[0] == faces[1] if len(faces) == 2 else len(set(faces)) < len(faces)
+    return faces[0] == faces[1] if len(faces) == 2 else len(set(_scanned(faces))) < len(faces)
 
 
 def _sets(pool: Pool) -> tuple[int, ...]:
-    return tuple(sorted(map(pool.faces.count, set(pool.faces)), reverse=True))
+    _spend(len(pool.faces) * len(shown := set(pool.faces)))
+    return tuple(sorted(map(pool.faces.count, shown), reverse=True))
 
 
 def _average(dice: Dice) -> Fraction:
     total = Fraction(dice._bonus)
     for count, die in dice._groups:
         sides = len(die.faces)
+        _spend(sides * (1 + len(die.on)) + 200 * (1 + die.depth))
         again = Fraction(sum(map(die.faces.count, die.triggers)) if die.depth else 0, sides)
         throws = sum(again**depth for depth in range(die.depth + 1))
         total += count * die.sign * throws * Fraction(sum(die.faces), sides)
@@ -643,7 +774,8 @@ def _average(dice: Dice) -> Fraction:
 
 def _set_faces(pool: Pool) -> tuple[int, ...]:
     faces = pool.faces
-    return tuple(sorted(set(faces), key=lambda face: (faces.count(face), face), reverse=True))
+    _spend(len(faces) * len(shown := set(faces)))
+    return tuple(sorted(shown, key=lambda face: (faces.count(face), face), reverse=True))
 
 
 def _chances(items: Sequence[object], weights: Sequence[int] | None) -> int:
@@ -654,6 +786,7 @@ def _chances(items: Sequence[object], weights: Sequence[int] | None) -> int:
         return len(items)
     if len(weights) != len(items):
         raise RuleError(f"A list of {len(items)} can't be picked from by {len(weights)} weights.")
+    _spend(4 * len(weights))
     if min(weights) < 0 or not any(weights):
         raise RuleError("No weight may be under 0, and at least one has to be over 0.")
     return _limited(sum(weights) + 1) - 1  # as the length of a range has to be under the limit
@@ -690,7 +823,7 @@ def _accept(value: Any, shape: Any, what: str) -> Any:
     if type(value) is shape:
         if shape is int:
             return value if -_LARGEST <= value <= _LARGEST else _limited(value)
-        return _short(value) if shape is str else value
+        return _weighed(_short(value), 2) if shape is str and len(value) > _FEW else value
     is_int = isinstance(value, int) and not isinstance(value, bool)
     if isinstance(shape, _Maybe):
         return None if value is None else _accept(value, shape.item, what)
@@ -698,7 +831,8 @@ def _accept(value: Any, shape: Any, what: str) -> Any:
         return _within(_accept(value, int, what), shape.low, shape.high, what)
     if isinstance(shape, _Many):
         if isinstance(value, list | tuple | range):
-            return tuple(_accept(item, shape.item, what) for item in _short(value))
+            _spend(8 + 8 * len(_short(value)))
+            return tuple(_accept(item, shape.item, what) for item in value)
         raise RuleError(f"{what} must be a list, not {value!r}.")
     if is_int and (shape in (int, Fraction) or issubclass(shape, _Scale)):
         return shape(_limited(int(value)))
@@ -933,6 +1067,7 @@ class _Record(_Frozen):
     _kind: ClassVar[Any]
     _kind_name: ClassVar[str]
     _draft: ClassVar[Any]
+    _bulky: ClassVar[tuple[str, ...]] = ()  # the fields that hold lists
     _modifier_classes: ClassVar[dict[str, type[_Modifier]]]
     # For the story, by attribute: the words for what the board shows, and what it never does.
     _shown: ClassVar[Mapping[str, str]] = {}
@@ -988,6 +1123,7 @@ class _Record(_Frozen):
 
     def _take(self, given: Mapping[str, Any]) -> None:
         """Finish building a value from what a Python program gave."""
+        _spend(_VALUE_WORK)
         _set(self, "__class__", self._draft)
         for field in self._fields():
             value = given[field.attribute]
@@ -995,7 +1131,10 @@ class _Record(_Frozen):
                 value = _accept(value, field.shape, field.name)
             setattr(self, field.written or field.attribute, value)
         self.name = _accept(given["name"], str, "name")
-        errata = tuple(sorted(dict(given["errata"]).items()))
+        try:
+            errata = tuple(sorted(dict(given["errata"]).items()))
+        except (TypeError, ValueError):
+            raise RuleError("errata= takes a mapping from a condition to the reason.") from None
         self._extras = _Extras(_accept(given["about"], str, "about"), errata, (), (), {})
         self._handlers, self._unchecked = _NO_HANDLERS, False
         if given["modifiers"]:
@@ -1006,7 +1145,10 @@ class _Record(_Frozen):
         self._verify()
 
     def _attach(self, modifiers: Iterable[_Modifier]) -> None:
-        written = list(modifiers)
+        try:
+            written = list(modifiers)
+        except TypeError:
+            raise RuleError(f"modifiers= takes a list, such as [{modifiers!r}].") from None
         for modifier in written:
             if not isinstance(modifier, _Modifier) or modifier._kind is not self._kind:
                 raise RuleError(f"{modifier!r} is not a modifier of {self._kind_name}.")
@@ -1031,7 +1173,10 @@ class _Record(_Frozen):
         return _accept(changed, field.shape, field.name)
 
     def _verify(self) -> Self:
-        self._check()
+        try:
+            self._check()
+        except RecursionError:
+            raise _too_deep() from None
         for modifier in self._extras.in_force:
             modifier._check(self)
         if self._unchecked:
@@ -1050,6 +1195,7 @@ class _Record(_Frozen):
         _set(self, "_extras", self._extras._replace(errata=errata))
 
     def _remodified(self, modifiers: Iterable[_Modifier]) -> Self:
+        _spend(_VALUE_WORK)
         copy = self._opened()
         copy._attach(modifiers)
         copy._resolve()
@@ -1097,9 +1243,13 @@ class _Record(_Frozen):
     def _as_json(self, saving: bool) -> dict[str, Any]:
         """As part of another value. An entry is marked, to be itself again even if it is edited."""
         key = self._kind.entries._key_of(self) if saving else None
-        return ({_ENTRY: key} if key else {}) | self._to_fields(saving)
+        try:
+            return ({_ENTRY: key} if key else {}) | self._to_fields(saving)
+        except RecursionError:
+            raise _too_deep() from None
 
     def _to_fields(self, saving: bool) -> dict[str, Any]:
+        _spend(_VALUE_WORK)
         document: dict[str, Any] = {"name": self.name}
         for field in self._fields():
             value = self._written(field) if saving else getattr(self, field.attribute)
@@ -1112,8 +1262,11 @@ class _Record(_Frozen):
 
     def to_json(self) -> str:
         """What was written, as JSON text that `from_json` opens in this or any later release."""
-        fields = self._to_fields(saving=True)
-        return json.dumps({"format": _FORMAT, "kind": self._kind_name, "value": fields})
+        try:
+            fields = self._to_fields(saving=True)
+            return json.dumps({"format": _FORMAT, "kind": self._kind_name, "value": fields})
+        except RecursionError:
+            raise _too_deep() from None
 
     @classmethod
     def from_json(cls, saved: str | bytes | Mapping[str, Any]) -> Self:
@@ -1155,20 +1308,32 @@ class _Record(_Frozen):
         """What makes two values equal."""
         raise NotImplementedError
 
+    def _weighed_key(self) -> tuple[object, ...]:
+        _spend(_PART_WORK)
+        for attribute in self._bulky:
+            _weighed(getattr(self, attribute))
+        return self._key()
+
     def __eq__(self, other: object) -> bool:
-        return self is other or (
-            isinstance(other, self._kind)
-            and self.name == other.name
-            and self._key() == other._key()
-            and self._extras[:3] == other._extras[:3]
-        )
+        try:
+            return self is other or (
+                isinstance(other, self._kind)
+                and self.name == other.name
+                and self._weighed_key() == other._key()
+                and self._extras[:3] == other._extras[:3]
+            )
+        except RecursionError:
+            raise _too_deep() from None
 
     def __setstate__(self, state: tuple[None, Mapping[str, object]]) -> None:
         for slot, value in state[1].items():
             _set(self, slot, value)
 
     def __hash__(self) -> int:
-        return hash((self.name, self._key(), self.modifiers))
+        try:
+            return hash((self.name, self._weighed_key(), self.modifiers))
+        except RecursionError:
+            raise _too_deep() from None
 
     def __str__(self) -> str:
         return self.name
@@ -1193,13 +1358,15 @@ def _read_saved(saved: Any, what: str) -> Mapping[str, Any]:
     return document
 
 
-def _handled(event: str, owners: Iterable[_Record]) -> bool:
-    return any(event in owner._handlers for owner in owners)
+def _handled(event: str, owners: Sequence[_Record]) -> bool:
+    return any(event in owner._handlers for owner in _scanned(owners))
 
 
 def _verified(value: _T) -> _T:
     """A rule's result, once any changed copies in it have met their conditions."""
     if isinstance(value, tuple):
+        if len(value) > _FEW:
+            _spend(4 * len(value))
         for item in value:
             _verified(item)
     elif isinstance(value, _Record) and value._unchecked:
@@ -1357,7 +1524,8 @@ class _Trace:
         self._introduced: set[tuple[str, tuple[_Modifier, ...]]] = set()
 
     def step(self, text: str) -> None:
-        self.lines.append(TraceLine("step", " ".join(text.split())))
+        self.lines.append(TraceLine("step", " ".join(_weighed(text, 6).split())))
+        _spend(_VALUE_WORK)
 
     def roll(self, what: str, throws: Sequence[Sequence[int]], total: int) -> None:
         """`throws` has each die's faces: more than one if it exploded."""
@@ -1382,15 +1550,17 @@ class _Trace:
 
     def introduce(self, *values: object) -> None:
         """Say, once for each value, what its modifiers did to its fields."""
-        for value in values:
-            if isinstance(value, tuple):
-                self.introduce(*value)
+        pending = list(reversed(values))
+        while pending:
+            _spend(8)
+            if isinstance(value := pending.pop(), tuple):
+                pending += reversed(value)
             elif isinstance(value, _Record):
                 if (value.name, value.modifiers) not in self._introduced:
                     self._introduced.add((value.name, value.modifiers))
                     self.lines += (TraceLine("modifier", text) for text in _field_changes(value))
                 # A list in a value is stock that it may never use.
-                self.introduce(*(part for part in value._key() if isinstance(part, _Record)))
+                pending += (part for part in reversed(value._key()) if isinstance(part, _Record))
 
 
 def _spaced(name: str) -> str:
@@ -1434,7 +1604,7 @@ class _Story:
     def say(self, text: str) -> None:
         if len(self.lines) >= _MOST_ITEMS:
             raise _past_limit("The story has too many lines", _MOST_ITEMS)
-        if line := " ".join(text.split()):
+        if line := " ".join(_weighed(text, 6).split()):
             self.lines.append(line)
             if self.listener:
                 self.listener()
@@ -1604,7 +1774,7 @@ def _offered(
     name: str, by: object, options: Sequence[Any], default: object, prompt: Callable[[], str] | str
 ) -> _Choice:
     words = " ".join((prompt if isinstance(prompt, str) else prompt()).split())
-    return _Choice(name, by, tuple(_short(options[: _MOST_ITEMS + 1])), default, words)
+    return _Choice(name, by, tuple(_scanned(_short(options[: _MOST_ITEMS + 1]))), default, words)
 
 
 def _is_as_saved(option: object, saved: object) -> bool:
@@ -1679,6 +1849,12 @@ class Table:
             raise RuleError("A table takes its dice from one of seed=, rng= and dice=.")
         if not isinstance(seed, int | str | None):
             raise RuleError(f"A seed is a whole number or a text, not {seed!r}.")
+        if rng is not None and not hasattr(rng, "randint"):
+            raise RuleError(f"rng= takes a random.Random, not {rng!r}.")
+        if dice is not None and not hasattr(dice, "__iter__"):
+            raise RuleError(f"dice= takes a list of faces, not {dice!r}.")
+        if choose and not callable(choose):
+            raise RuleError(f"choose= takes a function of the choice, not {choose!r}.")
         self._seed = seed
         self._rng: Any = rng or (random if seed is None else random.Random(seed))
         self._bits: Callable[[int], int] = getattr(self._rng, "getrandbits", random.getrandbits)
@@ -1736,7 +1912,7 @@ class Table:
             table = cls(**{**kept, "ask": True, **options})
             for sides in document.get("drawn", ()) if own_dice else ():
                 table._index(int(sides))
-        except (KeyError, TypeError, ValueError) as error:
+        except (KeyError, TypeError, ValueError, OverflowError) as error:
             raise RuleError(f"This is not a saved choice: {error!r}.") from None
         table._replay, table._resumed = deque(faces), deque(answers)
         table._open, table._direct = open_choice, False
@@ -1746,7 +1922,10 @@ class Table:
         """Count one pass of a loop."""
         self._steps += 1
         if self._steps > _MOST_STEPS:
-            raise _past_limit("The rule has made too many loop passes and calls", _MOST_STEPS)
+            self._overrun()
+
+    def _overrun(self) -> None:
+        raise _past_limit("The rule has made too many loop passes and calls", _MOST_STEPS)
 
     def _passes(self, items: Iterable[_T]) -> Iterator[_T]:
         for item in items:
@@ -1780,6 +1959,7 @@ class Table:
         return int(self._rng.randint(1, sides)) - 1
 
     def _face(self, die: _Die) -> int:
+        _spend(_THROW_WORK)
         if self._thrower:
             self._call_for(1, die)
         if self._replay:
@@ -1810,6 +1990,7 @@ class Table:
         throws: list[list[int]] = []
         for count, die in dice._groups:
             if self._direct and not die.depth:
+                _spend(_DIE_WORK * count + 8)
                 shown, sides = die.faces, len(die.faces)
                 bits, width = self._bits, sides.bit_length()
                 while count:
@@ -1843,7 +2024,7 @@ class Table:
 
     def _total(self, count: int, sides: int) -> int:
         """Roll ordinary dice, where only their sum is wanted."""
-        if not self._direct or not 0 <= count <= _MOST_DICE:
+        if not self._direct or not 0 <= count <= _FEW:
             return self._roll(_dice(count, sides)).total
         # Drawing until the bits fit gives the faces of `randint`, in a third of the time.
         total, bits, width = count, self._bits, sides.bit_length()
@@ -1865,6 +2046,7 @@ class Table:
         return first + 1, second + 1
 
     def _reroll(self, pool: Pool, on: Container[int], most: int = _MOST_DICE) -> Pool:
+        _spend(len(pool.faces) * _test_work(on))
         faces: list[int] = []
         dice: list[_Die] = []
         for face, die in zip(pool.faces, pool._each_die(), strict=True):
@@ -1901,6 +2083,7 @@ class Table:
         if not 0 <= count <= len(items):
             raise RuleError(f"There is no drawing {count} from a list of {len(items)}.")
         left = list(items)
+        _spend(len(left) * (1 + count // 256))
         return tuple(left.pop(self._place(left)) for _ in range(count))
 
     def _place(self, items: Sequence[object], weights: Sequence[int] | None = None) -> int:
@@ -1927,7 +2110,7 @@ class Table:
     ) -> _T:
         if options and not options[1:2]:  # a range may be too long for `len`
             return options[0]
-        if default not in options:
+        if default not in (_scanned(options) if type(options) is tuple else options):
             if not options:
                 raise RuleError(f"There is nothing to choose from for {name}.")
             raise RuleError(f"The default for {name} is not among its options.")
@@ -1991,10 +2174,21 @@ def _begin(table: Table | None, *arguments: object) -> Table:
     return table
 
 
+class _Aside(Table):
+    """Its steps are paid for as work, a few at a time, by whichever call is under way."""
+
+    __slots__ = ()
+
+    def _overrun(self) -> None:
+        _spend(12 * (self._steps - _MOST_STEPS + _FEW))
+        self._steps = _MOST_STEPS - _FEW
+
+
 def _aside() -> Table:
-    """A table for work that needs no dice, apart from any call that is under way."""
-    table = Table.__new__(Table)
-    table._steps = 0
+    """A table for work that needs no dice, and leaves no trace."""
+    _spend(_PART_WORK)
+    table = _Aside.__new__(_Aside)
+    table._steps = _MOST_STEPS - _FEW
     table._trace = table._story = table._board = None
     return table
 
@@ -2887,6 +3081,7 @@ class Character(_Record, name="Character"):
         "weapon",
         "wounds",
     )
+    _bulky = ("aspects", "skills", "affinities")
 
     entries: ClassVar[_Entries[Character]] = _Entries("Character")
 
@@ -3148,7 +3343,9 @@ class Character(_Record, name="Character"):
         if _alone(
             lambda table: not _distinct(
                 _aside(),
-                _gathered(_text(affinity.element) for affinity in table._passes(self.affinities)),
+                _gathered(
+                    _stored(_text(affinity.element)) for affinity in table._passes(self.affinities)
+                ),
             )
         ):
             self._breach(None, "distinct_affinities", _text(self.name, " lists an affinity twice."))
@@ -3371,6 +3568,7 @@ class Fighter(_Record, name="Fighter"):
         "wound_points",
         "wounds_coming",
     )
+    _bulky = ("aspects", "crowded_by")
 
     entries: ClassVar[_Entries[Fighter]] = _Entries("Fighter")
 
@@ -3967,6 +4165,7 @@ class Encounter(_Record, name="Encounter"):
     """A fight has two sides: the party, and the foes that it meets."""
 
     __slots__ = ("foes", "party")
+    _bulky = ("party", "foes")
 
     entries: ClassVar[_Entries[Encounter]] = _Entries("Encounter")
 
@@ -4081,11 +4280,13 @@ class Long(_Modifier, on=Weapon, name="Long"):
         self, table: Table, owner: Weapon, fighter: Fighter, bouts: tuple[_Bout, ...]
     ) -> Fighter:
         fighter = fighter._set_crowded_by(
-            _gathered(
-                bout.name
-                for bout in table._passes(bouts)
-                if bout.fighter.crowded != _advantage_changes(
-                    table, bout.fighter, bout.foe, bout.hit, bout.was_hit
+            _stored(
+                _gathered(
+                    bout.name
+                    for bout in table._passes(bouts)
+                    if bout.fighter.crowded != _advantage_changes(
+                        table, bout.fighter, bout.foe, bout.hit, bout.was_hit
+                    )
                 )
             )
         )
@@ -4292,9 +4493,11 @@ def _strive(table: Table, fighter: Fighter, skill: Rank, difficulty: Rank) -> Ef
         if table._story:
             table._story.say(_text(fighter.name, " checks off ", used, ", and rolls again."))
         fighter = fighter._set_aspects(
-            _gathered(
-                _checked_off(table, aspect) if aspect.name == used else aspect
-                for aspect in table._passes(fighter.aspects)
+            _stored(
+                _gathered(
+                    _checked_off(table, aspect) if aspect.name == used else aspect
+                    for aspect in table._passes(fighter.aspects)
+                )
             )
         )
         if trace:
@@ -4456,7 +4659,7 @@ def new_evening(character: Character | str, *, table: Table | None = None) -> Ch
 def _new_evening(table: Table, character: Character) -> Character:
     table._steps += 1
     character = character._set_aspects(
-        _gathered(_unchecked(table, aspect) for aspect in table._passes(character.aspects))
+        _stored(_gathered(_unchecked(table, aspect) for aspect in table._passes(character.aspects)))
     )
     return character._verify() if character._unchecked else character
 
@@ -4522,7 +4725,7 @@ def _attempt_at(table: Table, character: Character, rank: Rank, difficulty: Rank
         table, _to_fight(table, character, Weapon.entries["Bare Hands"]), rank, difficulty
     )
     character = character._set_fudge_points(effort.fighter.fudge_points)
-    character = character._set_aspects(effort.fighter.aspects)
+    character = character._set_aspects(_stored(effort.fighter.aspects))
     return Attempt._make(character, result=effort.result, success=effort.success)
 
 
@@ -4756,7 +4959,7 @@ def _distinct(table: Table, names: tuple[str, ...]) -> bool:
     table._steps += 1
     return all(
         _gathered(
-            len(_gathered(other for other in table._passes(names) if other == name)) == 1
+            len(_gathered(_stored(other) for other in table._passes(names) if other == name)) == 1
             for name in table._passes(names)
         )
     )
@@ -4821,17 +5024,19 @@ def _gain_aspect(table: Table, character: Character, aspect: str, hardy: bool) -
                     _text(aspect, " was not traded for a wound point when it was first taken.")
                 )
             character = character._set_aspects(
-                _with_item(
-                    character.aspects,
-                    place,
-                    _item(character.aspects, place)._set_levels(
-                        _within(_item(character.aspects, place).levels + 1, 1, None, "levels")
-                    ),
+                _stored(
+                    _with_item(
+                        character.aspects,
+                        place,
+                        _item(character.aspects, place)._set_levels(
+                            _within(_item(character.aspects, place).levels + 1, 1, None, "levels")
+                        ),
+                    )
                 )
             )
             return character._verify() if character._unchecked else character
     character = character._set_aspects(
-        _short(character.aspects + (Aspect(hardy=hardy, name=aspect),))
+        _stored(_short(character.aspects + (Aspect(hardy=hardy, name=aspect),)))
     )
     return character._verify() if character._unchecked else character
 
@@ -4909,18 +5114,22 @@ def _train(table: Table, character: Character, skills: tuple[Skill, ...]) -> Cha
     table._steps += 1
     for skill in skills:
         table._tick()
-        if skill.name in _gathered(known.skill.name for known in table._passes(character.skills)):
+        if skill.name in _weighed(
+            _gathered(known.skill.name for known in table._passes(character.skills))
+        ):
             character = character._set_skills(
-                _gathered(
-                    Training._make(skill=known.skill, rank=Rank(known.rank + 1))
-                    if known.skill.name == skill.name
-                    else known
-                    for known in table._passes(character.skills)
+                _stored(
+                    _gathered(
+                        Training._make(skill=known.skill, rank=Rank(known.rank + 1))
+                        if known.skill.name == skill.name
+                        else known
+                        for known in table._passes(character.skills)
+                    )
                 )
             )
         else:
             character = character._set_skills(
-                _short(character.skills + (Training._make(skill, rank=_Rank_Average),))
+                _stored(_short(character.skills + (Training._make(skill, rank=_Rank_Average),)))
             )
     return character._verify() if character._unchecked else character
 
@@ -4955,12 +5164,15 @@ def _raise_affinity(
             _within(character.weaknesses_overcome + 1, 0, None, "weaknesses_overcome")
         )
     character = character._set_affinities(
-        _short(
-            _gathered(
-                affinity
-                for affinity in table._passes(character.affinities) if affinity.element != element
+        _stored(
+            _short(
+                _gathered(
+                    affinity
+                    for affinity in table._passes(character.affinities)
+                    if affinity.element != element
+                )
+                + (raised,)
             )
-            + (raised,)
         )
     )
     return character._verify() if character._unchecked else character
@@ -5002,7 +5214,7 @@ def _length_matters(table: Table, fighter: Fighter, foe: Fighter) -> bool:
 
 def _is_inside(table: Table, foe: str, fighter: Fighter) -> bool:
     table._steps += 1
-    return fighter.crowded and (len(fighter.crowded_by) == 0 or foe in fighter.crowded_by)
+    return fighter.crowded and (len(fighter.crowded_by) == 0 or foe in _weighed(fighter.crowded_by))
 
 
 def to_fight(
@@ -5057,7 +5269,7 @@ def _after_fight(table: Table, character: Character, fighter: Fighter) -> Charac
         )
     )
     character = character._set_fudge_points(fighter.fudge_points)
-    character = character._set_aspects(fighter.aspects)
+    character = character._set_aspects(_stored(fighter.aspects))
     return character._verify() if character._unchecked else character
 
 
@@ -5480,7 +5692,7 @@ def _roll_attack(table: Table, attacker: Fighter, defender: Fighter, feet: int |
             ),
             lambda table: (
                 _gathered(
-                    _priced(table, points, margin + points)
+                    _stored(_priced(table, points, margin + points))
                     for points in table._passes(_through(0, attacker.fudge_points))
                 ),
                 _sensible_damage(table, attacker, defender, margin),
@@ -5524,7 +5736,11 @@ def _roll_attack(table: Table, attacker: Fighter, defender: Fighter, feet: int |
             ),
             lambda table: (
                 _gathered(
-                    _text("Margin ", margin - less, " (", _damage_chart(table, margin - less), ")")
+                    _stored(
+                        _text(
+                            "Margin ", margin - less, " (", _damage_chart(table, margin - less), ")"
+                        )
+                    )
                     for less in table._passes(_through(0, margin))
                 ),
                 _sensible_mercy(table, attacker, defender, margin),
@@ -5555,7 +5771,7 @@ def _roll_attack(table: Table, attacker: Fighter, defender: Fighter, feet: int |
             ),
             lambda table: (
                 _gathered(
-                    _priced(table, points, margin - points)
+                    _stored(_priced(table, points, margin - points))
                     for points in table._passes(_through(0, min(margin, defender.fudge_points)))
                 ),
                 _sensible_soak(table, defender, margin),
@@ -5834,7 +6050,7 @@ def _distinct_names(table: Table, fighters: tuple[Fighter, ...]) -> tuple[str, .
     if _distinct(table, names):
         return names
     return _gathered(
-        _text(_item(names, place), " ", place + 1)
+        _stored(_text(_item(names, place), " ", place + 1))
         for place in table._passes(_through(0, len(names) - 1))
     )
 
@@ -5853,7 +6069,7 @@ def _crowded_as(table: Table, fighter: Fighter, before: Fighter) -> Fighter:
     if len(before.crowded_by) == 0:
         return fighter._verify() if fighter._unchecked else fighter
     fighter = fighter._set_crowded(before.crowded)
-    fighter = fighter._set_crowded_by(before.crowded_by)
+    fighter = fighter._set_crowded_by(_stored(before.crowded_by))
     return fighter._verify() if fighter._unchecked else fighter
 
 
@@ -5908,7 +6124,7 @@ def _skirmish(
         len(targets) == len(fighters)
         and all(
             _gathered(
-                _item(targets, place) - 1 in places and _item(targets, place) - 1 != place
+                _item(targets, place) - 1 in _scanned(places) and _item(targets, place) - 1 != place
                 for place in table._passes(places)
             )
         )
@@ -5969,10 +6185,13 @@ def _skirmish(
             place_3,
             _item(fighters, place_3)._set_shock(
                 _within(
-                    max(0, _next_shock(table, _item(fighters, place_3), place_3 in victims)),
+                    max(
+                        0,
+                        _next_shock(table, _item(fighters, place_3), place_3 in _scanned(victims)),
+                    ),
                     0,
                     None,
-                    "shock",
+                    "shock"
                 )
             ),
         )
@@ -6012,8 +6231,8 @@ def _skirmish(
             table,
             _item(fighters, place_5),
             _item(fighters, _item(foes, place_5)),
-            place_5 in hitters,
-            place_5 in victims,
+            place_5 in _scanned(hitters),
+            place_5 in _scanned(victims),
         )
         for place_5 in table._passes(places)
     )
@@ -6025,8 +6244,8 @@ def _skirmish(
             _Bout(
                 fighter=_facing(table, _item(fighters, place_5), _item(names, other)),
                 foe=_item(fighters, other),
-                hit=place_5 in hitters and _item(targets, place_5) - 1 == other,
-                was_hit=other in hitters and _item(targets, other) - 1 == place_5,
+                hit=place_5 in _scanned(hitters) and _item(targets, place_5) - 1 == other,
+                was_hit=other in _scanned(hitters) and _item(targets, other) - 1 == place_5,
                 name=_item(names, other),
             )
             for other in table._passes(places)
@@ -6067,7 +6286,8 @@ def _declare(table: Table, fighter: Fighter) -> Fighter:
             "Declare your action at the start of each exchange.",
             lambda table: (
                 _gathered(
-                    _action_words(table, fighter, option) for option in table._passes(options)
+                    _stored(_action_words(table, fighter, option))
+                    for option in table._passes(options)
                 ),
                 _sensible_action(table, fighter),
                 False
@@ -6157,9 +6377,9 @@ def _sides_standing(
 ) -> tuple[bool, ...]:
     table._steps += 1
     left: tuple[bool, ...] = _gathered(
-        fighter.name in heroes for fighter in table._passes(fighters) if fighter.standing
+        fighter.name in _weighed(heroes) for fighter in table._passes(fighters) if fighter.standing
     )
-    return _gathered(side for side in table._passes((True, False)) if side in left)
+    return _gathered(side for side in table._passes((True, False)) if side in _scanned(left))
 
 
 def fight_round(
@@ -6222,7 +6442,10 @@ def _fight_round(
             table._story.say(_aftermath(_aside(), fighter_2, _item(before, index)))
         for foe in after:
             table._tick()
-            if (foe.name in heroes) != (fighter_2.name in heroes) and table._story:
+            if (
+                (foe.name in _weighed(heroes)) != (fighter_2.name in _weighed(heroes))
+                and table._story
+            ):
                 table._story.say(_footwork(_aside(), fighter_2, _item(before, index), foe))
         fighters = _with_item(fighters, _item(places, index), fighter_2)
     return _verified(fighters)
@@ -6233,11 +6456,11 @@ def _pick_target(
 ) -> int:
     table._steps += 1
     trace = table._trace
-    hero = fighter.name in heroes
+    hero = fighter.name in _weighed(heroes)
     foes: tuple[int, ...] = _gathered(
         place
         for place in table._passes(_through(1, len(fighters)))
-        if (_item(fighters, place - 1).name in heroes) != hero
+        if (_item(fighters, place - 1).name in _weighed(heroes)) != hero
     )
     if not fighter.attacks:
         return _item(foes, 0)
@@ -6503,7 +6726,7 @@ def _arms_of(table: Table, fighter: Fighter) -> tuple[Weapon, ...]:
         Weapon.entries["Bare Hands"],
     ):
         table._tick()
-        if other not in arms:
+        if other not in _scanned(arms):
             arms = _short(arms + (other,))
     return _verified(arms)
 

@@ -19,6 +19,7 @@ from __future__ import annotations
 import json
 import random
 import re
+import sys
 import unicodedata
 from collections import deque
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
@@ -205,6 +206,7 @@ _MOST_SIDES = 1_000
 _MOST_EXPLOSIONS = 100
 _MOST_ITEMS = 100_000
 _MOST_STEPS = 1_000_000
+_MOST_WORK = 100_000_000
 _MOST_DEPTH = 100
 _LARGEST = 2**63
 
@@ -224,6 +226,93 @@ def _unfinished() -> Any:
 def _past_limit(what: str, limit: int | str) -> RuleError:
     shown = limit if isinstance(limit, str) else f"{limit:,}"
     return RuleError(f"{what}; the limit is {shown}.")
+
+
+_T = TypeVar("_T")
+_Sized = TypeVar("_Sized", bound=Sequence[Any])
+
+_FEW = 32  # so many items cost no more than the step that handles them
+_DIE_WORK = 4
+_PART_WORK = 30  # of an item or a group of dice that takes Python code of its own
+_THROW_WORK = 80  # of a die that is thrown on its own, and perhaps traced
+_VALUE_WORK = 60
+_BILL_SIZE = 100_000
+_ACCOUNT = "<work>"
+
+_unbilled = 0
+_last_stored: object = None
+
+
+class _Overworked(RuleError):
+    """Unlike a rule's other failures, it says nothing of the game."""
+
+
+def _spend(work: int) -> None:
+    global _unbilled
+    _unbilled += work
+    if _unbilled > _BILL_SIZE:
+        _bill()
+
+
+def _bill() -> None:
+    """Charge the call from outside that is under way.
+
+    Derived values and conditions run with no table to count on, so the account is kept in that
+    call's frame. It ends with the call, each thread has its own, and opening one costs nothing.
+    """
+    global _unbilled
+    work, _unbilled = _unbilled, 0
+    call = frame = sys._getframe()
+    while frame.f_back and frame.f_code is not _apart.__code__:
+        call = frame if frame.f_globals.get("_spend") is _spend else call
+        frame = frame.f_back
+    account = call.f_locals
+    spent = account[_ACCOUNT] = account.get(_ACCOUNT, 0) + work
+    if spent > _MOST_WORK:
+        _unbilled = _BILL_SIZE  # a call that carries on is stopped again at once
+        what = "The rule has made, copied or compared too many items and dice"
+        raise _Overworked(f"{what}; the limit is {_MOST_WORK:,} units of work.")
+
+
+def _apart(work: Callable[[], _T]) -> _T:
+    """Within a call, work that makes many calls, each of which has an account of its own."""
+    return work()
+
+
+def _scanned(items: _Sized) -> _Sized:
+    """A list or a text that is about to be looked through."""
+    if len(items) > _FEW:
+        _spend(len(items) // _FEW if isinstance(items, str) else len(items))
+    return items
+
+
+def _weighed(value: _T, rate: int = 1) -> _T:
+    """A value whose lists and texts are about to be looked through, to any depth."""
+    if isinstance(value, tuple):
+        _spend(16 + rate * len(value))
+        if value and isinstance(value[0], tuple | str | None):
+            for item in value:
+                _weighed(item, rate)
+    elif isinstance(value, str):
+        _spend(4 + rate * len(value) // 3)
+    return value
+
+
+def _stored(value: _T) -> _T:
+    """A list or a text that becomes part of another value, and so may stay in memory.
+
+    It counts to any depth, or a list of two of the last could double for nothing.
+    """
+    global _last_stored
+    if value is _last_stored:
+        return value
+    _last_stored = value
+    return _weighed(value, 2)
+
+
+def _too_deep() -> RuleError:
+    what = "Values are nested too deeply to compare, check or save"
+    return RuleError(f"{what}; the limit is about 200.")
 
 
 _LOOSE_CHARACTERS = {
@@ -338,10 +427,16 @@ class _Die(NamedTuple):
 
     def exploding(self, depth: int, on: Container[int] | None, apart: bool = False) -> _Die:
         plain = _Die(self.faces, self.sign)
+        _spend(_PART_WORK + (0 if on is None else len(self.faces) * _test_work(on)))
         faces = plain.triggers if on is None else tuple(sorted({f for f in self.faces if f in on}))
         if not (depth and faces):
             return plain
         return _Die(self.faces, self.sign, depth, () if faces == plain.triggers else faces, apart)
+
+
+def _test_work(faces: Container[int]) -> int:
+    """Of asking whether one face is among these."""
+    return 2 + len(faces) // 2 if isinstance(faces, tuple) else 2
 
 
 def _faces_written(faces: tuple[int, ...]) -> str:
@@ -366,6 +461,8 @@ class Dice:
 
     @classmethod
     def parse(cls, text: str) -> Dice:
+        if not isinstance(text, str):
+            raise RuleError(f'Dice are written as a text, like "2d6 + 1", not {text!r}.')
         rest = "".join(text.replace("\u2212", "-").replace("D", "d").replace("df", "dF").split())
         dice = cls()
         while term := _DICE_TERM.match(rest):
@@ -389,6 +486,7 @@ class Dice:
 
     def __add__(self, other: Dice) -> Dice:
         groups = list(self._groups)
+        _spend(8 * (len(groups) + len(other._groups)))
         for count, die in other._groups:
             if groups and groups[-1][1] == die:
                 count += groups.pop()[0]
@@ -398,12 +496,14 @@ class Dice:
 
     def __neg__(self) -> Dice:
         groups = tuple((count, die._replace(sign=-die.sign)) for count, die in self._groups)
+        _spend(_PART_WORK * len(groups))
         return Dice(groups, -self._bonus)
 
     def __sub__(self, other: Dice) -> Dice:
         return self + -other
 
     def __str__(self) -> str:
+        _spend(_PART_WORK * len(self._groups))
         terms = [f"{'+' if die.sign > 0 else '-'} {die.written(n)}" for n, die in self._groups]
         if self._bonus or not terms:
             terms.append(f"{'-' if self._bonus < 0 else '+'} {abs(self._bonus)}")
@@ -425,12 +525,14 @@ class Pool:
         self._dice = dice
 
     def _each_die(self) -> list[_Die]:
+        _spend(8 * len(self.faces))
         return [die for count, die in self._dice._groups for _ in range(count)]
 
     def __int__(self) -> int:
         return self.total
 
     def __eq__(self, other: object) -> bool:
+        _spend(8 + len(self.faces))
         return isinstance(other, Pool) and (self.faces, self._dice) == (other.faces, other._dice)
 
     def __hash__(self) -> int:
@@ -489,6 +591,7 @@ def _digits(dice: Dice) -> Dice:
         numbers = [10 * number + face for number in numbers for face in die.faces]
         if len(numbers) > _MOST_SIDES or numbers[-1] > _LARGEST:
             raise _past_limit(f"As digits, {dice} has too many sides", _MOST_SIDES)
+    _spend(_DIE_WORK * len(numbers))
     faces = _Digits(numbers)
     faces.dice = dice
     return Dice(((1, _Die(faces)),))
@@ -507,9 +610,7 @@ def _explode(dice: Dice, depth: int, on: Container[int] | None = None, apart: bo
     return Dice() + Dice(groups, dice._bonus)
 
 
-_T = TypeVar("_T")
 _Number = TypeVar("_Number", int, Fraction)
-_Sized = TypeVar("_Sized", bound=Sequence[Any])
 
 
 def _limited(value: _Number) -> _Number:
@@ -519,9 +620,13 @@ def _limited(value: _Number) -> _Number:
 
 
 def _short(items: _Sized) -> _Sized:
-    if len(items) > _MOST_ITEMS:
-        what = "A text has {:,} characters" if isinstance(items, str) else "A list has {:,} items"
-        raise _past_limit(what.format(len(items)), _MOST_ITEMS)
+    """A list or a text that has just been copied, which is far quicker than reading it."""
+    if len(items) > _FEW:
+        is_text = isinstance(items, str)
+        if len(items) > _MOST_ITEMS:
+            what = "A text has {:,} characters" if is_text else "A list has {:,} items"
+            raise _past_limit(what.format(len(items)), _MOST_ITEMS)
+        _spend(len(items) // (256 if is_text else 12))
     return items
 
 
@@ -578,6 +683,8 @@ def _through(low: int, high: int) -> range:
 def _listed(low: int, high: int) -> tuple[int, ...]:
     if high - low >= _MOST_ITEMS:
         raise _past_limit(f"A list has {high - low + 1:,} items", _MOST_ITEMS)
+    if high - low > _FEW:
+        _spend(5 * (high - low))  # each number is an object of its own
     return tuple(range(low, high + 1))
 
 
@@ -588,7 +695,7 @@ def _gathered(items: Iterable[_T]) -> tuple[_T, ...]:
 def _filled(items: Sequence[_T]) -> Sequence[_T]:
     if not items:
         raise RuleError("An empty list has no least or greatest item.")
-    return items
+    return _scanned(items) if len(items) > _FEW else items
 
 
 def _item(items: Sequence[_T], index: int) -> _T:
@@ -600,12 +707,28 @@ def _item(items: Sequence[_T], index: int) -> _T:
 
 def _with_item(items: tuple[_T, ...], index: int, item: _T) -> tuple[_T, ...]:
     _item(items, index)
-    return (*items[:index], item, *items[index + 1 :])
+    copy = list(items)
+    copy[index] = item
+    return tuple(copy) if len(copy) <= _FEW else _short(tuple(copy))
+
+
+def _sorted(items: Sequence[_T]) -> tuple[_T, ...]:
+    _spend(6 * len(items))
+    return tuple(sorted(items))  # type: ignore[type-var]
+
+
+def _sum_of_fractions(numbers: Iterable[Fraction]) -> Fraction:
+    total = Fraction(0)
+    for number in numbers:
+        total += number
+        _spend(_PART_WORK + total.denominator.bit_length() // 8)
+    return _limited(total)
 
 
 def _sorted_by(items: Sequence[_T], keys: Sequence[Any]) -> tuple[_T, ...]:
     if len(items) != len(keys):
         raise RuleError(f"A list of {len(items)} can't be sorted by {len(keys)} keys.")
+    _spend(8 * len(keys))
     return tuple(items[index] for index in sorted(range(len(keys)), key=keys.__getitem__))
 
 
@@ -621,7 +744,9 @@ def _otherwise(value: _T | None, fallback: Callable[[], _T]) -> _T:
 
 
 def _on_scale(scale: Callable[[int], _T], numbers: Iterable[int]) -> tuple[_T, ...]:
-    return tuple(map(scale, numbers))
+    values = tuple(map(scale, numbers))
+    _spend(_PART_WORK * len(values))
+    return values
 
 
 def _if_any(value: _T | None) -> tuple[_T, ...]:
@@ -634,8 +759,9 @@ def _show(value: object) -> str:
     if isinstance(value, Pool):
         return str(value.total)
     if isinstance(value, tuple | list | range):
+        _spend(_PART_WORK * (1 + len(value)))
         items = (f"[{_show(item)}]" if isinstance(item, tuple) else _show(item) for item in value)
-        return ", ".join(items) or "nothing"
+        return _weighed(", ".join(items)) or "nothing"
     if isinstance(value, Fraction) and value.denominator > 1:
         is_short_decimal = 1000 % value.denominator == 0 and abs(value) < 1000
         return str(float(value)) if is_short_decimal else str(value)
@@ -649,6 +775,7 @@ def _plain(value: Any, saving: bool = False) -> Any:
     if isinstance(value, Pool):
         return {"dice": str(value._dice), "faces": list(value.faces), "total": value.total}
     if isinstance(value, tuple | list | range):
+        _spend(_PART_WORK * (1 + len(value)))
         return [_plain(item, saving) for item in value]
     return value._as_json(saving) if hasattr(value, "_as_json") else value
 
@@ -678,6 +805,7 @@ def _drop(pool: Pool, count: int = 1, *, highest: bool) -> Pool:
 
 
 def _join(first: Pool, second: Pool) -> Pool:
+    _spend(len(first.faces) + len(second.faces))
     return Pool(first.faces + second.faces, first.total + second.total, first._dice + second._dice)
 
 
@@ -686,22 +814,25 @@ def _sides(pool: Pool) -> tuple[int, ...]:
 
 
 def _count(pool: Pool, wanted: Container[int]) -> int:
+    _spend(len(pool.faces) * _test_work(wanted))
     return sum(face in wanted for face in pool.faces)
 
 
 def _doubles(pool: Pool) -> bool:
     faces = pool.faces
-    return faces[0] == faces[1] if len(faces) == 2 else len(set(faces)) < len(faces)
+    return faces[0] == faces[1] if len(faces) == 2 else len(set(_scanned(faces))) < len(faces)
 
 
 def _sets(pool: Pool) -> tuple[int, ...]:
-    return tuple(sorted(map(pool.faces.count, set(pool.faces)), reverse=True))
+    _spend(len(pool.faces) * len(shown := set(pool.faces)))
+    return tuple(sorted(map(pool.faces.count, shown), reverse=True))
 
 
 def _average(dice: Dice) -> Fraction:
     total = Fraction(dice._bonus)
     for count, die in dice._groups:
         sides = len(die.faces)
+        _spend(sides * (1 + len(die.on)) + 200 * (1 + die.depth))
         again = Fraction(sum(map(die.faces.count, die.triggers)) if die.depth else 0, sides)
         throws = sum(again**depth for depth in range(die.depth + 1))
         total += count * die.sign * throws * Fraction(sum(die.faces), sides)
@@ -710,7 +841,8 @@ def _average(dice: Dice) -> Fraction:
 
 def _set_faces(pool: Pool) -> tuple[int, ...]:
     faces = pool.faces
-    return tuple(sorted(set(faces), key=lambda face: (faces.count(face), face), reverse=True))
+    _spend(len(faces) * len(shown := set(faces)))
+    return tuple(sorted(shown, key=lambda face: (faces.count(face), face), reverse=True))
 
 
 def _chances(items: Sequence[object], weights: Sequence[int] | None) -> int:
@@ -721,6 +853,7 @@ def _chances(items: Sequence[object], weights: Sequence[int] | None) -> int:
         return len(items)
     if len(weights) != len(items):
         raise RuleError(f"A list of {len(items)} can't be picked from by {len(weights)} weights.")
+    _spend(4 * len(weights))
     if min(weights) < 0 or not any(weights):
         raise RuleError("No weight may be under 0, and at least one has to be over 0.")
     return _limited(sum(weights) + 1) - 1  # as the length of a range has to be under the limit
@@ -757,7 +890,7 @@ def _accept(value: Any, shape: Any, what: str) -> Any:
     if type(value) is shape:
         if shape is int:
             return value if -_LARGEST <= value <= _LARGEST else _limited(value)
-        return _short(value) if shape is str else value
+        return _weighed(_short(value), 2) if shape is str and len(value) > _FEW else value
     is_int = isinstance(value, int) and not isinstance(value, bool)
     if isinstance(shape, _Maybe):
         return None if value is None else _accept(value, shape.item, what)
@@ -765,7 +898,8 @@ def _accept(value: Any, shape: Any, what: str) -> Any:
         return _within(_accept(value, int, what), shape.low, shape.high, what)
     if isinstance(shape, _Many):
         if isinstance(value, list | tuple | range):
-            return tuple(_accept(item, shape.item, what) for item in _short(value))
+            _spend(8 + 8 * len(_short(value)))
+            return tuple(_accept(item, shape.item, what) for item in value)
         raise RuleError(f"{what} must be a list, not {value!r}.")
     if is_int and (shape in (int, Fraction) or issubclass(shape, _Scale)):
         return shape(_limited(int(value)))
@@ -1000,6 +1134,7 @@ class _Record(_Frozen):
     _kind: ClassVar[Any]
     _kind_name: ClassVar[str]
     _draft: ClassVar[Any]
+    _bulky: ClassVar[tuple[str, ...]] = ()  # the fields that hold lists
     _modifier_classes: ClassVar[dict[str, type[_Modifier]]]
     # For the story, by attribute: the words for what the board shows, and what it never does.
     _shown: ClassVar[Mapping[str, str]] = {}
@@ -1055,6 +1190,7 @@ class _Record(_Frozen):
 
     def _take(self, given: Mapping[str, Any]) -> None:
         """Finish building a value from what a Python program gave."""
+        _spend(_VALUE_WORK)
         _set(self, "__class__", self._draft)
         for field in self._fields():
             value = given[field.attribute]
@@ -1062,7 +1198,10 @@ class _Record(_Frozen):
                 value = _accept(value, field.shape, field.name)
             setattr(self, field.written or field.attribute, value)
         self.name = _accept(given["name"], str, "name")
-        errata = tuple(sorted(dict(given["errata"]).items()))
+        try:
+            errata = tuple(sorted(dict(given["errata"]).items()))
+        except (TypeError, ValueError):
+            raise RuleError("errata= takes a mapping from a condition to the reason.") from None
         self._extras = _Extras(_accept(given["about"], str, "about"), errata, (), (), {})
         self._handlers, self._unchecked = _NO_HANDLERS, False
         if given["modifiers"]:
@@ -1073,7 +1212,10 @@ class _Record(_Frozen):
         self._verify()
 
     def _attach(self, modifiers: Iterable[_Modifier]) -> None:
-        written = list(modifiers)
+        try:
+            written = list(modifiers)
+        except TypeError:
+            raise RuleError(f"modifiers= takes a list, such as [{modifiers!r}].") from None
         for modifier in written:
             if not isinstance(modifier, _Modifier) or modifier._kind is not self._kind:
                 raise RuleError(f"{modifier!r} is not a modifier of {self._kind_name}.")
@@ -1098,7 +1240,10 @@ class _Record(_Frozen):
         return _accept(changed, field.shape, field.name)
 
     def _verify(self) -> Self:
-        self._check()
+        try:
+            self._check()
+        except RecursionError:
+            raise _too_deep() from None
         for modifier in self._extras.in_force:
             modifier._check(self)
         if self._unchecked:
@@ -1117,6 +1262,7 @@ class _Record(_Frozen):
         _set(self, "_extras", self._extras._replace(errata=errata))
 
     def _remodified(self, modifiers: Iterable[_Modifier]) -> Self:
+        _spend(_VALUE_WORK)
         copy = self._opened()
         copy._attach(modifiers)
         copy._resolve()
@@ -1164,9 +1310,13 @@ class _Record(_Frozen):
     def _as_json(self, saving: bool) -> dict[str, Any]:
         """As part of another value. An entry is marked, to be itself again even if it is edited."""
         key = self._kind.entries._key_of(self) if saving else None
-        return ({_ENTRY: key} if key else {}) | self._to_fields(saving)
+        try:
+            return ({_ENTRY: key} if key else {}) | self._to_fields(saving)
+        except RecursionError:
+            raise _too_deep() from None
 
     def _to_fields(self, saving: bool) -> dict[str, Any]:
+        _spend(_VALUE_WORK)
         document: dict[str, Any] = {"name": self.name}
         for field in self._fields():
             value = self._written(field) if saving else getattr(self, field.attribute)
@@ -1179,8 +1329,11 @@ class _Record(_Frozen):
 
     def to_json(self) -> str:
         """What was written, as JSON text that `from_json` opens in this or any later release."""
-        fields = self._to_fields(saving=True)
-        return json.dumps({"format": _FORMAT, "kind": self._kind_name, "value": fields})
+        try:
+            fields = self._to_fields(saving=True)
+            return json.dumps({"format": _FORMAT, "kind": self._kind_name, "value": fields})
+        except RecursionError:
+            raise _too_deep() from None
 
     @classmethod
     def from_json(cls, saved: str | bytes | Mapping[str, Any]) -> Self:
@@ -1222,20 +1375,32 @@ class _Record(_Frozen):
         """What makes two values equal."""
         raise NotImplementedError
 
+    def _weighed_key(self) -> tuple[object, ...]:
+        _spend(_PART_WORK)
+        for attribute in self._bulky:
+            _weighed(getattr(self, attribute))
+        return self._key()
+
     def __eq__(self, other: object) -> bool:
-        return self is other or (
-            isinstance(other, self._kind)
-            and self.name == other.name
-            and self._key() == other._key()
-            and self._extras[:3] == other._extras[:3]
-        )
+        try:
+            return self is other or (
+                isinstance(other, self._kind)
+                and self.name == other.name
+                and self._weighed_key() == other._key()
+                and self._extras[:3] == other._extras[:3]
+            )
+        except RecursionError:
+            raise _too_deep() from None
 
     def __setstate__(self, state: tuple[None, Mapping[str, object]]) -> None:
         for slot, value in state[1].items():
             _set(self, slot, value)
 
     def __hash__(self) -> int:
-        return hash((self.name, self._key(), self.modifiers))
+        try:
+            return hash((self.name, self._weighed_key(), self.modifiers))
+        except RecursionError:
+            raise _too_deep() from None
 
     def __str__(self) -> str:
         return self.name
@@ -1260,13 +1425,15 @@ def _read_saved(saved: Any, what: str) -> Mapping[str, Any]:
     return document
 
 
-def _handled(event: str, owners: Iterable[_Record]) -> bool:
-    return any(event in owner._handlers for owner in owners)
+def _handled(event: str, owners: Sequence[_Record]) -> bool:
+    return any(event in owner._handlers for owner in _scanned(owners))
 
 
 def _verified(value: _T) -> _T:
     """A rule's result, once any changed copies in it have met their conditions."""
     if isinstance(value, tuple):
+        if len(value) > _FEW:
+            _spend(4 * len(value))
         for item in value:
             _verified(item)
     elif isinstance(value, _Record) and value._unchecked:
@@ -1424,7 +1591,8 @@ class _Trace:
         self._introduced: set[tuple[str, tuple[_Modifier, ...]]] = set()
 
     def step(self, text: str) -> None:
-        self.lines.append(TraceLine("step", " ".join(text.split())))
+        self.lines.append(TraceLine("step", " ".join(_weighed(text, 6).split())))
+        _spend(_VALUE_WORK)
 
     def roll(self, what: str, throws: Sequence[Sequence[int]], total: int) -> None:
         """`throws` has each die's faces: more than one if it exploded."""
@@ -1449,15 +1617,17 @@ class _Trace:
 
     def introduce(self, *values: object) -> None:
         """Say, once for each value, what its modifiers did to its fields."""
-        for value in values:
-            if isinstance(value, tuple):
-                self.introduce(*value)
+        pending = list(reversed(values))
+        while pending:
+            _spend(8)
+            if isinstance(value := pending.pop(), tuple):
+                pending += reversed(value)
             elif isinstance(value, _Record):
                 if (value.name, value.modifiers) not in self._introduced:
                     self._introduced.add((value.name, value.modifiers))
                     self.lines += (TraceLine("modifier", text) for text in _field_changes(value))
                 # A list in a value is stock that it may never use.
-                self.introduce(*(part for part in value._key() if isinstance(part, _Record)))
+                pending += (part for part in reversed(value._key()) if isinstance(part, _Record))
 
 
 def _spaced(name: str) -> str:
@@ -1501,7 +1671,7 @@ class _Story:
     def say(self, text: str) -> None:
         if len(self.lines) >= _MOST_ITEMS:
             raise _past_limit("The story has too many lines", _MOST_ITEMS)
-        if line := " ".join(text.split()):
+        if line := " ".join(_weighed(text, 6).split()):
             self.lines.append(line)
             if self.listener:
                 self.listener()
@@ -1671,7 +1841,7 @@ def _offered(
     name: str, by: object, options: Sequence[Any], default: object, prompt: Callable[[], str] | str
 ) -> _Choice:
     words = " ".join((prompt if isinstance(prompt, str) else prompt()).split())
-    return _Choice(name, by, tuple(_short(options[: _MOST_ITEMS + 1])), default, words)
+    return _Choice(name, by, tuple(_scanned(_short(options[: _MOST_ITEMS + 1]))), default, words)
 
 
 def _is_as_saved(option: object, saved: object) -> bool:
@@ -1746,6 +1916,12 @@ class Table:
             raise RuleError("A table takes its dice from one of seed=, rng= and dice=.")
         if not isinstance(seed, int | str | None):
             raise RuleError(f"A seed is a whole number or a text, not {seed!r}.")
+        if rng is not None and not hasattr(rng, "randint"):
+            raise RuleError(f"rng= takes a random.Random, not {rng!r}.")
+        if dice is not None and not hasattr(dice, "__iter__"):
+            raise RuleError(f"dice= takes a list of faces, not {dice!r}.")
+        if choose and not callable(choose):
+            raise RuleError(f"choose= takes a function of the choice, not {choose!r}.")
         self._seed = seed
         self._rng: Any = rng or (random if seed is None else random.Random(seed))
         self._bits: Callable[[int], int] = getattr(self._rng, "getrandbits", random.getrandbits)
@@ -1803,7 +1979,7 @@ class Table:
             table = cls(**{**kept, "ask": True, **options})
             for sides in document.get("drawn", ()) if own_dice else ():
                 table._index(int(sides))
-        except (KeyError, TypeError, ValueError) as error:
+        except (KeyError, TypeError, ValueError, OverflowError) as error:
             raise RuleError(f"This is not a saved choice: {error!r}.") from None
         table._replay, table._resumed = deque(faces), deque(answers)
         table._open, table._direct = open_choice, False
@@ -1813,7 +1989,10 @@ class Table:
         """Count one pass of a loop."""
         self._steps += 1
         if self._steps > _MOST_STEPS:
-            raise _past_limit("The rule has made too many loop passes and calls", _MOST_STEPS)
+            self._overrun()
+
+    def _overrun(self) -> None:
+        raise _past_limit("The rule has made too many loop passes and calls", _MOST_STEPS)
 
     def _passes(self, items: Iterable[_T]) -> Iterator[_T]:
         for item in items:
@@ -1847,6 +2026,7 @@ class Table:
         return int(self._rng.randint(1, sides)) - 1
 
     def _face(self, die: _Die) -> int:
+        _spend(_THROW_WORK)
         if self._thrower:
             self._call_for(1, die)
         if self._replay:
@@ -1877,6 +2057,7 @@ class Table:
         throws: list[list[int]] = []
         for count, die in dice._groups:
             if self._direct and not die.depth:
+                _spend(_DIE_WORK * count + 8)
                 shown, sides = die.faces, len(die.faces)
                 bits, width = self._bits, sides.bit_length()
                 while count:
@@ -1910,7 +2091,7 @@ class Table:
 
     def _total(self, count: int, sides: int) -> int:
         """Roll ordinary dice, where only their sum is wanted."""
-        if not self._direct or not 0 <= count <= _MOST_DICE:
+        if not self._direct or not 0 <= count <= _FEW:
             return self._roll(_dice(count, sides)).total
         # Drawing until the bits fit gives the faces of `randint`, in a third of the time.
         total, bits, width = count, self._bits, sides.bit_length()
@@ -1932,6 +2113,7 @@ class Table:
         return first + 1, second + 1
 
     def _reroll(self, pool: Pool, on: Container[int], most: int = _MOST_DICE) -> Pool:
+        _spend(len(pool.faces) * _test_work(on))
         faces: list[int] = []
         dice: list[_Die] = []
         for face, die in zip(pool.faces, pool._each_die(), strict=True):
@@ -1968,6 +2150,7 @@ class Table:
         if not 0 <= count <= len(items):
             raise RuleError(f"There is no drawing {count} from a list of {len(items)}.")
         left = list(items)
+        _spend(len(left) * (1 + count // 256))
         return tuple(left.pop(self._place(left)) for _ in range(count))
 
     def _place(self, items: Sequence[object], weights: Sequence[int] | None = None) -> int:
@@ -1994,7 +2177,7 @@ class Table:
     ) -> _T:
         if options and not options[1:2]:  # a range may be too long for `len`
             return options[0]
-        if default not in options:
+        if default not in (_scanned(options) if type(options) is tuple else options):
             if not options:
                 raise RuleError(f"There is nothing to choose from for {name}.")
             raise RuleError(f"The default for {name} is not among its options.")
@@ -2058,10 +2241,21 @@ def _begin(table: Table | None, *arguments: object) -> Table:
     return table
 
 
+class _Aside(Table):
+    """Its steps are paid for as work, a few at a time, by whichever call is under way."""
+
+    __slots__ = ()
+
+    def _overrun(self) -> None:
+        _spend(12 * (self._steps - _MOST_STEPS + _FEW))
+        self._steps = _MOST_STEPS - _FEW
+
+
 def _aside() -> Table:
-    """A table for work that needs no dice, apart from any call that is under way."""
-    table = Table.__new__(Table)
-    table._steps = 0
+    """A table for work that needs no dice, and leaves no trace."""
+    _spend(_PART_WORK)
+    table = _Aside.__new__(_Aside)
+    table._steps = _MOST_STEPS - _FEW
     table._trace = table._story = table._board = None
     return table
 
@@ -2607,6 +2801,7 @@ class Style(_Record, name="Style"):
         "needs_a_weapon",
         "symbol",
     )
+    _bulky = ("attack_stats", "defense_stats", "damage_stats")
 
     entries: ClassVar[_Entries[Style]] = _Entries("Style")
 
@@ -2798,7 +2993,7 @@ class Pick(_Record, name="Pick"):
     def _check(self) -> None:
         if self.style._unchecked:
             self.style._verify()
-        if self.stat not in _stats_for(_aside(), self.style, self.purpose):
+        if self.stat not in _scanned(_stats_for(_aside(), self.style, self.purpose)):
             self._breach(
                 None,
                 "#1",
@@ -2912,6 +3107,15 @@ class Character(_Record, name="Character"):
         "techniques",
         "willpower",
         "wits",
+    )
+    _bulky = (
+        "further_stats",
+        "picks",
+        "techniques",
+        "bought_stats",
+        "bought_techniques",
+        "masteries",
+        "skills",
     )
 
     entries: ClassVar[_Entries[Character]] = _Entries("Character")
@@ -3075,7 +3279,7 @@ class Character(_Record, name="Character"):
 
     @property
     def shared_points(self) -> int:
-        return _limited(sum(self.first_stats)) - max(_filled(self.first_stats))
+        return _limited(sum(_scanned(self.first_stats))) - max(_filled(self.first_stats))
 
     @property
     def skill_total(self) -> int:
@@ -3104,7 +3308,7 @@ class Character(_Record, name="Character"):
             lambda table: _gathered(
                 technique
                 for technique in table._passes(self.techniques)
-                if technique.style not in self.styles
+                if technique.style not in _scanned(self.styles)
             )
         )
 
@@ -3515,6 +3719,7 @@ class Fighter(_Record, name="Fighter"):
         "wits",
         "zone",
     )
+    _bulky = ("further_stats", "picks", "masteries", "skills", "styles", "techniques", "ratings")
 
     entries: ClassVar[_Entries[Fighter]] = _Entries("Fighter")
 
@@ -4015,6 +4220,7 @@ class Technique(_Record, name="Technique"):
         "style",
         "use",
     )
+    _bulky = ("crosses",)
 
     entries: ClassVar[_Entries[Technique]] = _Entries("Technique")
 
@@ -4707,6 +4913,7 @@ class Volley(_Record, name="Volley"):
     """What came of one attack on several targets."""
 
     __slots__ = ("attacker", "blows")
+    _bulky = ("blows",)
 
     entries: ClassVar[_Entries[Volley]] = _Entries("Volley")
 
@@ -4889,6 +5096,7 @@ class Feat(_Record, name="Feat"):
     """What came of a Misc technique."""
 
     __slots__ = ("illusions", "sensed", "success", "target", "user")
+    _bulky = ("illusions",)
 
     entries: ClassVar[_Entries[Feat]] = _Entries("Feat")
 
@@ -5070,6 +5278,7 @@ class _Cue(_Record, name="Cue"):
 
 class _Scene(_Record, name="Scene"):
     __slots__ = ("cues", "fighters")
+    _bulky = ("fighters", "cues")
 
     entries: ClassVar[_Entries[_Scene]] = _Entries("Scene")
 
@@ -5143,6 +5352,7 @@ class Encounter(_Record, name="Encounter"):
     """
 
     __slots__ = ("distance", "foes", "party")
+    _bulky = ("party", "foes")
 
     entries: ClassVar[_Entries[Encounter]] = _Entries("Encounter")
 
@@ -6931,7 +7141,11 @@ class Damaging(_Modifier, on=Technique, name="Damaging"):
                     _text(
                         defender.name,
                         " strikes back, and rolls ",
-                        _told(_aside(), throw.faces, throw.total - _limited(sum(throw.faces))),
+                        _told(
+                            _aside(),
+                            throw.faces,
+                            throw.total - _limited(sum(_scanned(throw.faces))),
+                        ),
                         ".",
                     )
                 )
@@ -7170,7 +7384,7 @@ class Movement(_Modifier, on=Technique, name="Movement"):
         barrier: Barrier | None = task.barrier
         if not user.can_move and not (owner._has(Teleport) and user._without(Grappled).can_move):
             obstacle = _text(user.name, " can't move.")
-        elif barrier is not None and barrier not in owner.crosses:
+        elif barrier is not None and barrier not in _scanned(owner.crosses):
             obstacle = _text(owner.name, " can't get past this barrier: ", barrier, ".")
         return obstacle
 
@@ -7317,7 +7531,7 @@ class Detecting(_Modifier, on=Technique, name="Detecting"):
     ) -> tuple[Fighter, Fighter | None, bool, tuple[Illusion, ...]]:
         if target is None or _zones_between(table, user, target) > self.level:
             return user, target, sensed, illusions
-        if owner.senses_all or owner.style in target.styles:
+        if owner.senses_all or owner.style in _scanned(target.styles):
             sensed = True
             if table._story:
                 table._story.say(_text(user.name, " senses ", _some(target).name, "."))
@@ -8150,7 +8364,7 @@ class Grappled(_Modifier, on=Fighter, name="Grappled"):
             for other in table._passes(everyone)
             if other.standing and other.zone == owner.zone and other != owner
         )
-        if self.holder not in near:
+        if self.holder not in _weighed(near):
             fighter = fighter._without(Grappled)
         return fighter
 
@@ -8651,7 +8865,9 @@ def _told(table: Table, thrown: tuple[int, ...], bonus: int) -> str:
         else ""
     )
     added = "" if bonus == 0 else _text(", ", "plus" if bonus > 0 else "minus", " ", abs(bonus))
-    return _text(first, _item(thrown, last), added, ", for ", _limited(sum(thrown)) + bonus)
+    return _text(
+        first, _item(thrown, last), added, ", for ", _limited(sum(_scanned(thrown))) + bonus
+    )
 
 
 def _try_luck(table: Table, throw: _Throw, target: int) -> _Throw:
@@ -9189,7 +9405,9 @@ def _move(table: Table, fighter: Fighter, most: int, goal: int) -> Fighter:
         ),
         lambda table: (
             _gathered(
-                _text("Stay in zone ", each) if each == fighter.zone else _text("Zone ", each)
+                _stored(
+                    _text("Stay in zone ", each) if each == fighter.zone else _text("Zone ", each)
+                )
                 for each in table._passes(_through(first, last))
             ),
             _UNSET,
@@ -9223,9 +9441,12 @@ def _away_from(table: Table, fighter: Fighter, other: Fighter, decider: Fighter)
         1,
         lambda: _text("From the same zone, choose which way along the line (", fighter.name, ")."),
         lambda table: (
-            (_text("To zone ", fighter.zone + 1), _text("To zone ", fighter.zone - 1)),
+            (
+                _stored(_text("To zone ", fighter.zone + 1)),
+                _stored(_text("To zone ", fighter.zone - 1)),
+            ),
             -1 if fighter.side == "party" else 1,
-            True,
+            True
         ),
     )
 
@@ -9353,12 +9574,12 @@ def _obstacle_to(
 def _want_of_training(table: Table, user: Fighter, technique: Technique) -> str | None:
     table._steps += 1
     if technique.improvised:
-        if technique.style in user.styles:
+        if technique.style in _scanned(user.styles):
             return None
         return _text(
             user.name, " needs Proficiency in ", technique.style.name, " to improvise in it."
         )
-    if technique in user.techniques or not user.only_known:
+    if technique in _scanned(user.techniques) or not user.only_known:
         return None
     return _text(user.name, " does not know ", technique.name, ".")
 
@@ -10057,7 +10278,9 @@ def _damage_told(table: Table, attacker: Fighter, thrown: tuple[int, ...], damag
     table._steps += 1
     if len(thrown) == 0:
         return _text("The damage is ", damage)
-    return _text("The damage dice show ", _told(table, thrown, damage - _limited(sum(thrown))))
+    return _text(
+        "The damage dice show ", _told(table, thrown, damage - _limited(sum(_scanned(thrown))))
+    )
 
 
 def _past_armor(
@@ -10197,7 +10420,7 @@ def _area_attack(
         blows = _short(blows + (blow,))
     if "_on_used" in attacker._handlers or "_on_used" in technique._handlers:
         attacker = _trigger_used(table, (attacker, technique), attacker)
-    return Volley._make(attacker, blows)
+    return Volley._make(attacker, blows=_stored(blows))
 
 
 def _trigger_planning(
@@ -10503,10 +10726,12 @@ def _fight_round(table: Table, fighters: tuple[Fighter, ...]) -> tuple[Fighter, 
     scene = _between_turns(
         table,
         _Scene._make(
-            fighters=ready,
-            cues=_gathered(
-                _Cue._make(actor=place, delay=0, technique=None, bonus=0, target=None)
-                for place in table._passes(_places(table, fighters))
+            fighters=_stored(ready),
+            cues=_stored(
+                _gathered(
+                    _Cue._make(actor=place, delay=0, technique=None, bonus=0, target=None)
+                    for place in table._passes(_places(table, fighters))
+                )
             ),
         ),
     )
@@ -10532,15 +10757,17 @@ def _initiative_told(table: Table, fighters: tuple[Fighter, ...]) -> tuple[str, 
     order: tuple[_Cue, ...] = _in_order(
         table,
         _Scene._make(
-            fighters,
-            cues=_gathered(
-                _Cue._make(actor=place, delay=0, technique=None, bonus=0, target=None)
-                for place in table._passes(_places(table, fighters))
+            fighters=_stored(fighters),
+            cues=_stored(
+                _gathered(
+                    _Cue._make(actor=place, delay=0, technique=None, bonus=0, target=None)
+                    for place in table._passes(_places(table, fighters))
+                )
             ),
         ),
     )
     return _gathered(
-        _text(_item(fighters, cue.actor).name, " ", _item(fighters, cue.actor).initiative)
+        _stored(_text(_item(fighters, cue.actor).name, " ", _item(fighters, cue.actor).initiative))
         for cue in table._passes(order)
     )
 
@@ -10550,13 +10777,19 @@ def _next_count(table: Table, scene: _Scene) -> _Scene:
     before: tuple[Fighter, ...] = scene.fighters
     cue = _item(scene.cues, 0)
     scene = scene._set_cues(
-        _gathered(
-            _item(scene.cues, place) for place in table._passes(_through(1, len(scene.cues) - 1))
+        _stored(
+            _gathered(
+                _item(scene.cues, place)
+                for place in table._passes(_through(1, len(scene.cues) - 1))
+            )
         )
     )
     scene = scene._set_fighters(
-        _gathered(
-            _counted(table, each, _due(table, scene, cue), before) for each in table._passes(before)
+        _stored(
+            _gathered(
+                _counted(table, each, _due(table, scene, cue), before)
+                for each in table._passes(before)
+            )
         )
     )
     technique: Technique | None = cue.technique
@@ -10573,7 +10806,7 @@ def _between_turns(table: Table, scene: _Scene) -> _Scene:
     table._steps += 1
     if table._board:
         scene = scene._set_fighters(table._board.pause(scene.fighters))
-    scene = scene._set_cues(_in_order(table, scene))
+    scene = scene._set_cues(_stored(_in_order(table, scene)))
     if (
         len(scene.cues) > 0
         and _item(scene.fighters, 0).in_encounter
@@ -10824,7 +11057,8 @@ def _declare_defense(table: Table, fighter: Fighter) -> Fighter:
         lambda: _text("Declare the defense that you will use all round (", fighter.name, ")."),
         lambda table: (
             _gathered(
-                _option_label(table, fighter, each) for each in table._passes(_short(known + last))
+                _stored(_option_label(table, fighter, each))
+                for each in table._passes(_short(known + last))
             ),
             _sensible_defense(table, fighter, defenses, offer, table._on_board(Fighter)),
             False
@@ -10901,7 +11135,8 @@ def _offer_hurry(table: Table, scene: _Scene) -> _Scene:
             ),
             lambda table: (
                 _gathered(
-                    _hurry_label(table, each) for each in table._passes(_through(0, most_hurry))
+                    _stored(_hurry_label(table, each))
+                    for each in table._passes(_through(0, most_hurry))
                 ),
                 _UNSET,
                 True
@@ -10909,13 +11144,15 @@ def _offer_hurry(table: Table, scene: _Scene) -> _Scene:
         )
         if levels > 0:
             scene = scene._set_fighters(
-                _with_item(
-                    scene.fighters,
-                    actor,
-                    _hurry(table, fighter, _within(levels, 1, None, "levels")),
+                _stored(
+                    _with_item(
+                        scene.fighters,
+                        actor,
+                        _hurry(table, fighter, _within(levels, 1, None, "levels")),
+                    )
                 )
             )
-            scene = scene._set_cues(_in_order(table, scene))
+            scene = scene._set_cues(_stored(_in_order(table, scene)))
         asked = _short(asked + (actor,))
         waiting = _able_to_hurry(table, scene, asked)
     return scene._verify() if scene._unchecked else scene
@@ -10936,7 +11173,7 @@ def _able_to_hurry(table: Table, scene: _Scene, asked: tuple[int, ...]) -> tuple
         cue.actor
         for cue in table._passes(scene.cues)
         if cue.actor != _item(scene.cues, 0).actor
-        and cue.actor not in asked
+        and cue.actor not in _scanned(asked)
         and _allows_hurry(table, cue.technique)
         and _allows_hurry(table, _item(scene.fighters, cue.actor).defense)
     )
@@ -10983,18 +11220,20 @@ def _take_turn(table: Table, scene: _Scene, actor: int) -> _Scene:
                     ").",
                 )
             )
-        scene = scene._set_fighters(_with_item(scene.fighters, actor, _lose_turn(table, fighter)))
+        scene = scene._set_fighters(
+            _stored(_with_item(scene.fighters, actor, _lose_turn(table, fighter)))
+        )
         return scene._verify() if scene._unchecked else scene
     action: Technique | None = _pick_action(table, scene.fighters, actor)
     if action is None:
         scene = scene._set_fighters(
-            _with_item(scene.fighters, actor, _regroup(table, scene.fighters, actor))
+            _stored(_with_item(scene.fighters, actor, _regroup(table, scene.fighters, actor)))
         )
         return scene._verify() if scene._unchecked else scene
     if fighter.in_encounter:
         fighter = fighter._set_intent(action)
     windup = _declare(table, fighter, action)
-    scene = scene._set_fighters(_with_item(scene.fighters, actor, windup.user))
+    scene = scene._set_fighters(_stored(_with_item(scene.fighters, actor, windup.user)))
     cue = _Cue._make(actor, delay=windup.delay, technique=action, bonus=windup.bonus, target=None)
     if windup.delay > 0:
         if trace:
@@ -11016,7 +11255,7 @@ def _take_turn(table: Table, scene: _Scene, actor: int) -> _Scene:
                     ".",
                 )
             )
-        scene = scene._set_cues(_short(scene.cues + (cue,)))
+        scene = scene._set_cues(_stored(_short(scene.cues + (cue,))))
         return scene._verify() if scene._unchecked else scene
     return _take_effect(table, scene, cue, action)
 
@@ -11061,7 +11300,7 @@ def _pick_action(table: Table, fighters: tuple[Fighter, ...], actor: int) -> Tec
         ),
         lambda table: (
             _gathered(
-                _option_label(table, fighter, each)
+                _stored(_option_label(table, fighter, each))
                 for each in table._passes(_short(techniques + no_technique))
             ),
             _sensible_action(table, fighters, actor, usable, offer),
@@ -11107,8 +11346,10 @@ def _take_effect(table: Table, scene: _Scene, cue: _Cue, technique: Technique) -
                 "Whatever you did with your turn, end it by trying to shake off being Restrained, Confused,\nBlinded or Grappled."
             )
         scene = scene._set_fighters(
-            _with_item(
-                scene.fighters, cue.actor, _shake_off(table, _item(scene.fighters, cue.actor))
+            _stored(
+                _with_item(
+                    scene.fighters, cue.actor, _shake_off(table, _item(scene.fighters, cue.actor))
+                )
             )
         )
         return scene._verify() if scene._unchecked else scene
@@ -11154,7 +11395,7 @@ def _launch(table: Table, scene: _Scene, cue: _Cue, technique: Technique) -> _Sc
         table, owners, _item(scene.fighters, actor), _item(scene.fighters, first)
     )
     if _handled("_on_closing", owners):
-        scene = scene._set_fighters(_with_item(scene.fighters, actor, new_user))
+        scene = scene._set_fighters(_stored(_with_item(scene.fighters, actor, new_user)))
     others: tuple[int, ...] = _targets_for(table, scene.fighters, actor, technique, False)
     targets: tuple[int, ...] = _gathered(place for place in table._passes(others) if place == first)
     others = _gathered(place for place in table._passes(others) if place != first)
@@ -11173,7 +11414,7 @@ def _launch(table: Table, scene: _Scene, cue: _Cue, technique: Technique) -> _Sc
     owners_2 = (_item(scene.fighters, actor), technique)
     new_user_2 = _trigger_used(table, owners_2, _item(scene.fighters, actor))
     if _handled("_on_used", owners_2):
-        scene = scene._set_fighters(_with_item(scene.fighters, actor, new_user_2))
+        scene = scene._set_fighters(_stored(_with_item(scene.fighters, actor, new_user_2)))
     return scene._verify() if scene._unchecked else scene
 
 
@@ -11198,8 +11439,8 @@ def _strike(table: Table, scene: _Scene, cue: _Cue, technique: Technique, target
     blow = _clash(
         table, _item(scene.fighters, cue.actor), technique, defender, defender.defense, cue.bonus
     )
-    scene = scene._set_fighters(_with_item(scene.fighters, cue.actor, blow.attacker))
-    scene = scene._set_fighters(_with_item(scene.fighters, target, blow.defender))
+    scene = scene._set_fighters(_stored(_with_item(scene.fighters, cue.actor, blow.attacker)))
+    scene = scene._set_fighters(_stored(_with_item(scene.fighters, target, blow.defender)))
     if blow.redirected:
         others: tuple[int, ...] = _gathered(
             place
@@ -11214,22 +11455,28 @@ def _strike(table: Table, scene: _Scene, cue: _Cue, technique: Technique, target
             turned = _redirect(
                 table, blow.defender, technique, _item(scene.fighters, victim), cue.bonus
             )
-            scene = scene._set_fighters(_with_item(scene.fighters, target, turned.attacker))
-            scene = scene._set_fighters(_with_item(scene.fighters, victim, turned.defender))
+            scene = scene._set_fighters(
+                _stored(_with_item(scene.fighters, target, turned.attacker))
+            )
+            scene = scene._set_fighters(
+                _stored(_with_item(scene.fighters, victim, turned.defender))
+            )
             return scene._verify() if scene._unchecked else scene
     wait: int | None = blow.retry_after
     if wait is not None and cue.target is None:
         scene = scene._set_cues(
-            _short(
-                scene.cues
-                + (
-                    _Cue._make(
-                        actor=cue.actor,
-                        delay=cue.delay + wait,
-                        technique=technique,
-                        bonus=cue.bonus,
-                        target=target,
-                    ),
+            _stored(
+                _short(
+                    scene.cues
+                    + (
+                        _Cue._make(
+                            actor=cue.actor,
+                            delay=cue.delay + wait,
+                            technique=technique,
+                            bonus=cue.bonus,
+                            target=target,
+                        ),
+                    )
                 )
             )
         )
@@ -11291,9 +11538,11 @@ def _work_feat(table: Table, scene: _Scene, actor: int, technique: Technique) ->
         Task._make(zones=None, barrier=None, brawn=None, delicate=False),
     )
     scene = scene._set_fighters(
-        _with_item(scene.fighters, place, feat.target if feat.target is not None else feat.user)
+        _stored(
+            _with_item(scene.fighters, place, feat.target if feat.target is not None else feat.user)
+        )
     )
-    scene = scene._set_fighters(_with_item(scene.fighters, actor, feat.user))
+    scene = scene._set_fighters(_stored(_with_item(scene.fighters, actor, feat.user)))
     return scene._verify() if scene._unchecked else scene
 
 
@@ -11415,7 +11664,7 @@ def _pick_further_target(
         ),
         lambda table: (
             _gathered(
-                name if name is not None else "No one"
+                _stored(name if name is not None else "No one")
                 for name in table._passes(_short(names + nobody))
             ),
             _sensible_target(table, fighters, actor, candidates),
@@ -11550,8 +11799,8 @@ def _take_the_field(table: Table, fighter: Fighter, side: str, zone: int) -> Fig
     if build is not None:
         name = fighter.name
         fighter = _enlist(table, build)
-        fighter = fighter._set_name(name)
-    fighter = fighter._set_side(side)
+        fighter = fighter._set_name(_stored(name))
+    fighter = fighter._set_side(_stored(side))
     fighter = fighter._set_zone(fighter.zone + zone)
     fighter = fighter._set_in_encounter(True)
     return fighter._verify() if fighter._unchecked else fighter
@@ -11575,7 +11824,7 @@ def _offer_to_improvise(table: Table, fighter: Fighter, use: Use) -> tuple[Techn
 
 def _is_offer(table: Table, fighter: Fighter, option: Technique) -> bool:
     table._steps += 1
-    return option.improvised and option not in fighter.techniques
+    return option.improvised and option not in _scanned(fighter.techniques)
 
 
 def _option_label(table: Table, fighter: Fighter, option: Technique | None) -> str:
@@ -11630,9 +11879,11 @@ def _improvise(table: Table, fighter: Fighter, uses: tuple[Use, ...]) -> Techniq
         _item(drafts, 0),
         lambda: _text("Choose what to improvise (", fighter.name, ")."),
         lambda table: (
-            _gathered(_text(each.style.name, " ", each.use) for each in table._passes(drafts)),
+            _gathered(
+                _stored(_text(each.style.name, " ", each.use)) for each in table._passes(drafts)
+            ),
             _sensible_draft(table, fighter, drafts, table._on_board(Fighter)),
-            False,
+            False
         ),
     )
     for _ in _through(1, _most_improvised_steps):
@@ -11662,9 +11913,11 @@ def _embellish(table: Table, fighter: Fighter, draft: Technique) -> Technique:
                 "Add a modifier, or use it as it is (", _draft_told(_aside(), draft), ")."
             ),
             lambda table: (
-                _gathered(_addition_label(table, draft, each) for each in table._passes(options)),
+                _gathered(
+                    _stored(_addition_label(table, draft, each)) for each in table._passes(options)
+                ),
                 _sensible_draft(table, fighter, options, table._on_board(Fighter)),
-                False,
+                False
             ),
         )
     )
@@ -11676,7 +11929,7 @@ def _addition_label(table: Table, draft: Technique, next: Technique) -> str:
         return "Done"
     price = next.cost - draft.cost
     gained: tuple[_Modifier, ...] = _gathered(
-        each for each in table._passes(next.modifiers) if each not in draft.modifiers
+        each for each in table._passes(next.modifiers) if each not in _scanned(draft.modifiers)
     )
     return _text(gained, " (", "+" if price >= 0 else "", price, ")")
 
@@ -11714,7 +11967,7 @@ def _by_name(table: Table, techniques: tuple[Technique, ...]) -> tuple[Technique
     return _verified(
         _sorted_by(
             techniques,
-            _gathered((each.name, each.style.name) for each in table._passes(techniques)),
+            _gathered(_stored((each.name, each.style.name)) for each in table._passes(techniques)),
         )
     )
 
@@ -11835,7 +12088,7 @@ def _toll_of(table: Table, user: Fighter, technique: Technique) -> int:
     if "_on_used" in technique._handlers:
         after = _trigger_used(table, (technique,), after)
     toll = _fatigue_in_hp * (after.new_fatigue - user.new_fatigue) + user.hp - after.hp
-    if after.modifiers == user.modifiers:
+    if after.modifiers == _scanned(user.modifiers):
         return toll
     if _guard_of(table, after) != _guard_of(table, user):
         toll += _condition_in_hp
@@ -11985,7 +12238,7 @@ def _regrouping_worth(table: Table, fighters: tuple[Fighter, ...], actor: int) -
     after = user
     if "_on_regrouping" in after._handlers:
         after = _trigger_regrouping(table, (after,), after)
-    if after.modifiers == user.modifiers:
+    if after.modifiers == _scanned(user.modifiers):
         return 0
     return max(
         _filled(
@@ -12035,7 +12288,7 @@ def _sensible_target(
     technique: Technique | None = _item(fighters, actor).intent
     worths: tuple[int, ...] = (
         _gathered(-_item(fighters, place).hp for place in table._passes(targets))
-        if technique is None or technique.use is _Use_Misc and actor not in candidates
+        if technique is None or technique.use is _Use_Misc and actor not in _scanned(candidates)
         else _worths_of(table, fighters, actor, technique, targets)
     )
     return _item(
@@ -12200,7 +12453,7 @@ def _sensible_draft(
 ) -> Technique:
     table._steps += 1
     worths: tuple[tuple[int, ...], ...] = _gathered(
-        _draft_worth(table, fighter, each, everyone) for each in table._passes(options)
+        _stored(_draft_worth(table, fighter, each, everyone)) for each in table._passes(options)
     )
     return _verified(
         _item(

@@ -16,6 +16,7 @@ from __future__ import annotations
 import json
 import random
 import re
+import sys
 import unicodedata
 from collections import deque
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
@@ -167,6 +168,7 @@ _MOST_SIDES = 1_000
 _MOST_EXPLOSIONS = 100
 _MOST_ITEMS = 100_000
 _MOST_STEPS = 1_000_000
+_MOST_WORK = 100_000_000
 _MOST_DEPTH = 100
 _LARGEST = 2**63
 
@@ -186,6 +188,93 @@ def _unfinished() -> Any:
 def _past_limit(what: str, limit: int | str) -> RuleError:
     shown = limit if isinstance(limit, str) else f"{limit:,}"
     return RuleError(f"{what}; the limit is {shown}.")
+
+
+_T = TypeVar("_T")
+_Sized = TypeVar("_Sized", bound=Sequence[Any])
+
+_FEW = 32  # so many items cost no more than the step that handles them
+_DIE_WORK = 4
+_PART_WORK = 30  # of an item or a group of dice that takes Python code of its own
+_THROW_WORK = 80  # of a die that is thrown on its own, and perhaps traced
+_VALUE_WORK = 60
+_BILL_SIZE = 100_000
+_ACCOUNT = "<work>"
+
+_unbilled = 0
+_last_stored: object = None
+
+
+class _Overworked(RuleError):
+    """Unlike a rule's other failures, it says nothing of the game."""
+
+
+def _spend(work: int) -> None:
+    global _unbilled
+    _unbilled += work
+    if _unbilled > _BILL_SIZE:
+        _bill()
+
+
+def _bill() -> None:
+    """Charge the call from outside that is under way.
+
+    Derived values and conditions run with no table to count on, so the account is kept in that
+    call's frame. It ends with the call, each thread has its own, and opening one costs nothing.
+    """
+    global _unbilled
+    work, _unbilled = _unbilled, 0
+    call = frame = sys._getframe()
+    while frame.f_back and frame.f_code is not _apart.__code__:
+        call = frame if frame.f_globals.get("_spend") is _spend else call
+        frame = frame.f_back
+    account = call.f_locals
+    spent = account[_ACCOUNT] = account.get(_ACCOUNT, 0) + work
+    if spent > _MOST_WORK:
+        _unbilled = _BILL_SIZE  # a call that carries on is stopped again at once
+        what = "The rule has made, copied or compared too many items and dice"
+        raise _Overworked(f"{what}; the limit is {_MOST_WORK:,} units of work.")
+
+
+def _apart(work: Callable[[], _T]) -> _T:
+    """Within a call, work that makes many calls, each of which has an account of its own."""
+    return work()
+
+
+def _scanned(items: _Sized) -> _Sized:
+    """A list or a text that is about to be looked through."""
+    if len(items) > _FEW:
+        _spend(len(items) // _FEW if isinstance(items, str) else len(items))
+    return items
+
+
+def _weighed(value: _T, rate: int = 1) -> _T:
+    """A value whose lists and texts are about to be looked through, to any depth."""
+    if isinstance(value, tuple):
+        _spend(16 + rate * len(value))
+        if value and isinstance(value[0], tuple | str | None):
+            for item in value:
+                _weighed(item, rate)
+    elif isinstance(value, str):
+        _spend(4 + rate * len(value) // 3)
+    return value
+
+
+def _stored(value: _T) -> _T:
+    """A list or a text that becomes part of another value, and so may stay in memory.
+
+    It counts to any depth, or a list of two of the last could double for nothing.
+    """
+    global _last_stored
+    if value is _last_stored:
+        return value
+    _last_stored = value
+    return _weighed(value, 2)
+
+
+def _too_deep() -> RuleError:
+    what = "Values are nested too deeply to compare, check or save"
+    return RuleError(f"{what}; the limit is about 200.")
 
 
 _LOOSE_CHARACTERS = {
@@ -300,10 +389,16 @@ class _Die(NamedTuple):
 
     def exploding(self, depth: int, on: Container[int] | None, apart: bool = False) -> _Die:
         plain = _Die(self.faces, self.sign)
+        _spend(_PART_WORK + (0 if on is None else len(self.faces) * _test_work(on)))
         faces = plain.triggers if on is None else tuple(sorted({f for f in self.faces if f in on}))
         if not (depth and faces):
             return plain
         return _Die(self.faces, self.sign, depth, () if faces == plain.triggers else faces, apart)
+
+
+def _test_work(faces: Container[int]) -> int:
+    """Of asking whether one face is among these."""
+    return 2 + len(faces) // 2 if isinstance(faces, tuple) else 2
 
 
 def _faces_written(faces: tuple[int, ...]) -> str:
@@ -328,6 +423,8 @@ class Dice:
 
     @classmethod
     def parse(cls, text: str) -> Dice:
+        if not isinstance(text, str):
+            raise RuleError(f'Dice are written as a text, like "2d6 + 1", not {text!r}.')
         rest = "".join(text.replace("\u2212", "-").replace("D", "d").replace("df", "dF").split())
         dice = cls()
         while term := _DICE_TERM.match(rest):
@@ -351,6 +448,7 @@ class Dice:
 
     def __add__(self, other: Dice) -> Dice:
         groups = list(self._groups)
+        _spend(8 * (len(groups) + len(other._groups)))
         for count, die in other._groups:
             if groups and groups[-1][1] == die:
                 count += groups.pop()[0]
@@ -360,12 +458,14 @@ class Dice:
 
     def __neg__(self) -> Dice:
         groups = tuple((count, die._replace(sign=-die.sign)) for count, die in self._groups)
+        _spend(_PART_WORK * len(groups))
         return Dice(groups, -self._bonus)
 
     def __sub__(self, other: Dice) -> Dice:
         return self + -other
 
     def __str__(self) -> str:
+        _spend(_PART_WORK * len(self._groups))
         terms = [f"{'+' if die.sign > 0 else '-'} {die.written(n)}" for n, die in self._groups]
         if self._bonus or not terms:
             terms.append(f"{'-' if self._bonus < 0 else '+'} {abs(self._bonus)}")
@@ -387,12 +487,14 @@ class Pool:
         self._dice = dice
 
     def _each_die(self) -> list[_Die]:
+        _spend(8 * len(self.faces))
         return [die for count, die in self._dice._groups for _ in range(count)]
 
     def __int__(self) -> int:
         return self.total
 
     def __eq__(self, other: object) -> bool:
+        _spend(8 + len(self.faces))
         return isinstance(other, Pool) and (self.faces, self._dice) == (other.faces, other._dice)
 
     def __hash__(self) -> int:
@@ -451,6 +553,7 @@ def _digits(dice: Dice) -> Dice:
         numbers = [10 * number + face for number in numbers for face in die.faces]
         if len(numbers) > _MOST_SIDES or numbers[-1] > _LARGEST:
             raise _past_limit(f"As digits, {dice} has too many sides", _MOST_SIDES)
+    _spend(_DIE_WORK * len(numbers))
     faces = _Digits(numbers)
     faces.dice = dice
     return Dice(((1, _Die(faces)),))
@@ -469,9 +572,7 @@ def _explode(dice: Dice, depth: int, on: Container[int] | None = None, apart: bo
     return Dice() + Dice(groups, dice._bonus)
 
 
-_T = TypeVar("_T")
 _Number = TypeVar("_Number", int, Fraction)
-_Sized = TypeVar("_Sized", bound=Sequence[Any])
 
 
 def _limited(value: _Number) -> _Number:
@@ -481,9 +582,13 @@ def _limited(value: _Number) -> _Number:
 
 
 def _short(items: _Sized) -> _Sized:
-    if len(items) > _MOST_ITEMS:
-        what = "A text has {:,} characters" if isinstance(items, str) else "A list has {:,} items"
-        raise _past_limit(what.format(len(items)), _MOST_ITEMS)
+    """A list or a text that has just been copied, which is far quicker than reading it."""
+    if len(items) > _FEW:
+        is_text = isinstance(items, str)
+        if len(items) > _MOST_ITEMS:
+            what = "A text has {:,} characters" if is_text else "A list has {:,} items"
+            raise _past_limit(what.format(len(items)), _MOST_ITEMS)
+        _spend(len(items) // (256 if is_text else 12))
     return items
 
 
@@ -540,6 +645,8 @@ def _through(low: int, high: int) -> range:
 def _listed(low: int, high: int) -> tuple[int, ...]:
     if high - low >= _MOST_ITEMS:
         raise _past_limit(f"A list has {high - low + 1:,} items", _MOST_ITEMS)
+    if high - low > _FEW:
+        _spend(5 * (high - low))  # each number is an object of its own
     return tuple(range(low, high + 1))
 
 
@@ -550,7 +657,7 @@ def _gathered(items: Iterable[_T]) -> tuple[_T, ...]:
 def _filled(items: Sequence[_T]) -> Sequence[_T]:
     if not items:
         raise RuleError("An empty list has no least or greatest item.")
-    return items
+    return _scanned(items) if len(items) > _FEW else items
 
 
 def _item(items: Sequence[_T], index: int) -> _T:
@@ -562,12 +669,28 @@ def _item(items: Sequence[_T], index: int) -> _T:
 
 def _with_item(items: tuple[_T, ...], index: int, item: _T) -> tuple[_T, ...]:
     _item(items, index)
-    return (*items[:index], item, *items[index + 1 :])
+    copy = list(items)
+    copy[index] = item
+    return tuple(copy) if len(copy) <= _FEW else _short(tuple(copy))
+
+
+def _sorted(items: Sequence[_T]) -> tuple[_T, ...]:
+    _spend(6 * len(items))
+    return tuple(sorted(items))  # type: ignore[type-var]
+
+
+def _sum_of_fractions(numbers: Iterable[Fraction]) -> Fraction:
+    total = Fraction(0)
+    for number in numbers:
+        total += number
+        _spend(_PART_WORK + total.denominator.bit_length() // 8)
+    return _limited(total)
 
 
 def _sorted_by(items: Sequence[_T], keys: Sequence[Any]) -> tuple[_T, ...]:
     if len(items) != len(keys):
         raise RuleError(f"A list of {len(items)} can't be sorted by {len(keys)} keys.")
+    _spend(8 * len(keys))
     return tuple(items[index] for index in sorted(range(len(keys)), key=keys.__getitem__))
 
 
@@ -583,7 +706,9 @@ def _otherwise(value: _T | None, fallback: Callable[[], _T]) -> _T:
 
 
 def _on_scale(scale: Callable[[int], _T], numbers: Iterable[int]) -> tuple[_T, ...]:
-    return tuple(map(scale, numbers))
+    values = tuple(map(scale, numbers))
+    _spend(_PART_WORK * len(values))
+    return values
 
 
 def _if_any(value: _T | None) -> tuple[_T, ...]:
@@ -596,8 +721,9 @@ def _show(value: object) -> str:
     if isinstance(value, Pool):
         return str(value.total)
     if isinstance(value, tuple | list | range):
+        _spend(_PART_WORK * (1 + len(value)))
         items = (f"[{_show(item)}]" if isinstance(item, tuple) else _show(item) for item in value)
-        return ", ".join(items) or "nothing"
+        return _weighed(", ".join(items)) or "nothing"
     if isinstance(value, Fraction) and value.denominator > 1:
         is_short_decimal = 1000 % value.denominator == 0 and abs(value) < 1000
         return str(float(value)) if is_short_decimal else str(value)
@@ -611,6 +737,7 @@ def _plain(value: Any, saving: bool = False) -> Any:
     if isinstance(value, Pool):
         return {"dice": str(value._dice), "faces": list(value.faces), "total": value.total}
     if isinstance(value, tuple | list | range):
+        _spend(_PART_WORK * (1 + len(value)))
         return [_plain(item, saving) for item in value]
     return value._as_json(saving) if hasattr(value, "_as_json") else value
 
@@ -640,6 +767,7 @@ def _drop(pool: Pool, count: int = 1, *, highest: bool) -> Pool:
 
 
 def _join(first: Pool, second: Pool) -> Pool:
+    _spend(len(first.faces) + len(second.faces))
     return Pool(first.faces + second.faces, first.total + second.total, first._dice + second._dice)
 
 
@@ -648,22 +776,25 @@ def _sides(pool: Pool) -> tuple[int, ...]:
 
 
 def _count(pool: Pool, wanted: Container[int]) -> int:
+    _spend(len(pool.faces) * _test_work(wanted))
     return sum(face in wanted for face in pool.faces)
 
 
 def _doubles(pool: Pool) -> bool:
     faces = pool.faces
-    return faces[0] == faces[1] if len(faces) == 2 else len(set(faces)) < len(faces)
+    return faces[0] == faces[1] if len(faces) == 2 else len(set(_scanned(faces))) < len(faces)
 
 
 def _sets(pool: Pool) -> tuple[int, ...]:
-    return tuple(sorted(map(pool.faces.count, set(pool.faces)), reverse=True))
+    _spend(len(pool.faces) * len(shown := set(pool.faces)))
+    return tuple(sorted(map(pool.faces.count, shown), reverse=True))
 
 
 def _average(dice: Dice) -> Fraction:
     total = Fraction(dice._bonus)
     for count, die in dice._groups:
         sides = len(die.faces)
+        _spend(sides * (1 + len(die.on)) + 200 * (1 + die.depth))
         again = Fraction(sum(map(die.faces.count, die.triggers)) if die.depth else 0, sides)
         throws = sum(again**depth for depth in range(die.depth + 1))
         total += count * die.sign * throws * Fraction(sum(die.faces), sides)
@@ -672,7 +803,8 @@ def _average(dice: Dice) -> Fraction:
 
 def _set_faces(pool: Pool) -> tuple[int, ...]:
     faces = pool.faces
-    return tuple(sorted(set(faces), key=lambda face: (faces.count(face), face), reverse=True))
+    _spend(len(faces) * len(shown := set(faces)))
+    return tuple(sorted(shown, key=lambda face: (faces.count(face), face), reverse=True))
 
 
 def _chances(items: Sequence[object], weights: Sequence[int] | None) -> int:
@@ -683,6 +815,7 @@ def _chances(items: Sequence[object], weights: Sequence[int] | None) -> int:
         return len(items)
     if len(weights) != len(items):
         raise RuleError(f"A list of {len(items)} can't be picked from by {len(weights)} weights.")
+    _spend(4 * len(weights))
     if min(weights) < 0 or not any(weights):
         raise RuleError("No weight may be under 0, and at least one has to be over 0.")
     return _limited(sum(weights) + 1) - 1  # as the length of a range has to be under the limit
@@ -719,7 +852,7 @@ def _accept(value: Any, shape: Any, what: str) -> Any:
     if type(value) is shape:
         if shape is int:
             return value if -_LARGEST <= value <= _LARGEST else _limited(value)
-        return _short(value) if shape is str else value
+        return _weighed(_short(value), 2) if shape is str and len(value) > _FEW else value
     is_int = isinstance(value, int) and not isinstance(value, bool)
     if isinstance(shape, _Maybe):
         return None if value is None else _accept(value, shape.item, what)
@@ -727,7 +860,8 @@ def _accept(value: Any, shape: Any, what: str) -> Any:
         return _within(_accept(value, int, what), shape.low, shape.high, what)
     if isinstance(shape, _Many):
         if isinstance(value, list | tuple | range):
-            return tuple(_accept(item, shape.item, what) for item in _short(value))
+            _spend(8 + 8 * len(_short(value)))
+            return tuple(_accept(item, shape.item, what) for item in value)
         raise RuleError(f"{what} must be a list, not {value!r}.")
     if is_int and (shape in (int, Fraction) or issubclass(shape, _Scale)):
         return shape(_limited(int(value)))
@@ -962,6 +1096,7 @@ class _Record(_Frozen):
     _kind: ClassVar[Any]
     _kind_name: ClassVar[str]
     _draft: ClassVar[Any]
+    _bulky: ClassVar[tuple[str, ...]] = ()  # the fields that hold lists
     _modifier_classes: ClassVar[dict[str, type[_Modifier]]]
     # For the story, by attribute: the words for what the board shows, and what it never does.
     _shown: ClassVar[Mapping[str, str]] = {}
@@ -1017,6 +1152,7 @@ class _Record(_Frozen):
 
     def _take(self, given: Mapping[str, Any]) -> None:
         """Finish building a value from what a Python program gave."""
+        _spend(_VALUE_WORK)
         _set(self, "__class__", self._draft)
         for field in self._fields():
             value = given[field.attribute]
@@ -1024,7 +1160,10 @@ class _Record(_Frozen):
                 value = _accept(value, field.shape, field.name)
             setattr(self, field.written or field.attribute, value)
         self.name = _accept(given["name"], str, "name")
-        errata = tuple(sorted(dict(given["errata"]).items()))
+        try:
+            errata = tuple(sorted(dict(given["errata"]).items()))
+        except (TypeError, ValueError):
+            raise RuleError("errata= takes a mapping from a condition to the reason.") from None
         self._extras = _Extras(_accept(given["about"], str, "about"), errata, (), (), {})
         self._handlers, self._unchecked = _NO_HANDLERS, False
         if given["modifiers"]:
@@ -1035,7 +1174,10 @@ class _Record(_Frozen):
         self._verify()
 
     def _attach(self, modifiers: Iterable[_Modifier]) -> None:
-        written = list(modifiers)
+        try:
+            written = list(modifiers)
+        except TypeError:
+            raise RuleError(f"modifiers= takes a list, such as [{modifiers!r}].") from None
         for modifier in written:
             if not isinstance(modifier, _Modifier) or modifier._kind is not self._kind:
                 raise RuleError(f"{modifier!r} is not a modifier of {self._kind_name}.")
@@ -1060,7 +1202,10 @@ class _Record(_Frozen):
         return _accept(changed, field.shape, field.name)
 
     def _verify(self) -> Self:
-        self._check()
+        try:
+            self._check()
+        except RecursionError:
+            raise _too_deep() from None
         for modifier in self._extras.in_force:
             modifier._check(self)
         if self._unchecked:
@@ -1079,6 +1224,7 @@ class _Record(_Frozen):
         _set(self, "_extras", self._extras._replace(errata=errata))
 
     def _remodified(self, modifiers: Iterable[_Modifier]) -> Self:
+        _spend(_VALUE_WORK)
         copy = self._opened()
         copy._attach(modifiers)
         copy._resolve()
@@ -1126,9 +1272,13 @@ class _Record(_Frozen):
     def _as_json(self, saving: bool) -> dict[str, Any]:
         """As part of another value. An entry is marked, to be itself again even if it is edited."""
         key = self._kind.entries._key_of(self) if saving else None
-        return ({_ENTRY: key} if key else {}) | self._to_fields(saving)
+        try:
+            return ({_ENTRY: key} if key else {}) | self._to_fields(saving)
+        except RecursionError:
+            raise _too_deep() from None
 
     def _to_fields(self, saving: bool) -> dict[str, Any]:
+        _spend(_VALUE_WORK)
         document: dict[str, Any] = {"name": self.name}
         for field in self._fields():
             value = self._written(field) if saving else getattr(self, field.attribute)
@@ -1141,8 +1291,11 @@ class _Record(_Frozen):
 
     def to_json(self) -> str:
         """What was written, as JSON text that `from_json` opens in this or any later release."""
-        fields = self._to_fields(saving=True)
-        return json.dumps({"format": _FORMAT, "kind": self._kind_name, "value": fields})
+        try:
+            fields = self._to_fields(saving=True)
+            return json.dumps({"format": _FORMAT, "kind": self._kind_name, "value": fields})
+        except RecursionError:
+            raise _too_deep() from None
 
     @classmethod
     def from_json(cls, saved: str | bytes | Mapping[str, Any]) -> Self:
@@ -1184,20 +1337,32 @@ class _Record(_Frozen):
         """What makes two values equal."""
         raise NotImplementedError
 
+    def _weighed_key(self) -> tuple[object, ...]:
+        _spend(_PART_WORK)
+        for attribute in self._bulky:
+            _weighed(getattr(self, attribute))
+        return self._key()
+
     def __eq__(self, other: object) -> bool:
-        return self is other or (
-            isinstance(other, self._kind)
-            and self.name == other.name
-            and self._key() == other._key()
-            and self._extras[:3] == other._extras[:3]
-        )
+        try:
+            return self is other or (
+                isinstance(other, self._kind)
+                and self.name == other.name
+                and self._weighed_key() == other._key()
+                and self._extras[:3] == other._extras[:3]
+            )
+        except RecursionError:
+            raise _too_deep() from None
 
     def __setstate__(self, state: tuple[None, Mapping[str, object]]) -> None:
         for slot, value in state[1].items():
             _set(self, slot, value)
 
     def __hash__(self) -> int:
-        return hash((self.name, self._key(), self.modifiers))
+        try:
+            return hash((self.name, self._weighed_key(), self.modifiers))
+        except RecursionError:
+            raise _too_deep() from None
 
     def __str__(self) -> str:
         return self.name
@@ -1222,13 +1387,15 @@ def _read_saved(saved: Any, what: str) -> Mapping[str, Any]:
     return document
 
 
-def _handled(event: str, owners: Iterable[_Record]) -> bool:
-    return any(event in owner._handlers for owner in owners)
+def _handled(event: str, owners: Sequence[_Record]) -> bool:
+    return any(event in owner._handlers for owner in _scanned(owners))
 
 
 def _verified(value: _T) -> _T:
     """A rule's result, once any changed copies in it have met their conditions."""
     if isinstance(value, tuple):
+        if len(value) > _FEW:
+            _spend(4 * len(value))
         for item in value:
             _verified(item)
     elif isinstance(value, _Record) and value._unchecked:
@@ -1386,7 +1553,8 @@ class _Trace:
         self._introduced: set[tuple[str, tuple[_Modifier, ...]]] = set()
 
     def step(self, text: str) -> None:
-        self.lines.append(TraceLine("step", " ".join(text.split())))
+        self.lines.append(TraceLine("step", " ".join(_weighed(text, 6).split())))
+        _spend(_VALUE_WORK)
 
     def roll(self, what: str, throws: Sequence[Sequence[int]], total: int) -> None:
         """`throws` has each die's faces: more than one if it exploded."""
@@ -1411,15 +1579,17 @@ class _Trace:
 
     def introduce(self, *values: object) -> None:
         """Say, once for each value, what its modifiers did to its fields."""
-        for value in values:
-            if isinstance(value, tuple):
-                self.introduce(*value)
+        pending = list(reversed(values))
+        while pending:
+            _spend(8)
+            if isinstance(value := pending.pop(), tuple):
+                pending += reversed(value)
             elif isinstance(value, _Record):
                 if (value.name, value.modifiers) not in self._introduced:
                     self._introduced.add((value.name, value.modifiers))
                     self.lines += (TraceLine("modifier", text) for text in _field_changes(value))
                 # A list in a value is stock that it may never use.
-                self.introduce(*(part for part in value._key() if isinstance(part, _Record)))
+                pending += (part for part in reversed(value._key()) if isinstance(part, _Record))
 
 
 def _spaced(name: str) -> str:
@@ -1463,7 +1633,7 @@ class _Story:
     def say(self, text: str) -> None:
         if len(self.lines) >= _MOST_ITEMS:
             raise _past_limit("The story has too many lines", _MOST_ITEMS)
-        if line := " ".join(text.split()):
+        if line := " ".join(_weighed(text, 6).split()):
             self.lines.append(line)
             if self.listener:
                 self.listener()
@@ -1633,7 +1803,7 @@ def _offered(
     name: str, by: object, options: Sequence[Any], default: object, prompt: Callable[[], str] | str
 ) -> _Choice:
     words = " ".join((prompt if isinstance(prompt, str) else prompt()).split())
-    return _Choice(name, by, tuple(_short(options[: _MOST_ITEMS + 1])), default, words)
+    return _Choice(name, by, tuple(_scanned(_short(options[: _MOST_ITEMS + 1]))), default, words)
 
 
 def _is_as_saved(option: object, saved: object) -> bool:
@@ -1708,6 +1878,12 @@ class Table:
             raise RuleError("A table takes its dice from one of seed=, rng= and dice=.")
         if not isinstance(seed, int | str | None):
             raise RuleError(f"A seed is a whole number or a text, not {seed!r}.")
+        if rng is not None and not hasattr(rng, "randint"):
+            raise RuleError(f"rng= takes a random.Random, not {rng!r}.")
+        if dice is not None and not hasattr(dice, "__iter__"):
+            raise RuleError(f"dice= takes a list of faces, not {dice!r}.")
+        if choose and not callable(choose):
+            raise RuleError(f"choose= takes a function of the choice, not {choose!r}.")
         self._seed = seed
         self._rng: Any = rng or (random if seed is None else random.Random(seed))
         self._bits: Callable[[int], int] = getattr(self._rng, "getrandbits", random.getrandbits)
@@ -1765,7 +1941,7 @@ class Table:
             table = cls(**{**kept, "ask": True, **options})
             for sides in document.get("drawn", ()) if own_dice else ():
                 table._index(int(sides))
-        except (KeyError, TypeError, ValueError) as error:
+        except (KeyError, TypeError, ValueError, OverflowError) as error:
             raise RuleError(f"This is not a saved choice: {error!r}.") from None
         table._replay, table._resumed = deque(faces), deque(answers)
         table._open, table._direct = open_choice, False
@@ -1775,7 +1951,10 @@ class Table:
         """Count one pass of a loop."""
         self._steps += 1
         if self._steps > _MOST_STEPS:
-            raise _past_limit("The rule has made too many loop passes and calls", _MOST_STEPS)
+            self._overrun()
+
+    def _overrun(self) -> None:
+        raise _past_limit("The rule has made too many loop passes and calls", _MOST_STEPS)
 
     def _passes(self, items: Iterable[_T]) -> Iterator[_T]:
         for item in items:
@@ -1809,6 +1988,7 @@ class Table:
         return int(self._rng.randint(1, sides)) - 1
 
     def _face(self, die: _Die) -> int:
+        _spend(_THROW_WORK)
         if self._thrower:
             self._call_for(1, die)
         if self._replay:
@@ -1839,6 +2019,7 @@ class Table:
         throws: list[list[int]] = []
         for count, die in dice._groups:
             if self._direct and not die.depth:
+                _spend(_DIE_WORK * count + 8)
                 shown, sides = die.faces, len(die.faces)
                 bits, width = self._bits, sides.bit_length()
                 while count:
@@ -1872,7 +2053,7 @@ class Table:
 
     def _total(self, count: int, sides: int) -> int:
         """Roll ordinary dice, where only their sum is wanted."""
-        if not self._direct or not 0 <= count <= _MOST_DICE:
+        if not self._direct or not 0 <= count <= _FEW:
             return self._roll(_dice(count, sides)).total
         # Drawing until the bits fit gives the faces of `randint`, in a third of the time.
         total, bits, width = count, self._bits, sides.bit_length()
@@ -1894,6 +2075,7 @@ class Table:
         return first + 1, second + 1
 
     def _reroll(self, pool: Pool, on: Container[int], most: int = _MOST_DICE) -> Pool:
+        _spend(len(pool.faces) * _test_work(on))
         faces: list[int] = []
         dice: list[_Die] = []
         for face, die in zip(pool.faces, pool._each_die(), strict=True):
@@ -1930,6 +2112,7 @@ class Table:
         if not 0 <= count <= len(items):
             raise RuleError(f"There is no drawing {count} from a list of {len(items)}.")
         left = list(items)
+        _spend(len(left) * (1 + count // 256))
         return tuple(left.pop(self._place(left)) for _ in range(count))
 
     def _place(self, items: Sequence[object], weights: Sequence[int] | None = None) -> int:
@@ -1956,7 +2139,7 @@ class Table:
     ) -> _T:
         if options and not options[1:2]:  # a range may be too long for `len`
             return options[0]
-        if default not in options:
+        if default not in (_scanned(options) if type(options) is tuple else options):
             if not options:
                 raise RuleError(f"There is nothing to choose from for {name}.")
             raise RuleError(f"The default for {name} is not among its options.")
@@ -2020,10 +2203,21 @@ def _begin(table: Table | None, *arguments: object) -> Table:
     return table
 
 
+class _Aside(Table):
+    """Its steps are paid for as work, a few at a time, by whichever call is under way."""
+
+    __slots__ = ()
+
+    def _overrun(self) -> None:
+        _spend(12 * (self._steps - _MOST_STEPS + _FEW))
+        self._steps = _MOST_STEPS - _FEW
+
+
 def _aside() -> Table:
-    """A table for work that needs no dice, apart from any call that is under way."""
-    table = Table.__new__(Table)
-    table._steps = 0
+    """A table for work that needs no dice, and leaves no trace."""
+    _spend(_PART_WORK)
+    table = _Aside.__new__(_Aside)
+    table._steps = _MOST_STEPS - _FEW
     table._trace = table._story = table._board = None
     return table
 
@@ -2472,6 +2666,7 @@ class Fighter(_Record, name="Fighter"):
         "two_handing",
         "weapon",
     )
+    _bulky = ("carried", "holds", "embedded", "training")
 
     entries: ClassVar[_Entries[Fighter]] = _Entries("Fighter")
 
@@ -2565,7 +2760,7 @@ class Fighter(_Record, name="Fighter"):
             lambda table: max(
                 0,
                 self.base_speed
-                - _limited(sum(self.embedded))
+                - _limited(sum(_scanned(self.embedded)))
                 - _limited(
                     sum(
                         _gathered(
@@ -3379,6 +3574,7 @@ class Armor(_Record, name="Armor"):
     """Armor takes its hardness off any damage to an area that it covers."""
 
     __slots__ = ("covers", "hardness")
+    _bulky = ("covers",)
 
     entries: ClassVar[_Entries[Armor]] = _Entries("Armor")
 
@@ -3661,6 +3857,7 @@ class Blow(_Record, name="Blow"):
         "strayed",
         "weapon",
     )
+    _bulky = ("bystanders", "dropped", "attacked")
 
     entries: ClassVar[_Entries[Blow]] = _Entries("Blow")
 
@@ -4165,6 +4362,7 @@ class Encounter(_Record, name="Encounter"):
     """
 
     __slots__ = ("distance", "foes", "party")
+    _bulky = ("party", "foes")
 
     entries: ClassVar[_Entries[Encounter]] = _Entries("Encounter")
 
@@ -4381,7 +4579,7 @@ class Cleave(_Modifier, on=Topic, name="Cleave"):
         near: tuple[int, ...] = _gathered(
             index
             for index in table._passes(_through(0, len(others) - 1))
-            if index not in blow.attacked
+            if index not in _scanned(blow.attacked)
             and _item(others, index).fighter.standing
             and _within_(table, _item(others, index).spot, blow.spot, adjacent)
             and _meters_to(table, _item(others, index), blow) <= blow.weapon.reach
@@ -4477,12 +4675,14 @@ class Entangle(_Modifier, on=Topic, name="Entangle"):
         if blow.effect is _Effect_Entangle:
             blow = blow._set_defender(
                 blow.defender._set_holds(
-                    _short(
-                        blow.defender.holds
-                        + (
-                            Hold._make(
-                                holder=blow.attacker.name, snare=None, brief=True, taut=True
-                            ),
+                    _stored(
+                        _short(
+                            blow.defender.holds
+                            + (
+                                Hold._make(
+                                    holder=blow.attacker.name, snare=None, brief=True, taut=True
+                                ),
+                            )
                         )
                     )
                 )
@@ -4567,12 +4767,14 @@ class Grab(_Modifier, on=Topic, name="Grab"):
         if blow.effect is _Effect_Grab:
             blow = blow._set_defender(
                 blow.defender._set_holds(
-                    _short(
-                        blow.defender.holds
-                        + (
-                            Hold._make(
-                                holder=blow.attacker.name, snare=None, brief=False, taut=False
-                            ),
+                    _stored(
+                        _short(
+                            blow.defender.holds
+                            + (
+                                Hold._make(
+                                    holder=blow.attacker.name, snare=None, brief=False, taut=False
+                                ),
+                            )
                         )
                     )
                 )
@@ -4693,7 +4895,7 @@ class Yank(_Modifier, on=Topic, name="Yank"):
         if kept:
             return blow
         weapon = weapon._set_seized_by(None)
-        blow = blow._set_dropped(_short(blow.dropped + (_at_rest(table, weapon),)))
+        blow = blow._set_dropped(_stored(_short(blow.dropped + (_at_rest(table, weapon),))))
         blow = blow._set_defender(_emptied(table, blow.defender, hand))
         return blow
 
@@ -4777,7 +4979,7 @@ class Tangling(_Modifier, on=Topic, name="Tangling"):
         snare = Hold._make(holder=None, snare=blow.weapon, brief=False, taut=False)
         if not blow.dodged:
             blow = blow._set_defender(
-                blow.defender._set_holds(_short(blow.defender.holds + (snare,)))
+                blow.defender._set_holds(_stored(_short(blow.defender.holds + (snare,))))
             )
             if table._story:
                 table._story.say(
@@ -4787,7 +4989,7 @@ class Tangling(_Modifier, on=Topic, name="Tangling"):
             table._tick()
             other = _item(blow.bystanders, index)
             if (
-                index not in blow.attacked
+                index not in _scanned(blow.attacked)
                 and _within_(
                     table, other.spot, blow.spot, _tangle_radius(table, blow.weapon.tangle_area)
                 )
@@ -4804,14 +5006,21 @@ class Tangling(_Modifier, on=Topic, name="Tangling"):
                         table._story.say(_text(other.fighter.name, " gets out of the way."))
                 else:
                     blow = blow._set_bystanders(
-                        _with_item(
-                            blow.bystanders,
-                            index,
-                            _item(blow.bystanders, index)._set_fighter(
-                                _item(blow.bystanders, index).fighter._set_holds(
-                                    _short(_item(blow.bystanders, index).fighter.holds + (snare,))
-                                )
-                            ),
+                        _stored(
+                            _with_item(
+                                blow.bystanders,
+                                index,
+                                _item(blow.bystanders, index)._set_fighter(
+                                    _item(blow.bystanders, index).fighter._set_holds(
+                                        _stored(
+                                            _short(
+                                                _item(blow.bystanders, index).fighter.holds
+                                                + (snare,)
+                                            )
+                                        )
+                                    )
+                                ),
+                            )
                         )
                     )
                     if table._story:
@@ -4876,7 +5085,9 @@ class Skewering(_Modifier, on=Topic, name="Skewering"):
                 )
         elif _applied_damage(table, blow) >= impaling_damage:
             blow = blow._set_defender(
-                blow.defender._set_embedded(_short(blow.defender.embedded + (_skewer_penalty,)))
+                blow.defender._set_embedded(
+                    _stored(_short(blow.defender.embedded + (_skewer_penalty,)))
+                )
             )
             if table._story:
                 table._story.say(
@@ -5254,9 +5465,11 @@ def _resolve_hit(table: Table, blow: Blow) -> Blow:
                 "If your topic offers an effect in place of the damage, choose which you want.",
                 lambda table: (
                     _gathered(
-                        _text("Deal ", blow.damage, " damage")
-                        if each is _Effect_Damage
-                        else _text(each)
+                        _stored(
+                            _text("Deal ", blow.damage, " damage")
+                            if each is _Effect_Damage
+                            else _text(each)
+                        )
                         for each in table._passes(effects)
                     ),
                     _sensible_effect(table, blow, effects),
@@ -5433,7 +5646,7 @@ def _exchange(table: Table, blow: Blow) -> Blow:
     blow = blow._set_defender(counter.attacker)
     blow = blow._set_distance(counter.distance)
     blow = blow._set_damage_returned(blow.damage_returned + counter.damage)
-    blow = blow._set_dropped(_short(blow.dropped + counter.dropped))
+    blow = blow._set_dropped(_stored(_short(blow.dropped + counter.dropped)))
     return _loosened(table, blow)
 
 
@@ -5668,7 +5881,7 @@ def _melee(table: Table, blow: Blow) -> Blow:
                 "If a special rule gives you another target, attack them too. It costs no action."
             )
         bystander = _item(blow.bystanders, next)
-        blow = blow._set_attacked(_short(blow.attacked + (next,)))
+        blow = blow._set_attacked(_stored(_short(blow.attacked + (next,))))
         if table._story:
             table._story.say(
                 _text(blow.attacker.name, " strikes on at ", bystander.fighter.name, ".")
@@ -5727,14 +5940,16 @@ def _still_swinging(table: Table, blow: Blow) -> bool:
 def _joined(table: Table, blow: Blow, other: Blow, index: int) -> Blow:
     table._steps += 1
     blow = blow._set_attacker(other.attacker)
-    blow = blow._set_bystanders(other.bystanders)
+    blow = blow._set_bystanders(_stored(other.bystanders))
     blow = blow._set_bystanders(
-        _with_item(
-            blow.bystanders, index, _item(blow.bystanders, index)._set_fighter(other.defender)
+        _stored(
+            _with_item(
+                blow.bystanders, index, _item(blow.bystanders, index)._set_fighter(other.defender)
+            )
         )
     )
     blow = blow._set_damage_returned(blow.damage_returned + other.damage_returned)
-    blow = blow._set_dropped(_short(blow.dropped + other.dropped))
+    blow = blow._set_dropped(_stored(_short(blow.dropped + other.dropped)))
     return blow._verify() if blow._unchecked else blow
 
 
@@ -5938,7 +6153,9 @@ def let_go(grabber: Fighter | str, victim: Fighter | str, *, table: Table | None
 def _let_go(table: Table, grabber: Fighter, victim: Fighter) -> Fighter:
     table._steps += 1
     victim = victim._set_holds(
-        _gathered(hold for hold in table._passes(victim.holds) if hold.holder != grabber.name)
+        _stored(
+            _gathered(hold for hold in table._passes(victim.holds) if hold.holder != grabber.name)
+        )
     )
     for hand in _seized(table, grabber, victim):
         table._tick()
@@ -6259,7 +6476,7 @@ def _catch(table: Table, thrower: Fighter, ally: Fighter, hand: Hand, in_sight: 
     if ally.weapon.natural and (ally.off_hand.natural or item.hands == 1):
         ally = ally._set_weapon(item)
     else:
-        ally = ally._set_carried(_short(ally.carried + (item,)))
+        ally = ally._set_carried(_stored(_short(ally.carried + (item,))))
     return Toss._make(thrower=after, ally=ally, caught=True, landing=None)
 
 
@@ -6343,7 +6560,9 @@ def _cut_free(table: Table, fighter: Fighter, hand: Hand) -> Fighter:
             snare = found
             snare = snare._set_wear(_within(snare.wear + table._total(1, 2), 0, None, "wear"))
             fighter = fighter._set_holds(
-                _with_item(fighter.holds, index, _item(fighter.holds, index)._set_snare(snare))
+                _stored(
+                    _with_item(fighter.holds, index, _item(fighter.holds, index)._set_snare(snare))
+                )
             )
             if table._story:
                 table._story.say(
@@ -6360,10 +6579,12 @@ def _cut_free(table: Table, fighter: Fighter, hand: Hand) -> Fighter:
                 if table._story:
                     table._story.say(_text(fighter.name, " is free of the ", snare.name, "."))
                 fighter = fighter._set_holds(
-                    _gathered(
-                        _item(fighter.holds, other)
-                        for other in table._passes(_through(0, len(fighter.holds) - 1))
-                        if other != index
+                    _stored(
+                        _gathered(
+                            _item(fighter.holds, other)
+                            for other in table._passes(_through(0, len(fighter.holds) - 1))
+                            if other != index
+                        )
                     )
                 )
             return fighter._verify() if fighter._unchecked else fighter
@@ -6389,9 +6610,11 @@ def _pull_out(table: Table, fighter: Fighter) -> Fighter:
             _text("Nothing is stuck in ", fighter.name, ". A pierced shield must be discarded.")
         )
     fighter = fighter._set_embedded(
-        _gathered(
-            _item(fighter.embedded, index)
-            for index in table._passes(_through(1, len(fighter.embedded) - 1))
+        _stored(
+            _gathered(
+                _item(fighter.embedded, index)
+                for index in table._passes(_through(1, len(fighter.embedded) - 1))
+            )
         )
     )
     if table._story:
@@ -6456,7 +6679,7 @@ def _end_round(table: Table, fighter: Fighter) -> Fighter:
     if trace:
         trace.step("Grabs that last only a round end, and you recover your footing.")
     fighter = fighter._set_holds(
-        _gathered(hold for hold in table._passes(fighter.holds) if not hold.brief)
+        _stored(_gathered(hold for hold in table._passes(fighter.holds) if not hold.brief))
     )
     return _recover(table, fighter)
 
@@ -6525,12 +6748,19 @@ def _shift(table: Table, places: Places, advance: Fraction) -> Places:
     if advance > 0:
         places = places._set_other(
             places.other._set_holds(
-                _gathered(hold for hold in table._passes(places.other.holds) if hold not in taut)
+                _stored(
+                    _gathered(
+                        hold
+                        for hold in table._passes(places.other.holds) if hold not in _scanned(taut)
+                    )
+                )
             )
         )
     else:
         places = places._set_other(_let_go(table, mover, places.other))
-        places = places._set_other(places.other._set_holds(_short(places.other.holds + taut)))
+        places = places._set_other(
+            places.other._set_holds(_stored(_short(places.other.holds + taut)))
+        )
     places = places._set_distance(_limited(places.distance - advance))
     return places._verify() if places._unchecked else places
 
@@ -6593,7 +6823,9 @@ def _draw(table: Table, fighter: Fighter, weapon_name: str, hand: Hand) -> Fight
     if stowed.seized_by is not None:
         raise RuleError(_text(stowed.name, " has been grabbed, and cannot be put away."))
     if not stowed.natural:
-        fighter = fighter._set_carried(_short(fighter.carried + (_at_rest(table, stowed),)))
+        fighter = fighter._set_carried(
+            _stored(_short(fighter.carried + (_at_rest(table, stowed),)))
+        )
     if not stowed.natural and table._story:
         table._story.say(_text(fighter.name, " stows the ", stowed.name, "."))
     if table._story:
@@ -6629,9 +6861,11 @@ def _take_out(table: Table, fighter: Fighter, index: int, hand: Hand) -> Fighter
     table._steps += 1
     weapon = _item(fighter.carried, index)
     fighter = fighter._set_carried(
-        _gathered(
-            _item(fighter.carried, other)
-            for other in table._passes(_through(0, len(fighter.carried) - 1)) if other != index
+        _stored(
+            _gathered(
+                _item(fighter.carried, other)
+                for other in table._passes(_through(0, len(fighter.carried) - 1)) if other != index
+            )
         )
     )
     return _holding(table, fighter, hand, weapon)
@@ -6712,7 +6946,7 @@ def hardness_at(fighter: Fighter | str, area: BodyArea | str, *, table: Table | 
 
 def _hardness_at(table: Table, fighter: Fighter, area: BodyArea) -> int:
     table._steps += 1
-    return fighter.armor.hardness if area in fighter.armor.covers else 0
+    return fighter.armor.hardness if area in _scanned(fighter.armor.covers) else 0
 
 
 def through_armor(
@@ -7338,7 +7572,7 @@ def _spot_words(table: Table, spot: Spot | None) -> str:
 def _conditions_of(table: Table, fighter: Fighter) -> tuple[str, ...]:
     table._steps += 1
     found: tuple[str, ...] = _gathered(
-        _hold_words(table, hold) for hold in table._passes(fighter.holds)
+        _stored(_hold_words(table, hold)) for hold in table._passes(fighter.holds)
     )
     if fighter.staggered:
         found = _short(found + ("staggered",))
@@ -7347,16 +7581,22 @@ def _conditions_of(table: Table, fighter: Fighter) -> tuple[str, ...]:
     if fighter.readied:
         found = _short(found + ("readied",))
     if fighter.speed < fighter.base_speed:
-        found = _short(found + (_text("slowed to ", fighter.speed),))
+        found = _short(found + (_stored(_text("slowed to ", fighter.speed)),))
     for weapon in (fighter.weapon, fighter.off_hand):
         table._tick()
         if not weapon.usable:
             found = _short(
                 found
-                + (_text(weapon.name, " ", "broken" if weapon.seized_by is None else "grabbed"),)
+                + (
+                    _stored(
+                        _text(weapon.name, " ", "broken" if weapon.seized_by is None else "grabbed")
+                    ),
+                )
             )
         if weapon.capacity > 0:
-            found = _short(found + (_text(weapon.loaded, " of ", weapon.capacity, " shots"),))
+            found = _short(
+                found + (_stored(_text(weapon.loaded, " of ", weapon.capacity, " shots")),)
+            )
         if weapon.spinning or weapon.spun:
             found = _short(found + ("spinning",))
         if weapon.warding:
@@ -7433,7 +7673,7 @@ def _play_encounter(table: Table, self_: Encounter) -> str | None:
 
 def _enlisted(table: Table, fighter: Fighter, side: str, start: int) -> Fighter:
     table._steps += 1
-    fighter = fighter._set_side(side)
+    fighter = fighter._set_side(_stored(side))
     fighter = fighter._set_position(_limited(fighter.position + start))
     return fighter._verify() if fighter._unchecked else fighter
 
@@ -7443,7 +7683,7 @@ def _contested(table: Table, fighters: tuple[Fighter, ...]) -> bool:
     left: tuple[str, ...] = _gathered(
         fighter.side for fighter in table._passes(fighters) if fighter.standing
     )
-    return "party" in left and "foes" in left
+    return "party" in _weighed(left) and "foes" in _weighed(left)
 
 
 def _winner(table: Table, fighters: tuple[Fighter, ...]) -> str | None:
@@ -7483,7 +7723,10 @@ def _turn_order(table: Table, fighters: tuple[Fighter, ...]) -> tuple[int, ...]:
             place
             for place in table._passes(places)
             if len(
-                _gathered(score for score in table._passes(scores) if score == _item(scores, place))
+                _gathered(
+                    _stored(score)
+                    for score in table._passes(scores) if score == _scanned(_item(scores, place))
+                )
             ) > 1
         )
         for place in tied:
@@ -7491,7 +7734,7 @@ def _turn_order(table: Table, fighters: tuple[Fighter, ...]) -> tuple[int, ...]:
             if trace:
                 trace.step("Those who tie roll a d12 against each other.")
             scores = _with_item(
-                scores, place, _short(_item(scores, place) + (-table._total(1, 12),))
+                scores, place, _stored(_short(_item(scores, place) + (-table._total(1, 12),)))
             )
     order: tuple[int, ...] = _sorted_by(places, scores)
     if table._story:
@@ -7500,8 +7743,10 @@ def _turn_order(table: Table, fighters: tuple[Fighter, ...]) -> tuple[int, ...]:
                 lambda table: _text(
                     "They roll for the order of turns: ",
                     _gathered(
-                        _rolled_words(
-                            table, _item(fighters, place_2), -_item(_item(scores, place_2), 0)
+                        _stored(
+                            _rolled_words(
+                                table, _item(fighters, place_2), -_item(_item(scores, place_2), 0)
+                            )
                         )
                         for place_2 in table._passes(order)
                     ),
@@ -7684,7 +7929,7 @@ def _can_move(table: Table, fighter: Fighter, other: Fighter, toward: bool) -> b
         table._tick()
         if not toward or hold.holder != other.name:
             return False
-    for grabber in (fighter.weapon.seized_by, fighter.off_hand.seized_by):
+    for grabber in (_stored(fighter.weapon.seized_by), _stored(fighter.off_hand.seized_by)):
         table._tick()
         if grabber is not None and (not toward or grabber != other.name):
             return False
@@ -7830,7 +8075,7 @@ def _deeds_open(table: Table, fighter: Fighter, fighters: tuple[Fighter, ...]) -
             + _gathered(
                 deed
                 for deed in table._passes((_Deed_Ward, _Deed_Reload, _Deed_Spin))
-                if _serves(table, weapon, deed) and deed not in deeds
+                if _serves(table, weapon, deed) and deed not in _scanned(deeds)
             )
         )
     if len(fighter.carried) > 0 and len(_drawable(table, fighter)) > 0:
@@ -7988,7 +8233,8 @@ def _make_move(
         "Choose whom to move toward, or away from.",
         lambda table: (
             _gathered(
-                _placed(table, fighter, _item(fighters, each)) for each in table._passes(foes)
+                _stored(_placed(table, fighter, _item(fighters, each)))
+                for each in table._passes(foes)
             ),
             _sensible_quarry(table, fighter, fighters, foes),
             False
@@ -8097,7 +8343,8 @@ def _make_attack(table: Table, fighters: tuple[Fighter, ...], place: int) -> tup
         "Choose whom to attack.",
         lambda table: (
             _gathered(
-                _placed(table, fighter, _item(fighters, each)) for each in table._passes(foes)
+                _stored(_placed(table, fighter, _item(fighters, each)))
+                for each in table._passes(foes)
             ),
             _sensible_target(table, fighter, fighters, foes),
             False
@@ -8202,7 +8449,9 @@ def _strike(
         None,
         lambda: _text("You may aim at a body area, at ", called_shot_penalty, "."),
         lambda table: (
-            _gathered(_area_words(table, area) for area in table._passes(areas)), _UNSET, True
+            _gathered(_stored(_area_words(table, area)) for area in table._passes(areas)),
+            _UNSET,
+            True,
         ),
     )
     others: tuple[int, ...] = _gathered(
@@ -8278,7 +8527,7 @@ def _spring(
                 (True, False),
                 True,
                 "A foe is within reach. You may make your readied attack.",
-                lambda table: ((_text("Attack ", foe.name), "Keep waiting"), _UNSET, False),
+                lambda table: ((_stored(_text("Attack ", foe.name)), "Keep waiting"), _UNSET, False),
             ):
                 weapon = _held(table, waiter, _item(hands, 0))
                 met = (
@@ -8378,7 +8627,7 @@ def _sensible_reaction(
     )
     best = _Reaction_Nothing
     most = -1
-    if _Reaction_Dodge in reactions:
+    if _Reaction_Dodge in _scanned(reactions):
         best = _Reaction_Dodge
         most = _limited(
             _limited(
@@ -8485,14 +8734,14 @@ def _sensible_effect(table: Table, blow: Blow, effects: tuple[Effect, ...]) -> E
         attacker.weapon.seized_by is not None
         or not _free_to_swing(table, attacker, attacker.weapon)
     )
-    if hampered and _Effect_Escape in effects:
+    if hampered and _Effect_Escape in _scanned(effects):
         return _Effect_Escape
-    if _Effect_Yank in effects:
+    if _Effect_Yank in _scanned(effects):
         return _Effect_Yank
     theirs = blow.defender.weapon
-    if _Effect_GrabWeapon in effects and theirs.usable and not theirs.natural:
+    if _Effect_GrabWeapon in _scanned(effects) and theirs.usable and not theirs.natural:
         return _Effect_GrabWeapon
-    if _Effect_Throw in effects and 2 * attacker.might > blow.damage:
+    if _Effect_Throw in _scanned(effects) and 2 * attacker.might > blow.damage:
         return _Effect_Throw
     return _Effect_Damage
 
@@ -8784,18 +9033,18 @@ def _sensible_deed(
     foes: tuple[int, ...] = _foes_of(table, fighter, fighters)
     nearest = _item(fighters, _sensible_quarry(table, fighter, fighters, foes))
     distance = _gap(table, fighter, nearest)
-    if _Deed_CutFree in deeds:
+    if _Deed_CutFree in _scanned(deeds):
         return _Deed_CutFree
     if (
         not weapon.usable
         and len(fighter.carried) > 0
-        and _Deed_Draw not in deeds
-        and _Deed_Drop in deeds
+        and _Deed_Draw not in _scanned(deeds)
+        and _Deed_Drop in _scanned(deeds)
     ):
         return _Deed_Drop
-    if _Deed_Draw in deeds and _sensible_draw(table, fighter, fighters) is not None:
+    if _Deed_Draw in _scanned(deeds) and _sensible_draw(table, fighter, fighters) is not None:
         return _Deed_Draw
-    if weapon.capacity > 0 and weapon.loaded == 0 and _Deed_Reload in deeds:
+    if weapon.capacity > 0 and weapon.loaded == 0 and _Deed_Reload in _scanned(deeds):
         return _Deed_Reload
     wielded = _can_wield(table, fighter, weapon)
     in_span = any(
@@ -8805,9 +9054,13 @@ def _sensible_deed(
         )
     )
     too_far = weapon.skill is _Skill_Shoot and distance >= 2 * weapon.range
-    if wielded and in_span and not (too_far and _Deed_CloseIn in deeds):
+    if wielded and in_span and not (too_far and _Deed_CloseIn in _scanned(deeds)):
         return _Deed_Attack
-    if _Deed_Spin in deeds and (fighter.actions == 1 or in_span) and not (weapon.spun and in_span):
+    if (
+        _Deed_Spin in _scanned(deeds)
+        and (fighter.actions == 1 or in_span)
+        and not (weapon.spun and in_span)
+    ):
         return _Deed_Spin
     if (
         wielded
@@ -8817,20 +9070,20 @@ def _sensible_deed(
         )
     ):
         return _Deed_Ready
-    if not wielded and _Deed_Attack in deeds:
+    if not wielded and _Deed_Attack in _scanned(deeds):
         return _Deed_Attack
-    if _Deed_PullOut in deeds and distance > fighter.speed:
+    if _Deed_PullOut in _scanned(deeds) and distance > fighter.speed:
         return _Deed_PullOut
     needs_ground = (
         too_far or not in_span or not weapon.usable or not _free_to_swing(table, fighter, weapon)
     )
-    if needs_ground and _Deed_CloseIn in deeds:
+    if needs_ground and _Deed_CloseIn in _scanned(deeds):
         return _Deed_CloseIn
-    if _Deed_Attack in deeds:
+    if _Deed_Attack in _scanned(deeds):
         return _Deed_Attack
-    if _Deed_Ward in deeds:
+    if _Deed_Ward in _scanned(deeds):
         return _Deed_Ward
-    return _Deed_Reload if _Deed_Reload in deeds else _Deed_EndTurn
+    return _Deed_Reload if _Deed_Reload in _scanned(deeds) else _Deed_EndTurn
 
 
 def _outreaches(table: Table, fighter: Fighter, foe: Fighter) -> bool:
@@ -8851,7 +9104,11 @@ def _arms_of(table: Table, fighter: Fighter) -> tuple[Weapon, ...]:
     arms: tuple[Weapon, ...] = ()
     for weapon in _short((fighter.weapon, fighter.off_hand) + fighter.carried):
         table._tick()
-        if weapon.usable and weapon != Weapon.entries["Bare Hands"] and weapon not in arms:
+        if (
+            weapon.usable
+            and weapon != Weapon.entries["Bare Hands"]
+            and weapon not in _scanned(arms)
+        ):
             arms = _short(arms + (weapon,))
     return _verified(_short(arms + (Weapon.entries["Bare Hands"],)))
 
@@ -8940,7 +9197,7 @@ def _armor_words(table: Table, armor: Armor) -> str:
         ", which stops ",
         armor.hardness,
         " on ",
-        _gathered(_area_words(table, area) for area in table._passes(armor.covers)),
+        _gathered(_stored(_area_words(table, area)) for area in table._passes(armor.covers)),
     )
 
 
@@ -8951,21 +9208,23 @@ def _weapon_notes(table: Table, weapon: Weapon) -> tuple[str, ...]:
         notes = _short(
             notes
             + (
-                "holds 1 shot"
-                if weapon.capacity == 1
-                else _text("holds ", weapon.capacity, " shots"),
+                _stored(
+                    "holds 1 shot"
+                    if weapon.capacity == 1
+                    else _text("holds ", weapon.capacity, " shots")
+                ),
             )
         )
     if weapon.rate_of_fire == 1:
         notes = _short(notes + ("attacks once a turn",))
     if weapon.rate_of_fire > 1:
-        notes = _short(notes + (_text("attacks once in ", weapon.rate_of_fire, " turns"),))
+        notes = _short(notes + (_stored(_text("attacks once in ", weapon.rate_of_fire, " turns")),))
     if weapon.tangle_area > 0:
         notes = _short(
             notes
             + (
-                _text("tangle area ", weapon.tangle_area, " m"),
-                _text("breaks at ", weapon.durability, " wear"),
+                _stored(_text("tangle area ", weapon.tangle_area, " m")),
+                _stored(_text("breaks at ", weapon.durability, " wear")),
             )
         )
     if weapon.blade:

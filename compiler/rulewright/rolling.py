@@ -56,7 +56,10 @@ class Roll:
         return self
 
     def to_json(self) -> dict[str, object]:
-        value = _plain(int(self._value) if self._expr.type is model.POOL else self._value)
+        try:
+            value = _plain(int(self._value) if self._expr.type is model.POOL else self._value)
+        except RuleError as error:
+            raise refusal(Code.LIMIT, self._expr.span, str(error)) from None
         trace = [line._asdict() for line in self.table.trace]
         return {"value": value, "seed": self.seed, "trace": trace}
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Protocol, assert_never
 
 from rulewright import model
+from rulewright.emit.charges import scanned
 from rulewright.emit.fragments import ATOM, COMPARISON, LOOSEST, PRODUCT, Python
 from rulewright.emit.names import Names
 from rulewright.model import NUMBER, Function
@@ -35,8 +36,10 @@ def write_builtin(writer: Writer, expr: model.Builtin) -> Python:
     if quick := _shortcut(writer, expr):
         return quick
     match function:
-        case Function.ABS | Function.LEN | Function.ANY | Function.ALL:
+        case Function.ABS | Function.LEN:
             return Python(f"{function}({writer.all(given)})")
+        case Function.ANY | Function.ALL:
+            return Python(f"{function}({scanned(first, writer.write(first))})")
         case (
             Function.CLAMP
             | Function.FLOOR
@@ -59,18 +62,17 @@ def write_builtin(writer: Writer, expr: model.Builtin) -> Python:
         case Function.MIN | Function.MAX:
             values = writer.all(given) if others else f"_filled({writer.write(first)})"
             return Python(f"{function}({values})")
+        case Function.SUM if expr.type is NUMBER:
+            return Python(f"_sum_of_fractions({writer.write(first)})")
         case Function.SUM:
-            start = ", Fraction(0)" if expr.type is NUMBER else ""
-            return Python(f"_limited(sum({writer.write(first)}{start}))")
+            return Python(f"_limited(sum({scanned(first, writer.write(first))}))")
         case Function.SORTED:
-            return Python(
-                ("_sorted_by({})" if others else "tuple(sorted({}))").format(writer.all(given))
-            )
+            return Python(("_sorted_by({})" if others else "_sorted({})").format(writer.all(given)))
         case Function.FACES:
             return Python(f"{writer.write(first, ATOM)}.faces")
         case Function.HIGHEST | Function.LOWEST:
             extreme = "max" if function is Function.HIGHEST else "min"
-            return Python(f"{extreme}({writer.write(first, ATOM)}.faces, default=0)")
+            return Python(f"{extreme}(_scanned({writer.write(first, ATOM)}.faces), default=0)")
         case Function.KEEP_HIGHEST | Function.KEEP_LOWEST:
             return Python(
                 f"_keep({writer.all(given)}, highest={function is Function.KEEP_HIGHEST})"

@@ -9,6 +9,7 @@ from typing import TypeVar, assert_never
 
 from rulewright import model
 from rulewright.emit.builtins import write_builtin
+from rulewright.emit.charges import compared, is_paid, stored
 from rulewright.emit.fragments import (
     AND,
     ATOM,
@@ -111,7 +112,7 @@ class ExpressionWriter:
             case model.Lookup():
                 return self._lookup(expr)
             case model.ListOf():
-                return Python(tuple_of(map(self.write, expr.items)))
+                return Python(tuple_of(map(self.part, expr.items)))
             case model.Range():
                 return self._range(expr)
             case model.Comprehension():
@@ -143,6 +144,10 @@ class ExpressionWriter:
 
     def all(self, exprs: Iterable[Expr]) -> str:
         return ", ".join(map(self.write, exprs))
+
+    def part(self, expr: Expr) -> str:
+        """An item of a list, or the value of a field."""
+        return stored(expr, self.write(expr))
 
     def table(self) -> str:
         self.uses_table = True
@@ -207,7 +212,7 @@ class ExpressionWriter:
             else:
                 items = f"{self.table()}._passes({self.sequence(clause.value)})"
                 clauses.append(f"for {self.locals.declare(clause.variable)} in {items}")
-        text = f"_gathered({self.write(expr.item)} {' '.join(clauses)})"
+        text = f"_gathered({self.part(expr.item)} {' '.join(clauses)})"
         for clause in expr.clauses:
             if clause.variable:
                 self.locals.release(clause.variable)
@@ -267,6 +272,9 @@ class ExpressionWriter:
         if operator in ("==", "!=") and any(map(_is_singleton, (expr.left, expr.right))):
             operator = "is" if operator == "==" else "is not"
         left, right = self._comparand(expr.left), self._comparand(expr.right)
+        # Two lists are compared no further than the shorter goes.
+        is_short = operator in ("==", "!=") and is_paid(expr.left)
+        right = right if is_short else compared(expr.right, right)
         return Python(f"{left} {operator} {right}", COMPARISON)
 
     def _comparand(self, expr: Expr) -> str:
@@ -329,7 +337,7 @@ class ExpressionWriter:
             return Python(f"{self.names.of(kind)}({', '.join(self.arguments(expr))})")
         invalid = model.Invalid(expr.span, model.UNKNOWN)
         values = {field: field.value or invalid for field in kind.stored} | expr.values
-        given = [(self.names.of(field), self.write(value)) for field, value in values.items()]
+        given = [(self.names.of(field), self.part(value)) for field, value in values.items()]
         # Keywords are slower, so they start with the first value that does not name its field.
         plain = len(list(takewhile(lambda pair: pair[0] == pair[1], given)))
         arguments = [name for name, _ in given[:plain]] + [f"{n}={v}" for n, v in given[plain:]]

@@ -77,7 +77,11 @@ class KindWriter:
             lines.append(f"{self._names.of(field)}: {annotation(self._names, field.type)}")
             lines += self._context.docstring(field)
         lines += [f"{slot}: Any" for slot in map(self._written, self._stored) if slot]
-        return spaced([[f"__slots__ = {slots}"], [f"entries: {entries}"], self._seen(), lines])
+        head = [f"__slots__ = {slots}"]
+        lists = (f for f in self._stored if isinstance(model.required(f.type), model.ListType))
+        if bulky := [literal(self._names.of(field)) for field in lists]:
+            head.append(f"_bulky = {tuple_of(bulky)}")
+        return spaced([head, [f"entries: {entries}"], self._seen(), lines])
 
     def _seen(self) -> list[str]:
         """What the story tells of it."""
@@ -113,6 +117,7 @@ class KindWriter:
         body = [
             *self._context.docstring(field),
             *self._context.places.mark(field.value.span),
+            *([f"_spend({field.work})"] if field.work else []),
             f"return {value}",
         ]
         return ["@property", *block(head, body)]

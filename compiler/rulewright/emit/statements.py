@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import assert_never
 
 from rulewright import model
+from rulewright.emit.charges import stored
 from rulewright.emit.expressions import ExpressionWriter
 from rulewright.emit.fragments import ATOM, tuple_of
 from rulewright.emit.lines import block, branches
@@ -143,7 +144,7 @@ class BodyWriter:
             name = write(target)
             if text.startswith(f"{name} {operator} ") and write(value.left) == name:
                 return [f"{name} {operator}= {write(value.right)}"]
-        return [self._store(target, text)]
+        return [self._store(target, text if is_local else stored(value, text))]
 
     def _store(self, target: model.Expr, value: str) -> str:
         write = self._writer.write
@@ -152,7 +153,9 @@ class BodyWriter:
                 changed = f"{write(owner, ATOM)}._set_{self._names.of(field)}({value})"
                 return self._store(owner, changed)
             case model.Index(items=items, index=index):
-                return self._store(items, f"_with_item({write(items)}, {write(index)}, {value})")
+                copy = f"_with_item({write(items)}, {write(index)}, {value})"
+                is_part = not isinstance(model.bare(items), model.Local)
+                return self._store(items, f"_stored({copy})" if is_part else copy)
             case model.Convert(value=inner):
                 return self._store(inner, value)
         return f"{write(target)} = {value}"

@@ -69,11 +69,11 @@ class _Script:
 
     @contextmanager
     def failing(self, words: str) -> Iterator[None]:
-        span = self._span
+        span, steps = self._span, self.table._steps
         try:
             yield
         except RuleError as error:
-            self.table._steps = 0
+            self.table._steps = steps
             if words not in str(error):
                 self.fail(f'The error does not say "{words}". It is: {error}', span)
         else:

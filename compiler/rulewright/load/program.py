@@ -17,6 +17,7 @@ from rulewright.diagnostics import Code, CompileError, Diagnostic, Note, Span
 from rulewright.emit import Emitter, Names
 from rulewright.load.bytecode import base_code, compiled
 from rulewright.runtime import RuleError, Table, _Record, _show, _Unfinished
+from rulewright.runtime.work import _apart
 
 Statistic = Callable[["Program", model.Odds, Mapping[model.Variable, object]], Fraction]
 
@@ -141,4 +142,4 @@ class Program:
     def _work_out(self, index: int, *values: object) -> Fraction:
         odds = self.emitter.odds[index]
         bindings = dict(zip(model.free_variables(odds), values, strict=True))
-        return self._statistic(self, odds, bindings)
+        return _apart(lambda: self._statistic(self, odds, bindings))

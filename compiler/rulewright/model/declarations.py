@@ -124,6 +124,7 @@ class Field(Declaration):
     kind: Kind
     type: Type = UNKNOWN
     value: Expr | None = None  # the default, or what is derived; it may read `kind.self`
+    work: int = field(default=0, kw_only=True)  # to charge for a read that leads to many others
     derived: bool = False
     built_in: bool = False  # name, about and modifiers
     modified: bool = False  # some modifier changes it

@@ -22,6 +22,7 @@ from rulewright.runtime.words import _plain, _show
 # In the order that a module has them.
 FILES = (
     "limits",
+    "work",
     "labels",
     "dice",
     "arithmetic",

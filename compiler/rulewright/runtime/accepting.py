@@ -10,6 +10,11 @@ from rulewright.runtime.arithmetic import _limited, _short, _within
 from rulewright.runtime.dice import Dice, Pool, _flat
 from rulewright.runtime.labels import _Enum, _Scale
 from rulewright.runtime.limits import _LARGEST, RuleError
+from rulewright.runtime.work import (
+    _FEW,
+    _spend,
+    _weighed,
+)
 
 # An argument that was left out, or a field that was not written.
 _UNSET: Any = ...
@@ -42,7 +47,7 @@ def _accept(value: Any, shape: Any, what: str) -> Any:
     if type(value) is shape:
         if shape is int:
             return value if -_LARGEST <= value <= _LARGEST else _limited(value)
-        return _short(value) if shape is str else value
+        return _weighed(_short(value), 2) if shape is str and len(value) > _FEW else value
     is_int = isinstance(value, int) and not isinstance(value, bool)
     if isinstance(shape, _Maybe):
         return None if value is None else _accept(value, shape.item, what)
@@ -50,7 +55,8 @@ def _accept(value: Any, shape: Any, what: str) -> Any:
         return _within(_accept(value, int, what), shape.low, shape.high, what)
     if isinstance(shape, _Many):
         if isinstance(value, list | tuple | range):
-            return tuple(_accept(item, shape.item, what) for item in _short(value))
+            _spend(8 + 8 * len(_short(value)))
+            return tuple(_accept(item, shape.item, what) for item in value)
         raise RuleError(f"{what} must be a list, not {value!r}.")
     if is_int and (shape in (int, Fraction) or issubclass(shape, _Scale)):
         return shape(_limited(int(value)))

@@ -7,10 +7,16 @@ from fractions import Fraction
 from typing import Any, TypeVar
 
 from rulewright.runtime.limits import _LARGEST, _MOST_ITEMS, RuleError, _past_limit
+from rulewright.runtime.work import (
+    _FEW,
+    _PART_WORK,
+    _T,
+    _scanned,
+    _Sized,
+    _spend,
+)
 
-_T = TypeVar("_T")
 _Number = TypeVar("_Number", int, Fraction)
-_Sized = TypeVar("_Sized", bound=Sequence[Any])
 
 
 def _limited(value: _Number) -> _Number:
@@ -20,9 +26,13 @@ def _limited(value: _Number) -> _Number:
 
 
 def _short(items: _Sized) -> _Sized:
-    if len(items) > _MOST_ITEMS:
-        what = "A text has {:,} characters" if isinstance(items, str) else "A list has {:,} items"
-        raise _past_limit(what.format(len(items)), _MOST_ITEMS)
+    """A list or a text that has just been copied, which is far quicker than reading it."""
+    if len(items) > _FEW:
+        is_text = isinstance(items, str)
+        if len(items) > _MOST_ITEMS:
+            what = "A text has {:,} characters" if is_text else "A list has {:,} items"
+            raise _past_limit(what.format(len(items)), _MOST_ITEMS)
+        _spend(len(items) // (256 if is_text else 12))
     return items
 
 
@@ -79,6 +89,8 @@ def _through(low: int, high: int) -> range:
 def _listed(low: int, high: int) -> tuple[int, ...]:
     if high - low >= _MOST_ITEMS:
         raise _past_limit(f"A list has {high - low + 1:,} items", _MOST_ITEMS)
+    if high - low > _FEW:
+        _spend(5 * (high - low))  # each number is an object of its own
     return tuple(range(low, high + 1))
 
 
@@ -89,7 +101,7 @@ def _gathered(items: Iterable[_T]) -> tuple[_T, ...]:
 def _filled(items: Sequence[_T]) -> Sequence[_T]:
     if not items:
         raise RuleError("An empty list has no least or greatest item.")
-    return items
+    return _scanned(items) if len(items) > _FEW else items
 
 
 def _item(items: Sequence[_T], index: int) -> _T:
@@ -101,12 +113,28 @@ def _item(items: Sequence[_T], index: int) -> _T:
 
 def _with_item(items: tuple[_T, ...], index: int, item: _T) -> tuple[_T, ...]:
     _item(items, index)
-    return (*items[:index], item, *items[index + 1 :])
+    copy = list(items)
+    copy[index] = item
+    return tuple(copy) if len(copy) <= _FEW else _short(tuple(copy))
+
+
+def _sorted(items: Sequence[_T]) -> tuple[_T, ...]:
+    _spend(6 * len(items))
+    return tuple(sorted(items))  # type: ignore[type-var]
+
+
+def _sum_of_fractions(numbers: Iterable[Fraction]) -> Fraction:
+    total = Fraction(0)
+    for number in numbers:
+        total += number
+        _spend(_PART_WORK + total.denominator.bit_length() // 8)
+    return _limited(total)
 
 
 def _sorted_by(items: Sequence[_T], keys: Sequence[Any]) -> tuple[_T, ...]:
     if len(items) != len(keys):
         raise RuleError(f"A list of {len(items)} can't be sorted by {len(keys)} keys.")
+    _spend(8 * len(keys))
     return tuple(items[index] for index in sorted(range(len(keys)), key=keys.__getitem__))
 
 
@@ -122,7 +150,9 @@ def _otherwise(value: _T | None, fallback: Callable[[], _T]) -> _T:
 
 
 def _on_scale(scale: Callable[[int], _T], numbers: Iterable[int]) -> tuple[_T, ...]:
-    return tuple(map(scale, numbers))
+    values = tuple(map(scale, numbers))
+    _spend(_PART_WORK * len(values))
+    return values
 
 
 def _if_any(value: _T | None) -> tuple[_T, ...]:

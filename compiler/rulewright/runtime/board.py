@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from rulewright.runtime.arithmetic import _T
+from rulewright.runtime.work import _T
 
 
 class _Board:

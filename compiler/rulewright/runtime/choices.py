@@ -9,6 +9,7 @@ from rulewright.runtime.arithmetic import _short
 from rulewright.runtime.labels import _label_key
 from rulewright.runtime.limits import _MOST_ITEMS, RuleError
 from rulewright.runtime.words import _plain, _show
+from rulewright.runtime.work import _scanned
 
 _MOST_OFFERED = 20  # in a message
 
@@ -62,7 +63,7 @@ def _offered(
     name: str, by: object, options: Sequence[Any], default: object, prompt: Callable[[], str] | str
 ) -> _Choice:
     words = " ".join((prompt if isinstance(prompt, str) else prompt()).split())
-    return _Choice(name, by, tuple(_short(options[: _MOST_ITEMS + 1])), default, words)
+    return _Choice(name, by, tuple(_scanned(_short(options[: _MOST_ITEMS + 1]))), default, words)
 
 
 def _is_as_saved(option: object, saved: object) -> bool:

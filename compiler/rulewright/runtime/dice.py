@@ -17,6 +17,11 @@ from rulewright.runtime.limits import (
     RuleError,
     _past_limit,
 )
+from rulewright.runtime.work import (
+    _DIE_WORK,
+    _PART_WORK,
+    _spend,
+)
 
 _FUDGE = (-1, 0, 1)
 _WHOLE = "-?[0-9]{1,19}"
@@ -68,10 +73,16 @@ class _Die(NamedTuple):
 
     def exploding(self, depth: int, on: Container[int] | None, apart: bool = False) -> _Die:
         plain = _Die(self.faces, self.sign)
+        _spend(_PART_WORK + (0 if on is None else len(self.faces) * _test_work(on)))
         faces = plain.triggers if on is None else tuple(sorted({f for f in self.faces if f in on}))
         if not (depth and faces):
             return plain
         return _Die(self.faces, self.sign, depth, () if faces == plain.triggers else faces, apart)
+
+
+def _test_work(faces: Container[int]) -> int:
+    """Of asking whether one face is among these."""
+    return 2 + len(faces) // 2 if isinstance(faces, tuple) else 2
 
 
 def _faces_written(faces: tuple[int, ...]) -> str:
@@ -96,6 +107,8 @@ class Dice:
 
     @classmethod
     def parse(cls, text: str) -> Dice:
+        if not isinstance(text, str):
+            raise RuleError(f'Dice are written as a text, like "2d6 + 1", not {text!r}.')
         rest = "".join(text.replace("\u2212", "-").replace("D", "d").replace("df", "dF").split())
         dice = cls()
         while term := _DICE_TERM.match(rest):
@@ -119,6 +132,7 @@ class Dice:
 
     def __add__(self, other: Dice) -> Dice:
         groups = list(self._groups)
+        _spend(8 * (len(groups) + len(other._groups)))
         for count, die in other._groups:
             if groups and groups[-1][1] == die:
                 count += groups.pop()[0]
@@ -128,12 +142,14 @@ class Dice:
 
     def __neg__(self) -> Dice:
         groups = tuple((count, die._replace(sign=-die.sign)) for count, die in self._groups)
+        _spend(_PART_WORK * len(groups))
         return Dice(groups, -self._bonus)
 
     def __sub__(self, other: Dice) -> Dice:
         return self + -other
 
     def __str__(self) -> str:
+        _spend(_PART_WORK * len(self._groups))
         terms = [f"{'+' if die.sign > 0 else '-'} {die.written(n)}" for n, die in self._groups]
         if self._bonus or not terms:
             terms.append(f"{'-' if self._bonus < 0 else '+'} {abs(self._bonus)}")
@@ -155,12 +171,14 @@ class Pool:
         self._dice = dice
 
     def _each_die(self) -> list[_Die]:
+        _spend(8 * len(self.faces))
         return [die for count, die in self._dice._groups for _ in range(count)]
 
     def __int__(self) -> int:
         return self.total
 
     def __eq__(self, other: object) -> bool:
+        _spend(8 + len(self.faces))
         return isinstance(other, Pool) and (self.faces, self._dice) == (other.faces, other._dice)
 
     def __hash__(self) -> int:
@@ -219,6 +237,7 @@ def _digits(dice: Dice) -> Dice:
         numbers = [10 * number + face for number in numbers for face in die.faces]
         if len(numbers) > _MOST_SIDES or numbers[-1] > _LARGEST:
             raise _past_limit(f"As digits, {dice} has too many sides", _MOST_SIDES)
+    _spend(_DIE_WORK * len(numbers))
     faces = _Digits(numbers)
     faces.dice = dice
     return Dice(((1, _Die(faces)),))

@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from rulewright.runtime.accepting import _UNSET
-from rulewright.runtime.arithmetic import _T
 from rulewright.runtime.board import _as_list, _Board
 from rulewright.runtime.choices import _Advice, _Choice, _offered
 from rulewright.runtime.records import _Record
 from rulewright.runtime.table import Table
+from rulewright.runtime.work import _T
 
 _MOST_ROUNDS = 200
 _MOST_IDLE_ROUNDS = 50

@@ -6,8 +6,12 @@ from collections.abc import Container, Sequence
 from fractions import Fraction
 
 from rulewright.runtime.arithmetic import _limited
-from rulewright.runtime.dice import Dice, Pool, _Die
+from rulewright.runtime.dice import Dice, Pool, _Die, _test_work
 from rulewright.runtime.limits import RuleError
+from rulewright.runtime.work import (
+    _scanned,
+    _spend,
+)
 
 
 def _pool(faces: Sequence[int], dice: Sequence[_Die], bonus: int) -> Pool:
@@ -31,6 +35,7 @@ def _drop(pool: Pool, count: int = 1, *, highest: bool) -> Pool:
 
 
 def _join(first: Pool, second: Pool) -> Pool:
+    _spend(len(first.faces) + len(second.faces))
     return Pool(first.faces + second.faces, first.total + second.total, first._dice + second._dice)
 
 
@@ -39,22 +44,25 @@ def _sides(pool: Pool) -> tuple[int, ...]:
 
 
 def _count(pool: Pool, wanted: Container[int]) -> int:
+    _spend(len(pool.faces) * _test_work(wanted))
     return sum(face in wanted for face in pool.faces)
 
 
 def _doubles(pool: Pool) -> bool:
     faces = pool.faces
-    return faces[0] == faces[1] if len(faces) == 2 else len(set(faces)) < len(faces)
+    return faces[0] == faces[1] if len(faces) == 2 else len(set(_scanned(faces))) < len(faces)
 
 
 def _sets(pool: Pool) -> tuple[int, ...]:
-    return tuple(sorted(map(pool.faces.count, set(pool.faces)), reverse=True))
+    _spend(len(pool.faces) * len(shown := set(pool.faces)))
+    return tuple(sorted(map(pool.faces.count, shown), reverse=True))
 
 
 def _average(dice: Dice) -> Fraction:
     total = Fraction(dice._bonus)
     for count, die in dice._groups:
         sides = len(die.faces)
+        _spend(sides * (1 + len(die.on)) + 200 * (1 + die.depth))
         again = Fraction(sum(map(die.faces.count, die.triggers)) if die.depth else 0, sides)
         throws = sum(again**depth for depth in range(die.depth + 1))
         total += count * die.sign * throws * Fraction(sum(die.faces), sides)
@@ -63,7 +71,8 @@ def _average(dice: Dice) -> Fraction:
 
 def _set_faces(pool: Pool) -> tuple[int, ...]:
     faces = pool.faces
-    return tuple(sorted(set(faces), key=lambda face: (faces.count(face), face), reverse=True))
+    _spend(len(faces) * len(shown := set(faces)))
+    return tuple(sorted(shown, key=lambda face: (faces.count(face), face), reverse=True))
 
 
 def _chances(items: Sequence[object], weights: Sequence[int] | None) -> int:
@@ -74,6 +83,7 @@ def _chances(items: Sequence[object], weights: Sequence[int] | None) -> int:
         return len(items)
     if len(weights) != len(items):
         raise RuleError(f"A list of {len(items)} can't be picked from by {len(weights)} weights.")
+    _spend(4 * len(weights))
     if min(weights) < 0 or not any(weights):
         raise RuleError("No weight may be under 0, and at least one has to be over 0.")
     return _limited(sum(weights) + 1) - 1  # as the length of a range has to be under the limit

@@ -3,16 +3,25 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextvars import ContextVar
 from typing import Any, ClassVar, NamedTuple, Self
 
 from rulewright.runtime.accepting import _UNSET, _accept
-from rulewright.runtime.arithmetic import _T
 from rulewright.runtime.labels import _label_key
 from rulewright.runtime.limits import RuleError
 from rulewright.runtime.modifiers import _Field, _Frozen, _in_force, _Modifier, _set, _Tally
 from rulewright.runtime.words import _plain
+from rulewright.runtime.work import (
+    _FEW,
+    _PART_WORK,
+    _T,
+    _VALUE_WORK,
+    _scanned,
+    _spend,
+    _too_deep,
+    _weighed,
+)
 
 _FORMAT = 1  # of saved values and saved choices
 _ENTRY = "@entry"
@@ -64,6 +73,7 @@ class _Record(_Frozen):
     _kind: ClassVar[Any]
     _kind_name: ClassVar[str]
     _draft: ClassVar[Any]
+    _bulky: ClassVar[tuple[str, ...]] = ()  # the fields that hold lists
     _modifier_classes: ClassVar[dict[str, type[_Modifier]]]
     # For the story, by attribute: the words for what the board shows, and what it never does.
     _shown: ClassVar[Mapping[str, str]] = {}
@@ -119,6 +129,7 @@ class _Record(_Frozen):
 
     def _take(self, given: Mapping[str, Any]) -> None:
         """Finish building a value from what a Python program gave."""
+        _spend(_VALUE_WORK)
         _set(self, "__class__", self._draft)
         for field in self._fields():
             value = given[field.attribute]
@@ -126,7 +137,10 @@ class _Record(_Frozen):
                 value = _accept(value, field.shape, field.name)
             setattr(self, field.written or field.attribute, value)
         self.name = _accept(given["name"], str, "name")
-        errata = tuple(sorted(dict(given["errata"]).items()))
+        try:
+            errata = tuple(sorted(dict(given["errata"]).items()))
+        except (TypeError, ValueError):
+            raise RuleError("errata= takes a mapping from a condition to the reason.") from None
         self._extras = _Extras(_accept(given["about"], str, "about"), errata, (), (), {})
         self._handlers, self._unchecked = _NO_HANDLERS, False
         if given["modifiers"]:
@@ -137,7 +151,10 @@ class _Record(_Frozen):
         self._verify()
 
     def _attach(self, modifiers: Iterable[_Modifier]) -> None:
-        written = list(modifiers)
+        try:
+            written = list(modifiers)
+        except TypeError:
+            raise RuleError(f"modifiers= takes a list, such as [{modifiers!r}].") from None
         for modifier in written:
             if not isinstance(modifier, _Modifier) or modifier._kind is not self._kind:
                 raise RuleError(f"{modifier!r} is not a modifier of {self._kind_name}.")
@@ -162,7 +179,10 @@ class _Record(_Frozen):
         return _accept(changed, field.shape, field.name)
 
     def _verify(self) -> Self:
-        self._check()
+        try:
+            self._check()
+        except RecursionError:
+            raise _too_deep() from None
         for modifier in self._extras.in_force:
             modifier._check(self)
         if self._unchecked:
@@ -181,6 +201,7 @@ class _Record(_Frozen):
         _set(self, "_extras", self._extras._replace(errata=errata))
 
     def _remodified(self, modifiers: Iterable[_Modifier]) -> Self:
+        _spend(_VALUE_WORK)
         copy = self._opened()
         copy._attach(modifiers)
         copy._resolve()
@@ -228,9 +249,13 @@ class _Record(_Frozen):
     def _as_json(self, saving: bool) -> dict[str, Any]:
         """As part of another value. An entry is marked, to be itself again even if it is edited."""
         key = self._kind.entries._key_of(self) if saving else None
-        return ({_ENTRY: key} if key else {}) | self._to_fields(saving)
+        try:
+            return ({_ENTRY: key} if key else {}) | self._to_fields(saving)
+        except RecursionError:
+            raise _too_deep() from None
 
     def _to_fields(self, saving: bool) -> dict[str, Any]:
+        _spend(_VALUE_WORK)
         document: dict[str, Any] = {"name": self.name}
         for field in self._fields():
             value = self._written(field) if saving else getattr(self, field.attribute)
@@ -243,8 +268,11 @@ class _Record(_Frozen):
 
     def to_json(self) -> str:
         """What was written, as JSON text that `from_json` opens in this or any later release."""
-        fields = self._to_fields(saving=True)
-        return json.dumps({"format": _FORMAT, "kind": self._kind_name, "value": fields})
+        try:
+            fields = self._to_fields(saving=True)
+            return json.dumps({"format": _FORMAT, "kind": self._kind_name, "value": fields})
+        except RecursionError:
+            raise _too_deep() from None
 
     @classmethod
     def from_json(cls, saved: str | bytes | Mapping[str, Any]) -> Self:
@@ -286,20 +314,32 @@ class _Record(_Frozen):
         """What makes two values equal."""
         raise NotImplementedError
 
+    def _weighed_key(self) -> tuple[object, ...]:
+        _spend(_PART_WORK)
+        for attribute in self._bulky:
+            _weighed(getattr(self, attribute))
+        return self._key()
+
     def __eq__(self, other: object) -> bool:
-        return self is other or (
-            isinstance(other, self._kind)
-            and self.name == other.name
-            and self._key() == other._key()
-            and self._extras[:3] == other._extras[:3]
-        )
+        try:
+            return self is other or (
+                isinstance(other, self._kind)
+                and self.name == other.name
+                and self._weighed_key() == other._key()
+                and self._extras[:3] == other._extras[:3]
+            )
+        except RecursionError:
+            raise _too_deep() from None
 
     def __setstate__(self, state: tuple[None, Mapping[str, object]]) -> None:
         for slot, value in state[1].items():
             _set(self, slot, value)
 
     def __hash__(self) -> int:
-        return hash((self.name, self._key(), self.modifiers))
+        try:
+            return hash((self.name, self._weighed_key(), self.modifiers))
+        except RecursionError:
+            raise _too_deep() from None
 
     def __str__(self) -> str:
         return self.name
@@ -324,13 +364,15 @@ def _read_saved(saved: Any, what: str) -> Mapping[str, Any]:
     return document
 
 
-def _handled(event: str, owners: Iterable[_Record]) -> bool:
-    return any(event in owner._handlers for owner in owners)
+def _handled(event: str, owners: Sequence[_Record]) -> bool:
+    return any(event in owner._handlers for owner in _scanned(owners))
 
 
 def _verified(value: _T) -> _T:
     """A rule's result, once any changed copies in it have met their conditions."""
     if isinstance(value, tuple):
+        if len(value) > _FEW:
+            _spend(4 * len(value))
         for item in value:
             _verified(item)
     elif isinstance(value, _Record) and value._unchecked:

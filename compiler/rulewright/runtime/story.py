@@ -11,6 +11,9 @@ from rulewright.runtime.modifiers import _Modifier
 from rulewright.runtime.records import _Record
 from rulewright.runtime.trace import _spaced, _Trace
 from rulewright.runtime.words import _show
+from rulewright.runtime.work import (
+    _weighed,
+)
 
 
 class _Story:
@@ -21,7 +24,7 @@ class _Story:
     def say(self, text: str) -> None:
         if len(self.lines) >= _MOST_ITEMS:
             raise _past_limit("The story has too many lines", _MOST_ITEMS)
-        if line := " ".join(text.split()):
+        if line := " ".join(_weighed(text, 6).split()):
             self.lines.append(line)
             if self.listener:
                 self.listener()

@@ -8,16 +8,24 @@ from collections import deque
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from rulewright.runtime.arithmetic import _T
 from rulewright.runtime.board import _Board
 from rulewright.runtime.choices import ChoiceNeeded, _Advice, _Choice, _is_as_saved, _offered
-from rulewright.runtime.dice import Dice, Pool, _dice, _Die, _limit_explosions
+from rulewright.runtime.dice import Dice, Pool, _dice, _Die, _limit_explosions, _test_work
 from rulewright.runtime.limits import _MOST_DICE, _MOST_STEPS, RuleError, _past_limit
 from rulewright.runtime.pools import _chances, _pool
 from rulewright.runtime.records import _FORMAT, _read_saved
 from rulewright.runtime.story import _Story
 from rulewright.runtime.trace import TraceLine, _Trace
 from rulewright.runtime.words import _plain
+from rulewright.runtime.work import (
+    _DIE_WORK,
+    _FEW,
+    _PART_WORK,
+    _T,
+    _THROW_WORK,
+    _scanned,
+    _spend,
+)
 
 _FOREIGN_CHOICE = "This choice was saved from another rule, or other arguments."
 
@@ -54,6 +62,12 @@ class Table:
             raise RuleError("A table takes its dice from one of seed=, rng= and dice=.")
         if not isinstance(seed, int | str | None):
             raise RuleError(f"A seed is a whole number or a text, not {seed!r}.")
+        if rng is not None and not hasattr(rng, "randint"):
+            raise RuleError(f"rng= takes a random.Random, not {rng!r}.")
+        if dice is not None and not hasattr(dice, "__iter__"):
+            raise RuleError(f"dice= takes a list of faces, not {dice!r}.")
+        if choose and not callable(choose):
+            raise RuleError(f"choose= takes a function of the choice, not {choose!r}.")
         self._seed = seed
         self._rng: Any = rng or (random if seed is None else random.Random(seed))
         self._bits: Callable[[int], int] = getattr(self._rng, "getrandbits", random.getrandbits)
@@ -111,7 +125,7 @@ class Table:
             table = cls(**{**kept, "ask": True, **options})
             for sides in document.get("drawn", ()) if own_dice else ():
                 table._index(int(sides))
-        except (KeyError, TypeError, ValueError) as error:
+        except (KeyError, TypeError, ValueError, OverflowError) as error:
             raise RuleError(f"This is not a saved choice: {error!r}.") from None
         table._replay, table._resumed = deque(faces), deque(answers)
         table._open, table._direct = open_choice, False
@@ -121,7 +135,10 @@ class Table:
         """Count one pass of a loop."""
         self._steps += 1
         if self._steps > _MOST_STEPS:
-            raise _past_limit("The rule has made too many loop passes and calls", _MOST_STEPS)
+            self._overrun()
+
+    def _overrun(self) -> None:
+        raise _past_limit("The rule has made too many loop passes and calls", _MOST_STEPS)
 
     def _passes(self, items: Iterable[_T]) -> Iterator[_T]:
         for item in items:
@@ -155,6 +172,7 @@ class Table:
         return int(self._rng.randint(1, sides)) - 1
 
     def _face(self, die: _Die) -> int:
+        _spend(_THROW_WORK)
         if self._thrower:
             self._call_for(1, die)
         if self._replay:
@@ -185,6 +203,7 @@ class Table:
         throws: list[list[int]] = []
         for count, die in dice._groups:
             if self._direct and not die.depth:
+                _spend(_DIE_WORK * count + 8)
                 shown, sides = die.faces, len(die.faces)
                 bits, width = self._bits, sides.bit_length()
                 while count:
@@ -218,7 +237,7 @@ class Table:
 
     def _total(self, count: int, sides: int) -> int:
         """Roll ordinary dice, where only their sum is wanted."""
-        if not self._direct or not 0 <= count <= _MOST_DICE:
+        if not self._direct or not 0 <= count <= _FEW:
             return self._roll(_dice(count, sides)).total
         # Drawing until the bits fit gives the faces of `randint`, in a third of the time.
         total, bits, width = count, self._bits, sides.bit_length()
@@ -240,6 +259,7 @@ class Table:
         return first + 1, second + 1
 
     def _reroll(self, pool: Pool, on: Container[int], most: int = _MOST_DICE) -> Pool:
+        _spend(len(pool.faces) * _test_work(on))
         faces: list[int] = []
         dice: list[_Die] = []
         for face, die in zip(pool.faces, pool._each_die(), strict=True):
@@ -276,6 +296,7 @@ class Table:
         if not 0 <= count <= len(items):
             raise RuleError(f"There is no drawing {count} from a list of {len(items)}.")
         left = list(items)
+        _spend(len(left) * (1 + count // 256))
         return tuple(left.pop(self._place(left)) for _ in range(count))
 
     def _place(self, items: Sequence[object], weights: Sequence[int] | None = None) -> int:
@@ -302,7 +323,7 @@ class Table:
     ) -> _T:
         if options and not options[1:2]:  # a range may be too long for `len`
             return options[0]
-        if default not in options:
+        if default not in (_scanned(options) if type(options) is tuple else options):
             if not options:
                 raise RuleError(f"There is nothing to choose from for {name}.")
             raise RuleError(f"The default for {name} is not among its options.")
@@ -366,10 +387,21 @@ def _begin(table: Table | None, *arguments: object) -> Table:
     return table
 
 
+class _Aside(Table):
+    """Its steps are paid for as work, a few at a time, by whichever call is under way."""
+
+    __slots__ = ()
+
+    def _overrun(self) -> None:
+        _spend(12 * (self._steps - _MOST_STEPS + _FEW))
+        self._steps = _MOST_STEPS - _FEW
+
+
 def _aside() -> Table:
-    """A table for work that needs no dice, apart from any call that is under way."""
-    table = Table.__new__(Table)
-    table._steps = 0
+    """A table for work that needs no dice, and leaves no trace."""
+    _spend(_PART_WORK)
+    table = _Aside.__new__(_Aside)
+    table._steps = _MOST_STEPS - _FEW
     table._trace = table._story = table._board = None
     return table
 

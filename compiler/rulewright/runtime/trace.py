@@ -8,6 +8,11 @@ from typing import Any, NamedTuple
 from rulewright.runtime.modifiers import _Modifier, _Tally
 from rulewright.runtime.records import _Record
 from rulewright.runtime.words import _show
+from rulewright.runtime.work import (
+    _VALUE_WORK,
+    _spend,
+    _weighed,
+)
 
 
 class TraceLine(NamedTuple):
@@ -26,7 +31,8 @@ class _Trace:
         self._introduced: set[tuple[str, tuple[_Modifier, ...]]] = set()
 
     def step(self, text: str) -> None:
-        self.lines.append(TraceLine("step", " ".join(text.split())))
+        self.lines.append(TraceLine("step", " ".join(_weighed(text, 6).split())))
+        _spend(_VALUE_WORK)
 
     def roll(self, what: str, throws: Sequence[Sequence[int]], total: int) -> None:
         """`throws` has each die's faces: more than one if it exploded."""
@@ -51,15 +57,17 @@ class _Trace:
 
     def introduce(self, *values: object) -> None:
         """Say, once for each value, what its modifiers did to its fields."""
-        for value in values:
-            if isinstance(value, tuple):
-                self.introduce(*value)
+        pending = list(reversed(values))
+        while pending:
+            _spend(8)
+            if isinstance(value := pending.pop(), tuple):
+                pending += reversed(value)
             elif isinstance(value, _Record):
                 if (value.name, value.modifiers) not in self._introduced:
                     self._introduced.add((value.name, value.modifiers))
                     self.lines += (TraceLine("modifier", text) for text in _field_changes(value))
                 # A list in a value is stock that it may never use.
-                self.introduce(*(part for part in value._key() if isinstance(part, _Record)))
+                pending += (part for part in reversed(value._key()) if isinstance(part, _Record))
 
 
 def _spaced(name: str) -> str:

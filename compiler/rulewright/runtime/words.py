@@ -8,6 +8,11 @@ from typing import Any
 from rulewright.runtime.arithmetic import _short
 from rulewright.runtime.dice import Dice, Pool
 from rulewright.runtime.labels import _Enum, _Scale
+from rulewright.runtime.work import (
+    _PART_WORK,
+    _spend,
+    _weighed,
+)
 
 
 def _show(value: object) -> str:
@@ -16,8 +21,9 @@ def _show(value: object) -> str:
     if isinstance(value, Pool):
         return str(value.total)
     if isinstance(value, tuple | list | range):
+        _spend(_PART_WORK * (1 + len(value)))
         items = (f"[{_show(item)}]" if isinstance(item, tuple) else _show(item) for item in value)
-        return ", ".join(items) or "nothing"
+        return _weighed(", ".join(items)) or "nothing"
     if isinstance(value, Fraction) and value.denominator > 1:
         is_short_decimal = 1000 % value.denominator == 0 and abs(value) < 1000
         return str(float(value)) if is_short_decimal else str(value)
@@ -31,6 +37,7 @@ def _plain(value: Any, saving: bool = False) -> Any:
     if isinstance(value, Pool):
         return {"dice": str(value._dice), "faces": list(value.faces), "total": value.total}
     if isinstance(value, tuple | list | range):
+        _spend(_PART_WORK * (1 + len(value)))
         return [_plain(item, saving) for item in value]
     return value._as_json(saving) if hasattr(value, "_as_json") else value
 

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from rulewright import model
+from rulewright.check.declarations.dependencies import needed_first
 from rulewright.check.declarations.encounters import check_play
 from rulewright.check.declarations.entries import check_entry
 from rulewright.check.declarations.layouts import check_layout
@@ -34,6 +35,8 @@ def check_all(world: World, declarations: list[model.Declaration]) -> None:
             for field in declaration.fields.values():
                 if field.derived:
                     world.unsettled[field] = partial(_value, world, field)
+    for declaration in needed_first(world):
+        world.settle(declaration)
     # An example comes last, since it needs the type of every choice.
     for declaration in sorted(declarations, key=lambda each: isinstance(each, model.Example)):
         world.settle(declaration)

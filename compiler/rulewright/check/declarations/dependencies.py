@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 from typing import TypeVar
 
@@ -11,7 +12,10 @@ from rulewright.check.declarations.table_bodies import call_tables_as_rules
 from rulewright.check.scoping.scope import World
 from rulewright.diagnostics import Code, Note, quoted
 from rulewright.runtime.limits import _MOST_DEPTH, _MOST_STEPS
+from rulewright.runtime.work import _FEW
 
+_WORK_OF_A_READ = 3
+_WORD = re.compile(r"\w+")
 _D = TypeVar("_D", bound=model.Declaration)
 _MOST_CYCLES = 20  # each takes a search of its own
 
@@ -31,6 +35,22 @@ def order_declarations(world: World, ruleset: model.Ruleset) -> bool:
     return sound
 
 
+def needed_first(world: World) -> Iterator[model.Declaration]:
+    """The unsettled, each after those that it seems to name, so that a chain needs no recursion."""
+    waiting: dict[str, list[model.Declaration]] = {}
+    for declaration in world.unsettled:
+        if isinstance(declaration, model.Const | model.Field):
+            waiting.setdefault(declaration.name, []).append(declaration)
+    pending: list[str | model.Declaration] = list(reversed(waiting))
+    while pending:
+        if not isinstance(next_ := pending.pop(), str):
+            yield next_
+            continue
+        for declaration in waiting.pop(next_, ()):
+            value = getattr(world.items[declaration].node, "value", None)
+            pending += [declaration, *_WORD.findall(value.span.text if value else "")]
+
+
 def _follow_calls(world: World, order: list[model.Declaration]) -> None:
     """Count the calls that each call leads to, and find the pure rules."""
     for declaration in order:
@@ -46,10 +66,14 @@ def _follow_calls(world: World, order: list[model.Declaration]) -> None:
 def _limit_reads(world: World, order: list[model.Declaration]) -> bool:
     """A derived value is worked out anew at each read, so a chain of them can multiply."""
     reads: dict[model.Declaration, int] = {}
+    unpaid: dict[model.Declaration, int] = {}
     for field in order:
         if isinstance(field, model.Field):
             needed = world.needs[field].items()
             reads[field] = 1 + sum(reads.get(each, 0) * times for each, times in needed)
+            unpaid[field] = 1 + sum(unpaid.get(each, 0) * times for each, times in needed)
+            if unpaid[field] > _FEW:
+                field.work = _WORK_OF_A_READ * unpaid.pop(field)
             if reads[field] > _MOST_STEPS:
                 message = f"`{field.name}` takes too many steps; the limit is {_MOST_STEPS:,}."
                 world.error(Code.LIMIT, field.span, message)
