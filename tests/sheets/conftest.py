@@ -10,7 +10,7 @@ from pypdf import PdfReader
 
 from rulewright import sheets
 from rulewright.disk import compile_on_disk
-from support import compiled
+from support import ROOT, compiled
 
 
 class Page(HTMLParser):
@@ -86,11 +86,17 @@ def sheet():
     """Of a SRC, or of some rules, which have more than one line."""
 
     @cache
-    def make(source, layout="book", full=False, kinds=(), entries=()):
+    def make(source, layout="book", full=False, kinds=(), entries=(), private=False):
         ruleset = compiled(source) if "\n" in source else _compiled_once(source)
-        return Sheet(sheets.compose(ruleset, layout, full, kinds, entries))
+        return Sheet(sheets.compose(ruleset, layout, full, kinds, entries, private))
 
     return make
+
+
+@pytest.fixture(scope="session")
+def skirmish():
+    """The path of a small game that uses each feature of `layout`."""
+    return str(ROOT / "tests" / "sheets" / "skirmish.rules")
 
 
 @pytest.fixture(scope="session")

@@ -25,6 +25,30 @@ AWKWARD = f"""
     tale "{"Abracadabra" * 20}" {{}}
 """
 
+STRUCTURED = """
+    kind Spell { level: int = 1 }
+    ## #### A deep heading
+    ##
+    ## | | Proficiency | Features | Cantrips | Known | 1st | 2nd | 3rd | 4th | 5th | 6th | 7th |
+    ## |---|---|---|---|---|---|---|---|---|---|---|---|
+    ## | Thaumaturgist | +2 | Spellcasting, Inspiration | 2 | 4 | 2 | 0 | 0 | 0 | 0 | 0 | 0 |
+    spell Prestidigitation {}
+"""
+# Each word whose letters lie on more than one line.
+BROKEN_WORDS = """() => {
+  const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), broken = [];
+  const range = document.createRange();
+  for (let text; (text = texts.nextNode()); ) {
+    for (const word of text.data.matchAll(/\\p{L}{2,}/gu)) {
+      range.setStart(text, word.index);
+      range.setEnd(text, word.index + word[0].length);
+      const tops = [...range.getClientRects()].map(box => box.top);
+      if (Math.max(...tops) - Math.min(...tops) > 4) broken.push(word[0]);
+    }
+  }
+  return broken;
+}"""
+
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
 
 
@@ -94,3 +118,32 @@ def test_it_prints_on_as_many_pages_as_it_should(sheet, show, paper):
     assert pages(sheet("islands", "cards", kinds=("Technique",))) == 72 / 9
     assert pages(sheet("islands", "character", entries=("Ilse",))) == 1
     assert pages(sheet("islands", "screen")) <= 2
+
+
+@pytest.mark.parametrize(
+    ("source", "layout"),
+    [
+        *((None, layout) for layout in ("book", "screen", "cards", "character", "encounter")),
+        pytest.param(STRUCTURED, "book", id="structured-book"),
+        pytest.param(STRUCTURED, "cards", id="structured-cards"),
+        ("flumina", "book"),
+    ],
+)
+def test_axe_finds_nothing(sheet, show, skirmish, source, layout):
+    from axe_playwright_python.sync_playwright import Axe
+
+    page = show(sheet(source or skirmish, layout).html(), 390)
+    found = Axe().run(page).response["violations"]
+    assert {each["id"]: each["nodes"][0]["html"] for each in found} == {}
+
+
+@pytest.mark.parametrize("source", [*GAMES, pytest.param(STRUCTURED, id="structured")])
+def test_no_word_is_broken_on_a_phone(sheet, show, source):
+    page = show(sheet(source).html(), 390)
+    assert page.evaluate(BROKEN_WORDS) == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_a_broken_word_would_be_seen(sheet, show):
+    page = show(sheet(f"## {'Abracadabra' * 9}\n\nconst end = 1").html(), 390)
+    assert page.evaluate(BROKEN_WORDS) == ["Abracadabra" * 9]

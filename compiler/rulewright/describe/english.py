@@ -9,6 +9,7 @@ from fractions import Fraction
 from rulewright.runtime import _show
 
 NOTHING = "—"
+_EXPLOSION = re.compile(r"(explode|again)\((.+?)(?:, depth: (\d+))?(?:, on: ([^)]+))?\)")
 _ABBREVIATIONS = ("AC", "CR", "DC", "GM", "HP", "MP", "NPC", "XP")
 _VOWEL_SOUND = re.compile(r"(?!uni[^nmd]|u[rst][aeiou]|eu|once|one\b)[aeiou]|hour|hono|honest|heir")
 
@@ -20,9 +21,20 @@ def shown(value: object) -> str:
 
 def typeset(figure: str) -> str:
     """Numbers or dice with a true minus sign, and without the language's own notation."""
-    figure = re.sub(r"explode\((.+?), depth: (\d+)\)", r"\1 (exploding, up to \2 more)", figure)
+    if figure.isalnum():
+        return figure
+    figure = re.sub(r"digits\((\d+)d(\d)\)", lambda d: f"d{d[2] * int(d[1])}", figure)
+    figure = _EXPLOSION.sub(_explosion, figure)
     figure = re.sub(r"(\d*)die\[(.*?)\]", r"\1d(\2)", figure)
     return re.sub(r"(?<![^ (])-(?=[ \dd])", "−", figure)
+
+
+def _explosion(found: re.Match[str]) -> str:
+    verb, dice, depth, faces = found.groups()
+    words = "exploding" if verb == "explode" else "adding a die"
+    if faces or verb == "again":
+        words += f" on {faces.strip('[]').replace('..', '–') if faces else 'the top face'}"
+    return f"{dice} ({words}{f', up to {depth} more' if depth else ''})"
 
 
 def signed(number: int | Fraction) -> str:

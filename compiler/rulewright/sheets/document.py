@@ -215,7 +215,7 @@ def ended(line: Line) -> Line:
 
 def is_simple(blocks: Sequence[Block]) -> bool:
     """Whether some prose loses nothing by being `flattened`."""
-    breaks = (node for node in walk(blocks) if isinstance(node, Styled) and node.style == "break")
+    breaks = (node for node in walk(blocks) if getattr(node, "style", "") == "break")
     return len(blocks) <= 1 and all(type(b) is Paragraph for b in blocks) and not any(breaks)
 
 

@@ -17,9 +17,17 @@ _TEXTS = ("line", "subtitle", "heading")
 _OF_KINDS = (*_FIELDS, *_TEXTS, "in_play", "book", "reference")
 _OF_PAGES = {"book": ("first", "hides", "mutes", "cover", "language"), "screen": ("first", "hides")}
 _FORMS = ("figures", "lines", "list")
-_BOOK_FORMS = ("table", "blocks")
+_BOOK_FORMS = ("table", "effects", "blocks")
 _LABELLED = model.Modifier | model.Entry | model.OddsTable | model.Example
-_QUOTABLE = model.Enum | model.Table | model.Rule | model.Const | model.Modifier | model.OddsTable
+_QUOTABLE = (
+    model.Kind
+    | model.Enum
+    | model.Table
+    | model.Rule
+    | model.Const
+    | model.Modifier
+    | model.OddsTable
+)
 
 
 def check_layout(scope: Scope, layout: model.Layout, node: tree.Layout) -> None:
@@ -113,7 +121,7 @@ def _declarations(scope: Scope, setting: str, node: tree.Expr) -> list[model.Dec
             Code.TYPE, name.span, f"Only a rule has steps to mute, and `{name.text}` is none."
         )
     elif setting == "reference" and not isinstance(found[0], _QUOTABLE):
-        sorts = "a scale, an enum, a table, a rule, a constant, a modifier or odds"
+        sorts = "a scale, an enum, a table, a rule, a constant, a modifier, odds or a kind"
         world.error(Code.TYPE, name.span, f"A sheet can quote {sorts}, but not `{name.text}`.")
     world.references += [(name.span, each) for each in found[:1]]
     return found

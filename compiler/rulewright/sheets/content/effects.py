@@ -6,12 +6,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
 from rulewright import model
-from rulewright.describe.english import capital, sentence, shown, signed
+from rulewright.describe.english import sentence, shown, signed
 from rulewright.runtime import _Modifier, _Record
 from rulewright.runtime.modifiers import _Tally
 from rulewright.sheets import document as doc
 from rulewright.sheets.content.kind_layouts import fills_only
-from rulewright.sheets.content.modifiers import description, handler_steps, offers_of
+from rulewright.sheets.content.modifiers import (
+    description,
+    handler_steps,
+    modifier_heading,
+    offers_of,
+)
 from rulewright.sheets.content.prose import card_text
 from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.document import Line
@@ -48,15 +53,32 @@ def effect_line(found: dict[str, Line]) -> Line:
 
 
 def conditions_given(reader: Reader, values: Iterable[_Record]) -> list[doc.Block]:
-    return conditions_of(reader, [reader.declared(m) for each in values for m in each._in_force])
+    """Where a modifier has words for a card, they say which of its conditions it gives here."""
+    own, given = [], []
+    for value in values:
+        for taken in value._in_force:
+            own.append(modifier := reader.declared(taken))
+            conditions = _conditions(modifier)
+            if conditions and card_text(modifier.prose)[1]:
+                words = doc.plain(_effect(reader, value, modifier, taken))
+                conditions = [each for each in conditions if each.name in words]
+            given += conditions
+    return _explained(reader, [each for each in given if each not in own])
 
 
-def conditions_of(reader: Reader, own: Sequence[model.Modifier]) -> list[doc.Block]:
-    """A line for each modifier that these put on someone in play."""
-    bodies = [handler.body for modifier in own for handler in modifier.handlers]
+def conditions_of(reader: Reader, modifier: model.Modifier) -> list[doc.Block]:
+    return _explained(reader, [each for each in _conditions(modifier) if each is not modifier])
+
+
+def _conditions(modifier: model.Modifier) -> list[model.Modifier]:
+    """The modifiers that it puts on someone in play."""
+    return [each for handler in modifier.handlers for each in _given_in(handler.body, set())]
+
+
+def _explained(reader: Reader, conditions: Sequence[model.Modifier]) -> list[doc.Block]:
     lines: list[doc.Block] = []
-    for condition in dict.fromkeys(each for body in bodies for each in given_in(body, set())):
-        if not reader.hides(condition) and condition not in own:
+    for condition in dict.fromkeys(conditions):
+        if not reader.hides(condition):
             words = description(reader, condition) or [offers_of(reader, condition)[0].effects]
             name = doc.Styled("lead", [reader.link(condition), ":"])
             lines += [doc.Paragraph([name, " ", *words])] if doc.plain(words) else []
@@ -74,10 +96,14 @@ def effect_table(reader: Reader, modifiers: Sequence[model.Modifier]) -> list[do
             rows.append(
                 doc.Row([[doc.strong(modifier.name)], words], anchor=reader.anchor(modifier))
             )
-    return [doc.Grid([capital(modifiers[0].keyword), "Effect"], rows, [False] * 2)] if rows else []
+    return (
+        [doc.Grid([modifier_heading(reader, modifiers), "Effect"], rows, [False] * 2)]
+        if rows
+        else []
+    )
 
 
-def given_in(
+def _given_in(
     body: Sequence[model.Statement], seen: set[model.Callable]
 ) -> Iterator[model.Modifier]:
     """The modifiers that some code adds to a value, itself or through its private helpers."""
@@ -87,7 +113,7 @@ def given_in(
         elif isinstance(code, model.Call) and code.target not in seen:
             seen.add(rule := code.target)
             if isinstance(rule, model.Rule) and (rule.private or rule.pure):
-                yield from given_in(rule.body, seen)
+                yield from _given_in(rule.body, seen)
 
 
 def _effect(reader: Reader, owner: _Record, modifier: model.Modifier, taken: _Modifier) -> Line:

@@ -11,6 +11,7 @@ from rulewright import model
 from rulewright.describe.english import NOTHING
 from rulewright.runtime import _Record
 from rulewright.sheets import document as doc
+from rulewright.sheets.content.effects import effects
 from rulewright.sheets.content.kind_layouts import fills_only, is_figure, word_of
 from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.content.stat_blocks import article, stat_block
@@ -19,6 +20,7 @@ from rulewright.sheets.sizes import TABLE_WIDTH, length, width
 
 _LONGEST_CELL = 24
 _LONGEST_NOTE = 400
+_SAMPLE = 400
 _NAME_WIDTH = 13
 _MOST_BOXES = 12
 _FEW_FIELDS = 6
@@ -46,7 +48,8 @@ def entry_blocks(reader: Reader, entries: Sequence[model.Entry], chapter: str) -
             blocks.append(doc.widened(entry_table(reader, members, fields, group, brief=True)))
             blocks += [block for entry in members for block in _overflow(reader, entry, fields)]
             continue
-        blocks += [doc.Heading(2, group)] if group else []
+        anchor = f"group.{reader.anchor(members[0])}" if len(entries) > 4 * _MOST_BOXES else ""
+        blocks += [doc.Heading(2, group, anchor)] if group else []
         for entry in members:
             value = reader.program.entry(entry)
             if layout.is_creature:
@@ -63,21 +66,30 @@ def _form(reader: Reader, entries: Sequence[model.Entry], fields: Sequence[model
     layout = reader.layouts[entries[0].kind]
     if layout.is_creature or (layout.parts and not layout.chosen):
         return "blocks"
+    sample = entries[:: 1 + len(entries) // _SAMPLE]
     wordy = sum(
         bool(_overflow(reader, entry, fields))
         or len(doc.plain(_row(reader, entry, [], fields, True, True).note)) > _LONGEST_NOTE
-        for entry in entries
+        for entry in sample
     )
-    return "blocks" if 2 * wordy > len(entries) else ""
+    return "blocks" if 2 * wordy > len(sample) else ""
 
 
 def _overflow(reader: Reader, entry: model.Entry, fields: Sequence[model.Field]) -> list[Block]:
     """Its prose and its fields, where they have paragraphs, lists or tables, as no row can."""
     blocks = [] if doc.is_simple(about := reader.about(entry)) else about
     for field in fields:
-        if not doc.is_simple(passages := reader.passages(_read(reader, entry, field))):
+        if passages := _passages(reader, entry, field):
             blocks += doc.led_by([doc.quiet(f"{reader.title(field)}:")], passages, [])
     return blocks and doc.led_by([doc.Styled("lead", [f"{entry.name}."])], blocks, [])
+
+
+def _passages(reader: Reader, entry: model.Entry, field: model.Field) -> list[Block]:
+    """A field's value, if it needs more than one paragraph."""
+    if is_figure(field.type) or isinstance(field.type, model.Enum):
+        return []
+    passages = reader.passages(_read(reader, entry, field))
+    return [] if doc.is_simple(passages) else passages
 
 
 def entry_table(
@@ -241,11 +253,13 @@ def _row(
     notes = [doc.flattened(about)] if prose and (doc.is_simple(about) or not brief) else []
     for field in worth_telling(reader, entry, fields):
         value = _read(reader, entry, field)
-        if field in columns or (brief and not doc.is_simple(reader.passages(value))):
+        if field in columns or (brief and _passages(reader, entry, field)):
             continue
         if (value is not False or reader.wording.usual(field)) and (line := reader.value(value)):
             notes.append([doc.quiet(f"{reader.title(field)}:"), " ", *doc.ended(line)])
-    if modifiers := modifiers_beyond(reader, reader.program.entry(entry), fields):
+    if word_of(reader.layouts[entry.kind].values, "book") == "effects":
+        notes += effects(reader, reader.program.entry(entry), fields).values()
+    elif modifiers := modifiers_beyond(reader, reader.program.entry(entry), fields):
         notes.append([doc.Styled("emph", [*modifiers, "."])])
     notes += [[doc.quiet("See below.")]] if brief and _overflow(reader, entry, fields) else []
     cells: list[Line] = [[doc.strong(entry.name)]]

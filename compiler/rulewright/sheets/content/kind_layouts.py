@@ -37,7 +37,7 @@ def merged_layout(ruleset: model.Ruleset, kind: model.Kind | None, name: str = "
             whole.settings |= each.settings
             whole.values |= each.values
             whole.parts = each.parts or whole.parts
-            whole.changed_by += [each.origin, *each.changed_by]
+            whole.changed_by += each.changed_by
             for setting, named in each.named.items():
                 whole.named[setting] = [*whole.named.get(setting, []), *named]
     return whole
@@ -51,13 +51,15 @@ def layout_of(ruleset: model.Ruleset, kind: model.Kind) -> Layout:
         for field in kind.fields.values()
         if not (field.private or field.built_in or field in settings.get("hides", ()))
     ]
-    newer = [field for field in fields if field.origin not in (kind.origin, *written.changed_by)]
+    origins = {each.origin for each in ruleset.all(model.Layout) if each.kind is kind}
+    newer = [field for field in fields if field.origin not in (kind.origin, *origins)]
+    unforeseen = [field for field in newer if field.origin not in written.changed_by]
 
     def single(setting: str) -> model.Field | None:
         return next(iter(settings.get(setting, [])), None) or kind.fields.get(setting)
 
     def chosen(setting: str) -> list[model.Field]:
-        return list(dict.fromkeys(settings[setting] + newer)) if setting in settings else []
+        return list(dict.fromkeys(settings[setting] + unforeseen)) if setting in settings else []
 
     group = settings.get("group", [])
     return Layout(

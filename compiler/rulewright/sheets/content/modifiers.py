@@ -12,6 +12,7 @@ from rulewright.describe.english import NOTHING, capital, sentence, series, span
 from rulewright.describe.expressions import Unsayable
 from rulewright.describe.terms import Case, options_of
 from rulewright.sheets import document as doc
+from rulewright.sheets.content.kind_layouts import word_of
 from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.content.value_reader import Bindings
 from rulewright.sheets.document import Block, Line
@@ -85,7 +86,16 @@ def description(reader: Reader, modifier: model.Modifier) -> Line:
 
 def modifier_blocks(reader: Reader, modifiers: Sequence[model.Modifier]) -> list[Block]:
     """Their table, and after it any prose that is too much for a row."""
-    blocks: list[Block] = [modifier_table(reader, modifiers)]
+    kind = modifiers[0].kind
+    if word_of(reader.layouts[kind].values, "book") == "effects":
+        entries = [
+            each
+            for each in kind.entries
+            if not reader.hides(each) and each.origin == modifiers[0].origin
+        ]
+        told = {use.modifier for entry in entries for use in entry.value.uses}
+        modifiers = [each for each in modifiers if each not in told]
+    blocks: list[Block] = [modifier_table(reader, modifiers)] if modifiers else []
     for modifier in modifiers:
         if not _fits_a_row(prose := full_description(reader, modifier)):
             blocks += doc.led_by([doc.Styled("lead", [f"{modifier.name}."])], prose, [])
@@ -95,6 +105,13 @@ def modifier_blocks(reader: Reader, modifiers: Sequence[model.Modifier]) -> list
 def _fits_a_row(prose: Sequence[Block]) -> bool:
     """A few plain paragraphs do, since each extension of a modifier adds one."""
     return all(doc.is_simple([block]) for block in prose)
+
+
+def modifier_heading(reader: Reader, modifiers: Sequence[model.Modifier]) -> str:
+    """Their keyword, unless play gives most of them to creatures."""
+    given = sum(each in reader.given_in_play for each in modifiers)
+    are_conditions = 2 * given > len(modifiers) and reader.layouts[modifiers[0].kind].is_creature
+    return "Condition" if are_conditions else capital(modifiers[0].keyword)
 
 
 def modifier_table(reader: Reader, modifiers: Sequence[model.Modifier]) -> doc.Grid:
@@ -129,7 +146,7 @@ def modifier_table(reader: Reader, modifiers: Sequence[model.Modifier]) -> doc.G
     legend += filter(None, (_legend(reader, field) for field in columns))
     fields = [*([price] if price else []), *columns]
     grid = doc.Grid(
-        [capital(modifiers[0].keyword), *map(reader.title, fields)],
+        [modifier_heading(reader, modifiers), *map(reader.title, fields)],
         rows,
         [False, *(True for _ in fields)],
         "Effect",
@@ -173,7 +190,7 @@ def _effects(reader: Reader, modifier: model.Modifier, case: Case) -> str:
     layout = reader.layouts[modifier.kind]
     is_exact = any(c.isdigit() for c in doc.plain(doc.flattened(reader.about(modifier))))
     has_entries = any(e.origin in (modifier.origin, e.kind.origin) for e in modifier.kind.entries)
-    tabled = layout.columns if has_entries and not is_exact else []
+    tabled = layout.columns if has_entries and not (is_exact or layout.is_creature) else []
     fields = tabled if modifier.prose else layout.fields
     changes = [
         f"{reader.speller.words(field.name)} {words}"

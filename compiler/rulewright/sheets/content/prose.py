@@ -86,7 +86,10 @@ class _Converter:
     def _block(self, node: SyntaxTreeNode) -> Block | None:
         match node.type:
             case "paragraph":
-                return doc.Paragraph(self._line(node))
+                line = self._line(node)
+                if self._pictures and line and isinstance(line[0], str):
+                    line[0] = doc.Running(line[0].lstrip())
+                return doc.Paragraph(line)
             case "heading":
                 return doc.Heading(3 if node.tag > "h2" else 2, doc.plain(self._line(node)))
             case "bullet_list" | "ordered_list":

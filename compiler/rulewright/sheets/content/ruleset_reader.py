@@ -49,13 +49,7 @@ class Reader(ValueReader):
         return blocks[: later[0] if is_reasoned and later and not declaration.changed_by else None]
 
     def about_value(self, value: _Record) -> list[Block]:
-        """The prose of its entry, or of the one that it was made from."""
-        namesakes = (
-            each for kind in self.layouts for each in self._entries.get((kind, value.name), ())
-        )
-        entry = self.entry_of(value) or next(
-            (each for each in namesakes if self.program.entry(each).about == value.about), None
-        )
+        entry = self.source_of(value)
         return self.about(entry) if entry else self.passages(value.about)
 
     def whole_prose(
@@ -121,6 +115,14 @@ class Reader(ValueReader):
 
     def cases(self, modifier: model.Modifier) -> list[Case]:
         return cases_of(self.wording, modifier, self.layouts[modifier.kind].price)
+
+    @cached_property
+    def given_in_play(self) -> set[model.Modifier]:
+        """Those that some rule or handler adds to a value."""
+        bodies = [rule.body for rule in self.ruleset.all(model.Rule)]
+        bodies += [each.body for event in self.ruleset.all(model.Event) for each in event.handlers]
+        copies = (each for body in bodies for each in model.find(model.Modified, *body))
+        return {each.use.modifier for each in copies if each.operator == "with"}
 
     def _known(self, hole: model.Expr, bindings: Bindings) -> Line:
         if isinstance(hole, model.EntryRef):

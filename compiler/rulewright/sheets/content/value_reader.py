@@ -196,6 +196,13 @@ class ValueReader:
         namesakes = self._entries.get((self._declared[type(value)], value.name), [])
         return next((entry for entry in namesakes if self.program.entry(entry) == value), None)
 
+    def source_of(self, value: _Record) -> model.Entry | None:
+        """Its entry, or else the one that it was made from, which may be of another kind."""
+        kinds = (self.kind_of(value), *self.layouts)
+        namesakes = (each for kind in kinds for each in self._entries.get((kind, value.name), ()))
+        alike = (each for each in namesakes if self.program.entry(each).about == value.about)
+        return self.entry_of(value) or next(alike, None)
+
     def uses(self, modifiers: Sequence[_Modifier]) -> dict[model.Modifier, str]:
         """Each public one with its arguments: "Heavy", "Sharp 2", "Trained (Riding 3, Lore 1)"."""
         taken: dict[model.Modifier, list[list[object]]] = {}
@@ -237,6 +244,8 @@ class ValueReader:
         layout = self.layouts[kind]
         if "line" in layout.values:
             return self.setting(value, "line")
+        if layout.is_creature and value.name != kind.name:
+            return [self.link(entry) if (entry := self.source_of(value)) else value.name]
         parts = {
             field: self.program.read(value, field) for field in layout.fields if not field.derived
         }

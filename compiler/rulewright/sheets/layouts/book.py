@@ -44,9 +44,16 @@ def book(reader: Reader, bases: Sequence[Reader], full: bool) -> doc.Document:
     front = _credits(reader, ruleset.header)
     for header in ruleset.headers[:-1] if full else ():
         front += doc.led_by([doc.strong(f"{header.title}.")], _credits(reader, header), [])
-    sections = [block for block in blocks if isinstance(block, doc.Heading) and block.level == 1]
+    # A long group of entries has an anchor, and is listed too.
+    headings = [block for block in blocks if isinstance(block, doc.Heading)]
+    sections = [
+        h for h in headings if h.level == 1 or (h.level == 2 and h.anchor.startswith("group."))
+    ]
     if len(sections) >= _FEWEST_IN_CONTENTS:
-        front.append(doc.Listing("contents", [doc.Link(s.anchor, [s.text]) for s in sections]))
+        links = [
+            doc.Link(h.anchor, [h.text if h.level == 1 else doc.quiet(h.text)]) for h in sections
+        ]
+        front.append(doc.Listing("contents", links))
     direct = [header.title for header in ruleset.headers if header.id in ruleset.header.bases]
     subtitle = (
         f"{'With all of' if full else 'For use with'} {series(direct, 'and')}" if direct else ""

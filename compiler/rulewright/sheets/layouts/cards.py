@@ -120,4 +120,4 @@ def _modifier_card(reader: Reader, modifier: model.Modifier) -> doc.Panel:
         line = doc.joined([*lines, offer.needs, [offer.effects] if offer.effects else []])
         blocks += [doc.Paragraph(line)] if line else []
     subtitle = f"{capital(modifier.keyword)} · {reader.title(modifier.kind)}"
-    return doc.Panel(modifier.name, subtitle, blocks + conditions_of(reader, [modifier]))
+    return doc.Panel(modifier.name, subtitle, blocks + conditions_of(reader, modifier))

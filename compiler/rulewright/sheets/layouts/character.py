@@ -14,6 +14,7 @@ from rulewright.sheets.content.effects import (
     effect_paragraphs,
     effects,
 )
+from rulewright.sheets.content.entries import entry_table
 from rulewright.sheets.content.kind_layouts import fills_only, is_figure
 from rulewright.sheets.content.lookups import lookup_table
 from rulewright.sheets.content.modifiers import full_description, offers_of
@@ -66,7 +67,12 @@ def _page(reader: Reader, kind: model.Kind, entry: model.Entry | None) -> doc.Pa
     fields = list(layout.sheet or dict.fromkeys([*layout.columns, *layout.fields]))
     lists = [field for field in fields if isinstance(field.type, model.ListType)]
     single = [field for field in fields if field not in lists and field not in layout.tracks]
-    tracks = layout.tracks or reader.layouts[played_kind].tracks
+    # A track that the character lacks is one that it has in play.
+    owners = {field.name: (field, played) for field in reader.layouts[played_kind].tracks}
+    owners = {field.name: (field, value) for field in layout.tracks} | {
+        name: owned for name, owned in owners.items() if all(name != f.name for f in layout.tracks)
+    }
+    tracks = [field for field, _ in owners.values()]
     parts = without_repeats(parts, [reader.title(field) for field in [*fields, *tracks]])
     moves = subjects(parts)
 
@@ -91,11 +97,8 @@ def _page(reader: Reader, kind: model.Kind, entry: model.Entry | None) -> doc.Pa
         if part.form == "lines"
         for block in _part(reader, part, value, PAGE_WIDTH)
     ]
-    top += _pencil_boxes(reader, tracks, value if layout.tracks else played)
-    top += _ticks(
-        reader,
-        [(f, value) for f in single] + [(f, value if layout.tracks else played) for f in tracks],
-    )
+    top += _pencil_boxes(reader, list(owners.values()))
+    top += _ticks(reader, [*((field, value) for field in single), *owners.values()])
     if entry and value:
         # A list that has no place on the sheet still gets a line if this character uses it.
         written = [f for f in layout.fields if f in entry.value.values and f not in fields]
@@ -163,6 +166,9 @@ def _quoted(reader: Reader, declaration: model.Declaration) -> list[Block]:
     """Something of the book that a player needs at hand."""
     heading = doc.Heading(2, reader.title(declaration))
     match declaration:
+        case model.Kind():
+            entries = [each for each in declaration.entries if not reader.hides(each)]
+            return [heading, doc.widened(entry_table(reader, entries))] if entries else []
         case model.Enum():
             return [heading, topics.enum_table(reader, declaration)]
         case model.Table():
@@ -204,10 +210,10 @@ def _boxes(
 
 
 def _pencil_boxes(
-    reader: Reader, tracks: Sequence[model.Field], value: _Record | None
+    reader: Reader, owned: Sequence[tuple[model.Field, _Record | None]]
 ) -> list[Block]:
     labels = []
-    for field in (field for field in tracks if field.type is not model.BOOL):
+    for field, value in (each for each in owned if each[0].type is not model.BOOL):
         start = value and reader.program.read(value, field)
         labels.append(
             reader.title(field) + (f" (from {doc.plain(reader.value(start))})" if start else "")

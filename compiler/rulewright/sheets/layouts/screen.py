@@ -16,10 +16,12 @@ from rulewright.sheets.content.effects import effect_table
 from rulewright.sheets.content.entries import columns_of, entry_table, groups_of
 from rulewright.sheets.content.kind_layouts import merged_layout
 from rulewright.sheets.content.lookups import lookup_table
+from rulewright.sheets.content.modifiers import modifier_blocks
 from rulewright.sheets.content.odds_tables import odds_blocks
 from rulewright.sheets.content.privacy import with_contents
 from rulewright.sheets.content.procedures import rule_blocks, steps_of
 from rulewright.sheets.content.ruleset_reader import Reader
+from rulewright.sheets.content.stat_blocks import stat_block
 from rulewright.sheets.document import Block
 from rulewright.sheets.sizes import TABLE_WIDTH, height
 
@@ -37,6 +39,7 @@ class _Need(IntEnum):
     BRIEFS = auto()
     MODIFIERS = auto()
     FIGURES = auto()
+    PRICES = auto()
     OTHER_LOOKUPS = auto()
     LISTS = auto()
     OTHER_RULES = auto()
@@ -47,13 +50,13 @@ class _Candidate(NamedTuple):
     need: tuple[int, int]  # the lower, the sooner it is taken
     chapter: str
     make: Callable[[], list[Block]]
+    fuller: Callable[[], list[Block]] | None = None  # to take its place, if there is room
 
 
 def screen(reader: Reader, bases: list[Reader], full: bool) -> doc.Document:
     ruleset = reader.ruleset
     named = merged_layout(ruleset, None, "screen").named
-    chosen = list(with_contents(ruleset, named.get("first", [])))
-    hidden = set(with_contents(ruleset, named.get("hides", [])))
+    chosen, hidden = (_meant(ruleset, named.get(each, [])) for each in ("first", "hides"))
     planner = _Planner(reader)
     candidates = []
     if changed := changes(reader, bases):
@@ -70,7 +73,12 @@ def screen(reader: Reader, bases: list[Reader], full: bool) -> doc.Document:
                     need = min(need or (_Need.HOUSE_RULES, 1), planner.own_need(run))
                 if need:
                     candidates.append(
-                        _Candidate(need, chapter.title, planner.maker(run, bool(places or is_own)))
+                        _Candidate(
+                            need,
+                            chapter.title,
+                            planner.maker(run, bool(places or is_own)),
+                            planner.fuller(run),
+                        )
                     )
     taken = _fitting(candidates)
     blocks: list[Block] = []
@@ -87,10 +95,28 @@ def screen(reader: Reader, bases: list[Reader], full: bool) -> doc.Document:
     return doc.Document("screen", ruleset.header.title, subtitle, blocks)
 
 
+def _meant(ruleset: model.Ruleset, named: Sequence[model.Declaration]) -> list[model.Declaration]:
+    """A section stands for what is in it, and a kind that is named for its entries."""
+    return [
+        meant
+        for each in named
+        for meant in (
+            each.entries if isinstance(each, model.Kind) else with_contents(ruleset, [each])
+        )
+    ]
+
+
 def _fitting(candidates: Sequence[_Candidate]) -> dict[_Candidate, list[Block]]:
     taken: dict[_Candidate, list[Block]] = {}
     room: float = _LINES
-    for candidate in sorted(candidates, key=lambda each: each.need):
+    fuller = [each._replace(need=(_Need.PRICES, 0)) for each in candidates if each.fuller]
+    for candidate in sorted([*candidates, *fuller], key=lambda each: each.need):
+        if candidate.fuller and candidate.need[0] == _Need.PRICES:
+            for brief in (each for each in taken if each.make is candidate.make):
+                made = candidate.fuller()
+                if (more := height(made, TABLE_WIDTH) - height(taken[brief], TABLE_WIDTH)) <= room:
+                    taken[brief], room = made, room - more
+            continue
         if candidate.need[0] == _Need.ODDS and room < _LINES / 20:
             continue  # they take long to work out
         made = candidate.make()
@@ -115,11 +141,6 @@ class _Planner:
         self._uses = Counter(model.callee(each) for each in code if isinstance(each, model.Call))
         self._constants = {each.const for each in code if isinstance(each, model.ConstRef)}
         self._types = {each.type for each in code if isinstance(each, model.Expr)}
-        self._given = {
-            each.use.modifier
-            for each in code
-            if isinstance(each, model.Modified) and each.operator == "with"
-        }
 
     def _reached(self, bodies: list[list[model.Statement]]) -> Iterator[model.Code]:
         depth = 0
@@ -146,7 +167,7 @@ class _Planner:
                 is_used = depth is not None or first in self._types
                 return _Need.LOOKUPS if is_used else _Need.OTHER_LOOKUPS, 0
             case model.Modifier(kind=kind):
-                if not self._given.isdisjoint(run):
+                if not reader.given_in_play.isdisjoint(run):
                     return _Need.CONDITIONS, 0
                 acts = sum(bool(each.handlers) for each in run)
                 is_build = "in_play" in reader.layouts[kind].values or kind not in self._types
@@ -177,6 +198,11 @@ class _Planner:
             run = [const for const in run if const in self._constants]
         return lambda: self._blocks(run)
 
+    def fuller(self, run: list[Any]) -> Callable[[], list[Block]] | None:
+        """Modifiers with their prices, and who may take them."""
+        is_priced = isinstance(run[0], model.Modifier) and self._reader.layouts[run[0].kind].price
+        return (lambda: modifier_blocks(self._reader, run)) if is_priced else None
+
     def _blocks(self, run: list[Any]) -> list[Block]:
         reader, first = self._reader, run[0]
         match first:
@@ -192,6 +218,8 @@ class _Planner:
                 return rule_blocks(reader, first)
             case model.Const():
                 return [doc.Items([topics.const_blocks(reader, const) for const in run])]
+            case model.Entry(kind=kind) if reader.layouts[kind].is_creature:
+                return [stat_block(reader, reader.program.entry(entry)) for entry in run]
             case model.Entry():
                 return self._entries(run)
             case model.OddsTable():

@@ -15,7 +15,7 @@ from wcwidth import iter_graphemes
 from rulewright.diagnostics import Code, CompileError, Diagnostic, listing
 from rulewright.diagnostics.source import NOWHERE
 from rulewright.sheets import document as doc
-from rulewright.sheets.render.templating import initials, template_text
+from rulewright.sheets.render.templating import embedded, initials, template_text
 from rulewright.sheets.sizes import (
     CARD_WIDTH,
     LONGEST_WORD,
@@ -33,8 +33,10 @@ _LONG_WORD = re.compile(rf"[!-~À-ԯ]{{{LONGEST_WORD},}}")
 _UNBROKEN_LINES = {"entry": 34, "steps": 44}  # a taller box may run over into the next column
 # Typst skips a character that no font has, but in an archival PDF that is an error.
 _PROBE = b"#set document(date: datetime(year: 2000, month: 1, day: 1))\n#sys.inputs.text"
+_SVG = '<svg xmlns="http://www.w3.org/2000/svg"><image href="{}"/></svg>'
 _MOST_NAMED = 8
 _PAGE_LINES = 55
+_MOST_TABLE_ROWS = 3000
 
 
 def pdf(document: doc.Document, paper: str = "a4") -> bytes:
@@ -50,7 +52,7 @@ def pdf(document: doc.Document, paper: str = "a4") -> bytes:
     inputs = {"document": data, "paper": _PAPERS[paper], "mark": GENERATED_MARK}
     compiler = typst.Compiler(files, font_paths=_fonts(typst, data), sys_inputs=inputs)
     try:
-        made = compiler.compile(format="pdf")
+        made = compiler.compile(format="pdf", pdf_tags=not plain.is_huge)
     except typst.TypstError as error:
         _refuse(f"Typst could not lay out {document.title}: {error.message}.", "Try `--to html`.")
     assert isinstance(made, bytes)
@@ -107,6 +109,12 @@ class _Data:
         self.pictures: dict[str, bytes] = {}
         self._anchors = document.anchors
         self._placed: set[str] = set()
+        rows = sum(len(each.rows) for each in document.blocks if isinstance(each, doc.Grid))
+        self.is_huge = rows > _MOST_TABLE_ROWS
+
+    def _is_ledger(self, grid: doc.Grid) -> bool:
+        """Typst's tables take 100 kB a row, so the template sets those of a huge book by hand."""
+        return self.is_huge and len(grid.rows) > _PAGE_LINES and not grid.legend
 
     def document(self, document: doc.Document) -> Any:
         room = CARD_WIDTH if document.layout == "cards" else TABLE_WIDTH
@@ -120,9 +128,10 @@ class _Data:
         if isinstance(part, list | tuple):
             return [self.of(each, room) for each in part]
         if isinstance(part, doc.Picture):
-            name = f"{len(self.pictures)}.{part.media_type[6:].removesuffix('+xml')}"
-            self.pictures[name] = part.data
-            return {"sort": part.sort, "file": name, "description": part.description}
+            name = f"{len(self.pictures)}.svg"
+            self.pictures[name] = _as_svg(part)
+            scales = part.media_type.endswith("svg+xml")
+            return {"sort": part.sort, "file": name, "words": part.description, "scales": scales}
         if not isinstance(part, doc.Node):
             return part
         more: dict[str, Any] = {"sort": part.sort}
@@ -139,6 +148,9 @@ class _Data:
             case doc.Grid():
                 more["shares"] = shares(part, room)
                 more["zoom"] = 1 if part.ruled else min(1, 1.04 * room / least_width(part))
+                more["wrapping"] = (
+                    _wrapping(part, more["shares"]) if self._is_ledger(part) else None
+                )
                 room = 0
             case doc.Row(cells=cells, note=note):
                 more["long"] = max(len(doc.plain(line)) for line in [*cells, note]) > 400
@@ -179,6 +191,23 @@ def _with_spans(blocks: Sequence[doc.Block]) -> list[Any]:
             )
             placed.append(_Spanning(f"{caption}, continued" if at else caption, piece))
     return placed
+
+
+def _as_svg(picture: doc.Picture) -> bytes:
+    """Typst takes only text from memory. Inside another SVG, one can't reach for other files."""
+    text = picture.data.decode(errors="replace")
+    if picture.media_type.endswith("svg+xml") and not re.search(r"href\s*=\s*.(?!#|data:)", text):
+        return text.encode()
+    return _SVG.format(embedded(picture)).encode()
+
+
+def _wrapping(grid: doc.Grid, widths: Sequence[float]) -> list[bool]:
+    """For each row, whether some cell may need a second line."""
+    scale = TABLE_WIDTH / sum(widths)
+    return [
+        any(length(doc.plain(c)) + 2 > scale * w for c, w in zip(row.cells, widths, strict=True))
+        for row in grid.rows
+    ]
 
 
 def _curled(text: str) -> str:

@@ -108,6 +108,29 @@
   ))
 }
 
+// Rows as plain blocks, under a header that comes round again, in less than half the memory.
+#let ledger-of(node) = {
+  set text(size: 0.9em * node.zoom)
+  let widths = node.shares.map(share => share / node.shares.sum() * 100%)
+  let starts = range(widths.len()).map(at => widths.slice(0, at).sum(default: 0%))
+  let band = block.with(width: 100%, spacing: 0pt, inset: (x: 0.35em, y: 0.36em))
+  let titles = node.header.map(title => text(fill: accent, weight: "bold", size: 0.92em, title))
+  let header = band(sticky: true, stroke: (bottom: 0.6pt + accent), grid(columns: widths, align: bottom, ..titles))
+  for (number, row) in node.rows.enumerate() {
+    if calc.rem(number, 20) == 0 { header }
+    band(breakable: row.long, fill: if calc.even(number) { tint }, {
+      let (name, ..others) = row.cells.map(inline)
+      if node.wrapping.at(number) {
+        block(below: 0.5em, grid(columns: widths, anchored(row) + name, ..others))
+      } else {
+        for (at, cell) in others.enumerate(start: 1) { place(dx: starts.at(at), cell) }
+        anchored(row) + name + if row.note.len() > 0 { linebreak() }
+      }
+      inline(row.note)
+    })
+  }
+}
+
 #let form-of(node) = {
   set text(size: 0.9em)
   let titles = node.header.map(title => text(fill: accent, weight: "bold", size: 0.92em, title))
@@ -124,11 +147,11 @@
   ))
 }
 
-// As wide as there is room for, unless that would make it too tall.
+// As wide as there is room for, unless that would make it too tall or too coarse.
 #let picture(node, most) = layout(room => {
-  let drawn(..size) = image(node.file, alt: node.description, ..size)
-  let tall = measure(drawn(width: room.width)).height > most.to-absolute()
-  if tall { drawn(height: most) } else { drawn(width: room.width) }
+  let drawn(..size) = image(node.file, alt: node.words, ..size)
+  let width = if node.scales { room.width } else { calc.min(room.width, measure(drawn()).width) }
+  if measure(drawn(width: width)).height > most.to-absolute() { drawn(height: most) } else { drawn(width: width) }
 })
 
 #let figures-of(node) = {
@@ -150,30 +173,31 @@
 }
 
 // A few words under a heading, or a title alone, must not be left behind by what they introduce.
-#let introduces(nodes, at) = at + 1 < nodes.len() and {
-  let content = nodes.at(at).content
+#let introduces(before, node, next) = {
+  let content = node.content
   let is-title = content.len() == 1 and type(content.first()) != str
   let is-short = content.all(part => type(part) != str or part.len() < 120) and content.len() <= 3
-  let is-first = at > 0 and nodes.at(at - 1).sort == "heading"
-  let next = nodes.at(at + 1)
-  let is-topic = next.sort == "heading" and next.level == 2 and is-first and nodes.at(at - 1).level == 1
+  let is-first = before.sort == "heading"
+  let is-topic = next.sort == "heading" and next.level == 2 and is-first and before.level == 1
   (is-topic or next.sort in ("items", "grid")) and (is-title or (is-short and is-first))
 }
 
 #let blocks(nodes) = for (at, node) in nodes.enumerate() {
+  let before = if at > 0 { nodes.at(at - 1) } else { (sort: none) }
+  let next = nodes.at(at + 1, default: (sort: none))
   if node.sort == "paragraph" {
     let words = anchored(node) + inline(node.content)
-    let next-role = if at + 1 < nodes.len() { nodes.at(at + 1).at("role", default: "") }
+    let next-role = next.at("role", default: "")
     if node.role == "title" {
       let words = text(fill: accent, weight: "bold", size: 1.08em, smallcaps(words))
       block(width: 100%, above: 0.95em, below: 0.55em, sticky: true, inset: (bottom: 0.25em), stroke: (bottom: 0.5pt + accent), words)
     } else if node.role == "subtitle" {
       block(above: 0.42em, below: 0.7em, sticky: true, text(fill: grey, style: "italic", words))
     } else if node.role == "fact" {
-      let ends = next-role == none or nodes.at(at + 1).sort == "heading"
+      let ends = next.sort in (none, "heading")
       let gap = if next-role == "fact" { 0.48em } else { 0.75em }
       block(above: 0.48em, below: gap, sticky: next-role == "fact" or next-role == "" and doc.layout == "book" and not ends, par(hanging-indent: 1em, words))
-    } else if introduces(nodes, at) { block(sticky: true, par(words)) } else { par(words) }
+    } else if introduces(before, node, next) { block(sticky: true, par(words)) } else { par(words) }
   } else if node.sort == "picture" {
     let most = if doc.layout == "cards" { 9em } else if doc.layout == "book" { 150mm } else { 70mm }
     block(width: 100%, align(center, picture(node, most)))
@@ -185,13 +209,13 @@
   } else if node.sort == "box" and node.style == "steps" {
     block(breakable: node.long, above: 1.15em, blocks(node.blocks))
   } else if node.sort == "heading" {
-    let heads-blocks = at + 1 < nodes.len() and nodes.at(at + 1).at("level", default: 0) == 3
+    let heads-blocks = next.at("level", default: 0) == 3
     let size = if doc.layout == "book" and (node.level == 1 or heads-blocks) { 1.25em } else { 1em }
     let title = heading(level: node.level, node.text)
     text(size: size, if node.anchor == "" { title } else [#title#label(node.anchor)])
     if node.marks.len() > 0 { block(sticky: true, above: 0em, below: 0.6em, inline(node.marks)) }
   } else if node.sort == "grid" {
-    if node.ruled { form-of(node) } else { grid-of(node) }
+    if node.ruled { form-of(node) } else if node.wrapping != none { ledger-of(node) } else { grid-of(node) }
   } else if node.sort == "items" {
     let items = node.items.map(blocks)
     if node.start == none { list(tight: false, ..items) } else { enum(tight: false, start: node.start, ..items) }
@@ -214,7 +238,7 @@
       rule(0.745em)
     })
   } else if node.sort == "figures" {
-    if at > 0 and nodes.at(at - 1).sort == "figures" and doc.layout != "character" { v(-0.6em) }
+    if before.sort == "figures" and doc.layout != "character" { v(-0.6em) }
     figures-of(node)
   } else if node.sort == "blanks" {
     block(above: 0em, stack(..(box(width: 100%, height: 1.85em, stroke: (bottom: ruled)),) * node.count))
@@ -228,9 +252,16 @@
     }
   } else {
     set text(size: 0.9em)
-    for (letter, links) in node.initials {
-      let entries = links.map(each => inline((each,)) + sym.space.nobreak + text(fill: accent, page-of(each)))
-      par(hanging-indent: 1.4em, box(width: 1.4em, text(fill: accent, strong(letter))) + entries.join(", "))
+    let initials = node.initials
+    context for (letter, links) in initials {
+      for (part, some) in links.chunks(200).enumerate() {
+        let entries = some.map(each => {
+          let number = str(locate(label(each.target)).page())
+          let number = if links.len() > 200 { number } else { text(fill: accent, number) }
+          link(label(each.target), each.content.first() + "\u{a0}" + number)
+        })
+        par(hanging-indent: 1.4em, box(width: 1.4em, if part == 0 { text(fill: accent, strong(letter)) }) + entries.join(", "))
+      }
     }
   }
 }
