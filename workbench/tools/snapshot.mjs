@@ -5,40 +5,65 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join, sep } from "node:path";
 import { gzipSync } from "node:zlib";
 import { unzipSync, zipSync } from "fflate";
+import { CACHE, putFiles } from "../src/compiler/site.ts";
 import { loadPyodide } from "./pyodide.mjs";
 
 const [site, out] = process.argv.slice(2);
-const beside = (name) => new Uint8Array(readFileSync(new URL(name, import.meta.url)));
-// Each generated module holds a copy of the runtime, which is read from these.
-const READ_AS_TEXT = "site/rulewright/runtime/";
-
-const python = await loadPyodide({ _makeSnapshot: true, _sysExecutable: "python" });
-const files = {};
-for (const path of readdirSync(site, { recursive: true }).sort()) {
-  const name = `site/${path.replaceAll(sep, "/")}`;
-  if (statSync(join(site, path)).isDirectory()) python.FS.mkdirTree(`/${name}`);
-  else files[name] = new Uint8Array(readFileSync(join(site, path)));
-}
-for (const [name, bytes] of Object.entries(files)) python.FS.writeFile(`/${name}`, bytes);
-
-const loaded = python.runPython(`
+const read = (path) => new Uint8Array(readFileSync(path));
+const beside = (name) => read(new URL(name, import.meta.url));
+const stored = (parts) => zipSync(parts, { level: 0, mtime: new Date(2000, 0) });
+// The compiler reads its own sources: to seal its cache, and to copy the runtime into a module.
+const READ_AS_TEXT = "site/rulewright/";
+const NEVER_NEEDED =
+  /^(unittest|xmlrpc|_pyrepl|http|wsgiref|doctest|pdb|pydoc|imaplib|pickletools)\b/;
+const PRELUDE = `
 import sys
 sys.dont_write_bytecode = True
 sys.path.insert(0, "/site")
-from rulewright.workbench.in_pyodide import wake, warm_up
-"\\n".join(warm_up())
-`);
-const memory = python.makeMemorySnapshot();
+from rulewright.workbench.in_pyodide import rehearse, wake
+`;
 
-// A module that is in memory needs no source.
 const library = unzipSync(beside("python_stdlib.zip"));
-for (const path of loaded.split("\n")) {
-  const name = path.slice(1);
-  if (name in files && !name.startsWith(READ_AS_TEXT)) files[name] = new Uint8Array();
-  delete library[path.replace(/^.*\.zip\//, "")];
+const files = {};
+for (const path of readdirSync(site, { recursive: true }).sort()) {
+  const file = join(site, path);
+  if (statSync(file).isFile()) files[`site/${path.replaceAll(sep, "/")}`] = read(file);
 }
 
-const stored = (parts) => zipSync(parts, { level: 0, mtime: new Date(2000, 0) });
+// Compiling leaves litter in memory, so one Python compiles and a second only loads.
+const first = await loadPyodide();
+putFiles(first, files);
+const modules = first.runPython(`${PRELUDE}rehearse("/${CACHE}")`).toJs();
+
+const compiled = { files: { ...files }, library: { ...library } };
+for (const [, origin, bytecode] of modules) {
+  const inLibrary = origin.includes(".zip/");
+  const name = origin.replace(/^.*\.zip\/|^\//, "");
+  const [sources, loaded] = inLibrary ? [library, compiled.library] : [files, compiled.files];
+  delete loaded[name];
+  loaded[`${name}c`] = bytecode;
+  // A module that is in memory needs no source, but its folder must stay.
+  if (!name.startsWith(READ_AS_TEXT)) sources[name] = new Uint8Array();
+}
+
+const stdLibURL = join(site, "stdlib.zip");
+writeFileSync(stdLibURL, stored(compiled.library));
+const second = await loadPyodide({ _makeSnapshot: true, _sysExecutable: "python", stdLibURL });
+putFiles(second, compiled.files);
+second.runPython(`${PRELUDE}
+import gc, importlib
+for name in ${JSON.stringify(modules.map(([name]) => name))}:
+    importlib.import_module(name)
+gc.collect()
+gc.freeze()
+`);
+const memory = second.makeMemorySnapshot();
+
+for (const name of first.FS.readdir(`/${CACHE}`).filter((each) => !each.startsWith("."))) {
+  files[`${CACHE}/${name}`] = first.FS.readFile(`/${CACHE}/${name}`);
+}
+
+for (const name of Object.keys(library)) if (NEVER_NEEDED.test(name)) delete library[name];
 const archive = stored({
   memory,
   "pyodide.asm.wasm": beside("pyodide.asm.wasm"),
@@ -46,4 +71,4 @@ const archive = stored({
   "python_stdlib.zip": stored(library),
   ...files,
 });
-writeFileSync(out, gzipSync(archive));
+writeFileSync(out, gzipSync(archive, { level: 7 }));

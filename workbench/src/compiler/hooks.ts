@@ -21,11 +21,11 @@ export function latestOnly(): (job: () => Promise<void>) => void {
   };
 }
 
-export type Answer<T> = { value?: T; refusal?: string | undefined; busy: boolean };
+type Answer<T> = { value?: T; refusal?: string | undefined; to?: object };
 
 /** Asks again whenever a part of the question changes. The last good answer is kept. */
 export function useAnswer<O extends Op>(op: O, given: Ask<O> | undefined, delay = 0) {
-  const [answer, setAnswer] = useState<Answer<Result<O>>>({ busy: true });
+  const [answer, setAnswer] = useState<Answer<Result<O>>>({});
   const run = useMemo(latestOnly, []);
   const parts = given ? [op, ...Object.values(given)] : [];
   const asked = useRef<{ parts: unknown[] }>({ parts: [] });
@@ -36,16 +36,15 @@ export function useAnswer<O extends Op>(op: O, given: Ask<O> | undefined, delay 
   const question = asked.current;
   useEffect(() => {
     if (!given) return;
-    setAnswer((last) => ({ ...last, busy: true }));
     const job = async () => {
       const found = await ask(op, given).then(
         (value) => ({ value, refusal: undefined }),
         (error) => ({ refusal: wordsFor(error) }),
       );
-      setAnswer((last) => ({ ...last, ...found, busy: asked.current !== question }));
+      setAnswer((last) => ({ ...last, ...found, to: question }));
     };
     const timer = setTimeout(() => run(job), answer.value ? delay : 0);
     return () => clearTimeout(timer);
   }, [question]);
-  return answer;
+  return { ...answer, busy: answer.to !== question };
 }

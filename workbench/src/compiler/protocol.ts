@@ -39,7 +39,13 @@ export type Check = {
 /** A place in an entry, which only the compiler reads. */
 export type Slot = (string | number)[];
 export type Option = { code: string; label: string; group: string };
-export type Control = { slot: Slot; label: string; help: string; written: boolean } & (
+export type Control = {
+  slot: Slot;
+  label: string;
+  help: string;
+  written: boolean;
+  rare: boolean;
+} & (
   | { type: "number"; value: string; usual: string; least: number | null; most: number | null }
   | { type: "name" | "text" | "prose" | "code"; value: string; usual: string }
   | { type: "choice"; value: string; usual: string; options: Option[] }
@@ -60,6 +66,8 @@ export type Form = EntryName & {
   name: string;
   path: string;
   place: Stretch;
+  /** Its place among its kind, which a new name does not change. */
+  serial: number;
   source: string;
   editable: boolean;
   controls: Control[];

@@ -3,6 +3,7 @@
 import { unzipSync } from "fflate";
 import { loadPyodide } from "pyodide";
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
+import { CACHE, putFiles } from "./site";
 
 type Answer = (message: string, send: (line: string) => void) => void;
 
@@ -20,16 +21,16 @@ async function start(archive: Blob): Promise<Answer> {
   const python = await loadPyodide({
     indexURL: HOME,
     lockFileContents: new TextDecoder().decode(part("pyodide-lock.json")),
-    createPyodideModule,
+    async createPyodideModule(settings) {
+      const module = await createPyodideModule(settings);
+      // Pyodide makes no room for a snapshot that is larger than a fresh heap.
+      (module as unknown as { _malloc(size: number): number })._malloc(part("memory").length);
+      return module;
+    },
     _loadSnapshot: part("memory"),
   });
-  for (const [name, bytes] of Object.entries(parts)) {
-    if (name.startsWith("site/")) {
-      python.FS.mkdirTree(`/${name.slice(0, name.lastIndexOf("/"))}`);
-      python.FS.writeFile(`/${name}`, bytes);
-    }
-  }
-  return python.runPython("wake()");
+  putFiles(python, parts);
+  return python.runPython(`wake("/${CACHE}")`);
 }
 
 self.onmessage = ({ data }: MessageEvent<Blob>) => {

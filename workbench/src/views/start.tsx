@@ -46,7 +46,9 @@ export function Start() {
       </p>
       <h2>Begin a homebrew for a game</h2>
       <Refused words={refusal} />
-      {starters ? tiles(starters.games, (game) => ({ game })) : <Waiting>Finding games…</Waiting>}
+      {starters
+        ? tiles(starters.games, (game) => ({ game }))
+        : !refusal && <Waiting>Finding games…</Waiting>}
       <OwnWork />
       <h2>Or take an example apart</h2>
       {starters && tiles(starters.examples, (example) => ({ example }))}

@@ -37,6 +37,7 @@ class Place(NamedTuple):
     label: str
     help: str = ""
     usual: str = ""  # in words, what it is if nothing is written
+    rare: bool = False  # sheets leave it out, so a form tucks it away
     alone: bool = False  # it is the whole value of an entry's field
     flat: bool = False  # it is written whole, so a list or a record in it is plain code
     others: Sequence[model.Kind] = ()  # further kinds whose entries will do
@@ -49,7 +50,7 @@ class Controls:
 
     def of(self, place: Place) -> Json:
         shared = {"slot": list(place.slot), "label": place.label, "help": place.help}
-        shared |= {"usual": place.usual}
+        shared |= {"usual": place.usual, "rare": place.rare}
         self.writers[place.slot] = lambda sent: place.write(sent and _as_code(sent, place.label))
         return shared | {"written": place.written is not None} | self._particulars(place)
 
@@ -159,10 +160,12 @@ class Controls:
 
     def fields_of(self, kind: model.Kind) -> list[model.Field]:
         """Those for a person to fill in. The price is the modifiers' to add up."""
-        layout = self.reader.layouts[kind]
-        added_up = layout.price if layout.price and layout.price.modified else None
-        seen = set(layout.fields) - {added_up}
-        return [field for field in kind.stored if field.value is None or field in seen]
+        price = self.reader.layouts[kind].price
+        return [
+            field
+            for field in kind.stored
+            if field.value is None or not (field.private or (field is price and field.modified))
+        ]
 
     def place_of(
         self, field: model.Field, slot: Slot, argument: tree.Argument | None, write: Write
@@ -172,7 +175,9 @@ class Controls:
             about = doc.plain(doc.flattened(self.reader.about(field)))
         written = argument.value if argument else None
         title, usual = self.reader.title(field), self.usual(field.value)
-        return Place(slot, field.type, written, write, title, about, usual)
+        printed = self.reader.layouts[field.kind].fields
+        rare = not (written or field.built_in or field.value is None or field in printed)
+        return Place(slot, field.type, written, write, title, about, usual, rare)
 
     def usual(self, default: model.Expr | None, owner: object = None) -> str:
         """A default in words. One that follows other fields needs their `owner`."""

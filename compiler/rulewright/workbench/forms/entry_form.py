@@ -31,6 +31,7 @@ def form(project: Project, entry: Json) -> Json:
         "name": written.entry.name,
         "path": written.path,
         "place": stretch(written.node.name.span),
+        "serial": kind.entries.index(written.entry),
         "source": whole.text,
         "editable": written.editable,
         "controls": written.fields(),

@@ -62,7 +62,7 @@ class WrittenEntry:
         above = entry_text.prose_above(node)
         controls.writers[NAME] = self._renamed
         controls.writers["about",] = lambda sent: [Splice(above, entry_text.as_prose(sent or ""))]
-        plain = {"help": "", "written": True, "usual": ""}
+        plain = {"help": "", "written": True, "usual": "", "rare": False}
         found = [
             plain | {"slot": list(NAME), "label": "Name", "type": "name", "value": node.name.text}
         ]

@@ -85,7 +85,7 @@ function curves({ series, outcomes, numbers, shape }: Chart, reading: Reading) {
         fill: "label",
         fillOpacity: 0.1,
         y2: "chance",
-        y1: 0,
+        y1: () => 0,
         y: undefined,
       }),
       Plot.line(points, { ...place, stroke: "label", strokeWidth: 2 }),

@@ -9,10 +9,10 @@ import { project } from "../../work/project";
 import { Button } from "../parts/button";
 import { Empty, NoOutline, Refused, Waiting } from "../parts/empty";
 import { capital } from "../parts/words";
-import { Field } from "./controls";
-import { addEntry, canUndo, removeEntry, undo } from "./editing";
+import { Fields } from "./controls";
+import { addEntry, canUndo, removeEntry, underWay, undo } from "./editing";
 import { Modifiers } from "./modifiers";
-import { Price, Summary } from "./summary";
+import { Left, Price, Summary } from "./summary";
 
 const isNamed = (one: EntryName | undefined, other: EntryName) =>
   one?.kind === other.kind && one.key === other.key;
@@ -28,7 +28,7 @@ export function Build() {
   }, [current]);
   if (!known) return <NoOutline />;
   return (
-    <div class="build">
+    <div class="build" aria-busy={underWay.value > 0}>
       <Entries outline={known} />
       {chosenEntry.value ? (
         <EntryForm entry={chosenEntry.value} outline={known} />
@@ -102,13 +102,9 @@ function EntryForm({ entry, outline }: { entry: EntryName; outline: Outline }) {
             This comes from {form.path}, so it is changed there. A copy can be changed here.
           </p>
         )}
-        <fieldset class="plain" disabled={!form.editable || !!refusal}>
-          <div class="fields">
-            {form.controls.map((control) => (
-              <Field key={`${form.kind} ${control.slot}`} control={control} />
-            ))}
-          </div>
-          {form.modifiers.length > 0 && <Modifiers key={form.kind} form={form} />}
+        <fieldset key={`${form.kind} ${form.serial}`} disabled={!form.editable || !!refusal}>
+          <Fields controls={form.controls} />
+          {form.modifiers.length > 0 && <Modifiers form={form} />}
         </fieldset>
       </section>
       <Summary form={form} of={of} />
@@ -123,6 +119,7 @@ function Heading({ form, outline }: { form: Form; outline: Outline }) {
       <div class="heading">
         <h2>{form.name}</h2>
         <Price form={form} />
+        <Left form={form} />
       </div>
       <p class="row tools">
         <Button class="small" disabled={!canUndo()} onClick={undo}>

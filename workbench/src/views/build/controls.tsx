@@ -11,6 +11,31 @@ type Props<T extends Control["type"]> = { control: Of<T>; id: string };
 
 const AFTER_TYPING = 400;
 
+export function Fields({ controls }: { controls: Control[] }) {
+  // One that is filled in stays where it was, under the user's hand.
+  const tucked = useRef(new Set<string>()).current;
+  for (const { slot, rare } of controls) if (rare) tucked.add(String(slot));
+  const isTucked = ({ slot }: Control) => tucked.has(String(slot));
+  const grid = (some: Control[]) => (
+    <div class="fields">
+      {some.map((each) => (
+        <Field key={String(each.slot)} control={each} />
+      ))}
+    </div>
+  );
+  return (
+    <>
+      {grid(controls.filter((each) => !isTucked(each)))}
+      {controls.some(isTucked) && (
+        <details class="more">
+          <summary>More</summary>
+          {grid(controls.filter(isTucked))}
+        </details>
+      )}
+    </>
+  );
+}
+
 export function Field({ control, bare }: { control: Control; bare?: boolean }) {
   const id = useId();
   const help = control.help && (
@@ -26,16 +51,14 @@ export function Field({ control, bare }: { control: Control; bare?: boolean }) {
         {control.type === "list" ? (
           <Items control={control} id={id} />
         ) : (
-          <div class="fields">
-            {control.fields.map((each) => (
-              <Field key={String(each.slot)} control={each} />
-            ))}
+          <>
+            <Fields controls={control.fields} />
             {!bare && (
-              <Button class="small" onClick={() => setSlot(control.slot, null)}>
+              <Button class="link" onClick={() => setSlot(control.slot, null)}>
                 Choose another
               </Button>
             )}
-          </div>
+          </>
         )}
       </fieldset>
     );

@@ -10,6 +10,8 @@ import { change, project } from "../../work/project";
 type Step = { before: Project; after: Project | undefined; entry: EntryName | undefined };
 
 const steps = signal<Step[]>([]);
+/** How many changes are still on their way into the text. */
+export const underWay = signal(0);
 let queue: Promise<unknown> = Promise.resolve();
 
 /** Each change is made to the text that the one before it left. */
@@ -30,7 +32,11 @@ function apply(work: (now: Project) => Promise<Edited>, why?: string): Promise<u
       if (!same) chosenEntry.value = edited.entry ?? undefined;
     });
   }
-  queue = queue.then(attempt).catch(complain);
+  underWay.value++;
+  queue = queue
+    .then(attempt)
+    .catch(complain)
+    .finally(() => underWay.value--);
   return queue;
 }
 

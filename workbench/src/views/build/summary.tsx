@@ -20,6 +20,12 @@ export function Price({ form }: { form: Form }) {
   );
 }
 
+/** For a narrow screen, where the summary is far below. */
+export function Left({ form }: { form: Form }) {
+  const figures = form.budgets.map(({ label, left }) => `${label} ${left}`);
+  return figures.length ? <p class="left">Left: {figures.join(" · ")}</p> : null;
+}
+
 export function Summary({ form, of }: { form: Form; of: Project }) {
   return (
     <aside class="summary" aria-label="What it comes to">
