@@ -64,6 +64,7 @@ def run_console(text):
         assert program == "rulewright", f"put `{command}` in an `sh` block"
         status, out, err = cli(*words)
         assert (status != 0) == ("error" in shown and "no errors" not in shown), out + err
+        err = re.sub(r"(?m)^\w+ing: [\d,]+ of [\d,]+ .*\n", "", err)  # progress, on a slow machine
         printed = "".join(f"{line.rstrip()}\n" for line in (err + out).splitlines() if line.strip())
         lines = [line.rstrip() for line in shown.splitlines() if line.strip()]
         pattern = "".join(

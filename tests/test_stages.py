@@ -23,6 +23,7 @@ STAGES = [
     {"check"},
     {"emit"},
     {"load"},
+    {"workers"},
     {"probability"},
     {"export"},
     {"sheets"},
@@ -92,7 +93,7 @@ PURE_IN_OS = {
     *(f"path.{name}" for name in ("basename", "dirname", "isabs", "join", "normpath")),
     *(f"path.{name}" for name in ("relpath", "split", "splitext")),
 }
-USES_PROCESSES = "probability/simulation.py"
+USES_PROCESSES = "workers.py"  # where there are any; its callers can't tell
 
 
 def core_files():
@@ -104,7 +105,7 @@ def io_in(path):
     inner = {node.value for node in nodes if isinstance(node, ast.Attribute)}
     used = {ast.unparse(n) for n in nodes if isinstance(n, ast.Attribute) and n not in inner}
     called = {ast.unparse(node.func) for node in nodes if isinstance(node, ast.Call)}
-    imported = set(imported_by(path))
+    imported = {name for name in imported_by(path) if not name.startswith("pathlib.Pure")}
     found = called & {"open", "print", "input", "io.open"}
     found |= {n for n in imported if any(f"{n}.".startswith(f"{m}.") for m in IO_MODULES)}
     for name in used | imported:

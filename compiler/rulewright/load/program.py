@@ -30,6 +30,7 @@ class Program:
     """
 
     def __init__(self, ruleset: model.Ruleset, statistic: Statistic, cache: Cache) -> None:
+        self.makings = ruleset, statistic, cache
         self.ruleset = ruleset
         self.names = Names(ruleset)
         self.emitter = Emitter(ruleset, self.names)
