@@ -227,7 +227,7 @@ def test_a_player_improvises_a_defense_and_a_mage_cannot(rules):
     assert "Sefa improvises: Weapon Defense with Damaging, at Difficulty 4." in fight.view()["log"]
     question = Fight.start(rules, "Rescue", 1, auto=["foes"]).view()["question"]
     assert question["name"] == "action"
-    assert "Improvise" not in question["options"]
+    assert "Improvise…" not in question["options"]
 
 
 def test_a_character_improvises_when_nothing_known_can_hurt(game):

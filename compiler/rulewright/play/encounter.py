@@ -74,7 +74,8 @@ class Encounter:
         return any(isinstance(code, model.Choose) for code in self.code)
 
     def failure(self, error: RuleError) -> Diagnostic:
-        return Diagnostic(Code.RULE_FAILED, self.play.span, str(error))
+        place = self.program.place_of(error) or self.play.span
+        return Diagnostic(Code.RULE_FAILED, place, str(error))
 
     def kind_of(self, value: _Record) -> model.Kind:
         kinds = self.program.ruleset.all(model.Kind)

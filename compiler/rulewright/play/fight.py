@@ -115,7 +115,7 @@ class Fight:
 
     @property
     def interruptions(self) -> list[str]:
-        """The choices that go unasked, at least sometimes, until a player turns them on."""
+        """The choices that are never asked until a player turns them on."""
         return [name for name, unasked in self._choices.items() if unasked]
 
     def why(self, back: int = 1) -> list[str]:
@@ -253,11 +253,12 @@ class Fight:
 
     @property
     def _choices(self) -> dict[str, bool]:
-        """Each choice's name, and whether it may go unasked."""
+        """Each choice's name, and whether it always goes unasked."""
         found: dict[str, bool] = {}
         for code in self.encounter.code:
             if isinstance(code, model.Choose):
-                unasked = bool(code.advice and code.advice.unasked)
+                test = code.advice and code.advice.unasked
+                unasked = isinstance(test, model.Literal) and test.value is True
                 found[code.name] = found.get(code.name, False) or unasked
         return found
 

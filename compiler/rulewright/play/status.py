@@ -48,7 +48,7 @@ class Status:
     def _cells(self, side: str | None, value: _Record) -> dict[str, str]:
         kind, program = self.encounter.kind_of(value), self.encounter.program
         cells = {"Name": value.name, "Side": side or NOTHING}
-        states = [] if self._stands(value) else ["out of the fight"]
+        states = []
         for field in kind.status:
             words, figure = value._shown[program.names.of(field)], program.read(value, field)
             if field.type is model.BOOL:
@@ -57,7 +57,8 @@ class Status:
                 cells[capital(words)] = f"{_show(figure)}/{_show(program.read(value, most))}"
             else:
                 cells[capital(words)] = NOTHING if figure in (None, ()) else _show(figure)
-        return cells | {"Conditions": ", ".join(states + _conditions(value))}
+        conditions = ", ".join(states + _conditions(value))
+        return cells | {"Conditions": conditions if self._stands(value) else "out of the fight"}
 
 
 def _conditions(value: _Record) -> list[str]:

@@ -24,7 +24,7 @@ _RUN = 25  # fights. A run's dice depend on its number alone, so it may be playe
 _SEEDS_APART = 1_000_003
 _OLD_BOARDS = 0.6  # the weight of a generation's boards in the next fit
 # How often in a fight each choice is answered against the plan, if it comes up often enough.
-_TRIES, _TRIES_IF_UNASKED = 0.7, 0.3
+_TRIES, _TRIES_IF_UNASKED = 0.9, 0.3
 _MOST_CURIOSITY = 0.5
 
 
@@ -96,17 +96,16 @@ class Playtest:
         tally, plan = self._tally, self._plan
         self._evidence.fade(_OLD_BOARDS)
         self._evidence.add(tally.evidence)
-        spans = plan.spans
+        spans, tactics = plan.spans, plan.tactics
         if plan.curiosity is None:  # so that a degree of harm then keeps its meaning
             spans = spans | {
                 role: _span(*ends, spans[role]) for role, ends in tally.changes.items()
             }
         else:
-            self._findings.add(tally.observations)
+            tactics = self._findings.learn(tally.observations)
         self._stages.popleft()
         curiosity = _curiosity(tally) if self.learning else None
-        tactics, weights = self._findings.tactics(), self._evidence.weights()
-        self._plan = Plan(tactics, weights, spans, curiosity, self.learning)
+        self._plan = Plan(tactics, self._evidence.weights(), spans, curiosity, self.learning)
         self._before, self._tally, self._in_stage = tally, Tally(), 0
 
 

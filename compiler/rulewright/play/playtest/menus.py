@@ -12,6 +12,7 @@ from rulewright.runtime import _Record, _show
 MOST, LEAST, ZERO, BETWEEN, SELF = "\0most", "\0least", "\0zero", "\0between", "\0self"
 ALLY, ENEMY = "\0ally ", "\0enemy "  # and then a role
 
+_LEADS_ON = "…"  # such an option opens further questions, and is taken only if it is suggested
 _MOST_OPTIONS = 200
 _MOST_NUMBERS = 6  # of a long range, only so many are tried besides its top
 
@@ -50,7 +51,8 @@ class Menus:
             keys = {place: self._key(who, side, word) for place, word in enumerate(words)}
         places: dict[str, list[int]] = {}
         for place, key in keys.items():
-            places.setdefault(key, []).append(place)
+            if not key.endswith(_LEADS_ON):
+                places.setdefault(key, []).append(place)
         return Menu(keys, places, tuple(sorted(places)), words)
 
     def _key(self, who: str, side: str, label: str) -> str:

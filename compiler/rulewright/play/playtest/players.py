@@ -18,7 +18,6 @@ _T = TypeVar("_T")
 
 DEGREES = 3  # of harm
 _FIRST_CURIOSITY = 0.25  # about a choice that has not been met before
-_SECOND_THOUGHTS = 0.3  # the share of tries that go back to a suggestion that was left
 
 
 class Plan(NamedTuple):
@@ -106,8 +105,6 @@ class Players(_Referee):
         return options[place]
 
     def _something_else(self, whim: Random, situation: Situation, menu: Menu, best: str) -> str:
-        if situation[2] != best and whim.random() < _SECOND_THOUGHTS:
-            return situation[2]
         others = [key for key in menu.distinct if key != best]
         weights = [self._plan.tactics.promise(situation, key, best) for key in others]
         if whim.random() >= max(weights, default=0):
