@@ -11831,7 +11831,7 @@ def _option_label(table: Table, fighter: Fighter, option: Technique | None) -> s
     table._steps += 1
     if option is None:
         return "No technique"
-    return "Improvise" if _is_offer(table, fighter, option) else option.name
+    return "Improvise…" if _is_offer(table, fighter, option) else option.name
 
 
 def _drafts_for(table: Table, fighter: Fighter, uses: tuple[Use, ...]) -> tuple[Technique, ...]:

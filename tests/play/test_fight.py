@@ -84,7 +84,7 @@ def typed(fight, *lines):
 def test_a_fight_with_own_dice_tells_its_story(game):
     fight = Fight.start(game, "duel", 1, own_dice=True)
     assert fight.question[:6] == ("effort", "Ann", "party", "", ["Lazy", "Steady", "Wild"], 1)
-    fight = typed(fight, "wi", "6", "1", "2", "", "1")
+    fight = typed(fight, "wi", "6", "0", "2", "", "1")
     story = ["A round begins.", "Ann deals 8.", "Imp deals 2.", "A round begins.", "Ann deals 2."]
     assert fight.log == [*story, "The party wins."]
     assert (fight.winner, fight.question) == ("party", None)
@@ -97,7 +97,7 @@ def test_a_fight_with_own_dice_tells_its_story(game):
     assert json.loads(json.dumps(fight.view()))["winner"] == "party"
 
 
-@pytest.mark.parametrize("words", ["4", "0", "tame", "-", "²", "9" * 5000, "undo", "why x"])
+@pytest.mark.parametrize("words", ["3", "-1", "tame", "-", "²", "9" * 5000, "undo", "why x"])
 def test_a_wrong_answer_is_refused(game, words):
     with pytest.raises(Mistake):
         respond(Fight.start(game, "Duel", 1), words)
@@ -151,8 +151,7 @@ def test_a_standing_answer_holds_until_it_is_ended(game):
 def test_why_gives_the_steps_but_no_dry_run(game):
     fight = typed(Fight.start(game, "Duel", 1, own_dice=True), "", "4", "Wild", "3")
     assert fight.why() == [
-        "  shout (Imp): no",
-        "  effort (Imp): 2",
+        "  effort (Imp): Wild",
         "Roll a d6 and add your effort.",
         "  d6: 3",
         "> Imp deals 5.",
@@ -170,8 +169,9 @@ def test_a_correction_between_turns_is_made_at_once_and_recorded(game):
     assert "Bleeding wears off Imp." in typed(fight, "Lazy", "Lazy").log
     assert typed(fight, "undo 2").status.board()[0]["hp"] == 20
     assert Fight.load(fight.save()).log == fight.log
-    assert typed(fight, "Imp's hp = -4").winner is None  # Ann's turn has begun
-    assert typed(fight, "Ann.hp -= 99").winner == "foes"
+    fallen = typed(fight, "Imp's hp = 4", "Ann.hp -= 99")
+    assert [row["hp"] for row in fallen.status.board()] == [0, 4]
+    assert fallen.question.by == "Imp"
 
 
 def test_a_correction_in_mid_turn_waits_for_its_end(game):

@@ -71,6 +71,13 @@ def test_quit_offers_to_save(play, tmp_path):
     assert len(json.loads(save.read_text())["moves"]) == 1
 
 
+@pytest.mark.parametrize(("reply", "files"), [("no", []), ("", []), ("y", ["fight-1.json"])])
+def test_yes_and_no_are_not_taken_for_file_names(play, tmp_path, monkeypatch, reply, files):
+    monkeypatch.chdir(tmp_path)
+    assert play(BRAWL, *FIGHT, typed=f"quit\n{reply}\n").status == 0
+    assert os.listdir() == files
+
+
 def test_it_never_saves_over_another_file(play, tmp_path):
     path = shutil.copy(BRAWL, tmp_path)
     status, _, err = play(path, *FIGHT, "--save", path)
@@ -92,7 +99,9 @@ def test_ctrl_c_loses_nothing(tmp_path):
         assert "Saved." in process.stdout.read()
     assert process.returncode == 130
     assert len(json.loads(save.read_text())["moves"]) == 2
-    assert json.loads(cli_process("play", "--resume", save, "--auto", "all", "--json").out) == whole()
+    assert (
+        json.loads(cli_process("play", "--resume", save, "--auto", "all", "--json").out) == whole()
+    )
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ import re
 import shlex
 import sys
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from rulewright.cli.terminal import SRC_HELP, UsageError, print_diagnostics, print_json
@@ -127,6 +128,11 @@ def _is_free(path: str, resumed: str | None) -> bool:
     return bool(resumed and os.path.exists(path) and os.path.samefile(path, resumed))
 
 
+def _new_name() -> str:
+    names = (f"fight-{number}.json" for number in count(1))
+    return next(name for name in names if not os.path.lexists(name))
+
+
 def _is_a_save(path: str) -> bool:
     with suppress(OSError), open(path, "rb") as file:
         return MARK.encode() in file.read(100)
@@ -235,7 +241,7 @@ class _Session:
             self._explained.add((question.name, question.prompt))
             lines += wrapped(question.prompt)
         if not question.faces and not _inline(question):
-            listed = enumerate(question.options[:_MOST_OPTIONS], 1)
+            listed = enumerate(question.options[:_MOST_OPTIONS], question.first)
             lines += [
                 f"  {label}" if question.is_numeric else f"  {at}. {label}" for at, label in listed
             ]
@@ -243,8 +249,12 @@ class _Session:
 
     def _leave(self) -> None:
         with suppress(KeyboardInterrupt):
-            while not self._path and (path := _read("Save the fight as (Enter for no): ")):
-                self._path = os.path.expanduser(path)
+            while not self._path and (path := _read("Save the fight? (yes, no, or a file) [no] ")):
+                if path.lower() in ("n", "no", "quit"):
+                    break
+                self._path = (
+                    _new_name() if path.lower() in ("y", "yes") else os.path.expanduser(path)
+                )
                 if _is_free(self._path, None):
                     self._keep()
                 else:

@@ -128,7 +128,7 @@ class Fight:
             return []
         (first_line, first_step), (last_line, last_step) = told[-back]
         lines = [(state.told_after[at], 0, f"> {story[at]}") for at in range(first_line, last_line)]
-        lines += [(at, 1, str(trace[at])) for at in range(first_step, last_step)]
+        lines += [(at, 1, text) for at, text in state.steps(first_step, last_step)]
         return [text for *_, text in sorted(lines, key=lambda line: line[:2])]
 
     def result(self) -> dict[str, Any]:
@@ -279,8 +279,9 @@ def _place(question: Question, words: str) -> int:
         if key in keys:
             return keys.index(key)
     if wanted.isdecimal():
-        if not question.is_numeric and len(wanted) < 9 and 1 <= int(wanted) <= len(keys):
-            return int(wanted) - 1
+        place = int(wanted) - question.first if len(wanted) < 9 else -1
+        if not question.is_numeric and place in range(len(keys)):
+            return place
     elif wanted:
         starts = [place for place, key in enumerate(keys) if key.startswith(wanted)]
         alike = starts or [

@@ -5,8 +5,9 @@ Nothing waits on a player inside a rule, so this needs no thread, and `undo` is 
 
 from __future__ import annotations
 
+import re
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from rulewright.play.corrections import corrected
@@ -33,6 +34,7 @@ class Question(NamedTuple):
     prompt: str
     options: Sequence[str] = ()
     suggestion: int = 0  # its place among the options
+    first: int = 1  # the number to type for the first option: 0 where they stand for 0, 1, 2…
     dice: int = 0  # how many
     faces: Sequence[int] = ()  # that each of them has
 
@@ -73,6 +75,8 @@ class Replay(_Referee):
         self.statuses: list[tuple[int, Status]] = []  # with how many lines come before each
         self.turns = [Mark(0, 0)]  # where each began
         self.told_after: list[int] = []  # for each line of the story, how much trace came first
+        # By each choice's place in the trace: its label, or None if it passed unasked and idle.
+        self.answers: dict[int, str | None] = {}
         self.pauses = 0
         self.is_between_turns = False
         self.question: Question | None = None
@@ -94,6 +98,17 @@ class Replay(_Referee):
         if any(isinstance(move, Answer | Throw) for move in self._moves):
             raise Mistake("The record goes on past the end of the fight.")
         self.is_between_turns = self._told_at_pause == len(table.story)
+
+    def steps(self, start: int, end: int) -> Iterator[tuple[int, str]]:
+        """Part of the trace, with answers as players see them, and no interruption that passed."""
+        trace = self.table.trace
+        for at in range(start, end):
+            line = trace[at]
+            if at not in self.answers:
+                if line.kind != "step" or self.answers.get(at + 1, "") is not None:
+                    yield at, str(line)
+            elif (label := self.answers[at]) is not None:
+                yield at, re.sub(r"^(.*?\)|[^(:]*): .*", r"\1: ", str(line)) + label
 
     def show(self, shown: _T, correctable: bool) -> _T:
         if correctable:
@@ -148,26 +163,36 @@ class Replay(_Referee):
         self._choices += 1
         if self._departures.get(self._choices, len(options)) < len(options):
             suggestion = options[self._departures[self._choices]]
-        side, who = self.side_of(by), "" if by is None else _show(by)
-        while EVERYONE not in self.control.auto and side not in self.control.auto:
-            choice = _Labelled(*_offered(name, by, options, suggestion, prompt))
-            choice.words = words
-            labels = choice.labels
-            if (name, who) in self.standing:
-                if (label := self.standing[name, who]) is None:
-                    break
-                if label in labels:
-                    return options[labels.index(label)]
+        choice = _Labelled(*_offered(name, by, options, suggestion, prompt))
+        choice.words = words
+        place = self._answer(choice, isinstance(options, range) and options[0] == 0, unasked)
+        if table._trace and place is None and suggestion == default:
+            self.answers[len(table.trace)] = None
+        elif table._trace:
+            taken = options.index(suggestion) if place is None else place
+            self.answers[len(table.trace)] = choice.labels[taken]
+        return suggestion if place is None else options[place]
+
+    def _answer(self, choice: _Labelled, from_0: bool, unasked: bool) -> int | None:
+        """The place of the option, or None where it goes unasked."""
+        name, labels, suggested = choice.name, choice.labels, choice.options.index(choice.default)
+        side, who = self.side_of(choice.by), "" if choice.by is None else _show(choice.by)
+        question = Question(name, who, side, choice.prompt, labels, suggested, int(not from_0))
+        while True:
             if unasked and self.turned_on.isdisjoint({(name, who), (name, None)}):
-                break
-            suggested = options.index(suggestion)
-            move = self._next(Question(name, who, side, choice.prompt, labels, suggested))
-            if move is not None:
+                return None
+            if EVERYONE in self.control.auto or side in self.control.auto:
+                return suggested
+            if (name, who) in self.standing and (label := self.standing[name, who]) in (
+                None,
+                *labels,
+            ):
+                return suggested if label is None else labels.index(label)
+            if (move := self._next(question)) is not None:
                 if not isinstance(move, Answer) or move.choice != name or move.label not in labels:
                     raise Mistake(f"The record has no answer that fits {name}.")
                 fits = labels[move.place : move.place + 1] == [move.label]
-                return options[move.place if fits else labels.index(move.label)]
-        return suggestion
+                return move.place if fits else labels.index(move.label)
 
     def _throw(self, dice: Dice) -> list[int] | None:
         while self.control.own_dice:

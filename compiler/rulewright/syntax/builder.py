@@ -69,7 +69,7 @@ class ExpressionBuilder:
         return parts[0]
 
     annotation = default = result = owner = chooser = message = scale_start = _second
-    labelled = suggestion = via = _second
+    via = _second
     hint = worksheet = _second
     expression = _first
 
@@ -168,10 +168,18 @@ class ExpressionBuilder:
         return tree.Conditional(_span(parts), *parts[1::2])
 
     def choose(self, parts: Parts) -> tree.Choose:
-        return tree.Choose(_span(parts), parts[1], parts[2], parts[4], *parts[6:])
+        advice: dict[str, tree.Expr] = {}
+        for clause in parts[7:]:
+            if advice.setdefault(clause.name.text, clause.value) is not clause.value:
+                raise refusal(Code.SYNTAX, clause.span, f"`{clause.name.text}` is given twice.")
+        given = (advice.get(word) for word in ("labelled", "suggest", "unasked"))
+        return tree.Choose(_span(parts), parts[1], parts[2], parts[4], parts[6], *given)
 
-    def unasked(self, parts: Parts) -> tree.Expr:
-        return parts[1].value if parts[1] else tree.Literal(parts[0].span, True)
+    def advice(self, parts: Parts) -> tree.Argument:
+        word, value = parts
+        if word.value == "unasked":
+            value = value.value if value else tree.Literal(word.span, True)
+        return tree.Argument(_span(parts), tree.Name(word.span, word.value), value)
 
     def get(self, parts: Parts) -> tree.Get:
         return tree.Get(_span(parts), parts[0], parts[2])

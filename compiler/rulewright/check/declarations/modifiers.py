@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 from rulewright import model
 from rulewright.check.declarations.revisions import check_revisions
@@ -11,9 +12,11 @@ from rulewright.check.scoping.conversion import describe, is_numeric, widened
 from rulewright.check.scoping.optionals import present_if
 from rulewright.check.scoping.scope import Scope
 from rulewright.check.scoping.unknown_names import events_that_change, unknown_field
+from rulewright.check.statements.assignments import changed_names
 from rulewright.check.statements.blocks import check_block, check_require, find_event
-from rulewright.diagnostics import Code
+from rulewright.diagnostics import Code, quoted, similar
 from rulewright.syntax import tree
+from rulewright.syntax.spacing import nodes
 
 
 def check_modifier(outer: Scope, modifier: model.Modifier, node: tree.Modifier) -> None:
@@ -41,7 +44,7 @@ def _handler(
     outer: Scope, modifier: model.Modifier, node: tree.Handler, prose: list[tree.Statement]
 ) -> None:
     """Prose just above a handler is its first step."""
-    event = find_event(outer, node.event)
+    event = find_event(outer, node.event, partial(_event_for, outer, modifier, node))
     if event is None:
         return
     parameters = [model.Variable(p.span, p.name, p.type, p.mutable) for p in event.parameters]
@@ -52,6 +55,30 @@ def _handler(
     handler = model.Handler(node.event.span, event, modifier, parameters, body, node.span)
     modifier.handlers.append(handler)
     event.handlers.append(handler)
+
+
+def _event_for(scope: Scope, modifier: model.Modifier, node: tree.Handler) -> str | None:
+    """A hint from what the handler changes, where the events that are spelt alike would not do."""
+    declared = {each.name.text for each in nodes(node) if isinstance(each, tree.Let)}
+    changed = set(changed_names(node.body)) - declared
+    fitting = [
+        event
+        for event in scope.world.events.values()
+        if scope.sees(event) and modifier.kind in event.owners
+        if changed <= {each.name for each in event.parameters if each.mutable}
+    ]
+    if not changed or not fitting or similar(node.event.text, (each.name for each in fitting)):
+        return None
+    # Those whose description has the word come first.
+    prose = {each: scope.world.items[each].node.prose for each in fitting}
+    fitting.sort(key=lambda e: not ((text := prose[e]) and node.event.text in text.span.text))
+    hint = f"To change {quoted(sorted(changed), 'and')}, handle {quoted(e.name for e in fitting)}."
+    for each in nodes(node):
+        match each:
+            case tree.Assign(target=target, value=tree.Modified(operator="with", use=use)):
+                hint += f" And write `{target.span.text} gains {use.span.text}`, which replaces any"
+                return f"{hint} {use.name.text} that is there."
+    return hint
 
 
 def _block(

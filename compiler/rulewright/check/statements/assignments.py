@@ -95,6 +95,13 @@ def _refuse(scope: Scope, target: model.Expr, root: model.Variable) -> None:
     elif scope.event and any(root.span == each.span for each in scope.event.parameters):
         message = f"`{root.name}` can't be changed on `{scope.event.name}`, where it is no `var`."
         hint = events_that_change(scope, root.name) or "A handler changes only `var` parameters."
+    elif scope.kind and (own := [m for m in scope.kind.modifiers if root in m.parameters]):
+        message, notes = f"A handler can't change the `{root.name}` of its own {own[0].name}.", []
+        event = scope.event.name if scope.event else "EVENT"
+        hint = (
+            f"To have it fall by 1 and end at 0, put `countdown {root.name} on {event}` in the "
+            f"{own[0].keyword}, outside the handler. To set it anew: `… gains {own[0].name} 3`."
+        )
     scope.world.error(Code.ASSIGNMENT, target.span, message, hint, notes)
     root.mutable = bool(notes)  # one error will do for a missing `var`
 
@@ -138,7 +145,7 @@ def changed_names(nodes: Iterable[tree.Statement]) -> Iterator[str]:
     for node in nodes:
         targets: list[tree.Expr] = []
         match node:
-            case tree.Assign():
+            case tree.Assign() | tree.Gain():
                 targets = [node.target]
             case tree.Trigger():
                 targets = [argument.value for argument in node.call.arguments]

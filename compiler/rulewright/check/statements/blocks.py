@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import assert_never
 
 from rulewright import model
@@ -178,14 +178,20 @@ def _return(scope: Scope, node: tree.Return) -> Statement:
     return model.Return(node.span, value)
 
 
-def find_event(scope: Scope, name: tree.Name) -> model.Event | None:
+def find_event(
+    scope: Scope, name: tree.Name, better_hint: Callable[[], str | None] = lambda: None
+) -> model.Event | None:
     event = scope.world.events.get(scope.meant(name.text, model.Event))
     if event and scope.sees(event):
         scope.world.references.append((name.span, event))
         return event
     message = f"There is no event `{name.text}`."
-    known = (each.name for each in scope.world.events.values() if scope.sees(each))
-    scope.world.unknown(Code.UNKNOWN_NAME, name, message, known)
+    known = [each.name for each in scope.world.events.values() if scope.sees(each)]
+    if not scope.world.is_lost(name) and (hint := better_hint()):
+        scope.world.alternatives[name.span] = known
+        scope.world.error(Code.UNKNOWN_NAME, name.span, message, hint)
+    else:
+        scope.world.unknown(Code.UNKNOWN_NAME, name, message, known)
     return None
 
 

@@ -8,10 +8,17 @@ from rulewright.check.scoping.scope import Scope
 from rulewright.check.statements.assignments import check_target
 from rulewright.diagnostics import Code
 from rulewright.syntax import tree
+from rulewright.syntax.spacing import nodes
 
 
 def check_say(scope: Scope, node: tree.Say) -> model.Statement:
-    # Nobody may be listening, so working out the words must change nothing.
+    for part in nodes(node):
+        if isinstance(part, tree.Unary) and part.operator == "roll":
+            message = "What is said is worked out only if someone listens, so it can't roll."
+            hint = f"Roll first: `let result = {part.span.text}`."
+            return model.Evaluate(
+                node.span, scope.world.error(Code.MISPLACED, part.span, message, hint)
+            )
     inner = scope.without_dice()
     return model.Say(node.span, inner.check(node.text, model.TEXT, "What is said"))
 
