@@ -8,6 +8,7 @@ from __future__ import annotations
 import argparse
 import shlex
 import sys
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from rulewright.cli.play import encounter_and_seed, read_departures
@@ -17,10 +18,11 @@ from rulewright.diagnostics.render import printable
 from rulewright.pipeline import Compiled
 from rulewright.play import Encounter, Fight, Mistake
 from rulewright.play.playtest import TRIALS, Playtest
+from rulewright.play.playtest.runs import Tally
+from rulewright.workers import Workers
 
 _MOST_TRIALS = 1_000_000
 _INTERRUPTED = 130
-_STEP = 250
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -64,11 +66,17 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _play(test: Playtest) -> None:
     progress = ProgressLine(sys.stderr, "Playing", "fights")
+
+    def watched(play: Callable[[range], Tally], runs: Sequence[range]) -> Iterator[Tally]:
+        for tally in workers.map(play, runs):
+            yield tally
+            summary = test.summary()
+            so_far = "in practice" if summary.is_practice else "so far"
+            progress(test.played, test.total, f"({so_far}: {summary.headline()})")
+
     try:
-        while not test.done:
-            test.step(_STEP)
-            so_far = "practice" if test.summary().is_practice else "so far"
-            progress(test.played, test.total, f"({so_far}: {test.summary().headline()})")
+        with Workers(test.encounter.program) as workers:
+            test.finish(watched)
     except KeyboardInterrupt:
         progress(test.total, test.total)
 

@@ -65,7 +65,7 @@ def _phrase(roster: Roster, choice: str, usage: _Usage) -> str | None:
     words = series([_option(roster, key) for key in (first, *others)], "and then")
     for key, count in usage.when_hurt.most_common(1):
         if key != first and count >= max(_RARE * times, usage.when_hurt.total() / 2):
-            words += f", but {_option(roster, key)} when badly hurt"
+            words = f"{_option(roster, first)}, but {_option(roster, key)} when badly hurt"
     return f"prefers {words} ({choice})"
 
 
