@@ -4162,7 +4162,10 @@ class Duel(_Record, name="Duel"):
 
 
 class Encounter(_Record, name="Encounter"):
-    """A fight has two sides: the party, and the foes that it meets."""
+    """A fight has two sides: the party, and the foes that it meets. Attacks land together, but
+    Fudge points are spent as each is rolled, so draw lots at the start for the order of the
+    rolls.
+    """
 
     __slots__ = ("foes", "party")
     _bulky = ("party", "foes")
@@ -6350,7 +6353,12 @@ def play_encounter(encounter: Encounter | str, /, *, table: Table | None = None)
 
 def _play_encounter(table: Table, self_: Encounter) -> str | None:
     table._steps += 1
-    fighters: tuple[Fighter, ...] = _short(self_.party + self_.foes)
+    trace = table._trace
+    if trace:
+        trace.step("Draw lots for the order in which attacks are rolled.")
+    fighters: tuple[Fighter, ...] = table._draw(
+        _short(self_.party + self_.foes), len(self_.party) + len(self_.foes)
+    )
     heroes: tuple[str, ...] = _gathered(hero.name for hero in table._passes(self_.party))
     rounds = 0
     while len(_sides_standing(table, fighters, heroes)) == 2:

@@ -3967,7 +3967,13 @@ def _split_lake(table: Table, fighter: Fighter, minors_allowed: bool) -> Split:
     minuses = _count(thrown, (-1,))
     if table._story:
         table._story.say(
-            _text(fighter.name, " rolls ", _lake_words(_aside(), pluses, minuses), ".")
+            _text(
+                fighter.name,
+                " rolls ",
+                _lake_words(_aside(), pluses, minuses),
+                _occasion(_aside(), fighter.plan),
+                ".",
+            )
         )
     minors: tuple[int, ...] = ()
     if minors_allowed and pluses > 0:
@@ -4195,7 +4201,7 @@ def act(fighter: Fighter | str, skill: int = 0, *, table: Table | None = None) -
 
 
 def _act(table: Table, fighter: Fighter, skill: int) -> Action:
-    table._steps += 1
+    table._tick()
     trace = table._trace
     split = _split_lake(table, fighter, True)
     if trace:
@@ -4551,8 +4557,9 @@ def _spend_chi(table: Table, fighter: Fighter, stress: int) -> int:
                     _text(
                         "Spend ",
                         chi,
-                        " Chi, and take ",
+                        " Chi (",
                         _harm_words(table, _harm_with(table, fighter, stress, chi)),
+                        ")",
                     )
                 )
                 for chi in table._passes(_through(0, fighter.chi))
@@ -4965,7 +4972,7 @@ def work_marvel(
 def _work_marvel(
     table: Table, attacker: Fighter, defender: Fighter, marvel: Marvel, bonus: int
 ) -> Clash:
-    table._steps += 1
+    table._tick()
     trace = table._trace
     if not _can_work(table, attacker, marvel):
         raise RuleError(_text(marvel.name, " needs an internal, and ", attacker.name, " has none."))
@@ -5047,7 +5054,7 @@ def oppose(
 
 
 def _oppose(table: Table, attacker: Fighter, defender: Fighter, result: int, skill: int) -> Contest:
-    table._steps += 1
+    table._tick()
     trace = table._trace
     if trace:
         trace.step(
@@ -5312,7 +5319,7 @@ def initiative(fighter: Fighter | str, *, table: Table | None = None) -> Outcome
 
 
 def _initiative(table: Table, fighter: Fighter) -> Outcome:
-    table._steps += 1
+    table._tick()
     trace = table._trace
     if trace:
         trace.step("Split a Lake for initiative. The main action is your Speed.")
@@ -5576,11 +5583,9 @@ def _play_encounter(table: Table, self_: Encounter) -> str | None:
             _enlisted(table, foe, "foes", self_.distance) for foe in table._passes(self_.foes)
         )
     )
-    places: tuple[int, ...] = _listed(0, len(fighters) - 1)
     if trace:
         trace.step("Draw lots, to settle ties for Speed.")
-    by_lot: tuple[int, ...] = table._draw(places, len(fighters))
-    as_listed: tuple[int, ...] = _sorted_by(places, by_lot)
+    fighters = table._draw(fighters, len(fighters))
     rounds = 0
     while len(_sides_standing(table, fighters)) == 2:
         table._tick()
@@ -5589,10 +5594,7 @@ def _play_encounter(table: Table, self_: Encounter) -> str | None:
             table._story.say(_text("Round ", rounds))
         if table._board:
             fighters = table._board.show(fighters, True)
-        played: tuple[Fighter, ...] = _play_round(
-            table, _gathered(_item(fighters, place) for place in table._passes(by_lot))
-        )
-        fighters = _gathered(_item(played, place) for place in table._passes(as_listed))
+        fighters = _play_round(table, fighters)
         if table._board:
             fighters = table._board.pause(fighters)
     left: tuple[str, ...] = _sides_standing(table, fighters)
@@ -5723,6 +5725,19 @@ def _worth(table: Table, plan: _Plan | None, result: int) -> int:
     return -gain if plan.defending else gain
 
 
+def _occasion(table: Table, plan: _Plan | None) -> str:
+    table._steps += 1
+    if plan is None:
+        return ""
+    return (
+        " in defense"
+        if plan.defending
+        else " for initiative"
+        if plan.task is _Task_Initiative
+        else ""
+    )
+
+
 def _draw_words(table: Table, fighter: Fighter, result: int, drawn: int) -> str:
     table._steps += 1
     words = _text("Draw ", _counted(table, drawn, "plus", "pluses"))
@@ -5732,7 +5747,7 @@ def _draw_words(table: Table, fighter: Fighter, result: int, drawn: int) -> str:
     shifts = plan.against - result - drawn if plan.defending else result + drawn - plan.against
     lands = shifts >= (0 if ties_hit else 1)
     if plan.task is _Task_Feat:
-        return _text(words, " (", "it works" if lands else "it fails", ")")
+        return _text(words, " (", "you lose" if lands == plan.defending else "you win", ")")
     if not lands:
         return _text(words, " (a miss)")
     return _text(
@@ -5880,15 +5895,26 @@ def _sensible_float(table: Table, fighter: Fighter, pluses: int, minuses: int) -
     room = _river_room(table, fighter, pluses)
     if not plan.defending:
         return room if plan.task is _Task_Initiative else 0
-    best = _worth(table, plan, _main_bonus(table, pluses, minuses))
+    best: tuple[int, ...] = _prospects(table, fighter, _main_bonus(table, pluses, minuses))
+    if _item(best, 0) == -_stakes(table, _Harm_Major, _Harm_Major):
+        return 0
     floated = 0
     while (
         floated < room
-        and _worth(table, plan, _main_bonus(table, pluses - floated - 1, minuses)) >= best
+        and _prospects(
+            table, fighter, _main_bonus(table, pluses - floated - 1, minuses)
+        ) == _scanned(best)
     ):
         table._tick()
         floated += 1
     return floated
+
+
+def _prospects(table: Table, fighter: Fighter, result: int) -> tuple[int, ...]:
+    table._steps += 1
+    return (
+        _worth(table, fighter.plan, result), _worth(table, fighter.plan, result + fighter.river)
+    )
 
 
 def sensible_draw(fighter: Fighter | str, result: int, *, table: Table | None = None) -> int:

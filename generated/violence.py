@@ -7956,6 +7956,15 @@ def _hands_ready(table: Table, fighter: Fighter) -> tuple[Hand, ...]:
     return hands
 
 
+def _weapons_ready(table: Table, fighter: Fighter) -> tuple[Weapon, ...]:
+    table._steps += 1
+    return _verified(
+        _gathered(
+            _held(table, fighter, hand) for hand in table._passes(_hands_ready(table, fighter))
+        )
+    )
+
+
 def _span(table: Table, fighter: Fighter, weapon: Weapon) -> Fraction:
     table._steps += 1
     if weapon.skill is _Skill_Melee:
@@ -7982,7 +7991,25 @@ def _longest_step(
 def _can_strike(table: Table, fighter: Fighter, weapon: Weapon, foe: Fighter) -> bool:
     table._steps += 1
     short = _limited(_gap(table, fighter, foe) - _span(table, fighter, weapon))
-    return short <= 0 or short <= _longest_step(table, fighter, weapon, foe, True)
+    if short <= 0:
+        return True
+    return (
+        short <= max(Fraction(attack_step), throwing_step)
+        and short <= _longest_step(table, fighter, weapon, foe, True)
+    )
+
+
+def _can_strike_any(
+    table: Table, fighter: Fighter, weapons: tuple[Weapon, ...], foes: tuple[Fighter, ...]
+) -> bool:
+    table._steps += 1
+    for weapon in weapons:
+        table._tick()
+        for foe in foes:
+            table._tick()
+            if _can_strike(table, fighter, weapon, foe):
+                return True
+    return False
 
 
 def _hands_against(table: Table, fighter: Fighter, foe: Fighter) -> tuple[Hand, ...]:
@@ -8058,7 +8085,7 @@ def _deeds_open(table: Table, fighter: Fighter, fighters: tuple[Fighter, ...]) -
         _item(fighters, place) for place in table._passes(_foes_of(table, fighter, fighters))
     )
     deeds: tuple[Deed, ...] = ()
-    if any(_gathered(len(_hands_against(table, fighter, foe)) > 0 for foe in table._passes(foes))):
+    if _can_strike_any(table, fighter, _weapons_ready(table, fighter), foes):
         deeds = _short(deeds + (_Deed_Attack,))
     if any(_gathered(_can_approach(table, fighter, foe) for foe in table._passes(foes))):
         deeds = _short(deeds + (_Deed_CloseIn,))
@@ -8326,10 +8353,11 @@ def _make_attack(table: Table, fighters: tuple[Fighter, ...], place: int) -> tup
     trace = table._trace
     fighters = _spring(table, fighters, place, _item(fighters, place).position)
     fighter = _item(fighters, place)
+    weapons: tuple[Weapon, ...] = _weapons_ready(table, fighter)
     foes: tuple[int, ...] = _gathered(
         each
         for each in table._passes(_foes_of(table, fighter, fighters))
-        if len(_hands_against(table, fighter, _item(fighters, each))) > 0
+        if _can_strike_any(table, fighter, weapons, (_item(fighters, each),))
     )
     if not fighter.standing or len(foes) == 0:
         return _verified(fighters)
@@ -8363,7 +8391,8 @@ def _make_attack(table: Table, fighters: tuple[Fighter, ...], place: int) -> tup
         lambda table: (
             _gathered(_held(table, fighter, each).name for each in table._passes(hands)),
             _sensible_hand(table, fighter, foe, hands),
-            hands == (_Hand_Main, _Hand_Bare),
+            _item(hands, 0) is _Hand_Main
+            and (_Hand_Off not in _scanned(hands) or fighter.off_hand.style.wards),
         ),
     )
     return _strike(
@@ -9047,11 +9076,11 @@ def _sensible_deed(
     if weapon.capacity > 0 and weapon.loaded == 0 and _Deed_Reload in _scanned(deeds):
         return _Deed_Reload
     wielded = _can_wield(table, fighter, weapon)
-    in_span = any(
-        _gathered(
-            _can_strike(table, fighter, weapon, _item(fighters, place))
-            for place in table._passes(foes)
-        )
+    in_span = _can_strike_any(
+        table,
+        fighter,
+        (weapon,),
+        _gathered(_item(fighters, place) for place in table._passes(foes)),
     )
     too_far = weapon.skill is _Skill_Shoot and distance >= 2 * weapon.range
     if wielded and in_span and not (too_far and _Deed_CloseIn in _scanned(deeds)):

@@ -58,7 +58,7 @@ def test_any_answer_on_offer_can_be_played(name):
 
 @pytest.mark.parametrize(
     ("name", "fighter"),
-    [("edge", "Reef Fisher"), ("flumina", "Wandering Blade"), ("violence", "Sellsword")],
+    [("edge", "Ilam"), ("flumina", "Wandering Blade"), ("violence", "Sellsword")],
 )
 def test_neither_side_gains_from_being_listed_first(name, fighter):
     """In 400 even fights, a gap of 60 is three standard deviations."""
@@ -127,7 +127,8 @@ def test_a_defender_spends_points_to_outlive_two_blows_at_once():
     edge = compiled_game("edge")
     ana = armed(edge, "Knife", name="Ana", wound_points=2, fudge_points=1)
     thugs = [armed(edge, "Knife", name="Thug")] * 2
-    dice = [1, 6, 3, 1, 3, 1] + [1, 6, 6, 1, 6, 1]
+    lots = [1, 1, 1]
+    dice = [*lots, 1, 6, 3, 1, 3, 1, 1, 6, 6, 1, 6, 1]
     table = edge.Table(dice=dice, story=True)
     edge.play_encounter(edge.Encounter([ana], thugs), table=table)
     assert table.story.index("Round 2") < table.story.index("Ana falls.")
