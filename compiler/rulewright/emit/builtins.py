@@ -22,6 +22,7 @@ class Writer(Protocol):
     def write(self, expr: model.Expr, level: int = LOOSEST) -> str: ...
     def operand(self, expr: model.Expr, level: int) -> str: ...
     def all(self, exprs: Iterable[model.Expr]) -> str: ...
+    def listed(self, expr: model.Expr) -> str: ...
     def sequence(self, expr: model.Expr) -> str: ...
     def table(self) -> str: ...
 
@@ -37,9 +38,9 @@ def write_builtin(writer: Writer, expr: model.Builtin) -> Python:
         return quick
     match function:
         case Function.ABS | Function.LEN:
-            return Python(f"{function}({writer.all(given)})")
+            return Python(f"{function}({writer.listed(first)})")
         case Function.ANY | Function.ALL:
-            return Python(f"{function}({scanned(first, writer.write(first))})")
+            return Python(f"{function}({scanned(first, writer.listed(first))})")
         case (
             Function.CLAMP
             | Function.FLOOR
@@ -65,9 +66,9 @@ def write_builtin(writer: Writer, expr: model.Builtin) -> Python:
         case Function.SUM if expr.type is NUMBER:
             return Python(f"_sum_of_fractions({writer.write(first)})")
         case Function.SUM:
-            return Python(f"_limited(sum({scanned(first, writer.write(first))}))")
+            return Python(f"_limited(sum({scanned(first, writer.listed(first))}))")
         case Function.SORTED:
-            return Python(("_sorted_by({})" if others else "_sorted({})").format(writer.all(given)))
+            return Python(f"_sorted({writer.listed(first)})")
         case Function.FACES:
             return Python(f"{writer.write(first, ATOM)}.faces")
         case Function.HIGHEST | Function.LOWEST:
@@ -115,12 +116,19 @@ def _shortcut(writer: Writer, expr: model.Builtin) -> Python | None:
                 return Python(f"{writer.operand(left, PRODUCT)} // {by}", PRODUCT)
         case Function.DOUBLES, [model.Local(variable=variable)] if variable in writer.pairs:
             return Python(" == ".join(writer.pairs[variable]), COMPARISON)
+        case Function.FACES, [model.Local(variable=variable)] if variable in writer.pairs:
+            return Python(f"({', '.join(writer.pairs[variable])})")
         case Function.MIN | Function.MAX, [first, second] if _is_at_hand(first) and _is_at_hand(
             second
         ):
             a, b = writer.write(first), writer.write(second)
             sign = "<" if expr.function is Function.MIN else ">"
             return Python(f"{a} if {a} {sign} {b} else {b}", LOOSEST)
+        case Function.MIN | Function.MAX, [_, _] if expr.type is model.INT:
+            name = "_lower" if expr.function is Function.MIN else "_higher"
+            return Python(f"{name}({writer.all(expr.arguments)})")
+        case Function.SORTED, [items, keys]:
+            return Python(f"_sorted_by({writer.listed(items)}, {writer.listed(keys)})")
     return None
 
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 
 from rulewright import model
 from rulewright.emit.context import Context
-from rulewright.emit.events import dispatcher
-from rulewright.emit.examples import ExampleWriter
-from rulewright.emit.kinds import KindWriter
+from rulewright.emit.declarations.events import dispatcher
+from rulewright.emit.declarations.examples import ExampleWriter
+from rulewright.emit.declarations.kinds import KindWriter
+from rulewright.emit.declarations.modifiers import ModifierWriter
+from rulewright.emit.declarations.rules import functions
+from rulewright.emit.declarations.values import constant_lines, entry_line, enum_class
 from rulewright.emit.lines import block
-from rulewright.emit.modifiers import ModifierWriter
-from rulewright.emit.rules import functions
-from rulewright.emit.values import constant_lines, entry_line, enum_class
 
 
 class Emitter(Context):

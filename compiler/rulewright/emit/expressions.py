@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from itertools import takewhile
 from typing import TypeVar, assert_never
 
 from rulewright import model
@@ -23,9 +22,13 @@ from rulewright.emit.fragments import (
     Python,
     tuple_of,
 )
+from rulewright.emit.lines import block, branches
 from rulewright.emit.literals import literal
 from rulewright.emit.names import Locals, Names
 from rulewright.emit.places import Places
+from rulewright.emit.speed.inlining import inlined
+from rulewright.emit.speed.loops import indexed_by, is_no_longer
+from rulewright.emit.types import annotation
 from rulewright.model import INT, NUMBER, Expr
 
 _Slot = TypeVar("_Slot", model.Field, model.Variable)
@@ -47,6 +50,8 @@ class ExpressionWriter:
         self.locals = Locals(names)
         self.totals: set[model.Variable] = set()  # pools that are held as their totals
         self.pairs: dict[model.Variable, list[str]] = {}  # two dice that are held as their faces
+        self.gathered: dict[Expr, str] = {}  # the lists that loops have filled for comprehensions
+        self.safe_places: dict[model.Variable, str] = {}  # each is surely an index of that list
         self.uses_table = False
         self.advises = False  # it writes a whole body, which an encounter may run
         self._deferred = False  # inside a lambda, where mypy forgets what a test has shown
@@ -67,7 +72,7 @@ class ExpressionWriter:
         return text
 
     def negated(self, expr: Expr) -> Python:
-        match expr:
+        match expr := inlined(expr):
             case model.Unary(operator="not"):
                 return self.fragment(expr.operand)
             case model.Binary(operator=operator, right=right):
@@ -77,15 +82,22 @@ class ExpressionWriter:
 
     def sequence(self, expr: Expr) -> str:
         """A list that is only looked through, so that a range need not be made one."""
-        if isinstance(expr, model.Range) and expr.low and expr.high and expr.type == model.INTS:
-            return f"_through({self.write(expr.low)}, {self.write(expr.high)})"
+        match inlined(expr):
+            case model.Range(low=Expr() as low, high=Expr() as high, type=model.INTS):
+                start = "" if (text := self.write(low)) == "0" else f"{text}, "
+                match high:
+                    case model.Literal(value=int(last)):
+                        return f"range({start}{last + 1})"
+                    case model.Binary(operator="-", left=count, right=model.Literal(value=1)):
+                        return f"range({start}{self.operand(count, LOOSEST)})"
+                return f"range({start}{self.operand(high, SUM)} + 1)"
         return self.write(expr, OR)
 
     def modifier(self, use: model.Use) -> str:
         return f"{self.names.of(use.modifier)}({self.all(use.arguments.values())})"
 
     def fragment(self, expr: Expr) -> Python:
-        expr = model.sealed(expr)
+        expr = model.sealed(inlined(expr))
         match expr:
             case model.Invalid():
                 return Python("_unfinished()")
@@ -108,7 +120,7 @@ class ExpressionWriter:
             case model.Get():
                 return Python(f"{self.write(expr.owner, ATOM)}.{self.names.of(expr.field)}")
             case model.Index():
-                return Python(f"_item({self.all([expr.items, expr.index])})")
+                return self._index(expr)
             case model.Lookup():
                 return self._lookup(expr)
             case model.ListOf():
@@ -116,7 +128,8 @@ class ExpressionWriter:
             case model.Range():
                 return self._range(expr)
             case model.Comprehension():
-                return self._comprehension(expr)
+                maker = "tuple" if is_no_longer(expr) else "_gathered"
+                return Python(f"{maker}({self._items(expr)})")
             case model.Unary():
                 return self._unary(expr)
             case model.Binary():
@@ -187,6 +200,15 @@ class ExpressionWriter:
     def _local(self, expr: model.Local) -> Python:
         return Python(self.locals.of(expr.variable))
 
+    def _index(self, expr: model.Index) -> Python:
+        items, index = self.fragment(expr.items), self.write(expr.index)
+        if (
+            isinstance(expr.index, model.Local)
+            and self.safe_places.get(expr.index.variable) == items.text
+        ):
+            return Python(f"{items.at(ATOM)}[{index}]")
+        return Python(f"_item({items.text}, {index})")
+
     def _lookup(self, expr: model.Lookup) -> Python:
         assert isinstance(expr.type, model.Kind | model.Enum)
         name, label = self.names.of(expr.type), self.write(expr.label)
@@ -204,19 +226,41 @@ class ExpressionWriter:
             return Python(f"_on_scale({self.names.of(item)}, {listed})")
         return Python(listed)
 
-    def _comprehension(self, expr: model.Comprehension) -> Python:
-        clauses = []
-        for clause in expr.clauses:
-            if clause.variable is None:
-                clauses.append(f"if {self.write(clause.value, OR)}")
-            else:
-                items = f"{self.table()}._passes({self.sequence(clause.value)})"
-                clauses.append(f"for {self.locals.declare(clause.variable)} in {items}")
-        text = f"_gathered({self.part(expr.item)} {' '.join(clauses)})"
+    def listed(self, expr: Expr) -> str:
+        """A list that is only looked through, so that Python's own list will do."""
+        if isinstance(expr, model.Comprehension) and is_no_longer(expr):
+            return self._items(expr)
+        return self.write(expr)
+
+    def _items(self, expr: model.Comprehension) -> str:
+        if expr in self.gathered:
+            return self.gathered[expr]
+        text = " ".join(map(self._clause, expr.clauses))
+        text = f"[{self.part(expr.item)} {text}]"
         for clause in expr.clauses:
             if clause.variable:
                 self.locals.release(clause.variable)
-        return Python(text)
+        return text
+
+    def gather(self, expr: model.Comprehension) -> list[str]:
+        """Lines that work out a comprehension ahead of the expression that has it."""
+        heads = [f"{self._clause(each)}:" for each in expr.clauses]
+        name = self.locals.declare(model.Variable(expr.span, "found", expr.type))
+        lines = [f"{name}.append({self.part(expr.item)})"]
+        for head in reversed(heads):
+            lines = (
+                branches([(head[3:-1], lines)]) if head.startswith("if ") else block(head, lines)
+            )
+        self.gathered[expr] = name
+        return [f"{name}: list[{annotation(self.names, expr.item.type)}] = []", *lines]
+
+    def _clause(self, clause: model.Clause) -> str:
+        if clause.variable is None:
+            return f"if {self.write(clause.value, OR)}"
+        items = f"{self.table()}._passes({self.sequence(clause.value)})"
+        if listed := indexed_by(clause.value):
+            self.safe_places[clause.variable] = self.write(listed)
+        return f"for {self.locals.declare(clause.variable)} in {items}"
 
     def _unary(self, expr: model.Unary) -> Python:
         if expr.operator == "not":
@@ -271,6 +315,9 @@ class ExpressionWriter:
     def _compare(self, expr: model.Binary, operator: str) -> Python:
         if operator in ("==", "!=") and any(map(_is_singleton, (expr.left, expr.right))):
             operator = "is" if operator == "==" else "is not"
+        if operator.endswith("in") and isinstance(expr.left.type, model.Kind):
+            among = Python(f"_among({self.all([expr.left, expr.right])})")
+            return among if operator == "in" else Python(f"not {among.text}", NOT)
         left, right = self._comparand(expr.left), self._comparand(expr.right)
         # Two lists are compared no further than the shorter goes.
         is_short = operator in ("==", "!=") and is_paid(expr.left)
@@ -305,10 +352,14 @@ class ExpressionWriter:
             return Python(f"_some({self.write(value)})")
         if value.type is model.POOL:
             return self._total(value)
+        if isinstance(type_, model.IntRange) and _is_within(value, type_):
+            return self.fragment(value)
         if isinstance(type_, model.IntRange):
             bounds = f"{type_.low}, {type_.high}"
             return Python(f"_within({self.write(value)}, {bounds}, {literal(expr.what)})")
-        maker = self.names.of(type_) if isinstance(type_, model.Enum) else _MAKERS[type_]
+        if isinstance(type_, model.Enum):
+            return Python(f"{self.names.steps(type_)}[{self.write(value)}]")
+        maker = _MAKERS[type_]
         return Python(f"{maker}({self.write(value)})")
 
     def total(self, pool: Expr) -> str:
@@ -322,6 +373,8 @@ class ExpressionWriter:
                 return Python(" + ".join(self.pairs[variable]), SUM)
             case model.Roll(dice=model.Dice(count=count, faces=range() as faces)):
                 return Python(f"{self.table()}._total({self.write(count)}, {len(faces)})")
+            case model.Roll(dice=dice):
+                return Python(f"{self.table()}._sum({self.write(dice)})")
         return Python(f"{self.write(pool, ATOM)}.total")
 
     def _call(self, expr: model.Call) -> Python:
@@ -337,10 +390,7 @@ class ExpressionWriter:
             return Python(f"{self.names.of(kind)}({', '.join(self.arguments(expr))})")
         invalid = model.Invalid(expr.span, model.UNKNOWN)
         values = {field: field.value or invalid for field in kind.stored} | expr.values
-        given = [(self.names.of(field), self.part(value)) for field, value in values.items()]
-        # Keywords are slower, so they start with the first value that does not name its field.
-        plain = len(list(takewhile(lambda pair: pair[0] == pair[1], given)))
-        arguments = [name for name, _ in given[:plain]] + [f"{n}={v}" for n, v in given[plain:]]
+        arguments = map(self.part, values.values())  # by position, as keywords are slower
         return Python(f"{self.names.of(kind)}._make({', '.join(arguments)})")
 
     def _keywords(self, values: Mapping[_Slot, Expr]) -> list[str]:
@@ -381,12 +431,22 @@ class ExpressionWriter:
         suggestion = self.write(advice.suggestion) if advice.suggestion else "_UNSET"
         unasked = self.write(advice.unasked) if advice.unasked else "False"
         self._deferred = outer
-        return f"lambda table: ({labels}, {suggestion}, {unasked})"
+        return f"table._referee and (lambda table: ({labels}, {suggestion}, {unasked}))"
 
     def _odds(self, expr: model.Odds) -> Python:
         self._asked.append(expr)
         variables = map(self.locals.of, model.free_variables(expr))
         return Python(f"_statistic({', '.join([str(len(self._asked) - 1), *variables])})")
+
+
+def _is_within(value: Expr, bounds: model.IntRange) -> bool:
+    """Whether it has been held above the only bound, as a field that stops at one is."""
+    match value:
+        case model.Builtin(
+            function=model.Function.MAX, arguments=[model.Literal(value=int(least)), _]
+        ):
+            return bounds.high is None and least in bounds
+    return False
 
 
 def _is_whole(expr: Expr) -> bool:

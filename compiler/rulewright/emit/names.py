@@ -23,6 +23,7 @@ RESERVED = frozenset(
     deque dataclass lru_cache Any Callable ClassVar Container ContextVar Fraction IntEnum
     Iterable Iterator Mapping NamedTuple NoReturn Self Sequence StrEnum TypeVar TYPE_CHECKING
     AttributeError Exception KeyError NotImplementedError RecursionError TypeError ValueError
+    IndexError OverflowError
     ZeroDivisionError abs all any bool bytes classmethod dict enumerate float format getattr
     hasattr hash int isinstance issubclass setattr iter len list locals map max min next object ord
     property range repr set sorted staticmethod str sum super tuple type vars zip table trace
@@ -32,8 +33,8 @@ RESERVED = frozenset(
 # What a function's own code uses, so that no local may hide it.
 _IN_FUNCTIONS = frozenset(
     """
-    Dice Fraction Pool RuleError Table abs all any bool int len max min sorted str sum tuple
-    table trace self owner state tally script l I O
+    Dice Fraction Pool RuleError Table abs all any bool int len list max min range sorted str sum
+    tuple table trace self owner state tally script l I O
     """.split()  # noqa: SIM905
 )
 # What a signature or the body of a class uses, so that no parameter or field may hide it.
@@ -112,6 +113,10 @@ class Names:
         """A global for an enum's member, since Python 3.11 is slow to find one in its class."""
         return self._inner[value]
 
+    def steps(self, scale: model.Enum) -> str:
+        """A global that finds a scale's value by its number."""
+        return self._inner[scale]
+
     def default(self, parameter: model.Variable) -> str:
         """The function that works out a parameter's default, for the few that need one."""
         if parameter not in self._inner:
@@ -146,6 +151,8 @@ class Names:
             self.in_use.add(name)
         if isinstance(declaration, model.Kind | model.Enum):
             self._classes.add(name)
+        if isinstance(declaration, model.Enum) and declaration.is_scale:
+            self._inner[declaration] = self._take(f"_{name.strip('_')}_at")
 
     def _take(self, name: str) -> str:
         name = free(name, self._taken)

@@ -12,6 +12,8 @@ from rulewright.emit.expressions import ExpressionWriter
 from rulewright.emit.fragments import ATOM, tuple_of
 from rulewright.emit.lines import block, branches
 from rulewright.emit.literals import literal
+from rulewright.emit.speed.inlining import is_at_hand
+from rulewright.emit.speed.loops import indexed_by, keeps_length, leading_comprehensions
 from rulewright.emit.types import annotation
 from rulewright.model import Function
 
@@ -47,7 +49,7 @@ class BodyWriter:
             if isinstance(each, model.Assign) and isinstance(each.target, model.Local)
         )
         self._totalled = _totalled(code)
-        self._compared = _tested_for_doubles(code)
+        self._compared = _read_by_face(code)
 
     def lines(self) -> list[str]:
         self._writer.advises = True
@@ -55,7 +57,13 @@ class BodyWriter:
         return ["trace = table._trace", *lines] if self._traces else lines
 
     def _block(self, body: Sequence[model.Statement]) -> list[str]:
-        return [line for each in body for line in (*self._mark(each), *self._statement(each))]
+        lines = []
+        for statement in body:
+            lines += self._mark(statement)
+            for each in leading_comprehensions(statement) if self._writer.advises else ():
+                lines += self._writer.gather(each)
+            lines += self._statement(statement)
+        return lines
 
     def _mark(self, code: model.Code) -> list[str]:
         match code:
@@ -167,16 +175,20 @@ class BodyWriter:
             lines += [*self._mark(next(later)), line] if line.startswith("elif ") else [line]
         return lines
 
-    def _loop(self, head: str, body: Sequence[model.Statement]) -> list[str]:
+    def _loop(self, head: str, body: Sequence[model.Statement], counted: bool = False) -> list[str]:
         self._loops += 1
-        lines = block(head, ["table._tick()", *self._block(body)])
+        lines = block(head, [*["table._tick()"] * (not counted), *self._block(body)])
         self._loops -= 1
         return lines
 
     def _for(self, loop: model.For) -> list[str]:
         items = self._writer.sequence(loop.items)
         name = self._writer.locals.declare(loop.variable) if self._reads[loop.variable] else "_"
-        return self._loop(f"for {name} in {items}:", loop.body)
+        if (listed := indexed_by(loop.items)) and keeps_length(loop.body, listed):
+            self._writer.safe_places[loop.variable] = self._writer.write(listed)
+        if model.breaks(loop.body) or model.find(model.Return, *loop.body):
+            return self._loop(f"for {name} in {items}:", loop.body)
+        return self._loop(f"for {name} in table._passes({items}):", loop.body, counted=True)
 
     def _while(self, loop: model.While) -> list[str]:
         return self._loop(f"while {self._writer.write(loop.test)}:", loop.body)
@@ -238,7 +250,23 @@ class BodyWriter:
 
     def _evaluate(self, statement: model.Evaluate) -> list[str]:
         text = self._writer.write(statement.value)
-        return [text if isinstance(statement.value, model.Call) else f"_ = {text}"]
+        if not isinstance(call := statement.value, model.Call):
+            return [f"_ = {text}"]
+        is_unheard = self._writer.advises and _only_tells(call)
+        return block("if table._story or table._trace:", [text]) if is_unheard else [text]
+
+
+def _only_tells(call: model.Call) -> bool:
+    """Whether it does nothing but `say`, and so need not run when no one listens."""
+    rule = call.target
+    if (
+        not rule.pure
+        or rule.result is not model.NOTHING
+        or not all(map(is_at_hand, call.arguments))
+    ):
+        return False
+    sorts = {type(code) for code in model.walk(*rule.body)}
+    return model.Say in sorts and sorts.isdisjoint((model.Require, model.Show, model.Evaluate))
 
 
 def _totalled(code: Sequence[model.Code]) -> Counter[model.Variable]:
@@ -252,9 +280,13 @@ def _totalled(code: Sequence[model.Code]) -> Counter[model.Variable]:
     return Counter(read.variable for read in reads if isinstance(read, model.Local))
 
 
-def _tested_for_doubles(code: Sequence[model.Code]) -> Counter[model.Variable]:
+def _read_by_face(code: Sequence[model.Code]) -> Counter[model.Variable]:
     builtins = (each for each in code if isinstance(each, model.Builtin))
-    pools = (each.arguments[0] for each in builtins if each.function is Function.DOUBLES)
+    pools = (
+        each.arguments[0]
+        for each in builtins
+        if each.function in (Function.DOUBLES, Function.FACES)
+    )
     return Counter(pool.variable for pool in pools if isinstance(pool, model.Local))
 
 

@@ -60,6 +60,15 @@ def _round(value: Fraction) -> int:
     return _floor(value + Fraction(1, 2))
 
 
+def _lower(first: int, second: int) -> int:
+    """Twice as quick as `min`."""
+    return second if second < first else first
+
+
+def _higher(first: int, second: int) -> int:
+    return second if second > first else first
+
+
 def _clamp(value: _Number, low: _Number, high: _Number) -> _Number:
     if low > high:
         raise RuleError(f"Nothing lies between {low} and {high}.")
@@ -94,8 +103,8 @@ def _listed(low: int, high: int) -> tuple[int, ...]:
     return tuple(range(low, high + 1))
 
 
-def _gathered(items: Iterable[_T]) -> tuple[_T, ...]:
-    return _short(tuple(items))
+def _gathered(items: list[_T]) -> tuple[_T, ...]:
+    return tuple(items) if len(items) <= _FEW else _short(tuple(items))
 
 
 def _filled(items: Sequence[_T]) -> Sequence[_T]:
@@ -105,8 +114,11 @@ def _filled(items: Sequence[_T]) -> Sequence[_T]:
 
 
 def _item(items: Sequence[_T], index: int) -> _T:
-    if 0 <= index < len(items):
-        return items[index]
+    try:
+        if index >= 0:
+            return items[index]
+    except IndexError:
+        pass
     end = "the last of `xs` is `xs[len(xs) - 1]`" if index < 0 else "the first is item 0"
     raise RuleError(f"A list of {len(items)} has no item {index}; {end}.")
 
@@ -134,8 +146,12 @@ def _sum_of_fractions(numbers: Iterable[Fraction]) -> Fraction:
 def _sorted_by(items: Sequence[_T], keys: Sequence[Any]) -> tuple[_T, ...]:
     if len(items) != len(keys):
         raise RuleError(f"A list of {len(items)} can't be sorted by {len(keys)} keys.")
+    if len(keys) < 2:
+        return tuple(items)
+    if len(keys) == 2:
+        return (items[1], items[0]) if keys[1] < keys[0] else tuple(items)
     _spend(8 * len(keys))
-    return tuple(items[index] for index in sorted(range(len(keys)), key=keys.__getitem__))
+    return tuple(map(items.__getitem__, sorted(range(len(keys)), key=keys.__getitem__)))
 
 
 def _some(value: _T | None) -> _T:

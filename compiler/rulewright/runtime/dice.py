@@ -131,6 +131,8 @@ class Dice:
         raise RuleError(f'{text!r} is not dice. Write them like "2d6 + 1".')
 
     def __add__(self, other: Dice) -> Dice:
+        if not other._groups:
+            return Dice(self._groups, self._bonus + other._bonus) if other._bonus else self
         groups = list(self._groups)
         _spend(8 * (len(groups) + len(other._groups)))
         for count, die in other._groups:
@@ -207,6 +209,7 @@ def _dice(count: int, shape: int | tuple[int, ...]) -> Dice:
     return Dice(((count, _Die(faces)),) if count else ())
 
 
+@lru_cache(maxsize=256)
 def _flat(amount: int) -> Dice:
     return Dice((), amount)
 

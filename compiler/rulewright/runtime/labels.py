@@ -6,10 +6,11 @@ import re
 import unicodedata
 from enum import IntEnum, StrEnum
 from functools import lru_cache
-from typing import ClassVar, Self
+from typing import ClassVar, Self, TypeVar
 
 from rulewright.runtime.limits import RuleError
 
+_MOST_KEPT = 256
 _LOOSE_CHARACTERS = {
     **dict.fromkeys(map(ord, "-_\u00ad\u2010\u2011\u2012\u2013\u2014\u2212")),
     **dict.fromkeys(map(ord, "\u2018\u2019\u02bc\u00b4`"), "'"),
@@ -70,3 +71,17 @@ class _Scale(IntEnum):
 
     def __reduce_ex__(self, protocol: object) -> tuple[type[Self], tuple[int]]:
         return type(self), (int(self),)
+
+
+_S = TypeVar("_S", bound=_Scale)
+
+
+class _Steps(dict[int, _S]):
+    """A scale's values by number, which is several times as quick as calling its class."""
+
+    def __init__(self, scale: type[_S]) -> None:
+        self._scale = scale
+
+    def __missing__(self, number: int) -> _S:
+        value = self._scale(number)
+        return self.setdefault(int(number), value) if len(self) < _MOST_KEPT else value

@@ -9,6 +9,7 @@ from rulewright.runtime.arithmetic import _limited
 from rulewright.runtime.dice import Dice, Pool, _Die, _test_work
 from rulewright.runtime.limits import RuleError
 from rulewright.runtime.work import (
+    _FEW,
     _scanned,
     _spend,
 )
@@ -44,8 +45,14 @@ def _sides(pool: Pool) -> tuple[int, ...]:
 
 
 def _count(pool: Pool, wanted: Container[int]) -> int:
+    if isinstance(wanted, tuple) and len(wanted) == 1 and len(pool.faces) <= _FEW:
+        return pool.faces.count(wanted[0])
     _spend(len(pool.faces) * _test_work(wanted))
-    return sum(face in wanted for face in pool.faces)
+    count = 0
+    for face in pool.faces:
+        if face in wanted:
+            count += 1
+    return count
 
 
 def _doubles(pool: Pool) -> bool:

@@ -120,6 +120,9 @@ class _Record(_Frozen):
     def _resolve(self) -> None:
         """Work out the fields that follow others, or that modifiers change."""
 
+    def _follow(self, old: Any) -> None:
+        """The same for a copy of `old`, but only where its changes can reach."""
+
     def _check(self) -> None:
         """Report each of the kind's own conditions that is not met, here or in a part."""
 
@@ -204,7 +207,7 @@ class _Record(_Frozen):
         _spend(_VALUE_WORK)
         copy = self._opened()
         copy._attach(modifiers)
-        copy._resolve()
+        copy._follow(self)
         copy._unchecked, copy.__class__ = True, self._kind
         return copy
 
@@ -232,7 +235,10 @@ class _Record(_Frozen):
         return self if len(kept) == len(self.modifiers) else self._remodified(kept)
 
     def _has(self, sort: type[_Modifier], /, **arguments: object) -> bool:
-        return any(modifier._matches(sort, arguments) for modifier in self._in_force)
+        for modifier in self._extras.in_force:
+            if type(modifier) is sort and modifier._matches(sort, arguments):
+                return True
+        return False
 
     def _written(self, field: _Field) -> Any:
         return getattr(self, field.written or field.attribute)
@@ -365,7 +371,25 @@ def _read_saved(saved: Any, what: str) -> Mapping[str, Any]:
 
 
 def _handled(event: str, owners: Sequence[_Record]) -> bool:
-    return any(event in owner._handlers for owner in _scanned(owners))
+    for owner in owners if len(owners) <= _FEW else _scanned(owners):
+        if event in owner._handlers:
+            return True
+    return False
+
+
+def _among(value: _Record, others: Sequence[_Record | None]) -> bool:
+    """Most often it is the very same value, which is far quicker to tell."""
+    for other in others if len(others) <= _FEW else _scanned(others):
+        if other is value:
+            return True
+    return value in others
+
+
+def _any_unchecked(values: Sequence[_Record]) -> bool:
+    for value in values:
+        if value._unchecked:
+            return True
+    return len(values) > _FEW  # so that looking through many is paid for
 
 
 def _verified(value: _T) -> _T:
@@ -374,7 +398,8 @@ def _verified(value: _T) -> _T:
         if len(value) > _FEW:
             _spend(4 * len(value))
         for item in value:
-            _verified(item)
+            if item is not None and (type(item) is tuple or item._unchecked):
+                _verified(item)
     elif isinstance(value, _Record) and value._unchecked:
         value._verify()
     return value

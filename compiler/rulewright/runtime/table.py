@@ -41,10 +41,35 @@ class Table:
     """
 
     __slots__ = (
-        "_answers", "_ask", "_bits", "_by_hand", "_chooser", "_direct", "_open",
-        "_replay", "_resumed", "_rng", "_seed", "_steps", "_thrown", "_trace", "_used",
-        "_board", "_held", "_referee", "_story", "_thrower", "_watched",
+        "_answers", "_ask", "_bits", "_board", "_by_hand", "_chooser", "_direct", "_held", "_open",
+        "_referee", "_replay", "_resumed", "_rng", "_seed", "_steps", "_story", "_thrower",
+        "_thrown", "_trace", "_used", "_watched",
     )  # fmt: skip
+
+    def _lay(self) -> None:
+        """As a table that is given nothing."""
+        self._seed: int | str | None = None
+        self._rng: Any = random
+        self._bits: Callable[[int], int] = random.getrandbits
+        self._by_hand: deque[int] | None = None
+        self._trace: _Trace | None = None
+        self._story: _Story | None = None
+        self._board: _Board | None = None
+        self._referee: Any = None  # during an encounter
+        self._watched: _Board | None = None  # where suggestions are worked out, the real board
+        self._thrower: Callable[[Dice], Iterable[int] | None] | None = None
+        self._held: list[int | None] = []  # what `throw` gave for the dice to come, last first
+        self._chooser: Callable[[_Choice], object] | None = None
+        self._ask = False
+        self._steps = 0
+        self._direct = True  # a roll may take bits straight from the generator, and record nothing
+        # For `ask`: what this call has thrown and answered, and what a resumed one must replay.
+        self._thrown: list[int] = []
+        self._answers: list[list[Any]] = []
+        self._used: list[int] = []
+        self._replay: deque[int] | None = None
+        self._resumed: deque[list[Any]] | None = None
+        self._open: tuple[str, str | None, object] | None = None  # name, offer and answer
 
     def __init__(
         self,
@@ -66,32 +91,18 @@ class Table:
             raise RuleError(f"rng= takes a random.Random, not {rng!r}.")
         if dice is not None and not hasattr(dice, "__iter__"):
             raise RuleError(f"dice= takes a list of faces, not {dice!r}.")
-        if choose and not callable(choose):
+        if choose and not isinstance(choose, Callable):  # type: ignore[arg-type]
             raise RuleError(f"choose= takes a function of the choice, not {choose!r}.")
-        self._seed = seed
-        self._rng: Any = rng or (random if seed is None else random.Random(seed))
-        self._bits: Callable[[int], int] = getattr(self._rng, "getrandbits", random.getrandbits)
+        self._lay()
+        self._seed, self._chooser, self._ask, self._thrower = seed, choose, ask, throw
+        self._rng = rng or (random if seed is None else random.Random(seed))
+        self._bits = getattr(self._rng, "getrandbits", random.getrandbits)
         self._by_hand = None if dice is None else deque(dice)
         self._trace = _Trace() if trace else None
-        self._story = _Story() if story else None
-        self._board = _Board() if story else None
-        self._referee: Any = None  # during an encounter
-        self._watched: _Board | None = None  # where suggestions are worked out, the real board
-        self._thrower = throw
-        self._held: list[int | None] = []  # what `throw` gave for the dice to come, last first
-        self._chooser = choose
-        self._ask = ask
-        self._steps = 0
-        # Whether a roll may take its bits straight from the generator, with nothing to record.
+        if story:
+            self._story, self._board = _Story(), _Board()
         ordinary = rng is None or type(rng) is random.Random
         self._direct = ordinary and dice is None and not (trace or ask or throw)
-        # For `ask`: what this call has thrown and answered, and what a resumed one must replay.
-        self._thrown: list[int] = []
-        self._answers: list[list[Any]] = []
-        self._used: list[int] = []
-        self._replay: deque[int] | None = None
-        self._resumed: deque[list[Any]] | None = None
-        self._open: tuple[str, str | None, object] | None = None  # name, offer and answer
 
     @property
     def trace(self) -> list[TraceLine]:
@@ -140,7 +151,19 @@ class Table:
     def _overrun(self) -> None:
         raise _past_limit("The rule has made too many loop passes and calls", _MOST_STEPS)
 
-    def _passes(self, items: Iterable[_T]) -> Iterator[_T]:
+    def _passes(self, items: Sequence[_T]) -> Iterable[_T]:
+        """Count the passes of a loop through all of these: at once, if they are few."""
+        try:
+            if (count := len(items)) <= _FEW:
+                self._steps += count
+                if self._steps > _MOST_STEPS:
+                    self._overrun()
+                return items
+        except OverflowError:  # a range may be too long for `len`
+            pass
+        return self._one_by_one(items)
+
+    def _one_by_one(self, items: Iterable[_T]) -> Iterator[_T]:
         for item in items:
             self._tick()
             yield item
@@ -203,12 +226,13 @@ class Table:
         throws: list[list[int]] = []
         for count, die in dice._groups:
             if self._direct and not die.depth:
-                _spend(_DIE_WORK * count + 8)
-                shown, sides = die.faces, len(die.faces)
+                if count > _FEW or faces:
+                    _spend(_DIE_WORK * count + 8)
+                shown, sides, sign = die.faces, len(die.faces), die.sign
                 bits, width = self._bits, sides.bit_length()
                 while count:
                     if (index := bits(width)) < sides:
-                        faces.append(shown[index] * die.sign)
+                        faces.append(shown[index] * sign)
                         count -= 1
             elif die.apart:
                 return self._roll_apart(dice, faces, throws)
@@ -246,6 +270,20 @@ class Table:
                 total += index
                 count -= 1
         return total
+
+    def _sum(self, dice: Dice) -> int:
+        """The same, for any dice."""
+        if self._direct and len(dice._groups) == 1:
+            count, (faces, sign, depth, _, _) = dice._groups[0]
+            if count <= _FEW and not depth:
+                total, bits, sides = 0, self._bits, len(faces)
+                width = sides.bit_length()
+                while count:
+                    if (index := bits(width)) < sides:
+                        total += faces[index]
+                        count -= 1
+                return sign * total + dice._bonus
+        return self._roll(dice).total
 
     def _pair(self, sides: int) -> tuple[int, ...]:
         """The faces of two ordinary dice, which is the commonest roll of all."""
@@ -321,6 +359,9 @@ class Table:
         prompt: Callable[[], str] | str,
         advice: _Advice | None = None,
     ) -> _T:
+        is_heard = self._referee or self._open or self._chooser or self._ask or self._trace
+        if not is_heard and options and options[0] is default:
+            return default
         if options and not options[1:2]:  # a range may be too long for `len`
             return options[0]
         if default not in (_scanned(options) if type(options) is tuple else options):
@@ -378,7 +419,9 @@ def _begin(table: Table | None, *arguments: object) -> Table:
     if not isinstance(table, Table):
         if table is not None:
             raise RuleError("table= takes this module's Table, such as Table(rng=...).")
-        return Table()
+        table = Table.__new__(Table)
+        table._lay()
+        return table
     table._steps = 0
     if not table._direct:
         table._thrown, table._answers = [], []

@@ -57,17 +57,17 @@ class _Trace:
 
     def introduce(self, *values: object) -> None:
         """Say, once for each value, what its modifiers did to its fields."""
-        pending = list(reversed(values))
+        pending = list(values[::-1])
         while pending:
             _spend(8)
             if isinstance(value := pending.pop(), tuple):
-                pending += reversed(value)
+                pending += value[::-1]
             elif isinstance(value, _Record):
                 if (value.name, value.modifiers) not in self._introduced:
                     self._introduced.add((value.name, value.modifiers))
                     self.lines += (TraceLine("modifier", text) for text in _field_changes(value))
                 # A list in a value is stock that it may never use.
-                pending += (part for part in reversed(value._key()) if isinstance(part, _Record))
+                pending += (part for part in value._key()[::-1] if isinstance(part, _Record))
 
 
 def _spaced(name: str) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from functools import lru_cache
 
 from rulewright.runtime.entries import _R
@@ -23,9 +22,11 @@ def _additions(value: _R) -> tuple[_R, ...]:
     try:
         for sort in value._modifier_classes.values():
             others = [each for each in value.modifiers if type(each) is not sort]
-            with suppress(RuleError):
+            try:
                 if (modifier := _next_level(value, sort)) is not None:
                     copies.append(value._remodified([*others, modifier])._verify())
+            except RuleError:
+                continue
     finally:
         _BREACHES.reset(gathering)
     return tuple(copies)

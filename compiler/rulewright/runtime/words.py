@@ -43,4 +43,4 @@ def _plain(value: Any, saving: bool = False) -> Any:
 
 
 def _text(*parts: object) -> str:
-    return _short("".join(map(_show, parts)))
+    return _short("".join([part if type(part) is str else _show(part) for part in parts]))

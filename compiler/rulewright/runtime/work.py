@@ -6,8 +6,8 @@ a unit for every six bytes. So one limit bounds both the time and the size of a 
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Sequence
+from sys import _getframe
 from typing import Any, TypeVar
 
 from rulewright.runtime.limits import _MOST_WORK, RuleError
@@ -15,6 +15,7 @@ from rulewright.runtime.limits import _MOST_WORK, RuleError
 _T = TypeVar("_T")
 _Sized = TypeVar("_Sized", bound=Sequence[Any])
 
+_NESTED = tuple, str, type(None)
 _FEW = 32  # so many items cost no more than the step that handles them
 _DIE_WORK = 4
 _PART_WORK = 30  # of an item or a group of dice that takes Python code of its own
@@ -46,7 +47,7 @@ def _bill() -> None:
     """
     global _unbilled
     work, _unbilled = _unbilled, 0
-    call = frame = sys._getframe()
+    call = frame = _getframe()
     while frame.f_back and frame.f_code is not _apart.__code__:
         call = frame if frame.f_globals.get("_spend") is _spend else call
         frame = frame.f_back
@@ -74,7 +75,7 @@ def _weighed(value: _T, rate: int = 1) -> _T:
     """A value whose lists and texts are about to be looked through, to any depth."""
     if isinstance(value, tuple):
         _spend(16 + rate * len(value))
-        if value and isinstance(value[0], tuple | str | None):
+        if value and isinstance(value[0], _NESTED):
             for item in value:
                 _weighed(item, rate)
     elif isinstance(value, str):
@@ -91,6 +92,12 @@ def _stored(value: _T) -> _T:
     if value is _last_stored:
         return value
     _last_stored = value
+    global _unbilled
+    if isinstance(value, tuple) and not (value and isinstance(value[0], _NESTED)):
+        _unbilled += 8 + 2 * len(value)  # as `_weighed` would, without the calls
+        if _unbilled > _BILL_SIZE:
+            _bill()
+        return value
     return _weighed(value, 2)
 
 

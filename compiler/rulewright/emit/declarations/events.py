@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from rulewright import model
 from rulewright.emit.context import Context
+from rulewright.emit.declarations.rules import hushed, typed_parameters
 from rulewright.emit.fragments import tuple_of
 from rulewright.emit.lines import block, branches
 from rulewright.emit.literals import literal
 from rulewright.emit.names import Names
-from rulewright.emit.rules import hushed, typed_parameters
 from rulewright.emit.types import annotation
 
 

@@ -7,13 +7,13 @@ from itertools import count
 
 from rulewright import model
 from rulewright.emit.context import UNFINISHED, Context
-from rulewright.emit.events import event_result
+from rulewright.emit.declarations.events import event_result
+from rulewright.emit.declarations.kinds import condition_lines
+from rulewright.emit.declarations.rules import typed_parameters
 from rulewright.emit.expressions import ExpressionWriter
 from rulewright.emit.fragments import tuple_of
-from rulewright.emit.kinds import condition_lines
 from rulewright.emit.lines import block, branches, spaced
 from rulewright.emit.literals import literal
-from rulewright.emit.rules import typed_parameters
 from rulewright.emit.statements import BodyWriter
 from rulewright.emit.types import annotation
 

@@ -48,6 +48,7 @@ class KindWriter:
             self._opened(),
             self._fill(),
             self._resolve(),
+            self._follow(),
             self._check(),
             *map(self._setter, assigned),
         ]
@@ -160,24 +161,39 @@ class KindWriter:
         return lines and block("def _fill(self) -> None:", lines)
 
     def _resolve(self) -> list[str]:
+        lines = [self._resolved(field) for field in self._kind.order if self._written(field)]
+        return lines and block("def _resolve(self) -> None:", lines)
+
+    def _resolved(self, field: model.Field) -> str:
+        name, value = self._names.of(field), f"self.{self._slot(field)}"
+        if field.follows and field.value:
+            default = self._writer(strict=True).alone(field.value, OR)
+            value = f"{default} if {value} is _UNSET else {value}"
+        if field.modified:
+            value = f"self._settle({literal(name)}, {value})"
+        return f"self.{name} = {value}"
+
+    def _follow(self) -> list[str]:
+        varying = {field for field in self._kind.fields.values() if field.assigned}
         lines = []
         for field in self._kind.order:
-            if self._written(field):
-                name, value = self._names.of(field), f"self.{self._slot(field)}"
-                if field.follows and field.value:
-                    default = self._writer(strict=True).alone(field.value, OR)
-                    value = f"{default} if {value} is _UNSET else {value}"
-                if field.modified:
-                    value = f"self._settle({literal(name)}, {value})"
-                lines.append(f"self.{name} = {value}")
-        return lines and block("def _resolve(self) -> None:", lines)
+            inputs = [
+                self._names.of(f) for f in self._kind.fields.values() if f in field.reads & varying
+            ]
+            tests = [f"self.{name} is not old.{name}" for name in inputs]
+            if field.modified or (field.follows and _reads_modifiers(field)):
+                tests.append("self._extras is not old._extras")
+            if tests and self._written(field):
+                varying.add(field)
+                lines += block(f"if {' or '.join(tests)}:", [self._resolved(field)])
+        return lines and block(f"def _follow(self, old: {self._class}) -> None:", lines)
 
     def _checks_of_parts(self, owner: str) -> list[str]:
         lines = []
         for field in self._with_conditions:
             part = owner + self._names.of(field)
-            if isinstance(field.type, model.Kind):
-                lines += block(f"if {part}._unchecked:", [f"{part}._verify()"])
+            if isinstance(model.required(field.type), model.Kind):
+                lines += block(f"if {_is_unchecked(part, field.type)}:", [f"{part}._verify()"])
             else:
                 lines.append(f"_verified({part})")
         return lines
@@ -192,15 +208,42 @@ class KindWriter:
         name = self._names.of(field)
         followed = any(field in other.reads for other in self._stored)
         slots = dict.fromkeys([f"copy.{name}", f"copy.{self._slot(field)}"])
-        body = []
+        body = block(f"if value is self.{self._slot(field)}:", ["return self"])
         if field.type is model.INT:
             body += block("if abs(value) > _LARGEST:", ["_limited(value)"])
         body += ["copy = self._opened()", f"{' = '.join(slots)} = value"]
-        watched = field in self._kind.watched or field in self._with_conditions
-        if watched or (followed and model.has_conditions(self._kind)):
+        if field in self._kind.watched or (followed and model.has_conditions(self._kind)):
             body.append("copy._unchecked = True")
+        elif field in self._with_conditions:
+            test, mark = _is_unchecked("value", field.type), ["copy._unchecked = True"]
+            body += block(f"if {test}:", mark) if test else mark
         if followed:
-            body.append("copy._resolve()")
+            body.append("copy._follow(self)")
         body += [f"copy.__class__ = {self._class}", "return copy"]
         type_ = annotation(self._names, field.type)
         return block(f"def _set_{name}(self, value: {type_}) -> {self._class}:", body)
+
+
+def _is_unchecked(value: str, type_: model.Type) -> str | None:
+    """A test of whether a value holds a changed copy, for the types that have a quick one."""
+    match type_:
+        case model.Kind():
+            return f"{value}._unchecked"
+        case model.OptionalType(model.Kind()):
+            return f"{value} is not None and {value}._unchecked"
+        case model.ListType(model.Kind()):
+            return f"_any_unchecked({value})"
+    return None
+
+
+def _reads_modifiers(field: model.Field) -> bool:
+    """Whether its value may depend on which modifiers its owner has."""
+    fields = [field]
+    for each in fields:
+        for part in model.walk(each.value):
+            read = model.own_field(part) if isinstance(part, model.Get) else None
+            if isinstance(part, model.Modified) or (read and read.built_in):
+                return True
+            if read and read.derived and read not in fields:
+                fields.append(read)
+    return False

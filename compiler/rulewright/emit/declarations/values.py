@@ -21,7 +21,8 @@ def enum_class(context: Context, enum: model.Enum) -> list[str]:
         members = [f"{names.of(value)} = {literal(value.name)}" for value in enum.values]
     class_ = block(f"class {names.of(enum)}({base}):", spaced([context.docstring(enum), members]))
     aliases = f"{tuple_of(map(names.alias, enum.values))} = {names.of(enum)}"
-    return spaced([class_, [aliases]], gap=2)
+    steps = [f"{names.steps(enum)} = _Steps({names.of(enum)})"] if enum.is_scale else []
+    return spaced([class_, [aliases, *steps]], gap=2)
 
 
 def entry_line(context: Context, entry: model.Entry) -> list[str]:

@@ -1,0 +1,1 @@
+"""Writes each sort of declaration."""

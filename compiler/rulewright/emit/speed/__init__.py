@@ -1,0 +1,1 @@
+"""What makes the emitted code quick, with its meaning unchanged."""

@@ -1,0 +1,90 @@
+"""Writes a small rule or derived value where it is used, since a call would cost more than it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from copy import copy
+from typing import Any
+
+from rulewright import model
+from rulewright.emit.charges import is_bulky
+from rulewright.model import Expr, Function
+
+_MOST_PARTS = 12
+_SIMPLE = (model.Local, model.Literal, model.Label, model.ConstRef)
+_SAFE_FUNCTIONS = (Function.ABS, Function.LEN, Function.MIN, Function.MAX)
+
+
+def inlined(expr: Expr) -> Expr:
+    """The body of what it calls, if that is small and can't fail; or else itself."""
+    body: Expr
+    if isinstance(expr, model.Get) and expr.field.derived and expr.field.value:
+        body, given = expr.field.value, {expr.field.kind.self: expr.owner}
+    elif isinstance(expr, model.Call) and len(expr.target.body) == 1 and not expr.target.broken:
+        (only,) = expr.target.body
+        if not isinstance(only, model.Return) or not only.value:
+            return expr
+        body, given = only.value, dict(zip(expr.target.parameters, expr.arguments, strict=True))
+    else:
+        return expr
+    if isinstance(model.innermost(body.type), model.Kind) or not _is_alike(body.type, expr.type):
+        return expr
+    parts = list(model.walk(body))
+    if len(parts) > _MOST_PARTS or not all(map(_is_safe, parts)):
+        return expr
+    if not all(_is_alike(value.type, name.type) for name, value in given.items()):
+        return expr
+    # One argument may be more than a name, if it is still worked out just once.
+    reads = [part.variable for part in parts if isinstance(part, model.Local)]
+    others = [name for name, value in given.items() if not is_at_hand(value)]
+    if others and (len(others) > 1 or reads.count(others[0]) != 1 or any(map(_may_skip, parts))):
+        return expr
+    inside: Expr = _substituted(body, given)
+    return inside
+
+
+def is_at_hand(expr: Expr) -> bool:
+    """Whether it is only read, so that it can't fail and may be read at any time."""
+    while isinstance(expr, model.Get) and not expr.field.derived:
+        expr = expr.owner
+    return isinstance(expr, _SIMPLE)
+
+
+def _is_alike(first: model.Type, second: model.Type) -> bool:
+    return first == second or (model.is_int(first) and model.is_int(second))
+
+
+def _is_safe(part: model.Code) -> bool:
+    """An error should point at the rule that makes it, and only its own function can."""
+    match part:
+        case model.Get():
+            return not part.field.derived
+        case model.Binary():
+            return part.operator not in ("/", "*") and part.type in (model.INT, model.BOOL)
+        case model.Convert():
+            return part.type is model.INT or isinstance(part.value.type, model.OptionalType)
+        case model.ListOf():
+            return not any(is_bulky(item.type) for item in part.items)
+        case model.Builtin():
+            is_of_list = part.function is not Function.LEN and isinstance(
+                part.arguments[0].type, model.ListType
+            )
+            return part.function in _SAFE_FUNCTIONS and not is_of_list
+    return isinstance(part, (*_SIMPLE, model.Unary, model.Conditional, model.Range))
+
+
+def _may_skip(part: model.Code) -> bool:
+    is_lazy = isinstance(part, model.Binary) and part.operator in ("and", "or", "otherwise", "in")
+    return is_lazy or isinstance(part, model.Conditional)
+
+
+def _substituted(part: Any, given: Mapping[model.Variable, Expr]) -> Any:
+    if isinstance(part, model.Local):
+        return given[part.variable]
+    if isinstance(part, list):
+        return [_substituted(each, given) for each in part]
+    if not isinstance(part, Expr):
+        return part
+    changed = copy(part)
+    vars(changed).update((key, _substituted(each, given)) for key, each in vars(part).items())
+    return changed

@@ -1,0 +1,104 @@
+"""What is known of loops: which comprehensions can be plain ones, and which indices are safe."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from rulewright import model
+from rulewright.emit.speed.inlining import inlined, is_at_hand
+from rulewright.model import Expr, Function
+
+_MOST_CLAUSES = 3  # as Python nests only so many blocks
+_LAZY = ("and", "or", "otherwise", "in")
+_IN_ORDER = (
+    model.Builtin
+    | model.Call
+    | model.Convert
+    | model.Unary
+    | model.ListOf
+    | model.Get
+    | model.Build
+)
+
+
+def leading_comprehensions(statement: model.Statement) -> list[model.Comprehension]:
+    """Those that always run, before anything else that could act or fail.
+
+    A loop above the statement does as well for them, without the function that Python 3.11 makes
+    and calls for a comprehension.
+    """
+    found: list[model.Comprehension] = []
+    match statement:
+        case model.Let(value=first) | model.For(items=first) | model.If(branches=[(first, _), *_]):
+            _gather(first, found)
+        case model.Return(value=model.Expr() as first):
+            _gather(first, found)
+        case model.Assign(target=target, value=first) if is_at_hand(target):
+            _gather(first, found)
+    return found
+
+
+def _gather(expr: Expr, found: list[model.Comprehension]) -> bool:
+    """Gives whether what follows may still be moved above it."""
+    if is_at_hand(expr):
+        return True
+    if isinstance(expr, model.Comprehension) and len(expr.clauses) <= _MOST_CLAUSES:
+        _gather(expr.clauses[0].value, found)
+        found.append(expr)
+        return True
+    parts: Sequence[model.Code] = ()
+    if isinstance(expr, model.Binary):
+        parts = [expr.left] if expr.operator in _LAZY else [expr.left, expr.right]
+    elif isinstance(expr, _IN_ORDER):
+        parts = model.children(expr)
+    is_clear = all(isinstance(part, Expr) and _gather(part, found) for part in parts)
+    return is_clear and _only_combines(expr)
+
+
+def _only_combines(expr: Expr) -> bool:
+    """Whether it can neither act nor fail, once its parts are known."""
+    if isinstance(expr, model.Binary):
+        return expr.operator in ("+", "-") and expr.type is model.INT
+    return isinstance(expr, model.ListOf) or (
+        isinstance(expr, model.Builtin) and expr.function is Function.LEN
+    )
+
+
+def indexed_by(items: Expr) -> Expr | None:
+    """The list whose places these are, as `0..len(xs) - 1` are those of `xs`."""
+    match inlined(items):
+        case model.Range(
+            low=model.Literal(value=int(low)),
+            high=model.Binary(
+                operator="-",
+                left=model.Builtin(function=Function.LEN, arguments=[listed]),
+                right=model.Literal(value=1),
+            ),
+        ) if low >= 0 and is_at_hand(listed):
+            return listed
+    return None
+
+
+def is_no_longer(expr: model.Comprehension) -> bool:
+    """Whether it is within the limit on lists, being no longer than one that exists."""
+    first, *others = expr.clauses
+    is_range = isinstance(inlined(first.value), model.Range) and not indexed_by(first.value)
+    return not is_range and not any(clause.variable for clause in others)
+
+
+def keeps_length(body: Sequence[model.Statement], listed: Expr) -> bool:
+    """Whether the statements change nothing that holds the list, unless through an index."""
+    root = model.root_of(listed)
+    for code in model.walk(*body) if root and root.mutable else ():
+        targets: Sequence[Expr] = ()
+        if isinstance(code, model.Assign):
+            targets = [code.target]
+        elif isinstance(code, model.Trigger):
+            targets = code.arguments
+        elif isinstance(code, model.Show):
+            targets = [code.value]
+        for target in targets:
+            is_of_item = isinstance(listed, model.Local) and not is_at_hand(model.bare(target))
+            if model.root_of(target) is root and not is_of_item:
+                return False
+    return True
