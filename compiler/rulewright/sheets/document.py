@@ -213,6 +213,11 @@ def ended(line: Line) -> Line:
     return line if plain(line)[-1:] in ".?!:" else [*line, "."]
 
 
+def demoted(block: Block) -> Block:
+    """A heading in an entry's prose must not rank with the entry's own."""
+    return Paragraph([Styled("lead", [block.text])]) if isinstance(block, Heading) else block
+
+
 def is_simple(blocks: Sequence[Block]) -> bool:
     """Whether some prose loses nothing by being `flattened`."""
     breaks = (node for node in walk(blocks) if getattr(node, "style", "") == "break")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
@@ -48,7 +49,9 @@ def effect_paragraphs(found: dict[str, Line]) -> list[doc.Block]:
 def effect_line(found: dict[str, Line]) -> Line:
     """All that have something to say, in one line."""
     return doc.joined(
-        [doc.quiet(f"{name}:"), " ", *words] for name, words in found.items() if words
+        [doc.quiet(re.sub(r" (?=\d+$)", "\u00a0", name), ":"), " ", *words]
+        for name, words in found.items()
+        if words
     )
 
 

@@ -13,6 +13,7 @@ from rulewright.runtime import _Record
 from rulewright.sheets import document as doc
 from rulewright.sheets.content.effects import effects
 from rulewright.sheets.content.kind_layouts import fills_only, is_figure, word_of
+from rulewright.sheets.content.parts import field_parts
 from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.content.stat_blocks import article, stat_block
 from rulewright.sheets.document import Block, Line
@@ -41,6 +42,8 @@ def entry_blocks(reader: Reader, entries: Sequence[model.Entry], chapter: str) -
     fields += columns_of(reader, entries)
     form = word_of(layout.values, "book") or _form(reader, entries, fields)
     spilt = form == "" and len(fields) - len(_fitting(reader, entries, fields))
+    parts = layout.parts or field_parts(reader, reader.program.entry(entries[0]), fields)
+    has_moves = any(part.form == "list" and part.title for part in parts)
     blocks: list[Block] = []
     for group, members in groups_of(reader, entries).items():
         is_few = len(entries) <= _MOST_BOXES and spilt > 1 and not _rare(reader, members, fields)
@@ -54,7 +57,7 @@ def entry_blocks(reader: Reader, entries: Sequence[model.Entry], chapter: str) -
             value = reader.program.entry(entry)
             if layout.is_creature:
                 blocks.append(stat_block(reader, value, entry=entry))
-            elif is_few or any(part.form == "list" for part in layout.parts):
+            elif is_few or has_moves:
                 blocks.append(stat_block(reader, value, fields, entry))
             else:
                 blocks += article(reader, entry, fields)

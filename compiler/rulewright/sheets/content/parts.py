@@ -12,6 +12,7 @@ from rulewright.runtime import Dice, _Record
 from rulewright.sheets import document as doc
 from rulewright.sheets.content.kind_layouts import is_figure
 from rulewright.sheets.content.ruleset_reader import Reader
+from rulewright.sheets.content.value_reader import is_sentence
 from rulewright.sheets.document import Block, Line
 
 
@@ -68,7 +69,7 @@ def parts_of(reader: Reader, kind: model.Kind, value: _Record | None) -> list[Pa
 def field_parts(
     reader: Reader, value: _Record, fields: Sequence[model.Field], fewest_figures: int = 1
 ) -> list[Part]:
-    """Numbers side by side, and then a line for each other field."""
+    """Numbers side by side, a line for each other field, and a titled part for a wordy list."""
     facts = [
         Fact(reader.title(field), part, reader.passages(part), field)
         for field in fields
@@ -76,8 +77,35 @@ def field_parts(
     ]
     figures = [fact for fact in facts if fact.field and is_figure(fact.field.type) and fact.blocks]
     figures = figures if len(figures) >= fewest_figures else []
-    lines = [fact for fact in facts if fact not in figures]
-    return [Part("figures", "", [figures], []), Part("lines", "", [lines], [])]
+    lines: list[Fact] = []
+    titled: list[Part] = []
+    for fact in (fact for fact in facts if fact not in figures):
+        items = fact.value if isinstance(fact.value, tuple) else ()
+        if not any(map(reader.is_wordy, items)):
+            lines.append(fact)
+        elif all(
+            isinstance(item, _Record) and item.name != reader.kind_of(item).name for item in items
+        ):
+            titled.append(
+                Part("list", fact.label, [_record_row(reader, item) for item in items], [])
+            )
+        else:
+            name = Fact("", fact.label, [doc.Paragraph([fact.label])])
+            titled.append(Part("list", "", [[name, fact._replace(label="")]], []))
+    return [Part("figures", "", [figures], []), Part("lines", "", [lines], []), *titled]
+
+
+def _record_row(reader: Reader, record: _Record) -> list[Fact]:
+    """Its name, and what sets it apart."""
+    layout = reader.layouts[reader.kind_of(record)]
+    row = [Fact("", record, [doc.Paragraph(reader.value(record))])]
+    for field in () if "line" in layout.values else layout.fields:
+        part = reader.program.read(record, field)
+        if not field.derived and (field.value is None or part != reader.wording.usual(field)):
+            row.append(
+                Fact("" if is_sentence(part) else reader.title(field), part, reader.passages(part))
+            )
+    return row
 
 
 def fields_read(reader: Reader, kind: model.Kind) -> set[model.Field]:

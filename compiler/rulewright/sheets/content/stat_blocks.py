@@ -63,8 +63,12 @@ def profile(
     room: float = TABLE_WIDTH,
     fewest_figures: int = 1,
     given: Sequence[Part] = (),
+    with_notes: bool = True,
 ) -> list[Block]:
-    """Its figures, prose, moves and effects. `given` come first, and replace their namesakes."""
+    """Its figures, prose, moves and effects. `given` come first, and replace their namesakes.
+
+    Without notes its moves are only figures, for when each has a card of its own.
+    """
     kind = reader.kind_of(value)
     layout, entry = reader.layouts[kind], reader.entry_of(value)
     played_kind, played = played_as(reader, kind, value)
@@ -75,7 +79,10 @@ def profile(
         rest = [
             f for f in layout.fields if (f in layout.newer or f in written) and f.name not in told
         ]
-        rest = [field for field in rest if field not in layout.group]
+        moves = subjects(parts)
+        rest = [
+            f for f in rest if f not in layout.group and reader.program.read(value, f) not in moves
+        ]
         leading = next(
             (at for at, part in enumerate(parts) if part.title or part.form == "list"), len(parts)
         )
@@ -98,7 +105,8 @@ def profile(
         )
         about = Part("lines", "", [[Fact("", None, reader.about_value(value))]], [])
         parts.insert(0 if layout.is_creature else at, about)
-    blocks = [block for part in parts for block in part_blocks(reader, part, room)]
+    blocks = [block for part in parts for block in part_blocks(reader, part, room, with_notes)]
+    blocks = [doc.demoted(block) for block in blocks]
 
     # What a build bought is in its figures, unless the modifier also acts in play.
     found = effects(reader, value, fields)
@@ -109,7 +117,9 @@ def profile(
     if found and blocks and any(part.title for part in parts):
         blocks.append(doc.Paragraph([modifiers_title(reader, kind)], role="title"))
     blocks += effect_paragraphs(found)
-    if conditions := conditions_given(reader, [value, played, *subjects(parts)]):
+    if conditions := conditions_given(
+        reader, [value, played, *subjects(parts if with_notes else [])]
+    ):
         blocks += [doc.Paragraph(["Conditions"], role="title"), *conditions]
     return blocks
 
@@ -144,13 +154,13 @@ def _with_figures_together(parts: Sequence[Part]) -> list[Part]:
     return [Part("figures", "", [facts], []), *rest, *titled]
 
 
-def part_blocks(reader: Reader, part: Part, room: float) -> list[Block]:
+def part_blocks(reader: Reader, part: Part, room: float, with_notes: bool = True) -> list[Block]:
     """In running text, as a stat block or a card has it."""
     blocks: list[Block] = []
     for row in part.rows:
         facts = [fact for fact in row if fact.blocks]
         if part.form == "list":
-            blocks += _move(reader, row)
+            blocks += _move(reader, row, with_notes)
         elif part.form == "figures":
             blocks += figure_rows([f.label for f in facts], [f.line for f in facts], room)
         else:
@@ -196,7 +206,7 @@ def row_name(reader: Reader, fact: Fact) -> Line:
 
 def row_note(reader: Reader, row: Sequence[Fact], brief: bool) -> list[Block]:
     """Its running text, and what its subject does. If `brief`, effects stand in for prose."""
-    blocks = [block for fact in row[1:] if not fact.label for block in fact.blocks]
+    blocks = [_as_sentence(block) for fact in row[1:] if not fact.label for block in fact.blocks]
     if isinstance(subject := row[0].value, _Record):
         done = effect_line(effects(reader, subject))
         about = [] if brief and done else reader.about_value(subject)
@@ -205,7 +215,14 @@ def row_note(reader: Reader, row: Sequence[Fact], brief: bool) -> list[Block]:
     return blocks
 
 
-def _move(reader: Reader, row: Sequence[Fact]) -> list[Block]:
+def _as_sentence(block: Block) -> Block:
+    match block:
+        case doc.Paragraph(content=[str(first), *rest]) if first[:1].islower():
+            return doc.Paragraph(doc.ended([capital(first), *rest]))
+    return block
+
+
+def _move(reader: Reader, row: Sequence[Fact], with_notes: bool) -> list[Block]:
     """Such as "**Ash Bolt.** To hit 2d10+3, damage 2d10+5, reach 1."."""
     if not row:
         return []
@@ -216,7 +233,8 @@ def _move(reader: Reader, row: Sequence[Fact]) -> list[Block]:
             figures.append([label] if fact.value is True else [f"{label} ", *fact.line])
     name = row_name(reader, row[0]) or [NOTHING]
     lead: Line = [doc.strong(doc.Styled("emph", doc.ended(name)))]
-    notes = row_note(reader, row, brief=True)
+    has_card = not with_notes and isinstance(row[0].value, _Record)
+    notes = [] if has_card else row_note(reader, row, brief=True)
     return doc.led_by(doc.joined([lead, doc.ended(doc.joined(figures, ", "))]), notes, [])
 
 

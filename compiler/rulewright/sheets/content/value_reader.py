@@ -164,7 +164,7 @@ class ValueReader:
         """Like `value`, where there is room for paragraphs, line breaks and bullets."""
         if isinstance(value, _Record) and value.about and not self.entry_of(value):
             return doc.led_by(doc.ended(self.value(value)), self.passages(value.about), [])
-        if isinstance(value, tuple) and any(map(self._is_wordy, value)):
+        if isinstance(value, tuple) and any(map(self.is_wordy, value)):
             return [block for item in value for block in self.passages(item)]
         if type(value) is not str:
             return [doc.Paragraph(line)] if (line := self.value(value)) else []
@@ -182,7 +182,7 @@ class ValueReader:
     def _row(self, text: str) -> Line:
         return doc.running(self.value(text)) if is_sentence(text) else self.value(text)
 
-    def _is_wordy(self, item: object) -> bool:
+    def is_wordy(self, item: object) -> bool:
         if isinstance(item, _Record):
             return not self.entry_of(item) and (
                 bool(item.about) or is_sentence(doc.plain(self.value(item)))

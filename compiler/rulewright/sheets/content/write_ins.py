@@ -71,7 +71,9 @@ def move_table(reader: Reader, part: Part, spare: int) -> doc.Grid:
         max((len(doc.plain(r.cells[at])) for r in rows), default=0) for at in range(len(places))
     ]
     centred = [False, *(each <= _SHORT_CELL for each in widest[1:])]
-    return doc.Grid([part.labels[at] or "Name" for at in places], rows, centred, ruled=bool(spare))
+    header = [part.labels[at] or "Name" for at in places]
+    widths = [2.2] + [1.0] * (len(places) - 1) if spare else []
+    return doc.Grid(header, rows, centred, ruled=bool(spare), shares=widths)
 
 
 def _form(reader: Reader, kind: model.Kind, items: Sequence[Any], lines: int) -> doc.Grid:

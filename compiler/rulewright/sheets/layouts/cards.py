@@ -62,15 +62,18 @@ class _CardMaker:
             yield _modifier_card(reader, subject)
             return
         value = reader.program.entry(subject)
-        yield self._card(reader, value)
-        if with_moves and reader.layouts[subject.kind].is_creature:
+        with_moves = with_moves and reader.layouts[subject.kind].is_creature
+        yield self._card(reader, value, with_notes=not with_moves)
+        if with_moves:
             parts = parts_of(reader, subject.kind, value)
             for move in subjects(parts):
                 card = self._card(reader, move, _numbers_for(move, parts))
                 card.subtitle = f"{subject.name} · {card.subtitle}"
                 yield card
 
-    def _card(self, reader: Reader, value: _Record, given: Sequence[Part] = ()) -> doc.Panel:
+    def _card(
+        self, reader: Reader, value: _Record, given: Sequence[Part] = (), with_notes: bool = True
+    ) -> doc.Panel:
         kind, entry = reader.kind_of(value), reader.entry_of(value)
         layout = reader.layouts[kind]
         sorts = [reader.program.read(value, field) for field in essentials(reader, kind)]
@@ -84,7 +87,7 @@ class _CardMaker:
             if field in self._columns[kind] or reader.program.read(value, field)
         ]
         fields = worth_telling(reader, entry, fields) if entry else fields
-        blocks = profile(reader, value, fields, CARD_WIDTH, given=given)
+        blocks = profile(reader, value, fields, CARD_WIDTH, given=given, with_notes=with_notes)
         errata = entry.errata if entry else []
         blocks += [doc.Paragraph([doc.quiet(f"Erratum: {each.why}")]) for each in errata]
         words = [reader.title(kind), *(doc.plain(reader.value(sort)) for sort in sorts)]

@@ -90,7 +90,9 @@ def _page(reader: Reader, kind: model.Kind, entry: model.Entry | None) -> doc.Pa
         fact for part in opening if part.form == "figures" for row in part.rows for fact in row
     ]
     extra = [fact for fact in extra if fact.blocks or not value]
-    top = (reader.about(entry) if entry else []) + _boxes(reader, single, extra, value)
+    top = [doc.demoted(block) for block in (reader.about(entry) if entry else [])] + _boxes(
+        reader, single, extra, value
+    )
     top += [
         block
         for part in opening
@@ -154,6 +156,8 @@ def _part(
     if value:
         return part_blocks(reader, part, room)
     labels = [fact.label for row in part.rows for fact in row if fact.label]
+    if part.form == "lines" and len(labels) == 1:
+        return [doc.Paragraph([doc.strong(f"{labels[0]}:")])]
     return figure_rows(
         labels,
         [[] for _ in labels],

@@ -9,13 +9,14 @@ from rulewright import model
 from rulewright.describe.english import series
 from rulewright.runtime import _Record
 from rulewright.sheets import document as doc
+from rulewright.sheets.content.kind_layouts import is_figure
 from rulewright.sheets.content.parts import field_parts, played_as
 from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.content.stat_blocks import part_blocks, stat_block
 from rulewright.sheets.content.write_ins import tick_box, ticks
 from rulewright.sheets.document import Block, Line
 from rulewright.sheets.layouts.selection import entries_named, kind_named, refuse
-from rulewright.sheets.sizes import PAGE_WIDTH
+from rulewright.sheets.sizes import PAGE_WIDTH, width
 
 _ROUNDS = 12
 _SPARE_ROWS = 2
@@ -58,7 +59,7 @@ def _page(reader: Reader, entry: model.Entry) -> doc.Panel:
     value, layout = reader.program.entry(entry), reader.layouts[entry.kind]
     sides = {field: reader.program.read(value, field) for field in reader.sides(entry.kind)}
     others = [field for field in layout.columns if field not in sides]
-    blocks = list(reader.about(entry))
+    blocks = [doc.demoted(block) for block in reader.about(entry)]
     for part in field_parts(reader, value, others, fewest_figures=len(others) + 1):
         blocks += part_blocks(reader, part, PAGE_WIDTH)
     rounds = ticks([(str(number), False) for number in range(1, _ROUNDS + 1)])
@@ -72,12 +73,13 @@ def _page(reader: Reader, entry: model.Entry) -> doc.Panel:
             number = f" {counted[member.name]}" if names[member.name] > 1 else ""
             rows.append((member.name + number, member))
         blocks.append(_tracker(reader, field, rows))
+    blocks.append(doc.Heading(2, "Stat blocks"))
     secret = {each.name for each in reader.ruleset.all(model.Entry) if reader.hides(each)}
     for field, members in reversed(sides.items()):  # the last side is the game master's to run
         shown = {each: n for each, n in Counter(members).items() if each.name not in secret}
-        blocks += [doc.Heading(2, reader.title(field))] if shown else []
         for member, count in shown.items():
             title: Line = [member.name + (f" × {count}" if count > 1 else "")]
+            title += [" ", doc.Styled("tag", [reader.title(field)])]
             blocks.append(doc.Box("entry", title, stat_block(reader, member).blocks))
     words = doc.plain(reader.setting(value, "subtitle"))
     return doc.Panel(entry.name, words or reader.title(entry.kind), blocks)
@@ -88,7 +90,8 @@ def _tracker(reader: Reader, side: model.Field, members: Sequence[tuple[str, _Re
     kind = model.innermost(side.type)
     assert isinstance(kind, model.Kind)
     played = played_as(reader, kind, None)[0]
-    tracks = reader.layouts[played].tracks
+    placing = [f for f in played.status if is_figure(f.type) and not f.derived]
+    tracks = list(dict.fromkeys([*played.tracks, *placing]))
 
     def start(member: _Record, field: model.Field) -> Line:
         value = reader.program.read(played_as(reader, kind, member)[1], field)
@@ -102,5 +105,9 @@ def _tracker(reader: Reader, side: model.Field, members: Sequence[tuple[str, _Re
     rows += [doc.Row([[] for _ in header]) for _ in range(_SPARE_ROWS if not members else 1)]
     centred = [False, *(field.type is model.BOOL for field in tracks), False]
     # The first track is the one that changes most.
-    shares = [20, *(24 if at == 0 else 10 for at in range(len(tracks))), 26]
+    shares = [
+        20,
+        *(24 if at == 0 else max(9, width([header[at + 1]])) for at in range(len(tracks))),
+        26,
+    ]
     return doc.Grid(header, rows, centred, ruled=True, shares=list(map(float, shares)))

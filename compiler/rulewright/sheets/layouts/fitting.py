@@ -61,7 +61,10 @@ def _dealt(blocks: Sequence[Block], scale: float, room: float) -> list[list[Bloc
 
 
 def _is_title(block: Block) -> bool:
-    return isinstance(block, doc.Heading) or getattr(block, "role", "") == "title"
+    match block:
+        case doc.Heading() | doc.Paragraph(role="title") | doc.Paragraph([doc.Styled("lead")]):
+            return True
+    return False
 
 
 def _divisible(block: Block) -> tuple[int, Callable[[int, int], Block]]:

@@ -81,16 +81,14 @@ def screen(reader: Reader, bases: list[Reader], full: bool) -> doc.Document:
                         )
                     )
     taken = _fitting(candidates)
-    blocks: list[Block] = []
-    title = None
     # What is chosen or is a house rule opens the screen, and the rest keeps the book's order.
+    unchosen = _Need.CHOSEN, len(chosen)
+    chapters: dict[str, list[Block]] = {}
     for candidate in sorted(
-        taken, key=lambda c: (min(c.need, (_Need.STEPS, -(10**9))), candidates.index(c))
+        taken, key=lambda each: (min(each.need, unchosen), candidates.index(each))
     ):
-        if candidate.chapter != title:
-            title = candidate.chapter
-            blocks.append(doc.Heading(1, title))
-        blocks += taken[candidate]
+        chapters.setdefault(candidate.chapter, []).extend(taken[candidate])
+    blocks = [block for title, some in chapters.items() for block in (doc.Heading(1, title), *some)]
     subtitle = "The game master's screen. The book has the rules in full."
     return doc.Document("screen", ruleset.header.title, subtitle, blocks)
 

@@ -402,37 +402,34 @@
   ))
 }
 
-#let encounter(node) = {
-  set page(margin: 13mm, columns: 2)
-  pagebreak(weak: true)
-  let (opening, ..sides) = sections-of(node)
-  let head = masthead(node) + opening
-  // The tracker of a whole army is too tall to float above the columns.
-  let rows = node.blocks.map(each => each.at("rows", default: ()).len()).sum()
-  if rows > 26 { page(columns: 1, head) } else {
-    place(top + left, scope: "parent", float: true, clearance: 1.2em, block(width: 100%, head))
-  }
-  set text(size: 0.94em)
-  // Two sides that each fit a column face one another.
-  context {
-    let (across, down) = ((page.width - 33mm) / 2, page.height - 30mm - measure(head, width: page.width - 26mm).height)
-    let facing = sides.len() == 2 and sides.all(side => measure(side, width: across).height < down)
-    sides.join(if facing { colbreak() })
-  }
+// Parts side by side in two columns, cut where that leaves them most nearly level.
+#let levelled(parts, width) = {
+  let heights = parts.map(each => measure(each, width: width / 2).height + 12pt)
+  let taller(at) = calc.max(heights.slice(0, at).sum(default: 0pt), heights.slice(at).sum(default: 0pt))
+  let cut = range(parts.len(), -1, step: -1).sorted(key: taller).first()
+  grid(columns: (1fr, 1fr), column-gutter: 7mm, parts.slice(0, cut).join(), parts.slice(cut).join())
 }
+
+// On one page if a little shrinking will do it, and else on as many as it takes.
+#let encounter(node) = page(margin: 13mm, context {
+  let (across, down) = (page.width - 26mm, page.height - 27mm)
+  let head = masthead(node) + sections-of(node).first()
+  let parts = node.blocks.filter(each => each.sort == "box" and each.style == "entry").map(each => blocks((each,)))
+  let room = down - measure(head, width: across).height - 1em.to-absolute()
+  let body = levelled(parts, across)
+  head
+  if measure(text(size: 0.84em, body), width: across).height < room { fitted(body, across, room, 0.98) } else {
+    columns(2, gutter: 7mm, text(size: 0.94em, parts.join()))
+  }
+})
 
 #let character(node) = page(margin: 13mm, layout(room => {
   let (opening, ..lists) = sections-of(node)
-  // The second column starts where that leaves the two most nearly level.
-  let heights = lists.map(each => measure(each, width: room.width / 2).height + 12pt)
-  let taller(at) = calc.max(heights.slice(0, at).sum(default: 0pt), heights.slice(at).sum(default: 0pt))
-  let cut = range(lists.len(), -1, step: -1).sorted(key: taller).first()
-  let sides = (lists.slice(0, cut), lists.slice(cut))
   let body = {
     masthead(node)
     opening
     v(0.7em)
-    grid(columns: (1fr, 1fr), column-gutter: 7mm, ..sides.map(side => side.join()))
+    levelled(lists, room.width)
   }
   block(height: room.height, grid(
     rows: (auto, 1fr), columns: 100%,
