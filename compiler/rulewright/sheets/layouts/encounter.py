@@ -79,7 +79,7 @@ def _page(reader: Reader, entry: model.Entry) -> doc.Panel:
         shown = {each: n for each, n in Counter(members).items() if each.name not in secret}
         for member, count in shown.items():
             title: Line = [member.name + (f" × {count}" if count > 1 else "")]
-            title += [" ", doc.Styled("tag", [reader.title(field)])]
+            title += [" ", doc.quiet(f"({reader.words(field)})")]
             blocks.append(doc.Box("entry", title, stat_block(reader, member).blocks))
     words = doc.plain(reader.setting(value, "subtitle"))
     return doc.Panel(entry.name, words or reader.title(entry.kind), blocks)

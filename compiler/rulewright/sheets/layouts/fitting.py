@@ -50,7 +50,7 @@ def _dealt(blocks: Sequence[Block], scale: float, room: float) -> list[list[Bloc
         taken = next((n for n in range(count - 1) if size(part(0, n + 1)) > left), count - 1)
         if not sides[-1]:
             taken = max(taken, 1)
-        elif left < 3 or (isinstance(block, doc.Grid) and size(block) < room / 2):
+        elif left < 3 or (isinstance(block, doc.Grid) and size(block) < 0.7 * room):
             taken = 0
         sides[-1] += [part(0, taken)] if taken else []
         waiting += [part(taken, count)] if taken < count else []
