@@ -3186,10 +3186,7 @@ class Mastery(_Record, name="Mastery"):
 
 
 class Character(_Record, name="Character"):
-    """A new character is Level 3, and may leave points unspent. Level caps what you may take:
-    Armor and Damage Increase at your Level, each Mastery at one less, and Toughness at two
-    more, counting the free level.
-    """
+    """You may leave any of your points and advantages unspent."""
 
     __slots__ = (
         "_written_advantages",
@@ -3252,6 +3249,9 @@ class Character(_Record, name="Character"):
     )
 
     level: int
+    """It caps what you may take: Armor and Damage Increase at your Level, each Mastery at one
+    less, and Toughness at two more, counting the free level.
+    """
     brawn: int
     agility: int
     wits: int
@@ -4603,6 +4603,16 @@ class Technique(_Record, name="Technique"):
     @property
     def hindered(self) -> bool:
         return self.improvised and (self.use is _Use_Attack or improvising_hinders_every_use)
+
+    @property
+    def damage_in_words(self) -> str | None:
+        """**Damage.**"""
+        return _technique_damage(_aside(), self)
+
+    @property
+    def reach_in_words(self) -> str | None:
+        """**Reach.**"""
+        return _reach_told(_aside(), self)
 
     @staticmethod
     @_once
@@ -9145,10 +9155,21 @@ def tire(
 
 def _tire(table: Table, fighter: Fighter, levels: int, cause: str) -> Fighter:
     table._steps += 1
-    if levels <= 0:
+    if levels == 0:
         return fighter._verify() if fighter._unchecked else fighter
     if table._story:
-        table._story.say(_text(fighter.name, " gains ", levels, " Fatigue from ", cause, "."))
+        table._story.say(
+            _text(
+                fighter.name,
+                " ",
+                "gains" if levels > 0 else "sheds",
+                " ",
+                abs(levels),
+                " Fatigue from ",
+                cause,
+                ".",
+            )
+        )
     fighter = fighter._set_new_fatigue(fighter.new_fatigue + levels)
     return fighter._verify() if fighter._unchecked else fighter
 
@@ -10516,7 +10537,9 @@ def _oppose(
     parry = _try_luck(table, parry, offense.total + 1)
     if parry.doubled and not guard.effortless:
         parry = parry._set_fighter(_tire(table, parry.fighter, 1, "the doubles"))
-    parry = parry._set_fighter(_tire(table, parry.fighter, guard.fatigue_cost, "the effort"))
+    parry = parry._set_fighter(
+        _tire(table, parry.fighter, _higher(0, guard.fatigue_cost), "the effort")
+    )
     holds = True
     if "_on_tested" in guard._handlers:
         new_attacker_2, holds = _trigger_tested(
@@ -10657,7 +10680,7 @@ def _past_armor(
                 armor,
                 "), off the damage (",
                 damage,
-                "). What is left\nis a wound: it comes off their HP, and if it is more than their Base HP they lose their next turn.",
+                "). What is left\nis a wound: it comes off their HP, and if it is more than their Base HP they lose their next\nturn.",
             )
         )
     if (armor if armor < damage else damage) > 0 and table._story:
@@ -11717,7 +11740,7 @@ def _take_effect(table: Table, scene: _Scene, cue: _Cue, technique: Technique) -
     if trace:
         trace.step(
             _text(
-                "If a Guided attack missed, it has a second try. You may take it when its count comes (",
+                "If a Guided attack missed, it has a second try. You may take it when its count comes\n(",
                 fighter.name,
                 ").",
             )
@@ -11728,7 +11751,7 @@ def _take_effect(table: Table, scene: _Scene, cue: _Cue, technique: Technique) -
         (True, False),
         True,
         lambda: _text(
-            "If a Guided attack missed, it has a second try. You may take it when its count comes (",
+            "If a Guided attack missed, it has a second try. You may take it when its count comes\n(",
             fighter.name,
             ").",
         ),
@@ -12303,7 +12326,7 @@ def _embellish(table: Table, fighter: Fighter, draft: Technique) -> Technique:
                             for each in table._passes(options)
                         ]
                     ),
-                    _sensible_draft(table, fighter, options, table._on_board(Fighter)),
+                    _sensible_addition(table, fighter, draft, options, table._on_board(Fighter)),
                     False
                 )
             ),
@@ -12766,19 +12789,43 @@ def _sensible_defense(
 
 def _should_improvise(table: Table, fighter: Fighter, everyone: tuple[Fighter, ...]) -> bool:
     table._tick()
+    if not fighter.only_known or _melee_foe(table, fighter, everyone) is None:
+        return False
     drafts: tuple[Technique, ...] = _drafts_for(table, fighter, (_Use_Attack,))
-    if not fighter.only_known or len(drafts) == 0 or _melee_foe(table, fighter, everyone) is None:
+    if len(drafts) == 0:
         return False
     draft = _sensible_draft(table, fighter, drafts, everyone)
     for _ in range(1, _most_improvised_steps + 1):
         table._tick()
-        next = _sensible_draft(
-            table, fighter, _short((draft,) + _next_drafts(table, fighter, draft)), everyone
+        next = _sensible_addition(
+            table, fighter, draft, _next_drafts(table, fighter, draft), everyone
         )
         if next == draft:
             return _item(_draft_worth(table, fighter, draft, everyone), 0) > 0
         draft = next
     return False
+
+
+def _sensible_addition(
+    table: Table,
+    fighter: Fighter,
+    draft: Technique,
+    options: tuple[Technique, ...],
+    everyone: tuple[Fighter, ...],
+) -> Technique:
+    table._steps += 1
+    if draft.use is not _Use_Attack:
+        return draft._verify() if draft._unchecked else draft
+    found: list[Technique] = []
+    for each in table._passes(options):
+        if (
+            each.extra_dice > draft.extra_dice
+            or each.piercing > draft.piercing
+            or each.delay > draft.delay
+        ):
+            found.append(each)
+    plain: tuple[Technique, ...] = tuple(found)
+    return _sensible_draft(table, fighter, _short((draft,) + plain), everyone)
 
 
 def _melee_foe(table: Table, fighter: Fighter, everyone: tuple[Fighter, ...]) -> Fighter | None:
@@ -13255,11 +13302,10 @@ Encounter.entries._add(
             ),
             foes=(
                 Fighter.entries["Storm Caller"],
+                Fighter.entries["Storm Caller"],
+                Fighter.entries["Storm Caller"],
                 Fighter.entries["Wrecker"],
                 Fighter.entries["Wrecker"],
-                Fighter.entries["Wrecker"],
-                Fighter.entries["Dock Tough"],
-                Fighter.entries["Dock Tough"],
             ),
             distance=2,
             about="The wreckers hold the headland, and the party has open ground to cross. A hard fight.",

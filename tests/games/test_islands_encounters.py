@@ -232,5 +232,6 @@ def test_a_player_improvises_a_defense_and_a_mage_cannot(rules):
 
 def test_a_character_improvises_when_nothing_known_can_hurt(game):
     _, story = played(game, "Lesson")
-    assert first_line(story, "Novice improvises: Physical Attack with")
+    assert story[1] == "Novice improvises: Physical Defense, at Difficulty 0."
+    assert "Piercing" in first_line(story, "Novice improvises: Physical Attack with")
     assert first_line(story, "Ironclad takes")
