@@ -121,7 +121,7 @@ def _analyse(
 
 def _loaded(checked: Checked, cache: Cache, report: Report) -> Program:
     program = Program(checked.ruleset, _statistic, cache)
-    is_stale = settle_readings(program, report)
+    is_stale = settle_readings(checked, program, report)
     return Program(checked.ruleset, _statistic, cache) if is_stale else program
 
 

@@ -18,13 +18,16 @@ RUNES = (
 )
 # For each key of a tool, values that are right and values that are wrong.
 VALUES = {
-    "count": ([0, -4, "+3", "−3", "010", 3.0], ["many", 1.5, [1], {"a": 1}, True]),
+    "count": ([0, None, -4, "+3", "−3", "010", 3.0], ["many", 1.5, [1], {"a": 1}, True]),
     "hands": ([1, 2], [0, 3, "both"]),
     "weight": ([0.1, "1/3", "1½", "0,5", 7], ["heavy", [1]]),
     "sharp": ([True, False, "Yes", "x", "off", 0, 1], ["very", 2]),
     "mark": (["No", 10, "a, b", True], [["a"], {"a": 1}]),
     "printed": ([None, "none", "n/a", "—", 12], ["soon", 0.5]),
-    "damage": (["2d6 + 1", "4dF", 3, "d8-d4", "die[0, 1]"], ["lots", "d", [6]]),
+    "damage": (
+        ["2d6 + 1", "4dF", 3, "d8-d4", "1d6 + -1", "d%", "(1 + 1)d6", "die[0, 1]"],
+        ["lots", "d", [6]],
+    ),
     "answer": (["Yes", "half hearted", "HALF_HEARTED", "None"], ["Perhaps", 1]),
     "grade": (["Fine", "poor", -3, "Fine + 2"], ["Superb", 0.5]),
     "metal": (["Iron", "star-steel", {"hardness": 3}], ["Tin", {"hardness": "x"}, ["Iron"]]),
@@ -32,6 +35,7 @@ VALUES = {
     "grid": ([[[1, 2], [3]]], [[[1, "a"]], [[0.5]]]),
     "rune": (RUNES[0], RUNES[1]),
     "runes": ([[each] for each in RUNES[0]], [[each] for each in RUNES[1]]),
+    "description": (["One.", ["One.", "Two."], None], [{"a": 1}, [["a"]]]),
     "with": (
         [
             "keen, Long Haft 2",

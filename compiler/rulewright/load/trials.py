@@ -6,13 +6,14 @@ from dataclasses import replace
 from math import inf
 
 from rulewright import model
+from rulewright.check import Checked
 from rulewright.diagnostics import Code, Report, quoted
 from rulewright.load.program import Program
 from rulewright.runtime import RuleError, _Unfinished
 from rulewright.runtime.records import _BREACHES, _Breach
 
 
-def settle_readings(program: Program, report: Report) -> bool:
+def settle_readings(checked: Checked, program: Program, report: Report) -> bool:
     """Where modifiers share a form, gives each entry the one whose conditions it meets.
 
     Returns whether any entry changed, so that the program has to be loaded again.
@@ -24,6 +25,8 @@ def settle_readings(program: Program, report: Report) -> bool:
             best = [u for u, f in zip(entry.readings, faults, strict=True) if f == min(faults)]
             if len(best) > 1 and min(faults) == (0, 0):
                 _refuse_both(entry, best, report)
+            shared = [use for use in best[0] if any(use not in uses for uses in entry.readings)]
+            checked.references[:0] = [(use.span, use.modifier) for use in shared]
             changed |= entry.value.uses is not best[0]
             entry.value.uses, entry.readings = best[0], []
     return changed

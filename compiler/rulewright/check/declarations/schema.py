@@ -21,7 +21,7 @@ _BLANK: Schema = {"type": "null"}
 _OBJECT: Schema = {"type": "object"}
 _GAP = r"[\s_–—−-]*"
 _SIGN = "[-+−–]"
-_DIE = r"((explode|again|digits)\(.*\)|[0-9]*\s*([dD]\s*([0-9]+|[fF%])|die\[.*\])|[0-9]+)"
+_DICE = r"([0-9\sdDfF%()\[\],.+*/−–-]|(explode|again|digits|copies)\(|die\[|depth:|on:)*[0-9fF%)\]]"
 
 
 class SchemaWriter:
@@ -151,7 +151,7 @@ class SchemaWriter:
         if type_ is model.NUMBER:
             return _or_text({"type": "number"}, rf"{_SIGN}?[0-9 .,/eE¼-¾⅐-⅞]+")
         if type_ is model.DICE:
-            return _or_text({"type": "integer"}, rf"{_SIGN}?\s*{_DIE}(\s*{_SIGN}\s*{_DIE})*")
+            return _or_text({"type": "integer"}, _DICE)
         if type_ is model.BOOL:
             return {"anyOf": [{"type": "boolean"}, {"enum": [0, 1]}, matching(YES | NO)]}
         return TEXT

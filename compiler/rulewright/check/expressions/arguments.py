@@ -8,7 +8,7 @@ from typing import TypeVar
 from rulewright import model
 from rulewright.check.scoping.scope import Scope
 from rulewright.check.scoping.unknown_names import unknown_field
-from rulewright.diagnostics import Code, Note, Span, quoted
+from rulewright.diagnostics import Code, Edit, Fix, Note, Span, quoted
 from rulewright.runtime.labels import _label_key
 from rulewright.syntax import tree
 
@@ -47,7 +47,7 @@ def match_arguments(
             ):
                 continue
             if slot is None:
-                _unknown(scope, callee, slots, argument.name)
+                _unknown(scope, callee, slots, argument)
             else:
                 world.references.append((argument.name.span, slot))
         elif named:
@@ -105,8 +105,9 @@ def check_arguments(
     return checked
 
 
-def _unknown(scope: Scope, callee: str, slots: Sequence[Slot], name: tree.Name) -> None:
-    world, known = scope.world, [slot.name for slot in slots]
+def _unknown(scope: Scope, callee: str, slots: Sequence[Slot], argument: tree.Argument) -> None:
+    world, name, known = scope.world, argument.name, [slot.name for slot in slots]
+    assert name
     kind = next((slot.kind for slot in slots if isinstance(slot, model.Field)), None)
     if kind is None:
         world.unknown(Code.ARGUMENTS, name, f"{callee} has no parameter `{name.text}`.", known)
@@ -118,8 +119,16 @@ def _unknown(scope: Scope, callee: str, slots: Sequence[Slot], name: tree.Name) 
         note = Note(field.span, "It is derived here.")
         world.error(Code.UNKNOWN_FIELD, name.span, message, "Leave it out.", [note])
     elif modifier := world.modifiers[kind].get(_label_key(name.text)):
-        written = f"{modifier.name} 2" if modifier.parameters else modifier.name
+        level = argument.value.span.text
+        written = modifier.name + f" {level if level.isdecimal() else 2}" * bool(
+            modifier.parameters
+        )
         message = f"{modifier.name} is a modifier, not a field."
-        world.error(Code.UNKNOWN_FIELD, name.span, message, f"Write it like `with {written}`.")
+        fix = Fix(f"Change to `with {written}`", (Edit(argument.span, f"with {written}"),))
+        if isinstance(name, tree.Cell):
+            world.error(Code.UNKNOWN_FIELD, name.span, message, "List it under `with`.")
+        else:
+            hint, is_whole = f"Write it like `with {written}`.", scope.in_entry
+            world.error(Code.UNKNOWN_FIELD, name.span, message, hint, fix=fix if is_whole else None)
     else:
         unknown_field(scope, kind, name, kind.stored)

@@ -59,10 +59,7 @@ def check_record(scope: Scope, node: tree.Record, hint: model.Type | None) -> mo
     if hint is None or hint is model.UNKNOWN:
         return scope.world.invalid(node.span)
     message = f"I expected {describe(hint)} here, but this has fields of its own."
-    keys = [each.name.text for each in node.fields if each.name]
-    key = "name" if "name" in keys or not keys else keys[0]
-    advice = f"To take one of them, say which in the block of the `include`: `field: key.{key}`."
-    return scope.world.error(Code.TYPE, node.span, message, advice if keys else None)
+    return scope.world.error(Code.TYPE, node.span, message)
 
 
 def check_build(

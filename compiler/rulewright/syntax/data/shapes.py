@@ -37,7 +37,8 @@ def ruleset_file(document: tree.Expr) -> tree.File:
             if guess:
                 hint = f"Did you mean `{guess}`?"
             message = f"A ruleset has no setting `{key.text}`."
-            shaper.report(key.span, message, hint, Code.UNKNOWN_FIELD)
+            unknown = Diagnostic(Code.UNKNOWN_FIELD, key.span, message, hint, fix=guess)
+            shaper.file.diagnostics.append(unknown)
         else:
             shaper.entries(key, value)
     return shaper.file
