@@ -11,7 +11,7 @@ from rulewright.authoring.replacing import source_of
 from rulewright.authoring.source_text import in_words, spelt
 from rulewright.authoring.unspent import unspent
 from rulewright.describe import terms
-from rulewright.describe.declarations import signature, sort_of
+from rulewright.describe.declarations import for_the_book, signature, sort_of
 from rulewright.describe.expressions import as_typed, written
 from rulewright.describe.plain_text import columns, names, paragraphs, table, titled, wrapped
 from rulewright.diagnostics import CompileError, Span, listing
@@ -39,7 +39,7 @@ def explain(program: Program, declaration: model.Declaration, code: bool = True)
     """
     lines = wrapped(_title(declaration), hang="    ") + _provenance(program, declaration)
     try:
-        if about := program.prose(declaration.prose):
+        if about := for_the_book(program.prose(declaration.prose)):
             lines += ["", *paragraphs(about)]
         if not declaration.broken and (body := _BY_SORT.get(type(declaration))):
             lines += body(program, declaration) + (_code(declaration) if code else [])

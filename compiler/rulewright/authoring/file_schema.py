@@ -12,6 +12,7 @@ from rulewright.check.declarations.schema import (
     matching,
     whole,
 )
+from rulewright.describe.declarations import for_the_book
 from rulewright.diagnostics import Code, Span, did_you_mean, refusal
 from rulewright.export import public
 from rulewright.load import Program
@@ -24,7 +25,8 @@ _DRAFT = "https://json-schema.org/draft/2020-12/schema"
 
 def file_schema(program: Program, kind_name: str | None = None) -> Schema:
     """Of a ruleset in data that builds on this one, or of a file that is included as that kind."""
-    ruleset, writer = program.ruleset, SchemaWriter(loose=True, prose=program.prose)
+    ruleset = program.ruleset
+    writer = SchemaWriter(loose=True, prose=lambda text: for_the_book(program.prose(text)))
     if kind_name is None:
         title, body = f"A homebrew for {ruleset.header.title}", _homebrew(writer, ruleset)
     else:

@@ -2,10 +2,18 @@
 
 from __future__ import annotations
 
+import re
+
 from rulewright import model
 from rulewright.describe.expressions import written
 
+ON_A_CARD = re.compile(r"(?:^|\n\n)On a card:[ \t]*")  # opens the words for a card
 _SORTS = {"Const": "constant", "EnumValue": "value", "OddsTable": "odds table"}
+
+
+def for_the_book(prose: str) -> str:
+    """Filled-in prose, without its paragraph for a card."""
+    return re.sub(rf"{ON_A_CARD.pattern}.*?(?=\n\n|\Z)", "", prose, flags=re.S).strip()
 
 
 def sort_of(declaration: model.Declaration) -> str:
