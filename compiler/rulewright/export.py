@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
 from rulewright import model
 from rulewright.describe.expressions import written
+from rulewright.describe.plain_text import json_text
 from rulewright.describe.terms import terms_of
 from rulewright.load import Program
 from rulewright.runtime import RuleError, _plain, _Record
@@ -39,7 +39,7 @@ def ruleset_json(program: Program) -> str:
         "events": describe.each(public(ruleset.all(model.Event))),
         "rules": describe.each(public(ruleset.all(model.Rule))),
     }
-    return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+    return json_text(document) + "\n"
 
 
 def public(declarations: Iterable[_D]) -> list[_D]:

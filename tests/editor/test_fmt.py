@@ -107,6 +107,6 @@ def test_a_failed_write_loses_nothing(messy, monkeypatch):
     monkeypatch.setattr(os, "fsync", full)
     status, _, err = cli("fmt", messy)
     assert status == 1
-    assert "No space left on device" in err
+    assert "no space left on device" in err
     assert list(messy.parent.iterdir()) == [messy]
     assert messy.read_bytes() == MESSY.encode()

@@ -1,29 +1,55 @@
 """Sources that once crashed or stalled the compiler."""
 
+import cProfile
+import pstats
+
 import pytest
 
 from support import codes, diagnostics, module
 
-# Each took time that grew with the square of its size, or faster.
+_DEFAULTS = "enum E {{ A }}\nrule f(e: E) {{ let x = {}e }}"
+
+# For each: its text at some size, the size, its faults, and how many times the calls may grow when
+# it is four times as large. Each once took time that grew with the square of its size, or faster.
 SLOW = {
-    "quotes that never close": ("const a = " + "“" * 200_000, ["unclosed"]),
-    "escaped quotes": ('const a = "' + '\\"' * 100_000, ["unclosed"]),
+    # A match that is tried anew at each quote reads the rest of the line, so there must be one.
+    "quotes that never close": (lambda n: "const a = " + "“" * n, 500, ["unclosed"], 1.1),
+    "escaped quotes": (lambda n: 'const a = "' + '\\"' * n, 500, ["unclosed"], 1.1),
     "a default in a default": (
-        "enum E { A }\nrule f(e: E) { let x = " + "choose c from [A] default " * 40 + "e }",
+        lambda n: _DEFAULTS.format("choose c from [A] default " * n),
+        4,
         [],
+        4.5,
     ),
-    "many cycles": ("".join(f"const a{n} = a{n}\n" for n in range(2000)), ["cycle"]),
+    "many cycles": (
+        lambda n: "".join(f"const a{i} = a{i}\n" for i in range(n)),
+        150,
+        ["cycle"],
+        4.5,
+    ),
     "many misspellings": (
-        "".join(f"override const a{n} = 1\n" for n in range(2000)),
+        lambda n: "".join(f"override const a{i} = 1\n" for i in range(n)),
+        150,
         ["nothing-to-change"],
+        4.5,
     ),
 }
 
 
+def calls_to_check(text):
+    """Of Python's functions and of built-in ones, which is the same on any machine."""
+    with cProfile.Profile() as profile:
+        found = codes(text)
+    return sorted(set(found)), pstats.Stats(profile).total_calls
+
+
 @pytest.mark.parametrize("name", SLOW)
-def test_it_ends(name):
-    text, expected = SLOW[name]
-    assert sorted(set(codes(text))) == expected
+def test_work_grows_no_faster_than_the_text(name):
+    write, size, faults, growth = SLOW[name]
+    codes(write(1))  # so that nothing is imported while calls are counted
+    (_, few), (found, many) = calls_to_check(write(size)), calls_to_check(write(4 * size))
+    assert found == faults
+    assert many <= growth * few
 
 
 def test_a_derived_optional_is_forgotten_when_its_owner_changes():

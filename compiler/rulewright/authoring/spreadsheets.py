@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 import io
 from typing import Any
 
@@ -10,6 +9,7 @@ from rulewright import model
 from rulewright.authoring.source_text import as_cell, spelt_use
 from rulewright.describe import terms
 from rulewright.describe.english import capital
+from rulewright.describe.plain_text import csv_text
 from rulewright.export import public
 from rulewright.load import Program
 
@@ -53,10 +53,7 @@ def starter_rows(
 
 def as_csv(rows: list[list[str]]) -> bytes:
     """With the mark by which a spreadsheet program knows UTF-8."""
-    text = io.StringIO()
-    guarded = ([f"'{c}" if c.startswith(("=", "+", "-", "@")) else c for c in row] for row in rows)
-    csv.writer(text).writerows(guarded)
-    return text.getvalue().encode("utf-8-sig")
+    return csv_text(rows, "\r\n").encode("utf-8-sig")
 
 
 def as_workbook(program: Program, kind: model.Kind, rows: list[list[str]]) -> bytes:

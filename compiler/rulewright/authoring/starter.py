@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import shlex
 from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import Any, NamedTuple
@@ -24,6 +23,7 @@ from rulewright.authoring.source_text import (
 )
 from rulewright.authoring.spreadsheets import as_csv, as_workbook, starter_rows
 from rulewright.caching import Cache
+from rulewright.describe.plain_text import shell_word
 from rulewright.describe.terms import price_field
 from rulewright.diagnostics import CompileError, Span, listing
 from rulewright.export import public
@@ -54,7 +54,7 @@ def starter(path: str, bases: Sequence[str], files: Files, cache: Cache) -> tupl
     """
     title = _title(path)
     frame = {
-        "path": shlex.quote(path),
+        "path": shell_word(path),
         "id": id_for(path),
         "title": quoted(title),
         "bases": [_base(src, path, files, cache) for src in bases],

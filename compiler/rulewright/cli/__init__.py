@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import argparse
+import errno
 import gc
 import importlib
 import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NoReturn
 
 from rulewright.version import VERSION
@@ -32,6 +34,7 @@ COMMANDS = {
 }
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
+_DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 
 def script() -> NoReturn:
@@ -40,7 +43,8 @@ def script() -> NoReturn:
     # and so is taking it apart piece by piece at the end.
     gc.set_threshold(200_000, 20, 20)
     status = main()
-    sys.stderr.flush()
+    with suppress(OSError):
+        sys.stderr.flush()
     if sys.argv[1:2] == ["check"]:
         os._exit(status)
     sys.exit(status)
@@ -56,15 +60,23 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("Interrupted.", file=sys.stderr)
         return _INTERRUPTED
-    except BrokenPipeError:
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, *_DISK_FULL):
+            raise
         # Python flushes once more as it exits, which would complain again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return _PIPE_CLOSED
+        if error.errno == errno.EPIPE:
+            return _PIPE_CLOSED
+        with suppress(OSError):
+            cause = str(error.strerror).lower()
+            print(f"error[unwritable]: I can't write the output: {cause}.", file=sys.stderr)
+        return 1
     return status
 
 
 def _run(words: list[str]) -> int:
     from rulewright.cli.terminal import UsageError, print_diagnostics, print_json
+    from rulewright.describe.plain_text import printable
     from rulewright.diagnostics import CompileError
 
     parser = argparse.ArgumentParser(
@@ -95,5 +107,5 @@ def _run(words: list[str]) -> int:
             print_json({"diagnostics": [diagnostic.to_json() for diagnostic in error.diagnostics]})
         return 1
     except UsageError as error:
-        subparsers.choices[arguments.command].error(str(error))
+        subparsers.choices[arguments.command].error(printable(str(error)))
     return status

@@ -14,9 +14,8 @@ from typing import Any
 from rulewright import model
 from rulewright.cli.progress import ProgressLine
 from rulewright.cli.terminal import SRC_HELP, print_diagnostics, print_json
-from rulewright.describe.plain_text import columns
+from rulewright.describe.plain_text import columns, printable
 from rulewright.diagnostics import listing
-from rulewright.diagnostics.render import printable
 from rulewright.disk import compile_on_disk
 from rulewright.probability.balance import Ranking, Standing, rankings
 from rulewright.probability.report.numbers import decimal, percent

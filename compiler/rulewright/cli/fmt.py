@@ -7,16 +7,14 @@ A folder stands for every .rules file below it. A file that does not parse is le
 """
 
 import argparse
-import errno
 import os
-import shutil
-import tempfile
 from collections.abc import Iterator
+from pathlib import Path
 
 from rulewright.cli.terminal import SRC_HELP, counted, print_diagnostics
+from rulewright.describe.plain_text import printable
 from rulewright.diagnostics import Code, CompileError, Span, refusal
-from rulewright.diagnostics.render import printable
-from rulewright.disk import Disk, user_cache
+from rulewright.disk import Disk, replace_file, user_cache
 from rulewright.editor.formatter import format_source
 from rulewright.files import bundled_path
 from rulewright.syntax import decode, load_parser
@@ -86,30 +84,11 @@ def _format(path: str, write: bool) -> bool:
     print_diagnostics(encoding_warnings(source))
     if formatted == data:
         return False
+    if write and not os.access(path, os.W_OK):
+        raise _refusal(path, "I can't write this file: Permission denied.", Code.UNWRITABLE)
     if write:
-        try:
-            _replace(os.path.realpath(path), formatted)
-        except OSError as error:
-            message = f"I can't write this file: {error.strerror}."
-            raise _refusal(path, message, Code.UNWRITABLE) from None
+        replace_file(Path(path), formatted)
     return True
-
-
-def _replace(path: str, data: bytes) -> None:
-    """Whatever happens, the file is either as it was or whole."""
-    if not os.access(path, os.W_OK):
-        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-    handle, draft = tempfile.mkstemp(dir=os.path.dirname(path), prefix=".", suffix=".tmp")
-    try:
-        with open(handle, "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(handle)
-        shutil.copymode(path, draft)
-        os.replace(draft, path)
-    except BaseException:
-        os.unlink(draft)
-        raise
 
 
 def _refusal(path: str, message: str, code: Code = Code.UNREADABLE) -> CompileError:

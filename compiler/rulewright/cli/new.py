@@ -7,14 +7,14 @@ rulewright new lances.xlsx --extends my_game --kind Lance    a spreadsheet (or .
 import argparse
 import keyword
 import os
-import shlex
-import sys
 
 from rulewright.authoring.starter import id_for, starter, starter_sheet
 from rulewright.cli.terminal import SRC_HELP, UsageError
-from rulewright.diagnostics import Code, CompileError, Diagnostic, Span, listing
+from rulewright.describe.plain_text import printable, shell_word
+from rulewright.diagnostics import Code, CompileError, Diagnostic, Span, listing, refusal
 from rulewright.disk import Disk, user_cache
 from rulewright.files import bundled_ids
+from rulewright.link.ids import PYTHON_MODULES, is_windows_device
 from rulewright.syntax.tokens import RESERVED
 
 
@@ -49,11 +49,11 @@ def run(arguments: argparse.Namespace) -> int:
     _write(path, text.encode())
     if clashes:
         names = listing((f"`{clash.name}`" for clash in clashes), "and")
-        print(f"Wrote {path}, but its bases disagree about {names}.")
+        print(f"Wrote {path}, but its bases disagree about {printable(names)}.")
         print("Open it in a text editor, choose between the versions there, and then run:")
     else:
         print(f"Wrote {path}. Open it in a text editor, make it yours, and then run:")
-    print(f"  rulewright check {shlex.quote(path)}")
+    print(f"  rulewright check {shell_word(path)}")
     return 0
 
 
@@ -74,9 +74,13 @@ def _new_sheet(path: str, kind: str | None, bases: list[str]) -> int:
         print(f"Wrote {path}. Fill it in, and add this line to {own}:")
         print(f'  include "{relative}" as {text.split()[-1]}')
     else:
-        _write(beside, text.encode())
+        try:
+            _write(beside, text.encode())
+        except CompileError:
+            os.unlink(path)
+            raise
         print(f"Wrote {path}, and {beside} to take it in. Fill in the spreadsheet, and then run:")
-        print(f"  rulewright check {shlex.quote(beside)}")
+        print(f"  rulewright check {shell_word(beside)}")
     return 0
 
 
@@ -86,19 +90,25 @@ def _check_free(path: str) -> None:
 
 
 def _write(path: str, data: bytes) -> None:
+    """Whole or not at all, since a part of it would block the next try."""
+    is_ours = False
     try:
         os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
         with open(path, "xb") as file:
+            is_ours = True
             file.write(data)
     except OSError as error:
-        raise _refusal(path, f"I can't write this file: {error.strerror}.") from None
+        if is_ours:
+            os.unlink(path)
+        message = f"I can't write this file: {error.strerror}."
+        raise refusal(Code.UNWRITABLE, Span.of_file(path), message) from None
 
 
 def _check_id(id_: str) -> None:
     if not id_.isidentifier():
         raise UsageError("NAME may have letters, digits and spaces, and must start with a letter")
-    taken = (*bundled_ids(), *sys.stdlib_module_names, *RESERVED, *keyword.kwlist)
-    if id_ in taken:
+    taken = (*bundled_ids(), *PYTHON_MODULES, *RESERVED, *keyword.kwlist)
+    if id_ in taken or is_windows_device(id_):
         raise UsageError(f"the name `{id_}` is taken; try `my_{id_}`")
 
 

@@ -7,7 +7,7 @@ rulewright odds my_game.rules "strike(Fighter(skill: x), Fighter()).hit" --vary 
 from __future__ import annotations
 
 import argparse
-import csv
+import io
 import sys
 from collections.abc import Sequence
 from itertools import product
@@ -18,8 +18,8 @@ from rulewright import model
 from rulewright.cli.choices import add_choose_option, parse_choices
 from rulewright.cli.progress import ProgressLine
 from rulewright.cli.terminal import SRC_HELP, UsageError, print_diagnostics, print_json
+from rulewright.describe.plain_text import csv_text, printable
 from rulewright.diagnostics import Code, CompileError, Diagnostic, Span, refusal
-from rulewright.diagnostics.render import printable
 from rulewright.disk import compile_on_disk
 from rulewright.pipeline import Compiled
 from rulewright.probability import METHODS, distribution
@@ -131,7 +131,9 @@ def _print(arguments: argparse.Namespace, names: Sequence[str], cases: Sequence[
             json_and_csv.cases_as_json(names, cases) if names else json_and_csv.as_json(odds)
         )
     elif arguments.csv:
-        csv.writer(sys.stdout, lineterminator="\n").writerows(json_and_csv.as_csv(names, cases))
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")  # it is bound for a file, not the console
+        sys.stdout.write(csv_text(json_and_csv.as_csv(names, cases)))
     else:
         block = _BLOCK if _BLOCK.encode(sys.stdout.encoding or "utf-8", "ignore") else "#"
         lines = charts.comparison(names, cases, block) if names else charts.chart(odds, block)

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from rulewright.diagnostics import Code, CompileError, Diagnostic, Span
+from rulewright.disk import draft_of, remove_old_drafts
+from rulewright.link.ids import is_windows_device
 from rulewright.version import GENERATED_MARK
 
 _HEAD = 400  # bytes of a text, within which its mark stands
@@ -15,7 +18,12 @@ _HEAD = 400  # bytes of a text, within which its mark stands
 
 def stale(outputs: Mapping[Path, bytes]) -> list[Path]:
     """The files that are missing, or that differ."""
-    return [path for path, content in outputs.items() if _content(path) != content]
+    return [path for path, content in outputs.items() if not _is_same(_content(path), content)]
+
+
+def _is_same(found: bytes | None, content: bytes) -> bool:
+    """Git may give a text the line ends of Windows as it checks it out."""
+    return found is not None and content in (found, found.replace(b"\r\n", b"\n"))
 
 
 def write_all(outputs: Mapping[Path, bytes], sources: Collection[str]) -> list[Path]:
@@ -26,7 +34,9 @@ def write_all(outputs: Mapping[Path, bytes], sources: Collection[str]) -> list[P
         raise CompileError(refusals)
     # A link is written through, and stays a link.
     targets = {path: Path(os.path.realpath(path)) for path in changed}
-    drafts = {path: to.with_name(f".{to.name}.{os.getpid()}.tmp") for path, to in targets.items()}
+    drafts = {path: draft_of(target) for path, target in targets.items()}
+    for path in outputs:
+        remove_old_drafts(Path(os.path.realpath(path)))
     try:
         for path, draft in drafts.items():
             with _explained(path.parent):
@@ -50,6 +60,9 @@ def _content(path: Path) -> bytes | None:
 
 
 def _refusal(path: Path, sources: Collection[str]) -> Diagnostic | None:
+    if sys.platform == "win32" and is_windows_device(path.stem):
+        message, hint = "Windows keeps this name for a device.", "Give the ruleset another id."
+        return Diagnostic(Code.UNWRITABLE, Span.of_file(str(path)), message, hint)
     if os.path.realpath(path) in sources:
         why = "it is one of the ruleset's sources"
     elif os.path.exists(path) and not _is_generated(_content(path) or b""):

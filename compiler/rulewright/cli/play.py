@@ -10,7 +10,6 @@ import argparse
 import os
 import random
 import re
-import shlex
 import sys
 from contextlib import suppress
 from itertools import count
@@ -18,9 +17,8 @@ from pathlib import Path
 
 from rulewright.cli.terminal import SRC_HELP, UsageError, print_diagnostics, print_json
 from rulewright.describe.english import capital, series
-from rulewright.describe.plain_text import wrapped
+from rulewright.describe.plain_text import printable, shell_word, wrapped
 from rulewright.diagnostics import Code, CompileError, Span, refusal
-from rulewright.diagnostics.render import printable
 from rulewright.disk import compile_on_disk, replace_file, user_cache
 from rulewright.pipeline import Compiled
 from rulewright.play import Fight, Mistake, Question, encounter_names
@@ -96,7 +94,7 @@ def encounter_and_seed(arguments: argparse.Namespace) -> tuple[Compiled, str, in
     print_diagnostics(compiled.warnings)
     names = encounter_names(compiled.ruleset)
     if arguments.name is None and names:
-        raise UsageError(f"name an encounter: {series([shlex.quote(name) for name in names])}")
+        raise UsageError(f"name an encounter: {series([shell_word(name) for name in names])}")
     seed = random.randrange(_SEEDS) if arguments.seed is None else arguments.seed
     return compiled, arguments.name or "Ambush", seed
 
@@ -263,7 +261,7 @@ class _Session:
         if self._path:
             self._keep()  # an interrupt may have come between an answer and its saving
         if self._path:
-            _say(f"Saved. To go on: rulewright play --resume {shlex.quote(self._path)}")
+            _say(f"Saved. To go on: rulewright play --resume {shell_word(self._path)}")
 
 
 def _inline(question: Question) -> str:

@@ -6,7 +6,6 @@ rulewright playtest my_game.rules "Closing Time"
 from __future__ import annotations
 
 import argparse
-import shlex
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -14,7 +13,7 @@ from typing import Any
 from rulewright.cli.play import encounter_and_seed, read_departures
 from rulewright.cli.progress import ProgressLine
 from rulewright.cli.terminal import SRC_HELP, UsageError, counted, print_diagnostics, print_json
-from rulewright.diagnostics.render import printable
+from rulewright.describe.plain_text import printable, shell_word
 from rulewright.pipeline import Compiled
 from rulewright.play import Encounter, Fight, Mistake
 from rulewright.play.playtest import TRIALS, Playtest
@@ -94,4 +93,6 @@ def _report(
     words += ["--answers", failure["answers"]] * bool(departures)
     hint = f"This stopped {failure['fights']:,} of {counted(played, 'fight')}, which are left out."
     if fight.failure:
-        print_diagnostics([fight.failure._replace(hint=f"{hint} To see one: {shlex.join(words)}")])
+        print_diagnostics(
+            [fight.failure._replace(hint=f"{hint} To see one: {' '.join(map(shell_word, words))}")]
+        )

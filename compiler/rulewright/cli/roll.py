@@ -11,8 +11,8 @@ import sys
 
 from rulewright.cli.choices import add_choose_option, parse_choices
 from rulewright.cli.terminal import SRC_HELP, print_diagnostics, print_json
+from rulewright.describe.plain_text import printable
 from rulewright.diagnostics import CompileError
-from rulewright.diagnostics.render import printable
 from rulewright.disk import compile_on_disk
 from rulewright.rolling import Roll
 from rulewright.runtime import RuleError, Table, _show

@@ -11,7 +11,7 @@ import argparse
 
 from rulewright.authoring.show import TOPICS, answer_json, answer_text
 from rulewright.cli.terminal import SRC_HELP, print_diagnostics, print_json
-from rulewright.diagnostics.render import printable
+from rulewright.describe.plain_text import printable
 from rulewright.disk import compile_on_disk
 
 

@@ -2,12 +2,21 @@
 
 from __future__ import annotations
 
+import csv
+import io
+import json
+import os
+import re
+import shlex
 import textwrap
 from collections.abc import Container, Iterable, Sequence
 from itertools import zip_longest
 
 WIDTH = 100
 _WIDEST_COLUMN = 32
+
+_UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_FORMULA = re.compile(r"\A(?=\s*[-+=@])(?![-+]?[0-9]+(?:[./][0-9]+)?(?:e[-+][0-9]+)?\Z)")
 
 
 def display_width(text: str) -> int:
@@ -87,3 +96,30 @@ def _wrap(text: str, width: int, first: str, later: str, at_hyphens: bool) -> li
         break_long_words=False,
         break_on_hyphens=at_hyphens,
     )
+
+
+def printable(text: str) -> str:
+    """Users' text without what would drive a terminal, or turn the text around it back to front."""
+    return text if text.isprintable() else _UNPRINTABLE.sub("\ufffd", text)
+
+
+def json_text(document: object) -> str:
+    """Letters of any alphabet stay readable, and what is not printable is escaped."""
+    text = json.dumps(document, indent=2, ensure_ascii=False)
+    return _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def csv_text(rows: Iterable[Iterable[object]], line_end: str = "\n") -> str:
+    """A cell that a spreadsheet would run as a formula is marked as a text."""
+    text = io.StringIO()
+    cells = ([_FORMULA.sub("'", printable(str(cell))) for cell in row] for row in rows)
+    csv.writer(text, lineterminator=line_end).writerows(cells)
+    return text.getvalue()
+
+
+def shell_word(word: str) -> str:
+    """One word of a command to type. Double quotes mean the same in every system's shell."""
+    if re.fullmatch(rf"[-\w.,/:={re.escape(os.sep)}]+", word):
+        return word
+    is_unix = os.sep == "/"
+    return shlex.quote(word) if is_unix and re.search(r'["$`\\!]', word) else f'"{word}"'

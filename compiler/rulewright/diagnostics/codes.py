@@ -59,6 +59,7 @@ class Code(StrEnum):
     ENCODING = "encoding"
     DATA_LEFT_OUT = "data-left-out"
     OUTSIDE = "outside"
+    WINDOWS_NAME = "windows-name"
     NO_PICTURE = "no-picture"
     LOOKALIKE = "lookalike"
     DICE_TRAP = "dice-trap"
@@ -77,6 +78,7 @@ WARNINGS = frozenset(
         Code.ENCODING,
         Code.DATA_LEFT_OUT,
         Code.OUTSIDE,
+        Code.WINDOWS_NAME,
         Code.NO_PICTURE,
         Code.LOOKALIKE,
         Code.DICE_TRAP,

@@ -1,8 +1,6 @@
 """A diagnostic as text for a terminal."""
 
-import unicodedata
-
-from rulewright.describe.plain_text import display_width
+from rulewright.describe.plain_text import display_width, printable
 from rulewright.diagnostics.record import Diagnostic
 from rulewright.diagnostics.source import Span
 
@@ -32,15 +30,6 @@ def render(diagnostic: Diagnostic, colour: bool = False) -> str:
     if diagnostic.hint:
         lines.append(f"{paint('hint', 'hint')}: {printable(diagnostic.hint)}")
     return "\n".join(lines) + "\n"
-
-
-def printable(text: str) -> str:
-    """Users' text without the control characters that would drive a terminal."""
-    if text.isprintable():
-        return text
-    return "".join(
-        "\ufffd" if unicodedata.category(c) in ("Cc", "Cs") and c not in "\n\t" else c for c in text
-    )
 
 
 def _excerpt(span: Span) -> tuple[str, int, int]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
+
 from lsprotocol import types
 from lsprotocol.types import SymbolKind
 
@@ -38,6 +40,16 @@ def outline(file: tree.File, places: Places) -> list[types.DocumentSymbol]:
         if isinstance(declaration, tree.Section):
             section = symbol
     return top
+
+
+def flattened(
+    symbols: Iterable[types.DocumentSymbol], uri: str, container: str | None = None
+) -> Iterator[types.SymbolInformation]:
+    """For an editor that can't nest them."""
+    for symbol in symbols:
+        place = types.Location(uri, symbol.range)
+        yield types.SymbolInformation(place, symbol.name, symbol.kind, container_name=container)
+        yield from flattened(symbol.children or (), uri, symbol.name)
 
 
 def _has_name(declaration: tree.Declaration) -> bool:

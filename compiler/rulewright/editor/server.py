@@ -16,7 +16,7 @@ from rulewright.editor.completion import Completion
 from rulewright.editor.formatter import format_source
 from rulewright.editor.highlighting import ROLES, highlights
 from rulewright.editor.hover import built_in_at, description, summary
-from rulewright.editor.outline import outline
+from rulewright.editor.outline import flattened, outline
 from rulewright.editor.places import Places
 from rulewright.editor.publishing import Publisher, to_protocol
 from rulewright.editor.workspace import Document, Workspace
@@ -24,7 +24,7 @@ from rulewright.version import VERSION
 
 _Handler = TypeVar("_Handler", bound=Callable[..., Any])
 _HANDLERS: list[tuple[str, object, Callable[..., Any]]] = []
-_WATCHED = "**/*.{rules,yaml,yml,json,csv,tsv,xlsx}"
+_WATCHED = "**/*.{rules,yaml,yml,json,csv,tsv,txt,xlsx}"
 _ITEM_KINDS: dict[type, ItemKind] = {
     type(None): ItemKind.Keyword,
     model.Variable: ItemKind.Variable,
@@ -189,8 +189,13 @@ def _definition(ls: Server, params: types.DefinitionParams) -> types.Location | 
 
 
 @_on(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
-def _outline(ls: Server, params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
-    return outline(ls.document(params.text_document).file, ls.places)
+def _outline(
+    ls: Server, params: types.DocumentSymbolParams
+) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
+    symbols = outline(ls.document(params.text_document).file, ls.places)
+    if ls.client_can("text_document.document_symbol.hierarchical_document_symbol_support"):
+        return symbols
+    return list(flattened(symbols, params.text_document.uri))
 
 
 @_on(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, types.SemanticTokensLegend(ROLES, []))

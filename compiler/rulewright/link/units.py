@@ -5,14 +5,24 @@ from __future__ import annotations
 import keyword
 import os
 import re
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import field
 from functools import lru_cache, partial
 
 from rulewright.caching import Cache
-from rulewright.diagnostics import Code, CompileError, Note, Report, Span, did_you_mean, nearest
+from rulewright.diagnostics import (
+    Code,
+    CompileError,
+    Note,
+    Report,
+    Source,
+    Span,
+    did_you_mean,
+    nearest,
+)
 from rulewright.files import Files, bundled_ids, bundled_path
+from rulewright.link.discretion import is_data, is_outside, may_be_a_ruleset, unquoted
+from rulewright.link.ids import PYTHON_MODULES, is_windows_device
 from rulewright.syntax import RULESET_SUFFIXES, parse_file, parse_included, tree
 from rulewright.syntax.formats import DATA_SUFFIXES
 
@@ -90,8 +100,7 @@ class Loader:
                 message = "This folder has no .rules files."
                 self._report.add(Code.UNREADABLE, wanted_at, message)
                 return None
-        parse = self._parse_base if self._loading else parse_file
-        read = [self._parse(each, parse, Span.of_file(each)) for each in paths]
+        read = [self._ruleset_file(each, wanted_at) for each in paths]
         files = [file for file in read if file is not None]
         if len(files) < len(read) or (header := self._header(files)) is None:
             return None
@@ -104,15 +113,26 @@ class Loader:
                 unit.declarations.append(declaration)
         return unit
 
-    def _parse(
-        self, path: str, parse: Callable[[str, bytes], tree.File], wanted_at: Span
-    ) -> tree.File | None:
+    def _read(self, path: str, wanted_at: Span) -> bytes | None:
         try:
-            file = parse(path, self._files.read(path))
+            return self._files.read(path)
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", None) or error
             self._report.add(Code.UNREADABLE, wanted_at, f"I can't read `{path}`: {cause}.")
             return None
+
+    def _ruleset_file(self, path: str, wanted_at: Span) -> tree.File | None:
+        if (data := self._read(path, Span.of_file(path))) is None:
+            return None
+        # What the user has named is quoted whatever it is, unless it is a link in disguise.
+        is_named = not self._loading and not path.lower().endswith(".rules")
+        if not (is_named or may_be_a_ruleset(self._files, path, data)):
+            message = f"`{path}` is not a ruleset: it has no `ruleset` line."
+            hint = "A file of entries is taken in with `include`."
+            self._report.add(Code.HEADER, wanted_at, message, hint)
+            return None
+        try:
+            file = (self._parse_base if self._loading else parse_file)(path, data)
         except CompileError as error:
             self._report.extend(error.diagnostics)
             return None
@@ -120,12 +140,23 @@ class Loader:
         return file
 
     def _include(self, unit: Unit, include: tree.Include) -> None:
-        path = _beside(include.span.source.path, include.name.text)
+        named_at, path = include.name.span, _beside(include.span.source.path, include.name.text)
         unit.includes.append(path)
-        file = self._parse(path, partial(parse_included, include=include), include.name.span)
-        if file is not None:
+        if (data := self._read(path, named_at)) is None:
+            return
+        if outside := is_outside(self._files, path, named_at.source.path):
+            message = "This file lies outside the ruleset's folder."
+            hint = "What it holds may be printed on a sheet. If it is yours, move it in."
+            self._report.add(Code.OUTSIDE, named_at, message, hint)
+        try:
+            file = parse_included(path, data, include)
             unit.files.append(file)
             unit.declarations += file.declarations
+        except CompileError as error:
+            file = tree.File(Source(path, ""), [], error.diagnostics)
+        may_quote = is_data(self._files, file, data, outside)
+        faults = file.diagnostics
+        self._report.extend(faults if may_quote else unquoted(faults, path, named_at))
 
     def _header(self, files: list[tree.File]) -> tree.Header | None:
         headers = [d for file in files for d in file.declarations if isinstance(d, tree.Header)]
@@ -149,9 +180,12 @@ class Loader:
             message = f"`{name.text}` can't be a ruleset's id, which names its Python module."
             hint = "Use letters, digits and underscores."
             self._report.add(Code.HEADER, name.span, message, hint)
-        elif name.text in sys.stdlib_module_names:
+        elif name.text in PYTHON_MODULES:
             message = f"`{name.text}` can't be a ruleset's id: a module of Python has that name."
             self._report.add(Code.HEADER, name.span, message, f"Try `{name.text}_rules`.")
+        elif is_windows_device(name.text):
+            message = f"Windows can have no file called `{name.text}`, so it can't be built there."
+            self._report.add(Code.WINDOWS_NAME, name.span, message, f"Try `{name.text}_rules`.")
         return headers[0]
 
     def _with_bases(self, unit: Unit, path: str) -> Unit | None:
@@ -249,8 +283,8 @@ def _warn_of_strays(paths: list[str], units: list[Unit], files: Files, report: R
     named += [path for unit in units for path in unit.includes if files.exists(path)]
     taken = set(map(files.identity, named))
     for path in paths:
-        is_data = path.lower().endswith(DATA_SUFFIXES)
-        if is_data and files.identity(path) not in taken and not _is_output(path, files):
+        looks_like_data = path.lower().endswith(DATA_SUFFIXES)
+        if looks_like_data and files.identity(path) not in taken and not _is_output(path, files):
             message = "Nothing includes this file, so its entries are not in the ruleset."
             name = os.path.basename(path)
             hint = f'Add `include "{name}" as SomeKind`, or move it out of the folder.'

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from rulewright import model
+from rulewright.describe.plain_text import printable
 from rulewright.files import Files
 from rulewright.load import Program
 from rulewright.sheets.content.kind_layouts import word_of
@@ -63,7 +64,7 @@ def rendered(document: Document, form: str, paper: str = "a4") -> bytes:
     """`form` is md, html or pdf. Raises `CompileError`."""
     if form == "pdf":
         return pdf(document, paper)
-    return (html(document, paper) if form == "html" else markdown(document)).encode()
+    return (html(document, paper) if form == "html" else printable(markdown(document))).encode()
 
 
 def html_sheet(compiled: Compiled) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from rulewright.describe.plain_text import printable
 from rulewright.sheets import document as doc
 from rulewright.sheets.render.templating import environment, initials
 from rulewright.sheets.sizes import TABLE_WIDTH, least_width, shares
@@ -17,7 +18,7 @@ def html(document: doc.Document, paper: str = "a4") -> str:
         is_wide=lambda grid: least_width(grid) > TABLE_WIDTH,
         rank=_Outline().rank,
     )
-    return f"{text}\n"
+    return f"{printable(text)}\n"
 
 
 class _Outline:

@@ -12,6 +12,7 @@ from typing import Any, NoReturn
 
 from wcwidth import iter_graphemes
 
+from rulewright.describe.plain_text import printable
 from rulewright.diagnostics import Code, CompileError, Diagnostic, listing
 from rulewright.diagnostics.source import NOWHERE
 from rulewright.sheets import document as doc
@@ -228,4 +229,4 @@ def _breakable(text: str, room: float) -> str:
             return word[0]
         return "\u200b".join(re.findall(".{1,6}", word[0]))
 
-    return _LONG_WORD.sub(marked, re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text))
+    return _LONG_WORD.sub(marked, printable(text).replace("\ufffd", ""))
