@@ -87,3 +87,10 @@ def test_violence_explains_its_roll_and_its_edges_before_it_uses_them(sheet):
     text = sheet("violence", "book").markdown.text
     assert text.index("Roll a d12") < text.index("Test your level")
     assert text.index("An edge is an advantage") < text.index("Each edge adds")
+
+
+def test_flumina_lists_each_marvel_and_wave_once_with_its_effect(sheet):
+    page = sheet("flumina", "book").markdown
+    assert "one zone away" in page.row("Knockback")[-1]
+    assert "+1 to your Block" in page.row("Take Cover")[-1]
+    assert not re.search("Pushing|Covering", page.text)
