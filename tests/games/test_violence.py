@@ -288,3 +288,13 @@ def test_no_one_walks_off_with_a_grabbed_weapon(violence):
         violence.attack(owner, thief, 0, advance=-1, hand="Bare")
     assert violence.move(owner, thief, 1, 1).distance == 0
     assert violence.move(violence.discard(owner), thief, 1, -5).distance == 6
+
+
+def test_a_topic_answers_to_both_of_the_names_that_the_source_gives_it():
+    game = module("""
+        ruleset flails "Flails" extends violence
+        weapon Flail { topic: "Crush & Strike", reach: 1 }
+        fighter Thresher { weapon: Flail, with Melee("Crush & Strike", 2) }
+    """)
+    assert game.Weapon.entries["Flail"].topic == game.Weapon.entries["Mace"].topic
+    assert game.skill_level(game.Fighter.entries["Thresher"], "Crush & Strike") == 2

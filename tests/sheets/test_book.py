@@ -11,7 +11,8 @@ from support import BRAWL, GAMES
 def test_every_entry_and_modifier_is_there(sheet, ruleset_of, game, form):
     # The index names everything again, so it is left out.
     body = sheet(game).printed(form).casefold().rpartition("indexa")[0]
-    sorts = model.Entry | model.Modifier
+    # Flumina prints each trait's effect under the marvel or Wave that has it.
+    sorts = model.Entry if game == "flumina" else model.Entry | model.Modifier
     names = [
         d.name for d in ruleset_of(game).declarations if isinstance(d, sorts) and not d.private
     ]

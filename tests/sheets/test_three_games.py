@@ -91,6 +91,14 @@ def test_violence_explains_its_roll_and_its_edges_before_it_uses_them(sheet):
 
 def test_flumina_lists_each_marvel_and_wave_once_with_its_effect(sheet):
     page = sheet("flumina", "book").markdown
-    assert "one zone away" in page.row("Knockback")[-1]
-    assert "+1 to your Block" in page.row("Take Cover")[-1]
+    effects = {
+        "Disorient": "non-combat skills",
+        "Disrupt": "Speed, Strike or Block",
+        "Knockback": "one zone away",
+        "Secondary Strike": "need an internal",
+        "Find an Opening": "+1 to your Strike",
+        "Take Cover": "+1 to your Block",
+        "Close In": "one zone toward",
+    }
+    assert [name for name, words in effects.items() if words not in page.row(name)[-1]] == []
     assert not re.search("Pushing|Covering", page.text)
