@@ -1456,23 +1456,31 @@ class _NoEntry(RuleError, KeyError):
 
 
 class _Entries(Mapping[str, _R]):
-    """By id or else by name, matched loosely. Each is built when it is first wanted."""
+    """By id, name or other name, matched loosely. Each is built when it is first wanted."""
 
     def __init__(self, kind: str) -> None:
         self._kind = kind
         self._builders: dict[str, Callable[[], _R]] = {}
         self._keys: dict[str, str] = {}
         self._keys_by_name: dict[str, list[str]] = {}
+        self._keys_by_alias: dict[str, list[str]] = {}
         self._inherited: set[str] = set()
         self._built: dict[str, _R] = {}
 
     def _add(
-        self, key: str, build: Callable[[], _R], name: str = "", inherited: bool = False
+        self,
+        key: str,
+        build: Callable[[], _R],
+        name: str = "",
+        inherited: bool = False,
+        aliases: tuple[str, ...] = (),
     ) -> None:
         self._builders[key] = build
         self._keys[_label_key(key)] = key
         if name:
             self._keys_by_name.setdefault(_label_key(name), []).append(key)
+        for alias in aliases:
+            self._keys_by_alias.setdefault(_label_key(alias), []).append(key)
         if inherited:
             self._inherited.add(key)
 
@@ -1515,6 +1523,7 @@ class _Entries(Mapping[str, _R]):
     def _key_for(self, label: str) -> str:
         loose = _label_key(label) if isinstance(label, str) else ""
         keys = [self._keys[loose]] if loose in self._keys else self._keys_by_name.get(loose, [])
+        keys = keys or self._keys_by_alias.get(loose, [])
         if not keys:
             from difflib import get_close_matches
 
@@ -3207,9 +3216,9 @@ class Character(_Record, name="Character"):
     entries: ClassVar[_Entries[Character]] = _Entries("Character")
 
     _shown: ClassVar[Mapping[str, str]] = {
-        "wounds": "wounds", "fudge_points": "fudge points", "bare_ranks": "bare ranks"
+        "fudge_points": "fudge points", "bare_ranks": "bare ranks"
     }
-    _tracks = ("wounds", "fudge_points", "bare_ranks")
+    _tracks = ("fudge_points", "bare_ranks")
 
     aspects: tuple[Aspect, ...]
     skills: tuple[Training, ...]

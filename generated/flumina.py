@@ -1438,23 +1438,31 @@ class _NoEntry(RuleError, KeyError):
 
 
 class _Entries(Mapping[str, _R]):
-    """By id or else by name, matched loosely. Each is built when it is first wanted."""
+    """By id, name or other name, matched loosely. Each is built when it is first wanted."""
 
     def __init__(self, kind: str) -> None:
         self._kind = kind
         self._builders: dict[str, Callable[[], _R]] = {}
         self._keys: dict[str, str] = {}
         self._keys_by_name: dict[str, list[str]] = {}
+        self._keys_by_alias: dict[str, list[str]] = {}
         self._inherited: set[str] = set()
         self._built: dict[str, _R] = {}
 
     def _add(
-        self, key: str, build: Callable[[], _R], name: str = "", inherited: bool = False
+        self,
+        key: str,
+        build: Callable[[], _R],
+        name: str = "",
+        inherited: bool = False,
+        aliases: tuple[str, ...] = (),
     ) -> None:
         self._builders[key] = build
         self._keys[_label_key(key)] = key
         if name:
             self._keys_by_name.setdefault(_label_key(name), []).append(key)
+        for alias in aliases:
+            self._keys_by_alias.setdefault(_label_key(alias), []).append(key)
         if inherited:
             self._inherited.add(key)
 
@@ -1497,6 +1505,7 @@ class _Entries(Mapping[str, _R]):
     def _key_for(self, label: str) -> str:
         loose = _label_key(label) if isinstance(label, str) else ""
         keys = [self._keys[loose]] if loose in self._keys else self._keys_by_name.get(loose, [])
+        keys = keys or self._keys_by_alias.get(loose, [])
         if not keys:
             from difflib import get_close_matches
 
@@ -4891,7 +4900,8 @@ def declare_wave(fighter: Fighter | str, bonus: int, *, table: Table | None = No
     dice of its minor action.
 
     1. Name the Wave.
-    2. Name the non-combat skill that drives it.
+    2. Name the non-combat skill that drives it, and add the minor action's dice for its
+    strength.
     """
     if not isinstance(fighter, Fighter):
         fighter = _accept(fighter, Fighter, "fighter")
@@ -4917,13 +4927,15 @@ def _declare_wave(table: Table, fighter: Fighter, bonus: int) -> Fighter:
         table._referee and (lambda table: (None, _sensible_wave(table, fighter), False)),
     )
     if trace:
-        trace.step("Name the non-combat skill that drives it.")
+        trace.step(
+            "Name the non-combat skill that drives it, and add the minor action's dice for its strength."
+        )
     skill = table._choose(
         "wave_skill",
         fighter,
         (_Skill_Athletics, _Skill_Awareness, _Skill_Lore, _Skill_Presence),
         _best_skill(table, fighter),
-        "Name the non-combat skill that drives it.",
+        "Name the non-combat skill that drives it, and add the minor action's dice for its strength.",
         table._referee and (lambda table: (None, _UNSET, True)),
     )
     made = _draw_on_river(table, fighter, _skill_level(table, fighter, skill) + bonus)

@@ -1485,23 +1485,31 @@ class _NoEntry(RuleError, KeyError):
 
 
 class _Entries(Mapping[str, _R]):
-    """By id or else by name, matched loosely. Each is built when it is first wanted."""
+    """By id, name or other name, matched loosely. Each is built when it is first wanted."""
 
     def __init__(self, kind: str) -> None:
         self._kind = kind
         self._builders: dict[str, Callable[[], _R]] = {}
         self._keys: dict[str, str] = {}
         self._keys_by_name: dict[str, list[str]] = {}
+        self._keys_by_alias: dict[str, list[str]] = {}
         self._inherited: set[str] = set()
         self._built: dict[str, _R] = {}
 
     def _add(
-        self, key: str, build: Callable[[], _R], name: str = "", inherited: bool = False
+        self,
+        key: str,
+        build: Callable[[], _R],
+        name: str = "",
+        inherited: bool = False,
+        aliases: tuple[str, ...] = (),
     ) -> None:
         self._builders[key] = build
         self._keys[_label_key(key)] = key
         if name:
             self._keys_by_name.setdefault(_label_key(name), []).append(key)
+        for alias in aliases:
+            self._keys_by_alias.setdefault(_label_key(alias), []).append(key)
         if inherited:
             self._inherited.add(key)
 
@@ -1544,6 +1552,7 @@ class _Entries(Mapping[str, _R]):
     def _key_for(self, label: str) -> str:
         loose = _label_key(label) if isinstance(label, str) else ""
         keys = [self._keys[loose]] if loose in self._keys else self._keys_by_name.get(loose, [])
+        keys = keys or self._keys_by_alias.get(loose, [])
         if not keys:
             from difflib import get_close_matches
 
@@ -6106,13 +6115,13 @@ def _block(table: Table, blow: Blow) -> Blow:
         trace.step("On a success, roll your weapon's block and take it off the damage.")
     points = _higher(0, table._sum(guard.block) + edge_block_points * edges)
     if table._story:
-        table._story.say(
-            _text(defender.name, " blocks", _block_words(_aside(), points, blow.damage), ".")
-        )
+        table._story.say(_text(defender.name, " blocks", _block_words(_aside(), points), "."))
     if guard.topic is not None and "_on_blocking" in guard.topic._handlers:
         blow, points = _trigger_blocking(
             table, (*_if_any(guard.topic), guard, defender), blow, points
         )
+    if blow.damage > 0 and points >= blow.damage and table._story:
+        table._story.say("None of the damage gets through.")
     blow = blow._set_damage(_higher(0, blow.damage - points))
     if blow.weapon.topic is not None and "_on_being_blocked" in blow.weapon.topic._handlers:
         blow = _trigger_being_blocked(
@@ -7333,9 +7342,7 @@ def _recover(table: Table, fighter: Fighter) -> Fighter:
 def too_close(
     weapon: Weapon | str, distance: Fraction | int | str, *, table: Table | None = None
 ) -> bool:
-    """A target more than 1 meter inside your weapon's reach is too close for a proper blow,
-    which then does half damage, rounded down.
-    """
+    """A target more than 1 meter inside your weapon's reach is too close for a proper blow."""
     if not isinstance(weapon, Weapon):
         weapon = _accept(weapon, Weapon, "weapon")
     distance = _accept(distance, Fraction, "distance")
@@ -7349,7 +7356,7 @@ def _too_close(table: Table, weapon: Weapon, distance: Fraction) -> bool:
 
 
 def cramped_damage(damage: int, *, table: Table | None = None) -> int:
-    """A blow from too close does half damage, rounded down."""
+    """**A cramped blow.** A blow from too close does half damage, rounded down."""
     damage = _accept(damage, int, "damage")
     table = _begin(table)
     return _limited(_cramped_damage(table, damage))
@@ -7622,6 +7629,8 @@ def _trigger_offering_effects(
     table: Table, owners: Iterable[_Record], blow: Blow, effects: tuple[Effect, ...]
 ) -> tuple[Effect, ...]:
     """The attacker is about to choose between the damage and an effect."""
+    if table._trace or table._story:
+        return table._quietly(_trigger_offering_effects, owners, blow, effects)
     for owner in owners:
         for modifier in owner._handlers.get("_on_offering_effects", ()):
             table._tick()
@@ -7817,11 +7826,11 @@ def _damage_words(table: Table, blow: Blow, rolled: int) -> str:
     )
 
 
-def _block_words(table: Table, points: int, damage: int) -> str:
+def _block_words(table: Table, points: int) -> str:
     table._steps += 1
     if points == 0:
         return ""
-    return " all of it" if points >= damage else _text(" ", points, " of it")
+    return ", for 1 point" if points == 1 else _text(", for ", points, " points")
 
 
 def _stopped_words(table: Table, gear: str, before: int, after: int) -> str:
@@ -9546,6 +9555,19 @@ def _armor_words(table: Table, armor: Armor) -> str:
     )
 
 
+def _wielder_notes(table: Table, fighter: Fighter, weapon: Weapon) -> tuple[str, ...]:
+    table._steps += 1
+    notes: tuple[str, ...] = ()
+    if _among(weapon, fighter.carried) and not _among(weapon, (fighter.weapon, fighter.off_hand)):
+        notes = _short(notes + ("carried",))
+    if weapon.style.wards:
+        notes = _short(
+            notes
+            + (_stored(_text("wards on ", _ward_coverage(table, fighter, weapon), " or less")),)
+        )
+    return notes
+
+
 def _weapon_notes(table: Table, weapon: Weapon) -> tuple[str, ...]:
     table._steps += 1
     notes: tuple[str, ...] = ()
@@ -9584,6 +9606,7 @@ Topic.entries._add(
         modifiers=[ArmorPiercing()],
         about="One-handed weapons that are swung to bludgeon or to pierce.\n\nThe source lists this topic as \"Crush & Strike\" and describes it as \"Crush & Smash\". They are one\ntopic.",
     ),
+    aliases=("Crush & Strike",),
 )
 Topic.entries._add(
     "Guard & Bash",
@@ -9646,7 +9669,7 @@ Weapon.entries._add(
         reach=Fraction(0),
         block=_flat(1),
         natural=True,
-        about="Your body counts as a weapon: it attacks, blocks and counters, with the usual step. Its reach is 0,\nso you must be right up against your foe.",
+        about="Your body attacks, blocks and counters as a weapon with a reach of 0.",
     ),
 )
 Topic.entries._add(

@@ -32,6 +32,8 @@ def entry_line(context: Context, entry: model.Entry) -> list[str]:
         arguments.append(f"name={literal(entry.name)}")
     if not context.ruleset.owns(entry):
         arguments.append("inherited=True")
+    if entry.aliases:
+        arguments.append(f"aliases={tuple_of(map(literal, entry.aliases))}")
     return [f"{context.names.of(entry.kind)}.entries._add({', '.join(arguments)})"]
 
 
