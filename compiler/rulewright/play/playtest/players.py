@@ -18,6 +18,8 @@ _T = TypeVar("_T")
 
 DEGREES = 3  # of harm
 _FIRST_CURIOSITY = 0.25  # about a choice that has not been met before
+# Some options pay only if they are kept to, as a target does. So many tries last the whole fight.
+_PERSISTENCE = 0.5
 
 
 class Plan(NamedTuple):
@@ -60,6 +62,7 @@ class Players(_Referee):
         self.departures: dict[int, int] = {}  # as `Fight.start` takes them
         self._habits, self._roster, self._plan = habits, habits.roster, habits.plan
         self._whim = None if habits.plan.curiosity is None else Random(f"whim {seed}")
+        self._fancies: dict[Slot, str] = {}
         self._choices = 0
         self._enemies: tuple[object, dict[str, int]] = None, {}
 
@@ -95,8 +98,12 @@ class Players(_Referee):
         taken = self._habits.best(situation, menu)
         if self._whim and self._plan.curiosity is not None:
             curiosity = self._plan.curiosity.get((role, name), _FIRST_CURIOSITY)
-            if self._whim.random() < curiosity:
-                taken = self._something_else(self._whim, situation, menu, taken)
+            if (fancy := self._fancies.get((role, name))) in menu.places:
+                taken = fancy
+            elif self._whim.random() < curiosity:
+                best, taken = taken, self._something_else(self._whim, situation, menu, taken)
+                if taken != best and not unasked and self._whim.random() < _PERSISTENCE:
+                    self._fancies[role, name] = taken
         made = Decision(situation, menu.distinct, taken, unasked, side, self.values, self.rounds)
         self.decisions.append(made)
         if taken == suggested:

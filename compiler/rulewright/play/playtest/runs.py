@@ -14,7 +14,7 @@ from rulewright.play.playtest.tactics import Observations, Situation
 from rulewright.runtime import RuleError, Table
 
 _MARGIN = 0.25  # the share of an outcome that is the margin of harm, which counts in a rout too
-_FORESIGHT = 0.7  # how much of a later round's news counts for a choice, for each round between
+_FORESIGHT = 0.8  # how much of a later round's news counts for a choice, for each round between
 _DAWDLING = 0.004  # the cost of a round, so that nobody waits for nothing
 _ROUNDS_SEEN = 12  # of one fight, so that a stalemate does not drown the rest
 
