@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
@@ -25,6 +25,8 @@ _SEEDS_APART = 1_000_003
 _OLD_BOARDS = 0.6  # the weight of a generation's boards in the next fit
 # How often in a fight each choice is answered against the plan, if it comes up often enough.
 _TRIES, _TRIES_IF_UNASKED = 0.9, 0.3
+_LEAST_PATIENCE = 6  # rounds
+_TRIES_A_FIGHTER = 2.0  # among all its choices
 _MOST_CURIOSITY = 0.5
 
 
@@ -104,8 +106,11 @@ class Playtest:
         else:
             tactics = self._findings.learn(tally.observations)
         self._stages.popleft()
-        curiosity = _curiosity(tally) if self.learning else None
-        self._plan = Plan(tactics, self._evidence.weights(), spans, curiosity, self.learning)
+        curiosity = _curiosity(tally, self._roster) if self.learning else None
+        patience = (plan.patience or _patience(tally)) if self.learning else None
+        self._plan = Plan(
+            tactics, self._evidence.weights(), spans, curiosity, self.learning, patience
+        )
         self._before, self._tally, self._in_stage = tally, Tally(), 0
 
 
@@ -114,11 +119,23 @@ def _span(fall: float, rise: float, guess: float) -> float:
     return rise if rise > -fall else guess if guess < 0 else fall
 
 
-def _curiosity(tally: Tally) -> dict[Slot, float]:
+def _curiosity(tally: Tally, roster: Roster) -> dict[Slot, float]:
     met: Counter[Slot] = Counter()
     tries: dict[Slot, float] = {}
     for decided, count in tally.decided.items():
         slot = decided.situation[:2]
         met[slot] += count
         tries[slot] = max(tries.get(slot, 0), _TRIES_IF_UNASKED if decided.unasked else _TRIES)
-    return {slot: min(_MOST_CURIOSITY, tries[slot] * tally.fights / met[slot]) for slot in met}
+    tries = {slot: min(tries[slot], _MOST_CURIOSITY * met[slot] / tally.fights) for slot in met}
+    wanted: dict[str, float] = defaultdict(float)
+    for (role, _), amount in tries.items():
+        wanted[role] += amount
+    fighters = Counter(member.role for member in roster.members.values())
+    share = {r: min(1, _TRIES_A_FIGHTER * (fighters[r] or 1) / wanted[r]) for r in wanted}
+    return {slot: share[slot[0]] * tries[slot] * tally.fights / met[slot] for slot in met}
+
+
+def _patience(tally: Tally) -> int:
+    """Well past the length of nearly all the fights that someone won."""
+    lengths = sorted(tally.rounds.elements())[: tally.fights - tally.wins[None]]
+    return _LEAST_PATIENCE + 2 * lengths[len(lengths) * 9 // 10] if lengths else 2 * _LEAST_PATIENCE

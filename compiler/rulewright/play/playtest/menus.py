@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from rulewright.play.playtest.roster import Roster
@@ -31,7 +33,7 @@ class Menus:
 
     def of(self, who: str, side: str, options: Sequence[Any], labels: Sequence[str]) -> Menu:
         if len(labels) == len(options):
-            shown = labels
+            shown: Sequence[Any] = tuple(map(_without_aside, labels))
         elif isinstance(options, range) or type(options[0]) in (bool, int, str):
             shown = options
         else:
@@ -59,6 +61,12 @@ class Menus:
         if (other := self._members.get(label)) is None:
             return label
         return SELF if label == who else (ALLY if other.side == side else ENEMY) + other.role
+
+
+@lru_cache(maxsize=4096)
+def _without_aside(label: str) -> str:
+    """What stands in brackets at the end of a label, such as a target's health, is news of the turn."""
+    return re.sub(r"(?<=\S) \([^()]*\)$", "", label)
 
 
 def _of_numbers(numbers: Sequence[int]) -> dict[int, str]:

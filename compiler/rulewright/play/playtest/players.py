@@ -12,14 +12,15 @@ from rulewright.play.playtest.roster import Board, Roster
 from rulewright.play.playtest.tactics import Situation, Slot, Tactics
 from rulewright.runtime import Table, _Record, _show
 from rulewright.runtime.choices import _Advice
-from rulewright.runtime.encounters import _Referee
+from rulewright.runtime.encounters import _Referee, _Stalemate
 
 _T = TypeVar("_T")
 
 DEGREES = 3  # of harm
-_FIRST_CURIOSITY = 0.25  # about a choice that has not been met before
-# Some options pay only if they are kept to, as a target does. So many tries last the whole fight.
+_FIRST_CURIOSITY = 0.1  # about a choice that has not been met before
+# Some options pay only if they are kept to, as a target does. So this share of tries lasts.
 _PERSISTENCE = 0.5
+_ROUNDS_KEPT = 4
 
 
 class Plan(NamedTuple):
@@ -28,6 +29,7 @@ class Plan(NamedTuple):
     spans: dict[str, float]  # for each role, the change in health that counts as full harm
     curiosity: dict[Slot, float] | None  # the chance of trying something else
     learns: bool
+    patience: int | None = None  # the rounds after which a practice fight is given up
 
 
 class Decision(NamedTuple):
@@ -62,11 +64,13 @@ class Players(_Referee):
         self.departures: dict[int, int] = {}  # as `Fight.start` takes them
         self._habits, self._roster, self._plan = habits, habits.roster, habits.plan
         self._whim = None if habits.plan.curiosity is None else Random(f"whim {seed}")
-        self._fancies: dict[Slot, str] = {}
+        self._fancies: dict[Slot, tuple[str, int]] = {}  # each with its last round
         self._choices = 0
         self._enemies: tuple[object, dict[str, int]] = None, {}
 
     def show(self, shown: _T, correctable: bool) -> _T:
+        if self.rounds == self._plan.patience and self.begins_round(shown):
+            raise _Stalemate
         super().show(shown, correctable)
         if self.rounds:
             self.boards[self.rounds - 1 :] = [self.values]
@@ -96,14 +100,8 @@ class Players(_Referee):
         role = member.role if member else f"{side}:{who}"
         situation = role, name, suggested, hurt, self._enemy(side)
         taken = self._habits.best(situation, menu)
-        if self._whim and self._plan.curiosity is not None:
-            curiosity = self._plan.curiosity.get((role, name), _FIRST_CURIOSITY)
-            if (fancy := self._fancies.get((role, name))) in menu.places:
-                taken = fancy
-            elif self._whim.random() < curiosity:
-                best, taken = taken, self._something_else(self._whim, situation, menu, taken)
-                if taken != best and not unasked and self._whim.random() < _PERSISTENCE:
-                    self._fancies[role, name] = taken
+        if self._whim:
+            taken = self._tried(self._whim, situation, menu, taken, unasked)
         made = Decision(situation, menu.distinct, taken, unasked, side, self.values, self.rounds)
         self.decisions.append(made)
         if taken == suggested:
@@ -111,12 +109,22 @@ class Players(_Referee):
         place = self.departures[self._choices] = self._place(menu, taken)
         return options[place]
 
-    def _something_else(self, whim: Random, situation: Situation, menu: Menu, best: str) -> str:
+    def _tried(
+        self, whim: Random, situation: Situation, menu: Menu, best: str, unasked: bool
+    ) -> str:
+        slot, kept = situation[:2], self._fancies.get(situation[:2])
+        if kept and kept[0] in menu.places and self.rounds <= kept[1]:
+            return kept[0]
+        if whim.random() >= (self._plan.curiosity or {}).get(slot, _FIRST_CURIOSITY):
+            return best
         others = [key for key in menu.distinct if key != best]
         weights = [self._plan.tactics.promise(situation, key, best) for key in others]
         if whim.random() >= max(weights, default=0):
             return best
-        return whim.choices(others, weights)[0]
+        (other,) = whim.choices(others, weights)
+        if not kept and not unasked and whim.random() < _PERSISTENCE:
+            self._fancies[slot] = other, self.rounds + _ROUNDS_KEPT
+        return other
 
     def _place(self, menu: Menu, key: str) -> int:
         """Of several fighters who are alike, the one who is most hurt."""
