@@ -836,6 +836,7 @@ def _sets(pool: Pool) -> tuple[int, ...]:
     return tuple(sorted(map(pool.faces.count, shown), reverse=True))
 
 
+@lru_cache(maxsize=256)
 def _average(dice: Dice) -> Fraction:
     total = Fraction(dice._bonus)
     for count, die in dice._groups:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Container, Sequence
 from fractions import Fraction
+from functools import lru_cache
 
 from rulewright.runtime.arithmetic import _limited
 from rulewright.runtime.dice import Dice, Pool, _Die, _test_work
@@ -65,6 +66,7 @@ def _sets(pool: Pool) -> tuple[int, ...]:
     return tuple(sorted(map(pool.faces.count, shown), reverse=True))
 
 
+@lru_cache(maxsize=256)
 def _average(dice: Dice) -> Fraction:
     total = Fraction(dice._bonus)
     for count, die in dice._groups:

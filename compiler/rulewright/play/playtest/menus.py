@@ -65,7 +65,7 @@ class Menus:
 
 @lru_cache(maxsize=4096)
 def _without_aside(label: str) -> str:
-    """What stands in brackets at the end of a label, such as a target's health, is news of the turn."""
+    """Brackets at the end of a label hold news of the turn, such as a target's health."""
     return re.sub(r"(?<=\S) \([^()]*\)$", "", label)
 
 

@@ -15,7 +15,9 @@ from rulewright.runtime import RuleError, Table
 
 _MARGIN = 0.25  # the share of an outcome that is the margin of harm, which counts in a rout too
 _FORESIGHT = 0.8  # how much of a later round's news counts for a choice, for each round between
-_DAWDLING = 0.004  # the cost of a round, so that nobody waits for nothing
+# A side plays to win. So that a doomed one does not run away for ever, each round has a cost, and
+# an undecided fight is worse for everyone than a loss.
+_DAWDLING, _STALLING = 0.006, 1.25
 _ROUNDS_SEEN = 12  # of one fight, so that a stalemate does not drown the rest
 
 Place = tuple[str, int, int]  # a path, a line and a column
@@ -124,13 +126,12 @@ def _learn(tally: Tally, roster: Roster, plan: Plan, players: Players, winner: s
         if not prospects.mirrors(side):
             for board in players.boards[:_ROUNDS_SEEN]:
                 tally.evidence.see(prospects.features(board, side), outcome)
-        # A side plays to win, so running away for ever is no better than losing.
-        future = [outcome - (1 - _MARGIN) * (winner is None)]
+        future = [outcome]
         for board in reversed(players.boards):
-            later = future[-1] - _DAWDLING
-            future.append(_FORESIGHT * later + (1 - _FORESIGHT) * prospects.of(board, side))
+            future.append(_FORESIGHT * future[-1] + (1 - _FORESIGHT) * prospects.of(board, side))
         futures[side] = future[::-1]
     for made in players.decisions:
         if made.side in futures:
             gain = futures[made.side][made.round] - prospects.of(made.board, made.side)
+            gain -= _DAWDLING * (players.rounds - made.round) + _STALLING * (winner is None)
             tally.observe((made.situation, made.taken), 1, gain, gain * gain)
