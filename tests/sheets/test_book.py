@@ -52,7 +52,7 @@ def test_every_link_leads_somewhere(sheet, game):
 
 def test_a_book_has_its_parts_in_order(sheet):
     headings = re.findall(r"<h[12]>(.*)</h[12]>", sheet(BRAWL).markdown.source)
-    chapters = ["Fighters", "Weapons", "Fighting"]
+    chapters = ["Fighters", "Weapons", "Fighting", "Brawls"]
     assert headings == ["Tavern Brawl", "Contents", *chapters, "Index", "Rulings", "Errata"]
 
 
@@ -215,3 +215,22 @@ def test_in_a_long_wide_table_a_rare_figure_goes_under_its_entry(sheet):
 def test_a_private_section_keeps_its_chapter_out(sheet):
     page = sheet('private section "Plumbing"\nconst pipes = 7\nsection "Play"\nconst turns = 3')
     assert page.markdown.text == "Sample Play Turns: 3."
+
+
+def test_a_group_has_no_column_that_is_empty_in_all_its_rows(sheet):
+    rows = sheet(SPELLS + "layout Spell {\ngroup: hour\ncolumns: mana, note\n}").markdown.rows
+    assert rows[::2] == [["Day", "Mana", "Note"], ["Night", "Mana"]]
+
+
+def test_entries_can_tell_their_modifiers_effects(sheet):
+    page = sheet("""
+        kind Marvel {}
+        layout Marvel { book: effects }
+        ## The target is thrown back.
+        trait Pushing on Marvel {}
+        ## The target falls.
+        trait Felling on Marvel {}
+        marvel Gust { with Pushing }
+    """).markdown
+    assert page.row("Gust") == ["The target is thrown back."]
+    assert page.row("Felling") == ["The target falls."] and "Pushing" not in page.text

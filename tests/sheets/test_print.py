@@ -38,7 +38,7 @@ def test_a_book_has_its_paper_bookmarks_and_page_numbers(sheet, paper):
     book = sheet(BRAWL).pdf(paper)
     assert {size_of(page) for page in book.pages} == {POINTS[paper]}
     marks = [mark.title for mark in book.outline if not isinstance(mark, list)]
-    assert marks == ["Fighters", "Weapons", "Fighting", "Index", "Rulings", "Errata"]
+    assert marks == ["Fighters", "Weapons", "Fighting", "Brawls", "Index", "Rulings", "Errata"]
     for number, page in enumerate(book.pages, 1):
         assert page.extract_text().rstrip().endswith(str(number))
 

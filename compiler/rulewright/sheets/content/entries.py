@@ -111,7 +111,8 @@ def entry_table(
     if fields is None:
         fields = [*essentials(reader, kind), *columns_of(reader, entries)]
     rare = _rare(reader, entries, fields)
-    columns = _fitting(reader, entries, [field for field in fields if field not in rare])
+    empty = [f for f in fields if not any(reader.value(_read(reader, e, f)) for e in entries)]
+    columns = _fitting(reader, entries, [field for field in fields if field not in rare + empty])
     return doc.Grid(
         [title or reader.title(kind), *map(reader.title, columns)],
         [_row(reader, entry, columns, fields, prose, brief) for entry in entries],

@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from rulewright import model
+from rulewright.describe.declarations import ON_A_CARD
 from rulewright.sheets import document as doc
 from rulewright.sheets.document import Block, Line
 
@@ -21,7 +22,6 @@ _HOLE = re.compile(f"{_HOLE_MARK}([0-9]+){_HOLE_MARK}")
 _ADDRESS = re.compile(
     r"(?<![\w@.+/-])(?:(?:https?://|www\.)[^\s<>]*[^\s<>?!.,:;*_~'\")\]]|[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+)"
 )
-_ON_A_CARD = re.compile(r"(?:^|\n\n)On a card:[ \t]*")
 
 Linker = Callable[[str], Line]
 Finder = Callable[[str, str], doc.Picture | None]
@@ -42,7 +42,7 @@ def with_addresses(text: str, rest: Linker = lambda words: [words]) -> Line:
 def card_text(text: model.Text | None) -> tuple[model.Text | None, model.Text | None]:
     """A modifier's prose for the book, and for a card if a paragraph opens with "On a card:"."""
     for at, part in enumerate(text.parts if text else ()):
-        if text and isinstance(part, str) and (found := _ON_A_CARD.search(part)):
+        if text and isinstance(part, str) and (found := ON_A_CARD.search(part)):
             card = [part[found.end() :], *text.parts[at + 1 :]]
             # An extension's prose comes after that paragraph, and belongs to both.
             later = card[card.index("\n\n") :] if "\n\n" in card else []
