@@ -215,3 +215,9 @@ def test_the_command_says_when_there_is_no_encounter(skirmish, tmp_path):
         "build", skirmish, "--layout", "encounter", "--entry", "Ada", "-o", tmp_path
     )
     assert status == 1 and "Hero is no encounter" in err
+
+
+def test_a_public_character_does_not_give_away_a_private_moves_prose(sheet, skirmish):
+    rules = homebrew(skirmish, "hero Eve { spells: [Doom] }")
+    text = sheet(rules, "character", entries=("Eve",)).markdown.text
+    assert "4d10" in text and "Nobody has seen it" not in text

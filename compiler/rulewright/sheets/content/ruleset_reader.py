@@ -50,7 +50,9 @@ class Reader(ValueReader):
 
     def about_value(self, value: _Record) -> list[Block]:
         entry = self.source_of(value)
-        return self.about(entry) if entry else self.passages(value.about)
+        if entry is None:
+            return self.passages(value.about)
+        return [] if self.hides(entry) else self.about(entry)
 
     def whole_prose(
         self, declaration: model.Declaration, bindings: Bindings = _UNBOUND
