@@ -572,7 +572,30 @@ def _short(items: _Sized) -> _Sized:
 def _divide(dividend: int | Fraction, divisor: int | Fraction) -> Fraction:
     if divisor == 0:
         raise RuleError(f"{dividend} can't be divided by zero.")
+    if type(dividend) is int and type(divisor) is int:
+        return _ratio(dividend, divisor)
     return _limited(Fraction(dividend, divisor))
+
+
+@lru_cache(maxsize=4096)
+def _ratio(top: int, bottom: int) -> Fraction:
+    """A game meets the same few fractions again and again, and each is slow to make."""
+    return _limited(Fraction(top, bottom))
+
+
+def _plus(first: int | Fraction, second: int | Fraction) -> Fraction:
+    (a, b), (c, d) = first.as_integer_ratio(), second.as_integer_ratio()
+    return _ratio(a * d + c * b, b * d)
+
+
+def _minus(first: int | Fraction, second: int | Fraction) -> Fraction:
+    (a, b), (c, d) = first.as_integer_ratio(), second.as_integer_ratio()
+    return _ratio(a * d - c * b, b * d)
+
+
+def _times(first: int | Fraction, second: int | Fraction) -> Fraction:
+    (a, b), (c, d) = first.as_integer_ratio(), second.as_integer_ratio()
+    return _ratio(a * c, b * d)
 
 
 def _remainder(dividend: int, divisor: int) -> int:
@@ -709,11 +732,13 @@ def _if_any(value: _T | None) -> tuple[_T, ...]:
 
 
 def _show(value: object) -> str:
+    if type(value) is int:
+        return str(value)
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, Pool):
         return str(value.total)
-    if isinstance(value, tuple | list | range):
+    if isinstance(value, (tuple, list, range)):
         _spend(_PART_WORK * (1 + len(value)))
         items = (f"[{_show(item)}]" if isinstance(item, tuple) else _show(item) for item in value)
         return _weighed(", ".join(items)) or "nothing"
@@ -729,7 +754,7 @@ def _plain(value: Any, saving: bool = False) -> Any:
         return str(value)
     if isinstance(value, Pool):
         return {"dice": str(value._dice), "faces": list(value.faces), "total": value.total}
-    if isinstance(value, tuple | list | range):
+    if isinstance(value, (tuple, list, range)):
         _spend(_PART_WORK * (1 + len(value)))
         return [_plain(item, saving) for item in value]
     return value._as_json(saving) if hasattr(value, "_as_json") else value
@@ -958,6 +983,8 @@ class _Modifier(_Frozen):
 
     def _place(self) -> tuple[int, tuple[str, ...]]:
         """Where it goes among the modifiers of one value. No two may have the same place."""
+        if not self._labels:
+            return self._rank, ()
         labels = [getattr(self, attribute) for attribute in self._labels]
         return self._rank, tuple(json.dumps(_plain(label)) for label in labels)
 
@@ -1157,11 +1184,13 @@ class _Record(_Frozen):
         """Finish building a value from what a Python program gave."""
         _spend(_VALUE_WORK)
         _set(self, "__class__", self._draft)
-        for field in self._fields():
-            value = given[field.attribute]
-            if value is not _UNSET:
-                value = _accept(value, field.shape, field.name)
-            setattr(self, field.written or field.attribute, value)
+        for attribute, name, shape, written in self._fields():
+            value = given[attribute]
+            # Most are defaults, and need no more than a look.
+            is_plain = type(value) is shape and (shape is bool or not value)
+            if not is_plain and value is not _UNSET:
+                value = _accept(value, shape, name)
+            setattr(self, written or attribute, value)
         self.name = _accept(given["name"], str, "name")
         try:
             errata = tuple(sorted(dict(given["errata"]).items()))
@@ -1200,7 +1229,7 @@ class _Record(_Frozen):
         """A field's final value, from its written or default one."""
         if attribute not in self._extras.changers:
             return value
-        field = next(field for field in self._fields() if field.attribute == attribute)
+        field = _field_of(self._kind, attribute)
         changed = _Tally(self, attribute).applied_to(value, field.name)
         return _accept(changed, field.shape, field.name)
 
@@ -1378,6 +1407,11 @@ class _Record(_Frozen):
         if self.modifiers:
             fields.append(f"modifiers={list(self.modifiers)}")
         return f"{type(self).__name__}({', '.join([f'name={self.name!r}', *fields])})"
+
+
+@lru_cache(maxsize=1024)
+def _field_of(kind: type[_Record], attribute: str) -> _Field:
+    return next(field for field in kind._fields() if field.attribute == attribute)
 
 
 def _read_saved(saved: Any, what: str) -> Mapping[str, Any]:
@@ -1879,120 +1913,25 @@ class ChoiceNeeded(Exception):
         return f"{self.name} needs an answer: {_Choice(*self.args[:5]).offer}"
 
 
-_FOREIGN_CHOICE = "This choice was saved from another rule, or other arguments."
-
-
-class Table:
-    """Carries the dice, the choices and the trace through any number of rules.
-
-    The dice come from `seed`, from your own `rng`, or from `dice`, the faces as thrown by hand.
-    `choose` is called with each choice (`name`, `by`, `options`, `default`, `prompt`) and returns
-    an option. With `ask`, a choice raises `ChoiceNeeded`. With neither, it takes its default.
-    `throw` is called with the `Dice` of each roll, and returns their faces, or None to have them
-    rolled. With `story`, the table keeps what the rules say and show.
-    """
-
+class _Thrower:
     __slots__ = (
-        "_answers", "_ask", "_bits", "_board", "_by_hand", "_chooser", "_direct", "_held", "_open",
-        "_referee", "_replay", "_resumed", "_rng", "_seed", "_steps", "_story", "_thrower",
-        "_thrown", "_trace", "_used", "_watched",
+        "_ask", "_bits", "_by_hand", "_direct", "_held", "_replay", "_rng", "_seed", "_steps",
+        "_thrower", "_thrown", "_trace", "_used",
     )  # fmt: skip
 
-    def _lay(self) -> None:
-        """As a table that is given nothing."""
-        self._seed: int | str | None = None
-        self._rng: Any = random
-        self._bits: Callable[[int], int] = random.getrandbits
-        self._by_hand: deque[int] | None = None
-        self._trace: _Trace | None = None
-        self._story: _Story | None = None
-        self._board: _Board | None = None
-        self._referee: Any = None  # during an encounter
-        self._watched: _Board | None = None  # where suggestions are worked out, the real board
-        self._thrower: Callable[[Dice], Iterable[int] | None] | None = None
-        self._held: list[int | None] = []  # what `throw` gave for the dice to come, last first
-        self._chooser: Callable[[_Choice], object] | None = None
-        self._ask = False
-        self._steps = 0
-        self._direct = True  # a roll may take bits straight from the generator, and record nothing
-        # For `ask`: what this call has thrown and answered, and what a resumed one must replay.
-        self._thrown: list[int] = []
-        self._answers: list[list[Any]] = []
-        self._used: list[int] = []
-        self._replay: deque[int] | None = None
-        self._resumed: deque[list[Any]] | None = None
-        self._open: tuple[str, str | None, object] | None = None  # name, offer and answer
-
-    def __init__(
-        self,
-        *,
-        seed: int | str | None = None,
-        rng: random.Random | None = None,
-        dice: Iterable[int] | None = None,
-        trace: bool = False,
-        choose: Callable[[_Choice], object] | None = None,
-        ask: bool = False,
-        story: bool = False,
-        throw: Callable[[Dice], Iterable[int] | None] | None = None,
-    ) -> None:
-        if (seed is not None) + (rng is not None) + (dice is not None) > 1:
-            raise RuleError("A table takes its dice from one of seed=, rng= and dice=.")
-        if not isinstance(seed, int | str | None):
-            raise RuleError(f"A seed is a whole number or a text, not {seed!r}.")
-        if rng is not None and not hasattr(rng, "randint"):
-            raise RuleError(f"rng= takes a random.Random, not {rng!r}.")
-        if dice is not None and not hasattr(dice, "__iter__"):
-            raise RuleError(f"dice= takes a list of faces, not {dice!r}.")
-        if choose and not isinstance(choose, Callable):  # type: ignore[arg-type]
-            raise RuleError(f"choose= takes a function of the choice, not {choose!r}.")
-        self._lay()
-        self._seed, self._chooser, self._ask, self._thrower = seed, choose, ask, throw
-        self._rng = rng or (random if seed is None else random.Random(seed))
-        self._bits = getattr(self._rng, "getrandbits", random.getrandbits)
-        self._by_hand = None if dice is None else deque(dice)
-        self._trace = _Trace() if trace else None
-        if story:
-            self._story, self._board = _Story(), _Board()
-        ordinary = rng is None or type(rng) is random.Random
-        self._direct = ordinary and dice is None and not (trace or ask or throw)
-
-    @property
-    def trace(self) -> list[TraceLine]:
-        """What has happened so far, if the table was made with `trace=True`."""
-        return self._trace.lines if self._trace else []
-
-    @property
-    def story(self) -> list[str]:
-        """What the rules have said so far, if the table was made with `story=True`."""
-        return self._story.lines if self._story else []
-
-    @property
-    def board(self) -> list[Any]:
-        """The values that the rules last showed."""
-        return list(self._board.values) if self._board else []
-
-    @classmethod
-    def resume(cls, saved: str | Mapping[str, Any], answer: object, **options: Any) -> Table:
-        """A table that replays a rule up to its open choice, answers it, and goes on.
-
-        It keeps the first table's seed, unused `dice` and `trace`, unless `options` give others.
-        """
-        document = _read_saved(saved, "choice")
-        try:
-            faces = [int(face) for face in document["faces"]]
-            answers = [[str(name), place, given] for name, place, given in document["answers"]]
-            open_choice = str(document["choice"]), document.get("offer"), answer
-            own_dice = not options.keys() & {"seed", "rng", "dice"}
-            kept = {key: document.get(key) for key in ("seed", "dice") if own_dice}
-            kept.update((key, bool(document.get(key))) for key in ("trace", "story"))
-            table = cls(**{**kept, "ask": True, **options})
-            for sides in document.get("drawn", ()) if own_dice else ():
-                table._index(int(sides))
-        except (KeyError, TypeError, ValueError, OverflowError) as error:
-            raise RuleError(f"This is not a saved choice: {error!r}.") from None
-        table._replay, table._resumed = deque(faces), deque(answers)
-        table._open, table._direct = open_choice, False
-        return table
+    _ask: bool
+    _bits: Callable[[int], int]
+    _by_hand: deque[int] | None
+    _direct: bool  # a roll may take bits straight from the generator, and record nothing
+    _held: list[int | None]  # what `throw` gave for the dice to come, last first
+    _replay: deque[int] | None
+    _rng: Any
+    _seed: int | str | None
+    _steps: int
+    _thrower: Callable[[Dice], Iterable[int] | None] | None
+    _thrown: list[int]
+    _trace: _Trace | None
+    _used: list[int]
 
     def _tick(self) -> None:
         """Count one pass of a loop."""
@@ -2019,17 +1958,6 @@ class Table:
         for item in items:
             self._tick()
             yield item
-
-    def _quietly(self, work: Callable[..., _T], *arguments: object) -> _T:
-        heard, self._trace, self._story = (self._trace, self._story), None, None
-        try:
-            return work(self, *arguments)
-        finally:
-            self._trace, self._story = heard
-
-    def _on_board(self, kind: type[_T]) -> tuple[_T, ...]:
-        values = self._watched.values if self._watched else ()
-        return tuple([value for value in values if isinstance(value, kind)])
 
     def _call_for(self, count: int, die: _Die) -> None:
         """Have `throw` give the faces of the next few dice, unless they are known."""
@@ -2201,6 +2129,131 @@ class Table:
         if self._trace:
             self._trace.pick(die.written(), face, items[place])
         return place
+
+
+_FOREIGN_CHOICE = "This choice was saved from another rule, or other arguments."
+
+
+class Table(_Thrower):
+    """Carries the dice, the choices and the trace through any number of rules.
+
+    The dice come from `seed`, from your own `rng`, or from `dice`, the faces as thrown by hand.
+    `choose` is called with each choice (`name`, `by`, `options`, `default`, `prompt`) and returns
+    an option. With `ask`, a choice raises `ChoiceNeeded`. With neither, it takes its default.
+    `throw` is called with the `Dice` of each roll, and returns their faces, or None to have them
+    rolled. With `story`, the table keeps what the rules say and show.
+    """
+
+    __slots__ = (
+        "_answers", "_board", "_chooser", "_open", "_referee", "_resumed", "_story", "_watched",
+    )  # fmt: skip
+
+    def _lay(self) -> None:
+        """As a table that is given nothing."""
+        self._seed = None
+        self._rng = random
+        self._bits = random.getrandbits
+        self._by_hand = None
+        self._trace = None
+        self._story: _Story | None = None
+        self._board: _Board | None = None
+        self._referee: Any = None  # during an encounter
+        self._watched: _Board | None = None  # where suggestions are worked out, the real board
+        self._thrower = None
+        self._held = []
+        self._chooser: Callable[[_Choice], object] | None = None
+        self._ask = False
+        self._steps = 0
+        self._direct = True
+        # For `ask`: what this call has thrown and answered, and what a resumed one must replay.
+        self._thrown = []
+        self._answers: list[list[Any]] = []
+        self._used = []
+        self._replay = None
+        self._resumed: deque[list[Any]] | None = None
+        self._open: tuple[str, str | None, object] | None = None  # name, offer and answer
+
+    def __init__(
+        self,
+        *,
+        seed: int | str | None = None,
+        rng: random.Random | None = None,
+        dice: Iterable[int] | None = None,
+        trace: bool = False,
+        choose: Callable[[_Choice], object] | None = None,
+        ask: bool = False,
+        story: bool = False,
+        throw: Callable[[Dice], Iterable[int] | None] | None = None,
+    ) -> None:
+        if (seed is not None) + (rng is not None) + (dice is not None) > 1:
+            raise RuleError("A table takes its dice from one of seed=, rng= and dice=.")
+        if not isinstance(seed, int | str | None):
+            raise RuleError(f"A seed is a whole number or a text, not {seed!r}.")
+        if rng is not None and not hasattr(rng, "randint"):
+            raise RuleError(f"rng= takes a random.Random, not {rng!r}.")
+        if dice is not None and not hasattr(dice, "__iter__"):
+            raise RuleError(f"dice= takes a list of faces, not {dice!r}.")
+        if choose and not isinstance(choose, Callable):  # type: ignore[arg-type]
+            raise RuleError(f"choose= takes a function of the choice, not {choose!r}.")
+        self._lay()
+        self._seed, self._chooser, self._ask, self._thrower = seed, choose, ask, throw
+        self._rng = rng or (random if seed is None else random.Random(seed))
+        self._bits = getattr(self._rng, "getrandbits", random.getrandbits)
+        self._by_hand = None if dice is None else deque(dice)
+        self._trace = _Trace() if trace else None
+        if story:
+            self._story, self._board = _Story(), _Board()
+        ordinary = rng is None or type(rng) is random.Random
+        self._direct = ordinary and dice is None and not (trace or ask or throw)
+
+    @property
+    def trace(self) -> list[TraceLine]:
+        """What has happened so far, if the table was made with `trace=True`."""
+        return self._trace.lines if self._trace else []
+
+    @property
+    def story(self) -> list[str]:
+        """What the rules have said so far, if the table was made with `story=True`."""
+        return self._story.lines if self._story else []
+
+    @property
+    def board(self) -> list[Any]:
+        """The values that the rules last showed."""
+        return list(self._board.values) if self._board else []
+
+    @classmethod
+    def resume(cls, saved: str | Mapping[str, Any], answer: object, **options: Any) -> Table:
+        """A table that replays a rule up to its open choice, answers it, and goes on.
+
+        It keeps the first table's seed, unused `dice` and `trace`, unless `options` give others.
+        """
+        document = _read_saved(saved, "choice")
+        try:
+            faces = [int(face) for face in document["faces"]]
+            answers = [[str(name), place, given] for name, place, given in document["answers"]]
+            open_choice = str(document["choice"]), document.get("offer"), answer
+            own_dice = not options.keys() & {"seed", "rng", "dice"}
+            kept = {key: document.get(key) for key in ("seed", "dice") if own_dice}
+            kept.update((key, bool(document.get(key))) for key in ("trace", "story"))
+            table = cls(**{**kept, "ask": True, **options})
+            for sides in document.get("drawn", ()) if own_dice else ():
+                table._index(int(sides))
+        except (KeyError, TypeError, ValueError, OverflowError) as error:
+            raise RuleError(f"This is not a saved choice: {error!r}.") from None
+        table._replay, table._resumed = deque(faces), deque(answers)
+        table._open, table._direct = open_choice, False
+        return table
+
+    def _quietly(self, work: Callable[..., _T], *arguments: object) -> _T:
+        heard, self._trace, self._story = (self._trace, self._story), None, None
+        try:
+            return work(self, *arguments)
+        finally:
+            self._trace, self._story = heard
+
+    def _on_board(self, kind: type[_T]) -> tuple[_T, ...]:
+        values = self._watched.values if self._watched else ()
+        return tuple([value for value in values if isinstance(value, kind)])
 
     def _choose(
         self,

@@ -619,7 +619,30 @@ def _short(items: _Sized) -> _Sized:
 def _divide(dividend: int | Fraction, divisor: int | Fraction) -> Fraction:
     if divisor == 0:
         raise RuleError(f"{dividend} can't be divided by zero.")
+    if type(dividend) is int and type(divisor) is int:
+        return _ratio(dividend, divisor)
     return _limited(Fraction(dividend, divisor))
+
+
+@lru_cache(maxsize=4096)
+def _ratio(top: int, bottom: int) -> Fraction:
+    """A game meets the same few fractions again and again, and each is slow to make."""
+    return _limited(Fraction(top, bottom))
+
+
+def _plus(first: int | Fraction, second: int | Fraction) -> Fraction:
+    (a, b), (c, d) = first.as_integer_ratio(), second.as_integer_ratio()
+    return _ratio(a * d + c * b, b * d)
+
+
+def _minus(first: int | Fraction, second: int | Fraction) -> Fraction:
+    (a, b), (c, d) = first.as_integer_ratio(), second.as_integer_ratio()
+    return _ratio(a * d - c * b, b * d)
+
+
+def _times(first: int | Fraction, second: int | Fraction) -> Fraction:
+    (a, b), (c, d) = first.as_integer_ratio(), second.as_integer_ratio()
+    return _ratio(a * c, b * d)
 
 
 def _remainder(dividend: int, divisor: int) -> int:
@@ -756,11 +779,13 @@ def _if_any(value: _T | None) -> tuple[_T, ...]:
 
 
 def _show(value: object) -> str:
+    if type(value) is int:
+        return str(value)
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, Pool):
         return str(value.total)
-    if isinstance(value, tuple | list | range):
+    if isinstance(value, (tuple, list, range)):
         _spend(_PART_WORK * (1 + len(value)))
         items = (f"[{_show(item)}]" if isinstance(item, tuple) else _show(item) for item in value)
         return _weighed(", ".join(items)) or "nothing"
@@ -776,7 +801,7 @@ def _plain(value: Any, saving: bool = False) -> Any:
         return str(value)
     if isinstance(value, Pool):
         return {"dice": str(value._dice), "faces": list(value.faces), "total": value.total}
-    if isinstance(value, tuple | list | range):
+    if isinstance(value, (tuple, list, range)):
         _spend(_PART_WORK * (1 + len(value)))
         return [_plain(item, saving) for item in value]
     return value._as_json(saving) if hasattr(value, "_as_json") else value
@@ -1005,6 +1030,8 @@ class _Modifier(_Frozen):
 
     def _place(self) -> tuple[int, tuple[str, ...]]:
         """Where it goes among the modifiers of one value. No two may have the same place."""
+        if not self._labels:
+            return self._rank, ()
         labels = [getattr(self, attribute) for attribute in self._labels]
         return self._rank, tuple(json.dumps(_plain(label)) for label in labels)
 
@@ -1204,11 +1231,13 @@ class _Record(_Frozen):
         """Finish building a value from what a Python program gave."""
         _spend(_VALUE_WORK)
         _set(self, "__class__", self._draft)
-        for field in self._fields():
-            value = given[field.attribute]
-            if value is not _UNSET:
-                value = _accept(value, field.shape, field.name)
-            setattr(self, field.written or field.attribute, value)
+        for attribute, name, shape, written in self._fields():
+            value = given[attribute]
+            # Most are defaults, and need no more than a look.
+            is_plain = type(value) is shape and (shape is bool or not value)
+            if not is_plain and value is not _UNSET:
+                value = _accept(value, shape, name)
+            setattr(self, written or attribute, value)
         self.name = _accept(given["name"], str, "name")
         try:
             errata = tuple(sorted(dict(given["errata"]).items()))
@@ -1247,7 +1276,7 @@ class _Record(_Frozen):
         """A field's final value, from its written or default one."""
         if attribute not in self._extras.changers:
             return value
-        field = next(field for field in self._fields() if field.attribute == attribute)
+        field = _field_of(self._kind, attribute)
         changed = _Tally(self, attribute).applied_to(value, field.name)
         return _accept(changed, field.shape, field.name)
 
@@ -1425,6 +1454,11 @@ class _Record(_Frozen):
         if self.modifiers:
             fields.append(f"modifiers={list(self.modifiers)}")
         return f"{type(self).__name__}({', '.join([f'name={self.name!r}', *fields])})"
+
+
+@lru_cache(maxsize=1024)
+def _field_of(kind: type[_Record], attribute: str) -> _Field:
+    return next(field for field in kind._fields() if field.attribute == attribute)
 
 
 def _read_saved(saved: Any, what: str) -> Mapping[str, Any]:
@@ -1926,120 +1960,25 @@ class ChoiceNeeded(Exception):
         return f"{self.name} needs an answer: {_Choice(*self.args[:5]).offer}"
 
 
-_FOREIGN_CHOICE = "This choice was saved from another rule, or other arguments."
-
-
-class Table:
-    """Carries the dice, the choices and the trace through any number of rules.
-
-    The dice come from `seed`, from your own `rng`, or from `dice`, the faces as thrown by hand.
-    `choose` is called with each choice (`name`, `by`, `options`, `default`, `prompt`) and returns
-    an option. With `ask`, a choice raises `ChoiceNeeded`. With neither, it takes its default.
-    `throw` is called with the `Dice` of each roll, and returns their faces, or None to have them
-    rolled. With `story`, the table keeps what the rules say and show.
-    """
-
+class _Thrower:
     __slots__ = (
-        "_answers", "_ask", "_bits", "_board", "_by_hand", "_chooser", "_direct", "_held", "_open",
-        "_referee", "_replay", "_resumed", "_rng", "_seed", "_steps", "_story", "_thrower",
-        "_thrown", "_trace", "_used", "_watched",
+        "_ask", "_bits", "_by_hand", "_direct", "_held", "_replay", "_rng", "_seed", "_steps",
+        "_thrower", "_thrown", "_trace", "_used",
     )  # fmt: skip
 
-    def _lay(self) -> None:
-        """As a table that is given nothing."""
-        self._seed: int | str | None = None
-        self._rng: Any = random
-        self._bits: Callable[[int], int] = random.getrandbits
-        self._by_hand: deque[int] | None = None
-        self._trace: _Trace | None = None
-        self._story: _Story | None = None
-        self._board: _Board | None = None
-        self._referee: Any = None  # during an encounter
-        self._watched: _Board | None = None  # where suggestions are worked out, the real board
-        self._thrower: Callable[[Dice], Iterable[int] | None] | None = None
-        self._held: list[int | None] = []  # what `throw` gave for the dice to come, last first
-        self._chooser: Callable[[_Choice], object] | None = None
-        self._ask = False
-        self._steps = 0
-        self._direct = True  # a roll may take bits straight from the generator, and record nothing
-        # For `ask`: what this call has thrown and answered, and what a resumed one must replay.
-        self._thrown: list[int] = []
-        self._answers: list[list[Any]] = []
-        self._used: list[int] = []
-        self._replay: deque[int] | None = None
-        self._resumed: deque[list[Any]] | None = None
-        self._open: tuple[str, str | None, object] | None = None  # name, offer and answer
-
-    def __init__(
-        self,
-        *,
-        seed: int | str | None = None,
-        rng: random.Random | None = None,
-        dice: Iterable[int] | None = None,
-        trace: bool = False,
-        choose: Callable[[_Choice], object] | None = None,
-        ask: bool = False,
-        story: bool = False,
-        throw: Callable[[Dice], Iterable[int] | None] | None = None,
-    ) -> None:
-        if (seed is not None) + (rng is not None) + (dice is not None) > 1:
-            raise RuleError("A table takes its dice from one of seed=, rng= and dice=.")
-        if not isinstance(seed, int | str | None):
-            raise RuleError(f"A seed is a whole number or a text, not {seed!r}.")
-        if rng is not None and not hasattr(rng, "randint"):
-            raise RuleError(f"rng= takes a random.Random, not {rng!r}.")
-        if dice is not None and not hasattr(dice, "__iter__"):
-            raise RuleError(f"dice= takes a list of faces, not {dice!r}.")
-        if choose and not isinstance(choose, Callable):  # type: ignore[arg-type]
-            raise RuleError(f"choose= takes a function of the choice, not {choose!r}.")
-        self._lay()
-        self._seed, self._chooser, self._ask, self._thrower = seed, choose, ask, throw
-        self._rng = rng or (random if seed is None else random.Random(seed))
-        self._bits = getattr(self._rng, "getrandbits", random.getrandbits)
-        self._by_hand = None if dice is None else deque(dice)
-        self._trace = _Trace() if trace else None
-        if story:
-            self._story, self._board = _Story(), _Board()
-        ordinary = rng is None or type(rng) is random.Random
-        self._direct = ordinary and dice is None and not (trace or ask or throw)
-
-    @property
-    def trace(self) -> list[TraceLine]:
-        """What has happened so far, if the table was made with `trace=True`."""
-        return self._trace.lines if self._trace else []
-
-    @property
-    def story(self) -> list[str]:
-        """What the rules have said so far, if the table was made with `story=True`."""
-        return self._story.lines if self._story else []
-
-    @property
-    def board(self) -> list[Any]:
-        """The values that the rules last showed."""
-        return list(self._board.values) if self._board else []
-
-    @classmethod
-    def resume(cls, saved: str | Mapping[str, Any], answer: object, **options: Any) -> Table:
-        """A table that replays a rule up to its open choice, answers it, and goes on.
-
-        It keeps the first table's seed, unused `dice` and `trace`, unless `options` give others.
-        """
-        document = _read_saved(saved, "choice")
-        try:
-            faces = [int(face) for face in document["faces"]]
-            answers = [[str(name), place, given] for name, place, given in document["answers"]]
-            open_choice = str(document["choice"]), document.get("offer"), answer
-            own_dice = not options.keys() & {"seed", "rng", "dice"}
-            kept = {key: document.get(key) for key in ("seed", "dice") if own_dice}
-            kept.update((key, bool(document.get(key))) for key in ("trace", "story"))
-            table = cls(**{**kept, "ask": True, **options})
-            for sides in document.get("drawn", ()) if own_dice else ():
-                table._index(int(sides))
-        except (KeyError, TypeError, ValueError, OverflowError) as error:
-            raise RuleError(f"This is not a saved choice: {error!r}.") from None
-        table._replay, table._resumed = deque(faces), deque(answers)
-        table._open, table._direct = open_choice, False
-        return table
+    _ask: bool
+    _bits: Callable[[int], int]
+    _by_hand: deque[int] | None
+    _direct: bool  # a roll may take bits straight from the generator, and record nothing
+    _held: list[int | None]  # what `throw` gave for the dice to come, last first
+    _replay: deque[int] | None
+    _rng: Any
+    _seed: int | str | None
+    _steps: int
+    _thrower: Callable[[Dice], Iterable[int] | None] | None
+    _thrown: list[int]
+    _trace: _Trace | None
+    _used: list[int]
 
     def _tick(self) -> None:
         """Count one pass of a loop."""
@@ -2066,17 +2005,6 @@ class Table:
         for item in items:
             self._tick()
             yield item
-
-    def _quietly(self, work: Callable[..., _T], *arguments: object) -> _T:
-        heard, self._trace, self._story = (self._trace, self._story), None, None
-        try:
-            return work(self, *arguments)
-        finally:
-            self._trace, self._story = heard
-
-    def _on_board(self, kind: type[_T]) -> tuple[_T, ...]:
-        values = self._watched.values if self._watched else ()
-        return tuple([value for value in values if isinstance(value, kind)])
 
     def _call_for(self, count: int, die: _Die) -> None:
         """Have `throw` give the faces of the next few dice, unless they are known."""
@@ -2248,6 +2176,131 @@ class Table:
         if self._trace:
             self._trace.pick(die.written(), face, items[place])
         return place
+
+
+_FOREIGN_CHOICE = "This choice was saved from another rule, or other arguments."
+
+
+class Table(_Thrower):
+    """Carries the dice, the choices and the trace through any number of rules.
+
+    The dice come from `seed`, from your own `rng`, or from `dice`, the faces as thrown by hand.
+    `choose` is called with each choice (`name`, `by`, `options`, `default`, `prompt`) and returns
+    an option. With `ask`, a choice raises `ChoiceNeeded`. With neither, it takes its default.
+    `throw` is called with the `Dice` of each roll, and returns their faces, or None to have them
+    rolled. With `story`, the table keeps what the rules say and show.
+    """
+
+    __slots__ = (
+        "_answers", "_board", "_chooser", "_open", "_referee", "_resumed", "_story", "_watched",
+    )  # fmt: skip
+
+    def _lay(self) -> None:
+        """As a table that is given nothing."""
+        self._seed = None
+        self._rng = random
+        self._bits = random.getrandbits
+        self._by_hand = None
+        self._trace = None
+        self._story: _Story | None = None
+        self._board: _Board | None = None
+        self._referee: Any = None  # during an encounter
+        self._watched: _Board | None = None  # where suggestions are worked out, the real board
+        self._thrower = None
+        self._held = []
+        self._chooser: Callable[[_Choice], object] | None = None
+        self._ask = False
+        self._steps = 0
+        self._direct = True
+        # For `ask`: what this call has thrown and answered, and what a resumed one must replay.
+        self._thrown = []
+        self._answers: list[list[Any]] = []
+        self._used = []
+        self._replay = None
+        self._resumed: deque[list[Any]] | None = None
+        self._open: tuple[str, str | None, object] | None = None  # name, offer and answer
+
+    def __init__(
+        self,
+        *,
+        seed: int | str | None = None,
+        rng: random.Random | None = None,
+        dice: Iterable[int] | None = None,
+        trace: bool = False,
+        choose: Callable[[_Choice], object] | None = None,
+        ask: bool = False,
+        story: bool = False,
+        throw: Callable[[Dice], Iterable[int] | None] | None = None,
+    ) -> None:
+        if (seed is not None) + (rng is not None) + (dice is not None) > 1:
+            raise RuleError("A table takes its dice from one of seed=, rng= and dice=.")
+        if not isinstance(seed, int | str | None):
+            raise RuleError(f"A seed is a whole number or a text, not {seed!r}.")
+        if rng is not None and not hasattr(rng, "randint"):
+            raise RuleError(f"rng= takes a random.Random, not {rng!r}.")
+        if dice is not None and not hasattr(dice, "__iter__"):
+            raise RuleError(f"dice= takes a list of faces, not {dice!r}.")
+        if choose and not isinstance(choose, Callable):  # type: ignore[arg-type]
+            raise RuleError(f"choose= takes a function of the choice, not {choose!r}.")
+        self._lay()
+        self._seed, self._chooser, self._ask, self._thrower = seed, choose, ask, throw
+        self._rng = rng or (random if seed is None else random.Random(seed))
+        self._bits = getattr(self._rng, "getrandbits", random.getrandbits)
+        self._by_hand = None if dice is None else deque(dice)
+        self._trace = _Trace() if trace else None
+        if story:
+            self._story, self._board = _Story(), _Board()
+        ordinary = rng is None or type(rng) is random.Random
+        self._direct = ordinary and dice is None and not (trace or ask or throw)
+
+    @property
+    def trace(self) -> list[TraceLine]:
+        """What has happened so far, if the table was made with `trace=True`."""
+        return self._trace.lines if self._trace else []
+
+    @property
+    def story(self) -> list[str]:
+        """What the rules have said so far, if the table was made with `story=True`."""
+        return self._story.lines if self._story else []
+
+    @property
+    def board(self) -> list[Any]:
+        """The values that the rules last showed."""
+        return list(self._board.values) if self._board else []
+
+    @classmethod
+    def resume(cls, saved: str | Mapping[str, Any], answer: object, **options: Any) -> Table:
+        """A table that replays a rule up to its open choice, answers it, and goes on.
+
+        It keeps the first table's seed, unused `dice` and `trace`, unless `options` give others.
+        """
+        document = _read_saved(saved, "choice")
+        try:
+            faces = [int(face) for face in document["faces"]]
+            answers = [[str(name), place, given] for name, place, given in document["answers"]]
+            open_choice = str(document["choice"]), document.get("offer"), answer
+            own_dice = not options.keys() & {"seed", "rng", "dice"}
+            kept = {key: document.get(key) for key in ("seed", "dice") if own_dice}
+            kept.update((key, bool(document.get(key))) for key in ("trace", "story"))
+            table = cls(**{**kept, "ask": True, **options})
+            for sides in document.get("drawn", ()) if own_dice else ():
+                table._index(int(sides))
+        except (KeyError, TypeError, ValueError, OverflowError) as error:
+            raise RuleError(f"This is not a saved choice: {error!r}.") from None
+        table._replay, table._resumed = deque(faces), deque(answers)
+        table._open, table._direct = open_choice, False
+        return table
+
+    def _quietly(self, work: Callable[..., _T], *arguments: object) -> _T:
+        heard, self._trace, self._story = (self._trace, self._story), None, None
+        try:
+            return work(self, *arguments)
+        finally:
+            self._trace, self._story = heard
+
+    def _on_board(self, kind: type[_T]) -> tuple[_T, ...]:
+        values = self._watched.values if self._watched else ()
+        return tuple([value for value in values if isinstance(value, kind)])
 
     def _choose(
         self,
@@ -5523,7 +5576,7 @@ def _attack(
     places = Places._make(
         attacker,
         defender,
-        distance if distance is not None else max(Fraction(0), _limited(weapon.reach + advance)),
+        distance if distance is not None else max(Fraction(0), _plus(weapon.reach, advance)),
     )
     if places.distance < 0:
         raise RuleError("A distance cannot be below 0.")
@@ -6215,7 +6268,7 @@ def meters_to(bystander: Bystander, blow: Blow, *, table: Table | None = None) -
 
 def _meters_to(table: Table, bystander: Bystander, blow: Blow) -> Fraction:
     table._steps += 1
-    return max(abs(_limited(blow.distance + bystander.beyond)), abs(bystander.aside))
+    return max(abs(_plus(blow.distance, bystander.beyond)), abs(bystander.aside))
 
 
 def _still_swinging(table: Table, blow: Blow) -> bool:
@@ -6596,7 +6649,7 @@ def _stray(table: Table, blow: Blow) -> Blow:
                 defender=_item(others, index_2).fighter,
                 hand=blow.hand,
                 weapon=blow.weapon,
-                distance=_limited(blow.distance + _item(others, index_2).beyond),
+                distance=_plus(blow.distance, _item(others, index_2).beyond),
                 bystanders=others,
                 hit=True,
                 dodge_bonus=blow.dodge_bonus,
@@ -7046,7 +7099,7 @@ def _shift(table: Table, places: Places, advance: Fraction) -> Places:
         places = places._set_other(
             places.other._set_holds(_stored(_short(places.other.holds + taut)))
         )
-    places = places._set_distance(_limited(places.distance - advance))
+    places = places._set_distance(_minus(places.distance, advance))
     return places._verify() if places._unchecked else places
 
 
@@ -7353,7 +7406,7 @@ def too_close(
 
 def _too_close(table: Table, weapon: Weapon, distance: Fraction) -> bool:
     table._steps += 1
-    return distance < _limited(weapon.reach - 1)
+    return distance < _minus(weapon.reach, 1)
 
 
 def cramped_damage(damage: int, *, table: Table | None = None) -> int:
@@ -7513,11 +7566,9 @@ def _trial_block(table: Table, weapon: Weapon) -> int:
 
 def _within_(table: Table, here: Spot, there: Spot, meters: Fraction) -> bool:
     table._steps += 1
-    along = _limited(here.beyond - there.beyond)
-    across = _limited(here.aside - there.aside)
-    return _limited(
-        _limited(along * along) + _limited(across * across)
-    ) <= _limited(meters * meters)
+    along = _minus(here.beyond, there.beyond)
+    across = _minus(here.aside, there.aside)
+    return _plus(_times(along, along), _times(across, across)) <= _times(meters, meters)
 
 
 def _trigger_aiming(table: Table, owners: Iterable[_Record], blow: Blow) -> Blow:
@@ -8181,7 +8232,7 @@ def _holds_on_to(table: Table, grabber: Fighter, other: Fighter) -> bool:
 
 def _gap(table: Table, fighter: Fighter, other: Fighter) -> Fraction:
     table._steps += 1
-    return abs(_limited(other.position - fighter.position))
+    return abs(_minus(other.position, fighter.position))
 
 
 def _heading(table: Table, fighter: Fighter, other: Fighter) -> int:
@@ -8281,7 +8332,7 @@ def _longest_step(
 
 def _can_strike(table: Table, fighter: Fighter, weapon: Weapon, foe: Fighter) -> bool:
     table._steps += 1
-    short = _limited(_gap(table, fighter, foe) - _span(table, fighter, weapon))
+    short = _minus(_gap(table, fighter, foe), _span(table, fighter, weapon))
     if short <= 0:
         return True
     return (
@@ -8650,7 +8701,7 @@ def _displaced(
     fighters = _with_item(
         fighters,
         place,
-        _item(fighters, place)._set_position(_limited(_item(fighters, place).position + by)),
+        _item(fighters, place)._set_position(_plus(_item(fighters, place).position, by)),
     )
     for other in table._passes(range(len(fighters))):
         if other != foe and _holds_on_to(table, _item(fighters, place), fighters[other]):
@@ -8734,7 +8785,7 @@ def _pick_step(table: Table, fighter: Fighter, weapon: Weapon, foe: Fighter) -> 
     table._steps += 1
     trace = table._trace
     distance = _gap(table, fighter, foe)
-    needed = _limited(distance - _span(table, fighter, weapon))
+    needed = _minus(distance, _span(table, fighter, weapon))
     forward = min(distance, _longest_step(table, fighter, weapon, foe, True))
     back = -_longest_step(table, fighter, weapon, foe, False)
     steps: tuple[Fraction, ...] = (max(Fraction(0), needed),)
@@ -8812,7 +8863,7 @@ def _strike(
         found_3.append(
             Bystander._make(
                 _item(fighters, each_2),
-                _limited(_limited(_item(fighters, each_2).position - foe.position) * ahead),
+                _limited(_minus(_item(fighters, each_2).position, foe.position) * ahead),
                 Fraction(0),
             )
         )
@@ -8834,7 +8885,7 @@ def _strike(
         fighters = _with_item(fighters, others[index], _item(blow.bystanders, index).fighter)
     if advance != 0:
         fighters = _displaced(table, fighters, place, target, _limited(advance * ahead))
-    shoved = _limited(blow.distance - _limited(distance - advance))
+    shoved = _minus(blow.distance, _minus(distance, advance))
     if shoved == 0:
         return _verified(fighters)
     if blow.effect is _Effect_Damage:
@@ -8854,7 +8905,7 @@ def _spring(
     waiting: tuple[int, ...] = tuple(found)
     found_2: list[Fraction] = []
     for other in table._passes(waiting):
-        found_2.append(abs(_limited(_item(fighters, other).position - came_from)))
+        found_2.append(abs(_minus(_item(fighters, other).position, came_from)))
     for each_2 in table._passes(_sorted_by(waiting, found_2)):
         waiter = _item(fighters, each_2)
         foe = _item(fighters, place)
@@ -8881,7 +8932,7 @@ def _spring(
             ):
                 weapon = _held(table, waiter, _item(hands, 0))
                 met = (
-                    min(weapon.reach, abs(_limited(waiter.position - came_from)))
+                    min(weapon.reach, abs(_minus(waiter.position, came_from)))
                     if weapon.skill is _Skill_Melee
                     else Fraction(0)
                 )
@@ -8908,7 +8959,7 @@ def _bite(table: Table, weapon: Weapon, foe: Fighter, distance: Fraction) -> int
     table._steps += 1
     if weapon.tangle_area > 0:
         return 0 if len(foe.holds) > 0 else 12
-    full = _floor(_limited(2 * _average(weapon.damage)))
+    full = _floor(_times(2, _average(weapon.damage)))
     cramped = _too_close(table, weapon, distance) and not weapon.style.any_reach_when_grabbed
     return _higher(1, (_cramped_damage(table, full) if cramped else full) - 2 * foe.armor.hardness)
 
@@ -8937,9 +8988,7 @@ def _promise(table: Table, fighter: Fighter, weapon: Weapon, foe: Fighter) -> in
     distance = _gap(table, fighter, foe)
     if weapon.skill is _Skill_Melee:
         worth = _punch(table, fighter, weapon, foe, weapon.reach)
-        return (
-            worth // 4 if distance > _limited(_limited(fighter.speed + weapon.reach) + 1) else worth
-        )
+        return worth // 4 if distance > _plus(_limited(fighter.speed + weapon.reach), 1) else worth
     worth_2 = _punch(table, fighter, weapon, foe, Fraction(0))
     return worth_2 // 3 if weapon.capacity > 0 and distance <= 2 else worth_2
 
@@ -9028,7 +9077,7 @@ def _block_worth(table: Table, blow: Blow, hand: Hand) -> int:
     return _limited(
         _twelfths(table, bonus) * _lower(
             _threat(table, blow),
-            _higher(2 * guard.hardness, _floor(_limited(2 * _average(guard.block)))),
+            _higher(2 * guard.hardness, _floor(_times(2, _average(guard.block)))),
         )
     )
 
@@ -9313,7 +9362,7 @@ def _sensible_advance(table: Table, fighter: Fighter, foe: Fighter, most: Fracti
     table._steps += 1
     weapon = fighter.weapon if fighter.weapon.usable else Weapon.entries["Bare Hands"]
     best = Fraction(weapon.range) if weapon.skill is _Skill_Shoot else _span(table, fighter, weapon)
-    wanted = _limited(_gap(table, fighter, foe) - best)
+    wanted = _minus(_gap(table, fighter, foe), best)
     return min(most, wanted) if wanted > 0 else most
 
 
@@ -9424,8 +9473,8 @@ def _sensible_deed(
     if (
         wielded
         and _outreaches(table, fighter, nearest)
-        and distance > _limited(
-            _limited(_limited(fighter.speed * (fighter.actions - 1)) + weapon.reach) + 1
+        and distance > _plus(
+            _limited(_limited(fighter.speed * (fighter.actions - 1)) + weapon.reach), 1
         )
     ):
         return _Deed_Ready

@@ -26,6 +26,7 @@ from rulewright.emit.lines import block, branches
 from rulewright.emit.literals import literal
 from rulewright.emit.names import Locals, Names
 from rulewright.emit.places import Places
+from rulewright.emit.speed.bounds import is_within, may_overflow
 from rulewright.emit.speed.inlining import inlined
 from rulewright.emit.speed.loops import indexed_by, is_no_longer
 from rulewright.emit.types import annotation
@@ -35,7 +36,7 @@ _Slot = TypeVar("_Slot", model.Field, model.Variable)
 
 _LEVELS = {"or": OR, "and": AND, "+": SUM, "-": SUM, "*": PRODUCT}
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<", "in": "not in"}
-_SMALL_FACTOR = 1000
+_ON_FRACTIONS = {"+": "_plus", "-": "_minus", "*": "_times"}
 _MAKERS: dict[model.Type, str] = {INT: "int", NUMBER: "Fraction", model.DICE: "_flat"}
 
 
@@ -288,19 +289,20 @@ class ExpressionWriter:
             return self._compare(expr, operator)
         if operator == "/":
             return Python(f"_divide({self.operand(left, LOOSEST)}, {self.operand(right, LOOSEST)})")
+        if expr.type is NUMBER and not any(
+            model.is_int(model.bare(side).type) for side in (left, right)
+        ):
+            sides = ", ".join(self.operand(side, LOOSEST) for side in (left, right))
+            return Python(f"{_ON_FRACTIONS[operator]}({sides})")
         level = _LEVELS[operator]
         # Of two whole numbers one stays a Fraction, so that the result is one.
         first = self.write if _is_whole(left) and _is_whole(right) else self.operand
         text = f"{first(left, level)} {operator} {self.operand(right, level + (level > AND))}"
         if expr.type is model.TEXT or isinstance(expr.type, model.ListType):
             return Python(f"_short({text})")
-        return Python(f"_limited({text})") if self._may_overflow(expr) else Python(text, level)
-
-    def _may_overflow(self, expr: model.Binary) -> bool:
-        if expr.type is not INT:
-            return expr.type is NUMBER
-        grows = expr.operator == "*" and not (_is_small(expr.left) or _is_small(expr.right))
-        return grows or (self._strict and not _is_tame(expr))
+        return (
+            Python(f"_limited({text})") if may_overflow(expr, self._strict) else Python(text, level)
+        )
 
     def _in_range(self, value: Expr, bounds: model.Range) -> Python:
         ends = bounds.low, bounds.high
@@ -352,7 +354,7 @@ class ExpressionWriter:
             return Python(f"_some({self.write(value)})")
         if value.type is model.POOL:
             return self._total(value)
-        if isinstance(type_, model.IntRange) and _is_within(value, type_):
+        if isinstance(type_, model.IntRange) and is_within(value, type_):
             return self.fragment(value)
         if isinstance(type_, model.IntRange):
             bounds = f"{type_.low}, {type_.high}"
@@ -439,16 +441,6 @@ class ExpressionWriter:
         return Python(f"_statistic({', '.join([str(len(self._asked) - 1), *variables])})")
 
 
-def _is_within(value: Expr, bounds: model.IntRange) -> bool:
-    """Whether it has been held above the only bound, as a field that stops at one is."""
-    match value:
-        case model.Builtin(
-            function=model.Function.MAX, arguments=[model.Literal(value=int(least)), _]
-        ):
-            return bounds.high is None and least in bounds
-    return False
-
-
 def _is_whole(expr: Expr) -> bool:
     """Whether it is a `number` that `operand` writes as an int."""
     if expr.type is not NUMBER:
@@ -462,20 +454,3 @@ def _is_singleton(expr: Expr) -> bool:
     """None, or a value of an enum. A scale's value may equal an int."""
     is_enum = isinstance(expr.type, model.Enum) and not expr.type.is_scale
     return expr.type is model.NONE or (is_enum and isinstance(expr, model.Label))
-
-
-def _is_small(expr: Expr) -> bool:
-    expr = expr.const.value if isinstance(expr, model.ConstRef) else expr
-    return (
-        isinstance(expr, model.Literal)
-        and isinstance(expr.value, int)
-        and abs(expr.value) <= _SMALL_FACTOR
-    )
-
-
-def _is_tame(expr: Expr) -> bool:
-    """Whether this arithmetic is on small numbers alone."""
-    if isinstance(expr, model.Binary):
-        return _is_tame(expr.left) and _is_tame(expr.right)
-    ends = (expr.type.low, expr.type.high) if isinstance(expr.type, model.IntRange) else (None,)
-    return _is_small(expr) or all(end is not None and abs(end) <= _SMALL_FACTOR for end in ends)

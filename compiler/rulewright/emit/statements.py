@@ -12,6 +12,7 @@ from rulewright.emit.expressions import ExpressionWriter
 from rulewright.emit.fragments import ATOM, tuple_of
 from rulewright.emit.lines import block, branches
 from rulewright.emit.literals import literal
+from rulewright.emit.speed.bounds import may_grow
 from rulewright.emit.speed.inlining import is_at_hand
 from rulewright.emit.speed.loops import indexed_by, keeps_length, leading_comprehensions
 from rulewright.emit.types import annotation
@@ -28,7 +29,6 @@ _HARMLESS = (
     model.ListOf,
     model.Unary,
 )
-_SMALL_STEP = 2**32  # a loop can't add this often enough to pass the limit on integers
 
 
 class BodyWriter:
@@ -145,7 +145,7 @@ class BodyWriter:
         target, value = assign.target, assign.value
         text = self._writer.write(value)
         is_local = isinstance(target, model.Local)
-        if self._loops and is_local and _may_grow(value) and not text.startswith("_limited("):
+        if self._loops and is_local and may_grow(value) and not text.startswith("_limited("):
             text = f"_limited({text})"
         elif is_local and isinstance(value, model.Binary) and target.type is model.INT:
             write, operator = self._writer.write, value.operator
@@ -296,16 +296,6 @@ def _pair(pool: model.Expr) -> int | None:
         case model.Roll(dice=model.Dice(count=model.Literal(value=2), faces=range() as faces)):
             return len(faces)
     return None
-
-
-def _may_grow(expr: model.Expr) -> bool:
-    """Whether assigning this over and over could pass the limit on integers."""
-    if expr.type is not model.INT:
-        return False
-    match expr:
-        case model.Binary(operator="+" | "-", right=model.Literal(value=int(step))):
-            return abs(step) > _SMALL_STEP
-    return isinstance(expr, model.Binary | model.Call | model.Conditional)
 
 
 def _acts(expr: model.Expr) -> bool:

@@ -37,6 +37,7 @@ FILES = (
     "story",
     "board",
     "choices",
+    "throwing",
     "table",
     "encounters",
 )

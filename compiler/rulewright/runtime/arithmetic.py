@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from rulewright.runtime.limits import _LARGEST, _MOST_ITEMS, RuleError, _past_limit
@@ -39,7 +40,30 @@ def _short(items: _Sized) -> _Sized:
 def _divide(dividend: int | Fraction, divisor: int | Fraction) -> Fraction:
     if divisor == 0:
         raise RuleError(f"{dividend} can't be divided by zero.")
+    if type(dividend) is int and type(divisor) is int:
+        return _ratio(dividend, divisor)
     return _limited(Fraction(dividend, divisor))
+
+
+@lru_cache(maxsize=4096)
+def _ratio(top: int, bottom: int) -> Fraction:
+    """A game meets the same few fractions again and again, and each is slow to make."""
+    return _limited(Fraction(top, bottom))
+
+
+def _plus(first: int | Fraction, second: int | Fraction) -> Fraction:
+    (a, b), (c, d) = first.as_integer_ratio(), second.as_integer_ratio()
+    return _ratio(a * d + c * b, b * d)
+
+
+def _minus(first: int | Fraction, second: int | Fraction) -> Fraction:
+    (a, b), (c, d) = first.as_integer_ratio(), second.as_integer_ratio()
+    return _ratio(a * d - c * b, b * d)
+
+
+def _times(first: int | Fraction, second: int | Fraction) -> Fraction:
+    (a, b), (c, d) = first.as_integer_ratio(), second.as_integer_ratio()
+    return _ratio(a * c, b * d)
 
 
 def _remainder(dividend: int, divisor: int) -> int:

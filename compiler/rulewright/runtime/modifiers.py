@@ -74,6 +74,8 @@ class _Modifier(_Frozen):
 
     def _place(self) -> tuple[int, tuple[str, ...]]:
         """Where it goes among the modifiers of one value. No two may have the same place."""
+        if not self._labels:
+            return self._rank, ()
         labels = [getattr(self, attribute) for attribute in self._labels]
         return self._rank, tuple(json.dumps(_plain(label)) for label in labels)
 

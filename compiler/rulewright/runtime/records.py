@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from contextvars import ContextVar
+from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple, Self
 
 from rulewright.runtime.accepting import _UNSET, _accept
@@ -134,11 +135,13 @@ class _Record(_Frozen):
         """Finish building a value from what a Python program gave."""
         _spend(_VALUE_WORK)
         _set(self, "__class__", self._draft)
-        for field in self._fields():
-            value = given[field.attribute]
-            if value is not _UNSET:
-                value = _accept(value, field.shape, field.name)
-            setattr(self, field.written or field.attribute, value)
+        for attribute, name, shape, written in self._fields():
+            value = given[attribute]
+            # Most are defaults, and need no more than a look.
+            is_plain = type(value) is shape and (shape is bool or not value)
+            if not is_plain and value is not _UNSET:
+                value = _accept(value, shape, name)
+            setattr(self, written or attribute, value)
         self.name = _accept(given["name"], str, "name")
         try:
             errata = tuple(sorted(dict(given["errata"]).items()))
@@ -177,7 +180,7 @@ class _Record(_Frozen):
         """A field's final value, from its written or default one."""
         if attribute not in self._extras.changers:
             return value
-        field = next(field for field in self._fields() if field.attribute == attribute)
+        field = _field_of(self._kind, attribute)
         changed = _Tally(self, attribute).applied_to(value, field.name)
         return _accept(changed, field.shape, field.name)
 
@@ -355,6 +358,11 @@ class _Record(_Frozen):
         if self.modifiers:
             fields.append(f"modifiers={list(self.modifiers)}")
         return f"{type(self).__name__}({', '.join([f'name={self.name!r}', *fields])})"
+
+
+@lru_cache(maxsize=1024)
+def _field_of(kind: type[_Record], attribute: str) -> _Field:
+    return next(field for field in kind._fields() if field.attribute == attribute)
 
 
 def _read_saved(saved: Any, what: str) -> Mapping[str, Any]:

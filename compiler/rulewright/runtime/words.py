@@ -16,11 +16,13 @@ from rulewright.runtime.work import (
 
 
 def _show(value: object) -> str:
+    if type(value) is int:
+        return str(value)
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, Pool):
         return str(value.total)
-    if isinstance(value, tuple | list | range):
+    if isinstance(value, (tuple, list, range)):
         _spend(_PART_WORK * (1 + len(value)))
         items = (f"[{_show(item)}]" if isinstance(item, tuple) else _show(item) for item in value)
         return _weighed(", ".join(items)) or "nothing"
@@ -36,7 +38,7 @@ def _plain(value: Any, saving: bool = False) -> Any:
         return str(value)
     if isinstance(value, Pool):
         return {"dice": str(value._dice), "faces": list(value.faces), "total": value.total}
-    if isinstance(value, tuple | list | range):
+    if isinstance(value, (tuple, list, range)):
         _spend(_PART_WORK * (1 + len(value)))
         return [_plain(item, saving) for item in value]
     return value._as_json(saving) if hasattr(value, "_as_json") else value
