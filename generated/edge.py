@@ -173,6 +173,7 @@ _BILL_SIZE = 100_000
 _ACCOUNT = "<work>"
 
 _unbilled = 0
+_billed = 0  # in all calls
 _last_stored: object = None
 
 
@@ -193,8 +194,9 @@ def _bill() -> None:
     Derived values and conditions run with no table to count on, so the account is kept in that
     call's frame. It ends with the call, each thread has its own, and opening one costs nothing.
     """
-    global _unbilled
+    global _billed, _unbilled
     work, _unbilled = _unbilled, 0
+    _billed += work
     call = frame = _getframe()
     while frame.f_back and frame.f_code is not _apart.__code__:
         call = frame if frame.f_globals.get("_spend") is _spend else call
@@ -205,6 +207,11 @@ def _bill() -> None:
         _unbilled = _BILL_SIZE  # a call that carries on is stopped again at once
         what = "The rule has made, copied or compared too many items and dice"
         raise _Overworked(f"{what}; the limit is {_MOST_WORK:,} units of work.")
+
+
+def _work_done() -> int:
+    """A running total, by which a caller can weigh its own calls."""
+    return _billed + _unbilled
 
 
 def _apart(work: Callable[[], _T]) -> _T:

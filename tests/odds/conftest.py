@@ -17,6 +17,7 @@ def brawl():
 @pytest.fixture
 def little_work(monkeypatch):
     """So that the fallbacks are reached at once."""
-    monkeypatch.setattr("rulewright.probability.methods.WORK", 5_000)
-    monkeypatch.setattr("rulewright.probability.chance_and_mean.WORK", 5_000)
+    for module in ("methods", "chance_and_mean"):
+        for name in ("WORK", "NUMERIC_WORK"):
+            monkeypatch.setattr(f"rulewright.probability.{module}.{name}", 6_000)
     monkeypatch.setattr("rulewright.probability.simulation._STEPS_IN_ALL", 50_000)

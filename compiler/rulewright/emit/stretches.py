@@ -2,23 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from rulewright import model
+from rulewright.emit.context import Context
 from rulewright.emit.expressions import ExpressionWriter
+from rulewright.emit.fragments import Python
 from rulewright.emit.names import Locals
 from rulewright.emit.statements import BodyWriter
 
 # The lines of a statement that the caller writes itself, or None to leave it to the emitter.
 Exits = Callable[[model.Statement], "list[str] | None"]
+Known = Mapping[model.Expr, model.Variable]
 
 
 class StretchWriter(BodyWriter):
-    """Any variable may be read after the stretch, so each has a name and holds its whole value."""
+    """Any variable may be read after the stretch, so each has a name and holds its whole value.
 
-    def __init__(self, writer: ExpressionWriter, exits: Exits, in_loop: bool) -> None:
-        writer.locals = _AnyLocals(writer.names)
-        super().__init__(writer, ())
+    The caller has already worked out the `known` expressions, into those variables.
+    """
+
+    def __init__(
+        self, context: Context, exits: Exits, known: Known, in_loop: bool, strict: bool
+    ) -> None:
+        self.expressions = _KnowingWriter(context, known, strict)
+        super().__init__(self.expressions, ())
         self._exits = exits
         self._loops = in_loop
 
@@ -37,6 +45,18 @@ class StretchWriter(BodyWriter):
     def _for(self, loop: model.For) -> list[str]:
         name, items = self._writer.locals.of(loop.variable), self._writer.sequence(loop.items)
         return self._loop(f"for {name} in {items}:", loop.body)
+
+
+class _KnowingWriter(ExpressionWriter):
+    def __init__(self, context: Context, known: Known, strict: bool) -> None:
+        super().__init__(context.names, context.odds, context.places, strict)
+        self.locals = _AnyLocals(context.names)
+        self._known = known
+
+    def fragment(self, expr: model.Expr) -> Python:
+        if variable := self._known.get(expr):
+            return Python(self.locals.of(variable))
+        return super().fragment(expr)
 
 
 class _AnyLocals(Locals):

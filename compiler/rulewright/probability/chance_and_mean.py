@@ -10,7 +10,7 @@ from fractions import Fraction
 
 from rulewright import model
 from rulewright.load import Program
-from rulewright.probability.methods import WORK, distribution, study_of
+from rulewright.probability.methods import NUMERIC_WORK, WORK, distribution, study_of
 from rulewright.probability.report.numbers import percent
 from rulewright.probability.result import Distribution
 from rulewright.runtime import RuleError
@@ -53,7 +53,7 @@ def statistic(
         study = study_of(program)
         found = study.attempt(odds.value, bindings, {}, "exact", WORK)
         if found is None and _is_rounded(program.ruleset, odds):
-            found = study.attempt(odds.value, bindings, {}, "numeric", WORK)
+            found = study.attempt(odds.value, bindings, {}, "numeric", NUMERIC_WORK)
             found = found if found and found.unresolved < _UNSEEN else None
     if found is None:
         raise RuleError(

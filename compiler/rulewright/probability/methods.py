@@ -10,7 +10,8 @@ from typing import NamedTuple
 from rulewright import model
 from rulewright.load import Program
 from rulewright.probability.ir.demand import ALL
-from rulewright.probability.ir.spread import Budget, Loss, Spread, TooMuchWork
+from rulewright.probability.ir.open_numbers import Cap, Undecided, is_open
+from rulewright.probability.ir.spread import Budget, Loss, NeedsWholePools, Spread, TooMuchWork
 from rulewright.probability.planning.planner import Planner
 from rulewright.probability.planning.reach import Reach
 from rulewright.probability.result import (
@@ -22,14 +23,16 @@ from rulewright.probability.result import (
     in_order,
     likeliest_first,
 )
-from rulewright.probability.running.engine import Engine
+from rulewright.probability.running.engine import Engine, EngineTable
 from rulewright.probability.running.segments import Workshop
 from rulewright.probability.simulation import Progress, simulate
-from rulewright.probability.steady_table import SteadyTable
 from rulewright.runtime import RuleError
 
-WORK = 400_000  # for each of the exact and the numeric method: a few seconds
+WORK = 4_000_000  # for the exact method: about as long as a simulation takes
+NUMERIC_WORK = 600_000
 _MORE_IF_FORCED = 10
+_FIRST_CAP = 12
+_MOST_CAPS = 5
 _MOST_UNRESOLVED = 1e-4  # past this, a simulation is likely to say more
 
 
@@ -57,9 +60,10 @@ def distribution(
     found = None
     if method is None:
         found = study.attempt(value, bindings, choices, "exact", WORK)
-        found = found or study.attempt(value, bindings, choices, "numeric", WORK)
+        found = found or study.attempt(value, bindings, choices, "numeric", NUMERIC_WORK)
     elif method != "simulated":
-        found = study.attempt(value, bindings, choices, method, WORK * _MORE_IF_FORCED)
+        work = _MORE_IF_FORCED * (WORK if method == "exact" else NUMERIC_WORK)
+        found = study.attempt(value, bindings, choices, method, work)
         if found is None or not (found.outcomes or found.failures or found.endless):
             raise RuleError(f"These odds are too much work for the {method} method.")
     if found is None or (method is None and found.unresolved > _MOST_UNRESOLVED):
@@ -84,8 +88,7 @@ class Study:
     def __init__(self, program: Program) -> None:
         self._program = program
         self._reach = Reach(program)
-        self._plain = Planner(frozenset(), None)
-        self._planners = {frozenset[model.Modifier](): self._plain}
+        self._planners: dict[tuple[frozenset[model.Modifier], bool], Planner] = {}
         self._idle: list[Workshop] = []  # one question may ask another, or come from a thread
         self._questions: dict[model.Expr, _Question] = {}
 
@@ -102,20 +105,63 @@ class Study:
         method: Method,
         work: int,
     ) -> Distribution | None:
-        modifiers = self._reach.modifiers(expr, bindings.values())
-        if modifiers not in self._planners:
-            self._planners[modifiers] = Planner(modifiers, self._plain)
+        """It first tries heaps, and a cap on what is open-ended. Either may prove wanting."""
+        budget, heaps, exact = Budget(work), True, method == "exact"
+        caps = [Cap(_FIRST_CAP)] if exact else []
+        while True:
+            cap, table = caps[-1] if caps else None, EngineTable(choices, budget)
+            try:
+                spread = self._run(expr, bindings, table, budget, heaps, exact, cap)
+                return _from_spread(spread, method, table.defaulted)
+            except NeedsWholePools:
+                heaps = False
+            except (TooMuchWork, RecursionError):
+                return None
+            except Undecided:
+                assert cap
+                if cap.shortfall and len(caps) < _MOST_CAPS:
+                    caps.append(Cap(cap.limit + max(cap.shortfall, cap.limit // 2)))
+                elif cap.unending:
+                    return None
+                else:
+                    caps = []
+
+    def _run(
+        self,
+        expr: model.Expr,
+        bindings: Mapping[model.Variable, object],
+        table: EngineTable,
+        budget: Budget,
+        heaps: bool,
+        exact: bool,
+        cap: Cap | None,
+    ) -> Spread:
+        plan = self._planner(self._reach.modifiers(expr, bindings.values()), heaps).plan(expr, ALL)
         workshop = self._idle.pop() if self._idle else Workshop(self._program)
-        engine = Engine(workshop, SteadyTable(choices), Budget(work), method == "exact")
         try:
-            plan = self._planners[modifiers].plan(expr, ALL)
+            engine = Engine(workshop, table, budget, exact, cap)
             spread = engine.run(plan, tuple(bindings[each] for each in plan.routine.parameters))
-        except (TooMuchWork, RecursionError):
-            return None
+        except TypeError:
+            if cap and cap.reached:  # such as `Fraction`, which takes nothing but real numbers
+                raise Undecided from None
+            raise
         finally:
             workshop.keys.forget()
             self._idle.append(workshop)
-        return _from_spread(spread, method)
+            budget.release()
+        if cap and cap.reached:
+            if any(is_open(values) for values, _ in spread.outcomes):
+                raise Undecided
+            if self._reach.compares_wholes(expr, bindings.values()):
+                cap.shortfall = 0
+                raise Undecided
+        return spread
+
+    def _planner(self, modifiers: frozenset[model.Modifier], heaps: bool) -> Planner:
+        if (modifiers, heaps) not in self._planners:
+            shared = self._planner(frozenset(), heaps) if modifiers else None
+            self._planners[modifiers, heaps] = Planner(modifiers, shared, heaps)
+        return self._planners[modifiers, heaps]
 
 
 @lru_cache(maxsize=4)
@@ -153,7 +199,7 @@ def _is_simple(type_: model.Type) -> bool:
     return plain or isinstance(inner, model.Enum) or type_ is model.POOL
 
 
-def _from_spread(spread: Spread, method: Method) -> Distribution:
+def _from_spread(spread: Spread, method: Method, defaulted: set[str]) -> Distribution:
     def share(weight: int) -> Fraction | float:
         return Fraction(weight, spread.denominator) if method == "exact" else float(weight)
 
@@ -165,4 +211,5 @@ def _from_spread(spread: Spread, method: Method) -> Distribution:
         likeliest_first({why: share(n) for why, n in losses.items() if isinstance(why, str)}),
         endless=share(losses.get(Loss.ENDLESS, 0)),
         unresolved=share(losses.get(Loss.CUT_OFF, 0)),
+        defaults=tuple(sorted(defaulted)),
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cached_property
 from itertools import accumulate
 from math import sqrt
 from typing import Any, Literal
@@ -34,8 +35,9 @@ class Distribution:
     seed: int | None = None
     # A record's outcomes are tuples of its simple fields. These are the odds of each alone.
     fields: Mapping[str, Distribution] = field(default_factory=dict)
+    defaults: tuple[str, ...] = ()  # the choices that nobody answered, and that took their defaults
 
-    @property
+    @cached_property
     def mean(self) -> Probability | None:
         """Of the outcomes, if they are numbers; true counts as 1."""
         if not self.outcomes or not all(isinstance(v, int | Fraction) for v in self.outcomes):

@@ -16,7 +16,7 @@ from rulewright.probability.result import Distribution, in_order, likeliest_firs
 from rulewright.probability.steady_table import SteadyTable
 from rulewright.runtime import RuleError
 from rulewright.runtime.limits import _MOST_STEPS
-from rulewright.runtime.work import _Overworked
+from rulewright.runtime.work import _Overworked, _work_done
 from rulewright.workers import Workers
 
 Progress = Callable[[int, int], None]  # is told the trials done, and how many there are in all
@@ -27,6 +27,9 @@ _USUAL_TRIALS = (100_000, 50_000, 20_000, 10_000, 5_000, 2_000, 1_000, 500, 200)
 _STEPS_IN_ALL = 10_000_000
 _STEPS_IN_A_TRIAL = 100_000
 _THROWS_TO_A_STEP = 4
+_WORK_IN_ALL = 200_000_000  # of the runtime's count, which sees many dice and long lists
+_WORK_OF_AN_ITEM = 40  # in an outcome, which is kept
+_LONGEST_OUTCOME = 100
 
 
 class _Counts(NamedTuple):
@@ -34,6 +37,7 @@ class _Counts(NamedTuple):
     failures: Counter[str]
     cut_off: int
     steps: int
+    defaulted: set[str]
 
 
 class _CountingRandom(Random):
@@ -80,7 +84,31 @@ class _Game:
                     failures[str(error)] += 1
             steps += table._steps - start + 1
         steps += getattr(rng, "throws", 0) // _THROWS_TO_A_STEP
-        return _Counts(list(outcomes.items()), failures, cut_off, steps)
+        return _Counts(list(outcomes.items()), failures, cut_off, steps, table.defaulted)
+
+    def most_trials(self) -> float:
+        """That are affordable, to judge by a few. Raises `RuleError` if it is hopeless."""
+        start, outcomes = _work_done(), []
+        for done in range(1, _FIRST_BATCH + 1):
+            outcomes += [value for value, _ in self.batch((-done, 1)).outcomes]
+            items = sum(map(_items_in, outcomes))
+            work = _work_done() - start + _WORK_OF_AN_ITEM * items + 1
+            if work > _WORK_IN_ALL / _FIRST_BATCH:
+                break
+        if items > _LONGEST_OUTCOME * done and len(set(outcomes)) == len(outcomes):
+            raise RuleError(
+                "There are too many outcomes to list, and each is a long list. "
+                "Ask for one thing about it, such as its `sum`, `max` or `len`."
+            )
+        if (most := _WORK_IN_ALL * done / work) * 2 < _USUAL_TRIALS[-1]:
+            raise RuleError(
+                "These odds are too much work even to simulate. `--trials` forces a few."
+            )
+        return most
+
+
+def _items_in(value: object) -> int:
+    return len(value) + sum(map(_items_in, value)) if isinstance(value, tuple) else 0
 
 
 def simulate(
@@ -95,9 +123,10 @@ def simulate(
     """Without `trials`, a long rule gets fewer than a short one."""
     game = _Game(program, expr, bindings, choices, seed)
     done = min(_FIRST_BATCH, trials or _FIRST_BATCH)
+    most = trials or game.most_trials()
     batches = [game.batch((0, done))]
     if trials is None:
-        affordable = _STEPS_IN_ALL * done // batches[0].steps
+        affordable = min(most, _STEPS_IN_ALL * done // batches[0].steps)
         trials = next((each for each in _USUAL_TRIALS if each <= affordable), _USUAL_TRIALS[-1])
     size = -(-trials // _BATCHES)
     sizes = [min(size, trials - start) for start in range(done, trials, size)]
@@ -117,4 +146,5 @@ def simulate(
         unresolved=sum(batch.cut_off for batch in batches) / trials,
         trials=trials,
         seed=seed,
+        defaults=tuple(sorted({name for batch in batches for name in batch.defaulted})),
     )

@@ -15,11 +15,12 @@ _T = TypeVar("_T")
 class SteadyTable(Table):
     """It never works out a prompt, which may read values that the engine has let go stale."""
 
-    __slots__ = ("_given",)
+    __slots__ = ("_given", "defaulted")
 
     def __init__(self, answers: Mapping[str, object], rng: Random | None = None) -> None:
         super().__init__(rng=rng)
         self._given = answers
+        self.defaulted: set[str] = set()  # the choices that had several options, and no answer
 
     def _choose(
         self,
@@ -31,6 +32,9 @@ class SteadyTable(Table):
         advice: _Advice | None = None,
     ) -> _T:
         usual = super()._choose(name, by, options, default, prompt)
-        if name not in self._given or len(options) == 1:
+        if not options[1:2]:
+            return usual
+        if name not in self._given:
+            self.defaulted.add(name)
             return usual
         return options[_Choice(name, by, options, default, "").place_of(self._given[name])]

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from math import lcm, prod
+from itertools import repeat
+from math import lcm, perm, prod
 
 from rulewright.model import Function
 from rulewright.probability.ir.spread import Budget, Spread, Values, require_printable
 from rulewright.runtime import RuleError, Table
+from rulewright.runtime.pools import _chances
 
-_METHODS = {Function.PICK: "_pick", Function.DRAW: "_draw", Function.EXPLODE_POOL: "_explode"}
+_FEW_CARDS = 20  # so many have too many orders already
 
 
 class _Replaying(Table):
@@ -28,10 +30,21 @@ class _Replaying(Table):
 
 
 def called(function: Function, operands: Values, budget: Budget) -> Spread:
-    return replayed(lambda table: getattr(table, _METHODS[function])(*operands), budget)
+    """A `pick` or a `draw`."""
+    items, *others = operands
+    if function is Function.DRAW:
+        budget.hold(min(perm(len(items), min(max(0, others[0]), _FEW_CARDS)), 2**62))
+        return replayed(lambda table: (table._draw(items, *others),), budget)
+    weights = others[0] if others else None
+    try:
+        whole = _chances(items, weights)
+    except RuleError as error:
+        return Spread([], [(str(error), 1)], 1)
+    pairs = zip(items, weights or repeat(1), strict=False)
+    return Spread([((item,), weight) for item, weight in pairs if weight], [], whole)
 
 
-def replayed(throw: Callable[[Table], object], budget: Budget) -> Spread:
+def replayed(throw: Callable[[Table], Values], budget: Budget) -> Spread:
     table = _Replaying()
     path, results, failures = table.path, [], []
     while True:
@@ -40,7 +53,8 @@ def replayed(throw: Callable[[Table], object], budget: Budget) -> Spread:
             results.append((throw(table), prod(sides for _, sides in path)))
         except RuleError as error:
             failures.append((str(error), prod(sides for _, sides in path)))
-        budget.spend(1 + len(path))
+        budget.spend(3 + 2 * len(path))
+        budget.hold(len(results) * (1 + len(path) / 20))
         while path and path[-1][0] + 1 == path[-1][1]:
             path.pop()
         if not path:
@@ -48,5 +62,5 @@ def replayed(throw: Callable[[Table], object], budget: Budget) -> Spread:
         path[-1][0] += 1
     whole = lcm(*{ways for _, ways in (*results, *failures)})
     require_printable(whole)
-    outcomes = [((result,), whole // ways) for result, ways in results]
+    outcomes = [(result, whole // ways) for result, ways in results]
     return Spread(outcomes, [(message, whole // ways) for message, ways in failures], whole)

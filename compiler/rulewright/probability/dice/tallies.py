@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterator, Sequence
-from itertools import product
+from itertools import groupby, product
 from math import comb, prod
 from typing import Any, NamedTuple
 
 from rulewright.probability.dice.sums import Weights
-from rulewright.probability.ir.spread import Budget
+from rulewright.probability.ir.spread import Budget, Values
 
 Faces = tuple[int, ...]
 # How many dice of each group show a face, how many in all, how many are left, and in how many ways.
@@ -29,91 +29,150 @@ class Tally(NamedTuple):
     start: int
     stop: int
     faces: Container[int]
+    top: int | None = None
+
+
+class Tallied(NamedTuple):
+    answers: Values
+    weight: int
+    deals: Any  # one way to those answers: a face, how many of each group show it, and so on
+
+    def faces(self) -> Faces:
+        runs, deals = [], self.deals
+        while deals:
+            faces, taken, deals = deals
+            runs += [(at, face) for at, face in enumerate(faces) for _ in range(taken[at])]
+        return tuple([face for _, face in sorted(runs)])
+
+
+def _largest(sets: Values, more: Any, top: int | None) -> Values:
+    return tuple(sorted((*sets, more), reverse=True)[:top])
 
 
 # What each is at first, and what it becomes when so many more dice show a face.
-_FOLDS: dict[str, tuple[Any, Callable[[Any, int, int], Any]]] = {
-    "total": (0, lambda total, face, dice: total + face * dice),
-    "count": (0, lambda count, face, dice: count + dice),
-    "doubles": (False, lambda found, face, dice: found or dice > 1),
-    "sets": ((), lambda sizes, face, dice: tuple(sorted((*sizes, dice)))),
-    "values": ((), lambda runs, face, dice: (*runs, (face, dice))),
+_FOLDS: dict[str, tuple[Any, Callable[[Any, int, int, int | None], Any]]] = {
+    "total": (0, lambda total, face, dice, top: total + face * dice),
+    "count": (0, lambda count, face, dice, top: count + dice),
+    "size": (0, lambda count, face, dice, top: count + dice),
+    "doubles": (False, lambda found, face, dice, top: found or dice > 1),
+    "sets": ((), lambda sets, face, dice, top: _largest(sets, dice, top)),
+    "set_faces": ((), lambda sets, face, dice, top: _largest(sets, (dice, face), top)),
+    "values": ((), lambda runs, face, dice, top: (*runs, (face, dice))),
 }
 
 
-def tallied(
-    groups: Sequence[Group], tallies: Sequence[Tally], budget: Budget
-) -> Iterator[tuple[Faces, int]]:
-    """One throw for each set of answers, with the weight of all that give those answers.
+def tallied(groups: Sequence[Group], tallies: Sequence[Tally], budget: Budget) -> list[Tallied]:
+    """Each set of answers, with the weight of all the throws that give it.
 
     A tally of the `bag` keeps apart any throws that differ in more than order.
     """
+    size, counts = sum(group.count for group in groups), tuple(group.count for group in groups)
     bag = any(tally.about == "bag" for tally in tallies)
-    if all(
-        tally.about == "count" and tally.stop - tally.start == _size(groups) for tally in tallies
-    ):
+    if all(tally.about == "count" and tally.stop - tally.start == size for tally in tallies):
         groups = [Group(_coarse(group.die, tallies), group.count) for group in groups]
-    size, counts = _size(groups), tuple(group.count for group in groups)
+    elif bag or any(
+        tally.about == "values" and tally.stop - tally.start == size for tally in tallies
+    ):
+        bags = max((comb(len(die) + count - 1, count) for die, count in groups), default=0)
+        budget.hold(min(bags, 2**62))
+    # It deals from the end that the questions are nearer to, and stops once it is past them all.
+    rising = size - min((t.start for t in tallies), default=0) < max(
+        (t.stop for t in tallies), default=0
+    )
+    if rising:
+        tallies = [t._replace(start=size - t.stop, stop=size - t.start) for t in tallies]
+    enough = size if bag else max((tally.stop for tally in tallies), default=size)
     first = () if bag else tuple(_FOLDS[tally.about][0] for tally in tallies)
     # From the dice left in each group and the answers so far, to a weight and one way there.
     states: dict[tuple[Faces, Any], list[Any]] = {(counts, first): [1, ()]}
-    finished: dict[tuple[Faces, Any], list[Any]] = {}
-    lowest = [min(group.die) for group in groups]
-    for face in sorted({face for group in groups for face in group.die}, reverse=True):
+    finished: dict[Any, list[Any]] = {}
+    last = [(max if rising else min)(group.die) for group in groups]
+    beyond = [sum(group.die.values()) for group in groups]  # the weight of the faces to come
+    for face in sorted({face for group in groups for face in group.die}, reverse=not rising):
+        beyond = [ways - group.die.get(face, 0) for ways, group in zip(beyond, groups, strict=True)]
         deals: dict[Faces, list[_Deal]] = {}
+        answered: dict[tuple[Any, int, int], Any] = {}
         following: dict[tuple[Faces, Any], list[Any]] = {}
-        for (left, answers), (weight, dealt) in states.items():
+        shown = (face,) * len(groups)
+        for (left, answers), (weight, path) in states.items():
             if left not in deals:
-                deals[left] = _deals(groups, lowest, face, left, budget)
-            budget.spend(len(deals[left]))
+                deals[left] = _deals(groups, beyond, face, left, enough - size + sum(left), budget)
+            budget.spend(len(deals[left]) / 2)
             placed = size - sum(left)
             for taken, dice, rest, ways in deals[left]:
-                path, new, end = dealt, answers, placed + dice
-                if dice:
-                    path = (*dealt, (face, taken))
-                    new = path if bag else _answered(answers, tallies, face, placed, end)
-                into = finished if end == size else following
-                into.setdefault((rest, new), [0, path])[0] += weight * ways
+                new = answers
+                if dice and bag:
+                    new = (*answers, (face, taken))
+                elif dice and (new := answered.get(key := (answers, placed, dice))) is None:
+                    new = answered[key] = _answered(answers, tallies, face, placed, placed + dice)
+                if placed + dice < enough:
+                    if state := following.get((rest, new)):
+                        state[0] += weight * ways
+                    else:
+                        following[rest, new] = [
+                            weight * ways,
+                            (shown, taken, path) if dice else path,
+                        ]
+                elif state := finished.get(new):
+                    state[0] += weight * ways
+                else:
+                    finished[new] = [weight * ways, (shown, taken, (last, rest, path))]
+            budget.hold(len(following) + len(finished))
         states = following
-    for weight, path in (finished or states).values():
-        yield tuple([f for at in range(len(groups)) for f, n in path for _ in range(n[at])]), weight
+    if not groups:
+        return [Tallied(first, 1, ())]
+    return [Tallied(answers, *state) for answers, state in finished.items()]
+
+
+def answers_of(faces: Faces, tallies: Sequence[Tally]) -> Values:
+    answers, placed = tuple(_FOLDS[tally.about][0] for tally in tallies), 0
+    for face, run in groupby(sorted(faces, reverse=True)):
+        answers = _answered(answers, tallies, face, placed, placed := placed + len(list(run)))
+    return answers
 
 
 def _answered(answers: Any, tallies: Sequence[Tally], face: int, first: int, end: int) -> Any:
     """The answers, once the dice from `first` up to `end` are known to show this face."""
     new = list(answers)
-    for at, (about, start, stop, faces) in enumerate(tallies):
+    for at, (about, start, stop, faces, top) in enumerate(tallies):
         dice = (end if end < stop else stop) - (first if first > start else start)
         if dice > 0 and (about != "count" or face in faces):
-            new[at] = _FOLDS[about][1](new[at], face, dice)
+            new[at] = _FOLDS[about][1](new[at], face, dice, top)
     return tuple(new)
 
 
 def ordered(groups: Sequence[Group], budget: Budget) -> Iterator[tuple[Faces, int]]:
     """Every throw, for a rule that cares which die shows what."""
-    budget.spend(min(prod(len(group.die) ** group.count for group in groups), 2**62))
+    budget.hold(throws := min(prod(len(group.die) ** group.count for group in groups), 2**62))
+    budget.spend(throws)
     for throw in product(*(group.die.items() for group in groups for _ in range(group.count))):
         yield tuple([face for face, _ in throw]), prod([ways for _, ways in throw])
 
 
 def _deals(
-    groups: Sequence[Group], lowest: Sequence[int], face: int, left: Faces, budget: Budget
+    groups: Sequence[Group],
+    beyond: Sequence[int],
+    face: int,
+    left: Faces,
+    enough: int,
+    budget: Budget,
 ) -> list[_Deal]:
+    """Deals of `enough` dice all end the tally alike, so one stands for them."""
     deals: list[_Deal] = [((), 0, (), 1)]
-    for (die, _), last, held in zip(groups, lowest, left, strict=True):
+    for (die, _), later, held in zip(groups, beyond, left, strict=True):
         ways = die.get(face, 0)
-        amounts = [held] if face == last else range(held + 1 if ways else 1)
-        budget.spend(len(deals) * len(amounts) / 2)
+        amounts = range(held + 1 if ways else 1) if later else [held]
+        budget.spend(len(deals) * len(amounts) / 3)
         deals = [
             ((*taken, n), dice + n, (*rest, held - n), so_far * comb(held, n) * ways**n)
             for taken, dice, rest, so_far in deals
             for n in amounts
         ]
+    ending = [deal for deal in deals if deal[1] >= enough]
+    if ending and enough < sum(left):
+        weight = sum([ways * prod(map(pow, beyond, rest)) for _, _, rest, ways in ending])
+        return [*(deal for deal in deals if deal[1] < enough), (*ending[0][:3], weight)]
     return deals
-
-
-def _size(groups: Sequence[Group]) -> int:
-    return sum(group.count for group in groups)
 
 
 def _coarse(die: Weights, tallies: Sequence[Tally]) -> Weights:
@@ -121,6 +180,6 @@ def _coarse(die: Weights, tallies: Sequence[Tally]) -> Weights:
     standing_in: dict[tuple[bool, ...], int] = {}
     merged: dict[int, int] = {}
     for face, ways in die.items():
-        face = standing_in.setdefault(tuple(face in tally.faces for tally in tallies), face)
+        face = standing_in.setdefault(tuple([face in tally.faces for tally in tallies]), face)
         merged[face] = merged.get(face, 0) + ways
     return merged

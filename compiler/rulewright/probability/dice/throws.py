@@ -1,121 +1,339 @@
-"""The outcomes of a roll or a reroll: one pool for each set of answers to what is asked of it.
+"""The outcomes of a throw: each set of answers to what is asked of it, or a pool that gives them.
 
 That pool gives the right answers, but in other respects need not be one that could be thrown.
 """
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from itertools import groupby
-from math import prod
+from math import ceil, log, prod
 from typing import Any
 
-from rulewright import model
-from rulewright.probability.dice import sums
+from rulewright.model import Function
+from rulewright.probability.dice import looks, sums
+from rulewright.probability.dice.heaps import Heap
 from rulewright.probability.dice.replaying import replayed
-from rulewright.probability.dice.tallies import Faces, Group, Tally, ordered, tallied
-from rulewright.probability.ir.demand import Question
+from rulewright.probability.dice.tallies import Faces, Group, Tally, answers_of, ordered, tallied
+from rulewright.probability.ir.demand import Keep, Question
+from rulewright.probability.ir.open_numbers import Cap
 from rulewright.probability.ir.plans import Throw
-from rulewright.probability.ir.spread import Budget, Spread, Values, certain, require_printable
+from rulewright.probability.ir.spread import (
+    Budget,
+    Loss,
+    Spread,
+    Values,
+    certain,
+    require_printable,
+)
 from rulewright.runtime import Dice, Pool, RuleError, Table
-from rulewright.runtime.dice import _Die
-from rulewright.runtime.pools import _keep
+from rulewright.runtime.dice import _Die, _limit_explosions
+from rulewright.runtime.pools import _drop, _keep
 
-_COST_OF_A_THROW = 4
+_COST_OF_A_THROW = 8
+_HIGHEST = Function.KEEP_HIGHEST, Function.DROP_LOWEST, Function.HIGHEST
+_DROPS = Function.DROP_HIGHEST, Function.DROP_LOWEST
+_ADDITIVE = "total", "count", "size"
+_DEEP = 4  # a die that explodes less often than this has few totals anyway
+_UNSEEN = 1e-13  # the numeric method follows an explosion until it is less likely than this
 
 
-def thrown(throw: Throw, operands: Values, budget: Budget) -> Spread:
-    split = len(operands) - len(throw.arguments)
-    given = dict(zip(throw.arguments, operands[split:], strict=True))
-    dice: Dice = operands[0]._dice if isinstance(operands[0], Pool) else operands[0]
-    keep = throw.keep and (given[throw.keep[1]], throw.keep[0])
-    if keep and keep[0] < 0:
-        try:
-            _keep(Pool((), 0, dice), *keep)
-        except RuleError as error:
-            return Spread([], [(str(error), 1)], 1)
-    if throw.demand is None:
-        return certain(0 if throw.totalled else Pool((), 0, dice))
-    if any(die.apart for _, die in dice._groups):
+def thrown(throw: Throw, operands: Values, budget: Budget, cap: Cap | None, exact: bool) -> Spread:
+    try:
+        return _Thrower(throw, operands, budget).spread(cap, exact)
+    except RuleError as error:
+        return Spread([], [(str(error), 1)], 1)
 
-        def play(table: Table) -> object:
-            pool = operands[0] if isinstance(operands[0], Pool) else table._roll(dice)
-            pool = table._reroll(pool, *operands[1:split]) if throw.reroll else pool
-            pool = _keep(pool, *keep) if keep else pool
-            return pool.total if throw.totalled else pool
 
-        return replayed(play, budget)
-    if isinstance(operands[0], Pool):
-        groups = _rerolled(*operands[:split])
-    elif throw.reroll:
-        groups = [Group(_twice(_weights(die), operands[1]), count) for count, die in dice._groups]
-    else:
-        groups = [Group(_weights(die), count) for count, die in dice._groups]
-    denominator = prod(sum(die.values()) ** count for die, count in groups)
-    require_printable(denominator)
-    budget.spend(_COST_OF_A_THROW * (1 + len(groups)))
-    size, bonus = sum(group.count for group in groups), dice._bonus
-    throws: Iterable[tuple[Faces, int]]
-    if not isinstance(throw.demand, frozenset):
-        throws = ordered(groups, budget)
-    else:
-        asked = [_tally(q, size, given) for q, _ in throw.demand if q.about != "size"]
-        tallies = list(dict.fromkeys(asked))
-        if (totals := _totals(groups, size, tallies, budget)) is None:
-            throws = tallied(groups, tallies, budget)
-        elif throw.totalled:
-            return Spread([((n + bonus,), ways) for n, ways in totals.items()], [], denominator)
+class _Thrower:
+    def __init__(self, throw: Throw, operands: Values, budget: Budget) -> None:
+        split = len(operands) - len(throw.arguments)
+        self._throw, self._budget = throw, budget
+        self._given: dict[object, Any] = dict(zip(throw.arguments, operands[split:], strict=True))
+        self._source, *self._further = operands[:split]
+        self._dice: Dice = self._source
+        if not isinstance(self._source, Dice):
+            self._dice = (
+                self._source.stock.dice if isinstance(self._source, Heap) else self._source._dice
+            )
+        asked = throw.demand if isinstance(throw.demand, frozenset) else ()
+        self._questions: list[Question] = [question for question, _ in asked]
+        self._whole = 1  # the weight of all throws, with any that are cut off
+
+    def spread(self, cap: Cap | None, exact: bool) -> Spread:
+        throw = self._throw
+        self._kept(Pool((), 0, Dice()))  # it fails if the number to keep is wrong
+        if throw.further is Function.EXPLODE_POOL:
+            _limit_explosions(self._further[0])
+        if throw.demand is None:
+            return certain(
+                *([0] * len(throw.answers) if throw.answers else [Pool((), 0, self._dice)])
+            )
+        cap = cap if cap and throw.answers and self._may_cap(cap.limit) else None
+        if any(die.apart for _, die in self._dice._groups):
+            if throw.further or not isinstance(self._source, Dice) or not self._is_additive():
+                return replayed(self._play, self._budget)
+            outcomes = self._growing(cap, exact)
         else:
-            throws = _with_faces(totals, groups, size, tallies[0])
-    pools = [(Pool(faces, sum(faces) + bonus, dice), ways) for faces, ways in throws]
-    budget.spend(len(pools) * size / 20)
-    if keep:
-        pools = [(_keep(pool, *keep), ways) for pool, ways in pools]
-    outcomes = [((pool.total if throw.totalled else pool,), ways) for pool, ways in pools]
-    return Spread(outcomes, [], denominator)
+            groups = self._groups(cap.limit if cap else None, exact)
+            self._budget.spend(_COST_OF_A_THROW * (1 + len(groups)))
+            outcomes = self._answers(groups, cap) if throw.answers else self._pools(groups)
+        cut_off = 0 if exact else self._whole - sum(weight for _, weight in outcomes)
+        return Spread(outcomes, [(Loss.CUT_OFF, cut_off)] if cut_off else [], self._whole)
 
+    def _may_cap(self, limit: int) -> bool:
+        """Whether it is open-ended, and throws past the limit are alike to all that is asked."""
+        dice = [die for _, die in self._dice._groups]
+        depths, faces = [die.depth for die in dice], []
+        if self._throw.further is Function.EXPLODE_POOL:
+            depths.append(self._further[0])
+        elif self._throw.further:
+            faces.append(self._further[0])
+        if max(depths, default=0) < _DEEP or any(d.sign < 0 or min(d.faces) < 0 for d in dice):
+            return False
+        if any(question.about not in _ADDITIVE for question in self._questions):
+            return False
+        if not any(die.apart for die in dice):
+            faces += [self._given[each.faces] for each in self._questions if each.faces]
+        return all(_is_alike_from(limit, each) for each in faces)
 
-def _weights(die: _Die) -> sums.Weights:
-    once = dict.fromkeys(die.faces, 1) if isinstance(die.faces, range) else Counter(die.faces)
-    weights: dict[int, int] = once
-    triggers, sides = die.triggers, len(die.faces)
-    for depth in range(1, die.depth + 1):
-        further, weights = (
-            weights,
-            {f: n * sides**depth for f, n in once.items() if f not in triggers},
+    def _is_additive(self) -> bool:
+        plain = all(each.about in _ADDITIVE and not each.keeps for each in self._questions)
+        return (
+            plain
+            and not self._throw.keep
+            and bool(self._throw.answers or len(self._questions) == 1)
         )
-        for first in triggers:
-            for face, ways in further.items():
-                weights[first + face] = weights.get(first + face, 0) + once[first] * ways
-    return weights if die.sign > 0 else sums.negated(weights)
+
+    def _groups(self, cap: int | None, exact: bool) -> list[Group]:
+        source, further = self._source, self._further
+        dice: list[tuple[sums.Weights, int, int]] = []  # with their whole weight, and how many
+        if isinstance(source, Heap):
+            found = looks.as_groups(source, not isinstance(self._throw.demand, frozenset))
+            dice = [(die, sum(die.values()), count) for die, count in found]
+        elif isinstance(source, Dice):
+            for count, die in source._groups:
+                weights, whole = self._weights(die, cap, exact)
+                if self._throw.further:
+                    weights, whole = sums.twice(weights, weights, further[0], whole), whole**2
+                dice.append((weights, whole, count))
+        else:
+            rethrown = _exploded if self._throw.further is Function.EXPLODE_POOL else _rerolled
+            for (face, again), run in groupby(rethrown(source, *further)):
+                weights, whole = self._weights(again, cap, exact) if again else ({0: 1}, 1)
+                dice.append(({face + f: n for f, n in weights.items()}, whole, len(list(run))))
+        require_printable(1 << sum((whole.bit_length() - 1) * count for _, whole, count in dice))
+        self._whole = prod(whole**count for _, whole, count in dice)
+        require_printable(self._whole)
+        return [Group(weights, count) for weights, _, count in dice]
+
+    def _weights(
+        self, die: _Die, cap: int | None, exact: bool, worth: Callable[[int], int] = int
+    ) -> tuple[sums.Weights, int]:
+        sides = len(die.faces)
+        if die.depth:
+            goes_on = sum(map(die.faces.count, die.triggers)) / sides
+            if not exact and goes_on < 1 and (depth := ceil(log(_UNSEEN, goes_on)) - 1) < die.depth:
+                die = die._replace(depth=depth)
+                return sums.of_die(die, self._budget, worth, cut=True), sides ** (depth + 1)
+        weights = sums.of_die(die, self._budget, worth, cap)
+        return weights, sum(weights.values())
+
+    def _answers(self, groups: Sequence[Group], cap: Cap | None) -> list[tuple[Values, int]]:
+        size = sum(group.count for group in groups)
+        tallies = [self._tally(question, size) for question in self._questions]
+        found: Iterable[tuple[Values, int]]
+        if (totals := _totals(groups, size, tallies, self._budget)) is not None:
+            found = [((total,), ways) for total, ways in totals.items()]
+        elif all(t.about in _ADDITIVE and t.stop - t.start == size for t in tallies):
+            packing = _Packing(tallies, sum(n * max(map(abs, (1, *die))) for die, n in groups))
+            packed = [(sums.mapped(die, packing.worth), count) for die, count in groups]
+            found = [
+                (packing.answers(n), w) for n, w in sums.of_groups(packed, self._budget).items()
+            ]
+        else:
+            found = [each[:2] for each in tallied(groups, tallies, self._budget)]
+        return self._given_out(found, cap, ("total",))
+
+    def _given_out(
+        self, found: Iterable[tuple[Values, int]], cap: Cap | None, capped: Container[str]
+    ) -> list[tuple[Values, int]]:
+        """From the answers to the demand's questions, to the values of the throw's variables."""
+        found, questions = list(found), self._questions
+        columns: list[Sequence[Any]] = list(zip(*(answers for answers, _ in found), strict=True))
+        for at, question in enumerate(questions):
+            if cap and question.about in capped and max(columns[at]) >= cap.limit:
+                past = cap.between(min(n for n in columns[at] if n >= cap.limit))
+                columns[at] = [n if n < cap.limit else past for n in columns[at]]
+            if question.has_bonus and self._dice._bonus:
+                columns[at] = [total + self._dice._bonus for total in columns[at]]
+        unasked = [0] * len(found)
+        rows = zip(
+            *(columns[questions.index(q)] if q else unasked for q in self._throw.answers),
+            strict=True,
+        )
+        merged: dict[Values, int] = {}
+        for row, (_, weight) in zip(rows, found, strict=True):
+            merged[row] = merged.get(row, 0) + weight
+        return list(merged.items())
+
+    def _pools(self, groups: Sequence[Group]) -> list[tuple[Values, int]]:
+        size, dice = sum(group.count for group in groups), self._dice
+        throws: Iterable[tuple[Faces, int]]
+        if not isinstance(self._throw.demand, frozenset):
+            throws = ordered(groups, self._budget)
+        else:
+            asked = [self._tally(each, size) for each in self._questions if each.about != "size"]
+            tallies = list(dict.fromkeys(asked))
+            totals = _totals(groups, size, tallies, self._budget)
+            if totals is None:
+                found = tallied(groups, tallies, self._budget)
+                self._budget.hold(len(found) * (1 + size // 20))
+                throws = [(each.faces(), each.weight) for each in found]
+            else:
+                self._budget.hold(len(totals) * (1 + size // 20))
+                throws = _with_faces(totals, groups, size, tallies[0])
+        pools = [(Pool(faces, sum(faces) + dice._bonus, dice), ways) for faces, ways in throws]
+        self._budget.spend(len(pools) * (1 + size / 10) * (4 if self._throw.keep else 1))
+        return [((self._kept(pool),), ways) for pool, ways in pools]
+
+    def _growing(self, cap: Cap | None, exact: bool) -> list[tuple[Values, int]]:
+        """Dice that add further dice, where each face adds its own share to each answer."""
+        groups, budget = self._dice._groups, self._budget
+        tallies = [self._tally(question, 1) for question in self._questions]
+        most = sum(n * (die.depth + 1) * max(map(abs, (1, *die.faces))) for n, die in groups)
+        packing = _Packing(tallies, most)
+        dice = []
+        for count, die in groups:
+            limit = cap.limit if cap and len(tallies) == 1 else None
+            if die.apart:
+                weights, whole = self._weights(die, limit, exact, packing.worth)
+            else:
+                weights, whole = self._weights(die, None, exact)
+                weights = sums.mapped(weights, packing.worth)
+            require_printable(1 << (whole.bit_length() - 1) * count)
+            self._whole *= whole**count
+            dice.append((weights, count))
+        totals: sums.Weights = {0: 1}
+        if cap and len(tallies) > 1:
+            for weights, count in dice:
+                weights = packing.clipped(weights, cap.limit)
+                for _ in range(count):
+                    totals = packing.clipped(sums.added(totals, weights, budget), cap.limit)
+        else:
+            totals = sums.of_groups(dice, budget)
+        if self._throw.answers:
+            return self._given_out(
+                [(packing.answers(n), w) for n, w in totals.items()], cap, _ADDITIVE
+            )
+        budget.hold(len(totals) * (1 + max(totals) // 20))
+        return [((self._showing(tallies[0], total),), ways) for total, ways in totals.items()]
+
+    def _showing(self, tally: Tally, answer: int) -> Pool:
+        """A pool that gives this answer to the one question."""
+        faces: Faces = (answer,)
+        if tally.about != "total":
+            every = (
+                face
+                for _, die in self._dice._groups
+                for face in sums.of_die(die._replace(depth=0) if die.apart else die, self._budget)
+            )
+            faces = (next((f for f in every if f in tally.faces), 0),) * answer
+        return Pool(faces, sum(faces) + self._dice._bonus, self._dice)
+
+    def _play(self, table: Table) -> Values:
+        pool = self._source if isinstance(self._source, Pool) else table._roll(self._dice)
+        if self._throw.further:
+            again = table._reroll if self._throw.further is Function.REROLL else table._explode
+            pool = again(pool, *self._further)
+        if not self._throw.answers:
+            return (self._kept(pool),)
+        answers = answers_of(pool.faces, [self._tally(q, len(pool.faces)) for q in self._questions])
+        return self._given_out([(answers, 1)], None, ())[0][0]
+
+    def _kept(self, pool: Pool) -> Pool:
+        if not (keep := self._throw.keep):
+            return pool
+        if keep.function in _DROPS:
+            return _drop(pool, self._count(keep), highest=keep.function is Function.DROP_HIGHEST)
+        return _keep(pool, self._count(keep), keep.function is Function.KEEP_HIGHEST)
+
+    def _count(self, keep: Keep) -> int:
+        return keep.dice if isinstance(keep.dice, int) else int(self._given[keep.dice])
+
+    def _tally(self, question: Question, size: int) -> Tally:
+        start, stop = 0, size
+        for keep in question.keeps:
+            count = min(max(0, self._count(keep)), stop - start)
+            kept = stop - start - count if keep.function in _DROPS else count
+            start, stop = (
+                (start, start + kept) if keep.function in _HIGHEST else (stop - kept, stop)
+            )
+        faces = self._given[question.faces] if question.faces else ()
+        return Tally(question.about, start, stop, faces, question.top)
 
 
-def _twice(die: sums.Weights, on: Container[int]) -> sums.Weights:
-    """A die that is thrown once more if it shows one of these faces."""
-    whole, again = sum(die.values()), sum(ways for face, ways in die.items() if face in on)
-    return {face: ways * (again if face in on else again + whole) for face, ways in die.items()}
+class _Packing:
+    """Answers that each die adds to, as the digits of one number, to be summed as one."""
+
+    def __init__(self, tallies: Sequence[Tally], most: int) -> None:
+        self._tallies = tallies
+        self._base = 2 * most + 1
+
+    def worth(self, face: int) -> int:
+        shares = (
+            face if t.about == "total" else t.about == "size" or face in t.faces
+            for t in self._tallies
+        )
+        return self._packed(shares)
+
+    def answers(self, packed: int) -> Values:
+        digits, half = [], self._base // 2
+        for _ in self._tallies:
+            packed, digit = divmod(packed + half, self._base)
+            digits.append(digit - half)
+        return tuple(digits)
+
+    def clipped(self, weights: sums.Weights, limit: int) -> sums.Weights:
+        return sums.mapped(
+            weights, lambda n: self._packed([min(limit, a) for a in self.answers(n)])
+        )
+
+    def _packed(self, digits: Iterable[int]) -> int:
+        return sum([digit * int(self._base**at) for at, digit in enumerate(digits)])
 
 
-def _rerolled(pool: Pool, on: Container[int], most: int | None = None) -> list[Group]:
-    """A die that stays as it lies has a single face."""
+def _is_alike_from(limit: int, faces: Any) -> bool:
+    if isinstance(faces, range):
+        return faces.stop <= limit or (faces.start <= limit and faces.stop > 2**62)
+    return all(face < limit for face in faces)
+
+
+def _rerolled(
+    pool: Pool, on: Container[int], most: int | None = None
+) -> list[tuple[int, _Die | None]]:
+    """For each die, what it keeps and what is thrown on top of that."""
     again = [at for at, face in enumerate(pool.faces) if face in on]
     places = set(again if most is None else again[: max(most, 0)])
-    dice = [die if at in places else pool.faces[at] for at, die in enumerate(pool._each_die())]
     return [
-        Group({die: 1} if isinstance(die, int) else _weights(die), len(list(run)))
-        for die, run in groupby(dice)
+        (0, die) if at in places else (pool.faces[at], None)
+        for at, die in enumerate(pool._each_die())
     ]
 
 
-def _tally(question: Question, size: int, given: Mapping[model.Expr, Any]) -> Tally:
-    start, stop = 0, size
-    for highest, count in question.keeps:
-        kept = 1 if count is None else max(0, given[count])
-        start, stop = (
-            (start, min(stop, start + kept)) if highest else (max(start, stop - kept), stop)
+def _exploded(
+    pool: Pool, depth: int, on: Container[int] | None = None
+) -> list[tuple[int, _Die | None]]:
+    dice = [die.exploding(depth, on) for die in pool._each_die()]
+    return [
+        (
+            face,
+            die._replace(depth=depth - 1)
+            if die.depth and face * die.sign in die.triggers
+            else None,
         )
-    return Tally(question.about, start, stop, given[question.faces] if question.faces else ())
+        for face, die in zip(pool.faces, dice, strict=True)
+    ]
 
 
 def _totals(
@@ -124,12 +342,11 @@ def _totals(
     """The odds of the one total that is asked for, if there is a quick way to them."""
     if len(tallies) != 1 or tallies[0].about != "total" or tallies[0].start == tallies[0].stop:
         return None
-    _, start, stop, _ = tallies[0]
+    start, stop = tallies[0].start, tallies[0].stop
     if stop - start == size:
-        totals = sums.summed(*groups[0], budget)
-        for group in groups[1:]:
-            totals = sums.added(totals, sums.summed(*group, budget), budget)
-        return totals
+        return sums.of_groups(groups, budget)
+    if len(groups) == 1 and stop - start == 1:
+        return sums.ranked(*groups[0], start, budget)
     if len(groups) > 1 or not sums.is_dense(groups[0].die) or (start > 0 and stop < size):
         return None
     summed = sums.lowest_summed if start else sums.highest_summed
@@ -139,7 +356,13 @@ def _totals(
 def _with_faces(
     totals: sums.Weights, groups: Sequence[Group], size: int, tally: Tally
 ) -> list[tuple[Faces, int]]:
-    """Every die but one shows the face that is dropped first, and that one makes up the total."""
-    filler = max(groups[0].die) if tally.start else min(groups[0].die)
-    others, made = (filler,) * (size - 1), filler * (tally.stop - tally.start - 1)
+    """Dice that are dropped show the face that is dropped first, and one makes up the total."""
+    low, high = min(groups[0].die), max(groups[0].die)
+    filler = high if tally.stop == size and tally.start else low
+    others = (
+        (high,) * tally.start
+        + (filler,) * (tally.stop - tally.start - 1)
+        + (low,) * (size - tally.stop)
+    )
+    made = filler * (tally.stop - tally.start - 1)
     return [((total - made, *others), ways) for total, ways in totals.items()]

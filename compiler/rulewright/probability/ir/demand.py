@@ -1,13 +1,14 @@
 """How much of a value can still affect the answer.
 
 A demand is None for nothing, `ALL`, or a set of parts with a demand on each: a record's fields,
-a list's `ITEM`, or the questions that are asked of a pool. Any demand but None includes the
-value's shape, which is a list's length and whether an optional is there.
+the questions that are asked of a pool, or a list's `ITEM`, a `Place` in it or a `Fold` of it. Any
+demand but None includes whether an optional is there.
 """
 
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
+from enum import Enum, auto
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -25,19 +26,53 @@ ITEM = "item"
 _DEEPEST = 6  # a kind may hold itself, and a loop could then deepen a demand for ever
 
 
+class Fold(Enum):
+    """What can be asked of a list whatever its order. Two lists' answers give that of their sum."""
+
+    LENGTH = auto()
+    TOTAL = auto()
+    MOST = auto()
+    LEAST = auto()
+    BAG = auto()  # its items in any order
+
+
+class Place(NamedTuple):
+    """A list's item at a fixed index, or its length if it has no such item."""
+
+    number: int
+
+
+class Keep(NamedTuple):
+    function: model.Function  # that keeps, drops, or gives the one highest or lowest face
+    dice: model.Expr | int
+
+
 class Question(NamedTuple):
     """Something asked of a pool, or of what is left of it after some keeping.
 
     `values` is its faces in any order, and `bag` is that and which sort of die shows each.
     """
 
-    about: Literal["total", "size", "count", "doubles", "sets", "values", "bag"]
+    about: Literal["total", "size", "count", "doubles", "sets", "set_faces", "values", "bag"]
     faces: model.Expr | None = None  # to count
-    keeps: tuple[tuple[bool, model.Expr | None], ...] = ()  # whether highest; how many, or one
+    keeps: tuple[Keep, ...] = ()
+    top: int | None = None  # only so many of the widest sets
 
     @property
     def arguments(self) -> list[model.Expr]:
-        return [each for each in (self.faces, *(count for _, count in self.keeps)) if each]
+        given = self.faces, *(keep.dice for keep in self.keeps)
+        return [each for each in given if isinstance(each, model.Expr)]
+
+    @property
+    def has_bonus(self) -> bool:
+        return self.about == "total" and self.keeps[-1:] not in (HIGHEST.keeps, LOWEST.keeps)
+
+    def after(self, keep: Keep) -> Question:
+        return Question(self.about, self.faces, (keep, *self.keeps), self.top)
+
+
+HIGHEST = Question("total", keeps=(Keep(model.Function.HIGHEST, 1),))
+LOWEST = Question("total", keeps=(Keep(model.Function.LOWEST, 1),))
 
 
 def only(key: Hashable, demand: Demand = ALL) -> Demand:
@@ -49,8 +84,35 @@ TOTAL = frozenset([(Question("total"), ALL)])
 BAG = frozenset([(Question("bag"), ALL)])
 
 
+LENGTH = frozenset([(Fold.LENGTH, ALL)])
+
+
 def each_item(demand: Demand) -> Demand:
-    return only(ITEM, demand) or SHAPE
+    return only(ITEM, demand) or LENGTH
+
+
+def in_any_order(demand: Demand) -> Demand:
+    return only(Fold.BAG, demand) or LENGTH
+
+
+def of_items(demand: Demand) -> Demand:
+    """From a demand on a list, that on each of its items."""
+    if not isinstance(demand, frozenset):
+        return demand
+    return join_all(inner for key, inner in demand if key is not Fold.LENGTH)
+
+
+def folds_of(demand: Demand) -> set[Fold] | None:
+    """All that is asked of a list, unless its order matters."""
+    if isinstance(demand, str):
+        return None
+    keys = {key for key, _ in demand or ()}
+    return keys if all(isinstance(key, Fold) for key in keys) else None
+
+
+def of_stretch(demand: Demand) -> Demand:
+    """From a demand on a list, that on a list which is some part of it."""
+    return demand if demand == ALL or folds_of(demand) is not None else each_item(of_items(demand))
 
 
 def whole_if(demand: Demand) -> Demand:

@@ -6,8 +6,8 @@ from dataclasses import field
 from typing import NamedTuple
 
 from rulewright import model
-from rulewright.probability.ir.demand import Demand, Live
-from rulewright.probability.ir.routines import Routine
+from rulewright.probability.ir.demand import Demand, Keep, Live, Question
+from rulewright.probability.ir.routines import Op, Routine
 from rulewright.syntax.tree import node
 
 
@@ -32,13 +32,31 @@ class Plan:
 
 @node
 class Throw:
-    """Its operands are dice or a pool, a reroll's other arguments, and then `arguments`."""
+    """Its operands are dice, a pool or a heap, those of what is `further`, and then `arguments`."""
 
     demand: Demand  # on the pool as it is thrown
     arguments: list[model.Expr]  # of the demand's questions, and of `keep`
-    reroll: bool
-    keep: tuple[bool, model.Expr] | None  # whether the highest, and how many
-    totalled: bool  # it gives an int, and not a pool
+    further: model.Function | None  # a reroll, or the explosion of a pool
+    keep: Keep | None
+    answers: list[Question | None]  # what it gives, or None where that is not wanted; else a pool
+
+
+@node
+class Looking:
+    """A look at a heap, or the making of one."""
+
+    op: Op
+    type: model.Type  # of the list that it gives or stands for
+    demand: Demand  # on that list
+    wanted: bool  # the heap is looked at again
+    plan: Plan | None = None  # of what is repeated
+
+
+@node
+class Pick:
+    """A `pick`, or a `draw` whose every order is listed. Its operands are their arguments."""
+
+    function: model.Function
 
 
 @node
@@ -49,21 +67,25 @@ class Dispatch:
     plans: dict[model.Handler, Plan]
 
 
+Source = Throw | Looking | Plan | Dispatch | Pick
+
+
 @node
 class Pause(model.Statement):
     """A place where states wait for each other, and equal ones merge. Most then draw something."""
 
     live: Live  # after it, apart from what is drawn
-    source: Throw | Plan | Dispatch | model.Function | None = None
+    source: Source | None = None
     operands: list[Operand] = field(default_factory=list)
     drawn: list[model.Variable] = field(default_factory=list)
 
 
 @node
 class Cycle(model.Statement):
-    """States pause at the head before each pass, and at the exit after a `Break`."""
+    """States pause at the head early in each pass, and at the exit after a `Break`."""
 
-    head: Pause
+    head: Pause  # the first in the body
     body: list[model.Statement]
     exit: Pause
     bounded: bool
+    growing: set[model.Variable]

@@ -3,31 +3,77 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterator
+from dataclasses import field
+from enum import Enum, auto
+from typing import NamedTuple
 
 from rulewright import model
+from rulewright.probability.ir.demand import Question
 from rulewright.syntax.tree import node
 
 # For each pool that only ever holds one throw, the variables that are defined by then.
 BeforeThrow = dict[model.Variable, set[model.Variable]]
 
 
+HEAP = model.Primitive("heap")  # see `dice.heaps`
+
+
+class Op(Enum):
+    """What is done with a heap, and the operands that it takes."""
+
+    DEAL = auto()  # a list, and how many to draw from it
+    REPEAT = auto()  # a list, and a call to make once for each of its items
+    JOIN = auto()  # two heaps
+    COUNT = auto()  # a heap, and the faces to count
+    REROLL = auto()  # a heap, and the other arguments of `reroll`
+    MAP = auto()  # a heap, and what each face becomes in another heap, if not itself
+    LIST = auto()  # the same, for an ordinary list
+    POOL = auto()  # a heap, to be made an ordinary pool
+    PEEL = auto()  # a heap, whose first item is taken off
+    CALL = auto()  # the arguments of a rule that takes heaps
+
+
+class HeapCall(NamedTuple):
+    """A rule that takes heaps for these parameters, and gives them back after its result."""
+
+    rule: model.Rule
+    heaps: tuple[model.Variable, ...]
+
+
+class Look(NamedTuple):
+    op: Op
+    arguments: list[model.Expr]
+    target: HeapCall | None = None
+
+
 @node
 class Draw(model.Statement):
-    """The source is a call, a trigger, or a roll or reroll that may be kept and totalled.
+    """The source is a call, a trigger, a look, a pick, or a roll that may be thrown again and kept.
 
     Nothing else in it is random. A trigger gives its `var` arguments, then whether a handler ran.
     """
 
     variables: list[model.Variable]
-    source: model.Expr | model.Trigger
+    source: model.Expr | model.Trigger | Look
+    questions: list[Question] = field(default_factory=list)  # a roll gives their answers, if any
+
+
+@node
+class Rework(model.Statement):
+    """Makes a heap of some dice, or without any has the heap forget what has been counted."""
+
+    variable: model.Variable
+    dice: model.Expr | None
 
 
 @node
 class Repeat(model.Statement):
     """A loop with something random in it, which runs until a `Break`."""
 
+    guard: list[model.Statement]  # what comes first in each pass, with nothing random in it
     body: list[model.Statement]
     bounded: bool  # it goes through a list, so it can't come back to a state
+    growing: set[model.Variable] = field(default_factory=set)  # ints that may grow without end
 
 
 @node
@@ -39,6 +85,7 @@ class Routine:
     body: list[model.Statement]
     origin: model.Rule | model.Handler | model.Expr
     before_throw: BeforeThrow
+    answered: dict[model.Expr, model.Variable]  # questions about a pool, and where the answers are
 
 
 class Randomness:

@@ -12,6 +12,8 @@ Weight = Any  # an int, to be divided by a denominator; a float where the method
 
 # Python refuses to print a number of over 4,300 digits, and nobody wants to read one.
 MOST_BITS = 13_000
+MOST_HELD = 1_000_000  # things of about 400 bytes
+_BITS_TO_A_THING = 3_000
 
 
 class Loss(Enum):
@@ -37,19 +39,42 @@ class TooMuchWork(Exception):
     pass
 
 
+class NeedsWholePools(Exception):
+    """A heap has been asked for more than it keeps, so the question is planned without any."""
+
+
 class Budget:
     """Counts work and not time, so that an answer is the same on every machine.
 
-    One unit is about what it takes to carry one state from one roll to the next.
+    One unit is about what it takes to carry one small state from one roll to the next.
     """
 
     def __init__(self, units: int) -> None:
         self.left: float = units
+        self._kept = 0.0
 
     def spend(self, units: float) -> None:
         self.left -= units
         if self.left < 0:
             raise TooMuchWork
+
+    def foresee(self, units: float) -> None:
+        """Gives up at once if the work that lies ahead is too much."""
+        if units > self.left:
+            raise TooMuchWork
+
+    def hold(self, things: float, bits: int = 0) -> None:
+        """Gives up if so many states or outcomes, with weights so long, would not fit in memory."""
+        if self._kept + things * (1 + bits / _BITS_TO_A_THING) > MOST_HELD:
+            raise TooMuchWork
+
+    def keep(self, things: float, bits: int = 0) -> None:
+        """Like `hold`, for what stays until the question is answered."""
+        self.hold(things, bits)
+        self._kept += things * (1 + bits / _BITS_TO_A_THING)
+
+    def release(self) -> None:
+        self._kept = 0.0
 
     @contextmanager
     def at_most(self, share: float) -> Iterator[None]:

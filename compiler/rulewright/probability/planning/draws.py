@@ -3,72 +3,154 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import assert_never
 
 from rulewright import model
-from rulewright.model import Function
+from rulewright.model import Expr, Function
 from rulewright.probability.ir import field_demands
-from rulewright.probability.ir.demand import ALL, TOTAL, Demand, join, join_all, whole_if
-from rulewright.probability.ir.plans import Dispatch, Operand, Pause, Plan, Throw
-from rulewright.probability.ir.routines import Draw
+from rulewright.probability.ir.demand import (
+    ALL,
+    HIGHEST,
+    LENGTH,
+    LOWEST,
+    Demand,
+    Fold,
+    Question,
+    each_item,
+    join,
+    join_all,
+    of_items,
+    only,
+    whole_if,
+)
+from rulewright.probability.ir.plans import Dispatch, Looking, Operand, Pause, Pick, Plan, Throw
+from rulewright.probability.ir.routines import HEAP, Draw, HeapCall, Look, Op
+from rulewright.probability.ir.spread import NeedsWholePools
 from rulewright.probability.planning.needs import Needs
 from rulewright.probability.planning.pool_questions import (
+    KEEPS,
     before_keeping,
-    before_rerolling,
-    is_count,
+    before_rethrowing,
+    keep_of,
 )
 
 
 def pause_for(needs: Needs, draw: Draw) -> Pause:
-    wanted = [needs.live.pop(variable, None) for variable in draw.variables]
-    pause = Pause(draw.span, dict(needs.live), drawn=draw.variables)
-    match draw.source:
-        case model.Trigger() as trigger:
-            pause.source, pause.operands = dispatch_for(needs, trigger, wanted[:-1], wanted[-1])
-        case model.Call(target=model.Rule() as rule) as call:
-            pause.source, pause.operands = _call(needs, rule, call.arguments, wanted[0])
-        case model.Builtin(function=function) as call if (
-            function.random and function is not Function.REROLL
-        ):
+    drawn, source = draw.variables, draw.source
+    if isinstance(source, Look) and source.op is Op.POOL and needs.live.get(drawn[1]) is None:
+        drawn, source = drawn[:1], source.arguments[0]  # the last look at a heap is a throw
+    wanted = [needs.live.pop(variable, None) for variable in drawn]
+    pause = Pause(draw.span, dict(needs.live), drawn=drawn)
+    match source:
+        case Look():
+            pause.source, pause.operands = _look(needs, source, drawn[0].type, wanted)
+        case model.Trigger():
+            pause.source, pause.operands = dispatch_for(needs, source, wanted[:-1], wanted[-1])
+        case model.Call(target=model.Rule() as rule):
+            pause.source, pause.operands = _call(needs, rule, source.arguments, wanted)
+        case model.Builtin(function=Function.PICK | Function.DRAW, arguments=[items, *others]):
             needs.risks += 1
-            pause.source = function
-            pause.operands = [Operand(each, each.type, ALL) for each in call.arguments]
-        case pool:
-            pause.source, pause.operands = _throw(needs, pool, wanted[0])
+            item = wanted[0] if source.function is Function.PICK else of_items(wanted[0])
+            pause.source = Pick(source.function)
+            pause.operands = [Operand(items, items.type, each_item(item)), *map(_whole, others)]
+        case _:
+            pause.source, pause.operands = _throw(needs, source, draw.questions, wanted)
     for operand in pause.operands:
         needs.need(operand.value, operand.demand)
     return pause
 
 
+def _whole(value: Expr, demand: Demand = ALL) -> Operand:
+    return Operand(value, value.type, whole_if(demand))
+
+
 def _call(
-    needs: Needs, rule: model.Rule, arguments: Sequence[model.Expr], demand: Demand
+    needs: Needs, rule: model.Rule | HeapCall, arguments: Sequence[Expr], wanted: Sequence[Demand]
 ) -> tuple[Plan, list[Operand]]:
-    plan = needs.planner.plan(rule, demand)
+    plan = needs.planner.plan(rule, *wanted)
     needs.risks += plan.summary.risky
-    types = (parameter.type for parameter in rule.parameters)
+    types = (parameter.type for parameter in plan.routine.parameters)
     return plan, list(map(Operand, arguments, types, plan.summary.demands))
 
 
-def _throw(needs: Needs, pool: model.Expr, demand: Demand) -> tuple[Throw, list[Operand]]:
-    totalled, keep = False, None
-    if isinstance(pool, model.Convert):
-        pool, totalled, demand = pool.value, True, None if demand is None else TOTAL
-    if isinstance(pool, model.Builtin) and pool.function is not Function.REROLL:
-        keep = pool.function is Function.KEEP_HIGHEST, pool.arguments[1]
-        needs.risks += not is_count(keep[1])
-        pool, demand = pool.arguments[0], before_keeping(demand, *keep)
+def _throw(
+    needs: Needs, pool: Expr, questions: Sequence[Question], wanted: Sequence[Demand]
+) -> tuple[Throw, list[Operand]]:
+    answers = [q if need else None for q, need in zip(questions, wanted, strict=False)]
+    demand, keep = join_all(only(q) for q in answers if q) if answers else wanted[0], None
+    if isinstance(pool, model.Builtin) and pool.function in KEEPS:
+        keep = keep_of(pool)
+        needs.risks += not isinstance(keep.dice, int)
+        if answers:
+            answers = [each and each.after(keep) for each in answers]
+            demand = join_all(only(each) for each in answers if each)
+        else:
+            demand = before_keeping(demand, keep)
+        pool = pool.arguments[0]
+    further, operands = None, []
+    if isinstance(pool, model.Builtin):
+        further, (inner, *others) = pool.function, pool.arguments
+        operands = [_whole(each, demand) for each in others]
+        if further is Function.EXPLODE_POOL:
+            needs.risks += 1
+            operands[0] = _whole(others[0])
+        if not isinstance(inner, model.Roll):
+            operands.insert(0, Operand(inner, model.POOL, before_rethrowing(demand, pool)))
+        pool = inner
     if isinstance(pool, model.Roll):
-        operands = [Operand(pool.dice, model.DICE, whole_if(demand))]
-    else:
-        assert isinstance(pool, model.Builtin)
-        operands = [Operand(first := pool.arguments[0], model.POOL, before_rerolling(demand, pool))]
-        if isinstance(first, model.Roll):
-            operands = [Operand(first.dice, model.DICE, whole_if(demand))]
-        operands += (Operand(each, each.type, whole_if(demand)) for each in pool.arguments[1:])
-    questions = [question for question, _ in demand] if isinstance(demand, frozenset) else []
-    found = {each for question in questions for each in question.arguments}
-    arguments = list(found | {keep[1]} if keep else found)
-    operands += (Operand(each, each.type, ALL) for each in arguments)
-    return Throw(demand, arguments, isinstance(pool, model.Builtin), keep, totalled), operands
+        operands.insert(0, _whole(pool.dice, demand))
+    elif pool.type is HEAP:
+        operands.insert(0, _whole(pool, demand))
+    # One that is not wanted is still worked out, since it could fail.
+    arguments: dict[Expr, Demand] = {each: None for q in questions for each in q.arguments}
+    asked = [question for question, _ in demand] if isinstance(demand, frozenset) else []
+    arguments |= {each: ALL for question in asked for each in question.arguments}
+    if keep and isinstance(keep.dice, Expr):
+        arguments[keep.dice] = ALL
+    operands += (_whole(*each) for each in arguments.items())
+    return Throw(demand, list(arguments), further, keep, answers), operands
+
+
+def _look(
+    needs: Needs, look: Look, type_: model.Type, wanted: Sequence[Demand]
+) -> tuple[Looking | Plan, list[Operand]]:
+    """The demand on a heap is that on a list of its items."""
+    op, result, given = look.op, wanted[0], look.arguments
+    looking = Looking(op, type_, result, wanted[-1] is not None)
+    item = each_item(of_items(result))
+    match op:
+        case Op.CALL:
+            assert look.target
+            return _call(needs, look.target, given, wanted)
+        case Op.REPEAT:
+            times, call = given
+            assert isinstance(call, model.Call) and isinstance(call.target, model.Rule)
+            looking.plan, operands = _call(needs, call.target, call.arguments, [of_items(result)])
+            return looking, [Operand(times, times.type, LENGTH), *operands]
+        case Op.DEAL:
+            needs.risks += 1
+            return looking, [Operand(given[0], given[0].type, item), _whole(given[1])]
+        case Op.JOIN:
+            return looking, [Operand(each, HEAP, item) for each in given]
+        case Op.PEEL:
+            return looking, [Operand(given[0], HEAP, join(each_item(result), wanted[-1]))]
+        case Op.LIST | Op.MAP:
+            operands = [Operand(given[0], HEAP, join(LENGTH if given[1:] else item, wanted[-1]))]
+            for marks in given[1:]:
+                assert isinstance(marks.type, model.ListType)
+                looking.type = marks.type.item
+                operands.append(Operand(marks, marks.type, each_item(item)))
+            return looking, operands
+        case Op.POOL:
+            if result == ALL:
+                raise NeedsWholePools
+            extremes = {only(HIGHEST): Fold.MOST, only(LOWEST): Fold.LEAST}
+            looking.demand = only(extremes.get(result, Fold.BAG))
+            return looking, [_whole(given[0])]
+        case Op.COUNT | Op.REROLL:
+            return looking, list(map(_whole, given))
+        case _:
+            assert_never(op)
 
 
 def dispatch_for(

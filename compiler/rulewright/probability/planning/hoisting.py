@@ -10,7 +10,9 @@ from typing import Any, TypeVar
 
 from rulewright import model
 from rulewright.model import BOOL, INT, Break, Expr, Function, Statement
-from rulewright.probability.ir.routines import Draw, Randomness, Repeat, operands
+from rulewright.probability.ir.routines import Draw, Repeat, operands
+from rulewright.probability.planning.pool_questions import KEEPS, question_of
+from rulewright.probability.planning.pool_uses import PoolUses
 
 _Code = TypeVar("_Code", bound=model.Code)
 _Settled = model.Local | model.Literal | model.Label
@@ -36,7 +38,7 @@ def when(test: Expr, body: list[Statement], otherwise: Sequence[Statement] = ())
     return model.If(test.span, [(test, body)], list(otherwise))
 
 
-def for_each(variable: model.Variable, items: Expr, body: list[Statement]) -> list[Statement]:
+def _for_each(variable: model.Variable, items: Expr, body: list[Statement]) -> list[Statement]:
     span, one = items.span, model.Literal(items.span, INT, 1)
     place, last = temporary(items, INT, mutable=True), temporary(items, INT)
     if isinstance(items, model.Range) and items.low and items.high and model.is_int(variable.type):
@@ -47,24 +49,31 @@ def for_each(variable: model.Variable, items: Expr, body: list[Statement]) -> li
         item = model.Index(span, variable.type, listed, place)
         final = model.Binary(span, INT, "-", model.Builtin(span, INT, Function.LEN, [listed]), one)
         starts = {listed: items, place: model.Literal(span, INT, 0), last: final}
+    guard: list[Statement] = [when(model.Binary(span, BOOL, ">", place, last), [Break(span)])]
     head = [
-        when(model.Binary(span, BOOL, ">", place, last), [Break(span)]),
         model.Let(span, variable, item),
         model.Assign(span, place, model.Binary(span, INT, "+", place, one)),
     ]
     lets = (model.Let(span, local.variable, value) for local, value in starts.items())
-    return [*lets, Repeat(span, [*head, *body], bounded=True)]
+    return [*lets, Repeat(span, guard, [*head, *body], bounded=True)]
 
 
 class Hoister:
     """Each method adds statements to `out`, and returns what is left, which is not random."""
 
-    def __init__(self, is_random: Randomness) -> None:
-        self._is_random = is_random
+    def __init__(self, uses: PoolUses) -> None:
+        self._uses = uses
+        self._is_random = uses.is_random
 
     def value(self, expr: Expr, out: list[Statement]) -> Expr:
-        if not self._is_random(expr):
-            return expr
+        return self._lifted(expr, out) if self._is_random(expr) else expr
+
+    def each(self, variable: model.Variable, items: Expr, body: list[Statement]) -> list[Statement]:
+        out: list[Statement] = []
+        loop = _for_each(variable, self.value(items, out), body)
+        return out + loop
+
+    def _lifted(self, expr: Expr, out: list[Statement]) -> Expr:
         match expr:
             case model.Conditional():
                 test = self.value(expr.test, out)
@@ -77,16 +86,30 @@ class Hoister:
                 expr.function in _FOLDS
             ):
                 return self._comprehension(items, expr, out)
-        if (source := self._source(expr, out)) is None:
+        drawn, asked = temporary(expr), question_of(expr)
+        if (
+            asked
+            and self._uses.is_throw(asked[0])
+            and not any(map(self._is_random, asked[1].arguments))
+        ):
+            out.append(Draw(expr.span, [drawn.variable], self._throw(asked[0], out), [asked[1]]))
+        elif self._uses.is_throw(expr):
+            out.append(Draw(expr.span, [drawn.variable], self._throw(expr, out)))
+        elif model.is_random(expr) or self._calls_random(expr):
+            out.append(Draw(expr.span, [drawn.variable], self._rebuilt(expr, out)))
+        else:
             return self._rebuilt(expr, out)
-        drawn = temporary(expr)
-        out.append(Draw(expr.span, [drawn.variable], source))
         return drawn
 
     def define(self, variable: model.Variable, expr: Expr, out: list[Statement]) -> None:
+        if asked := self._asked_of(variable):
+            questions = [found[1] for each in asked.values() if (found := question_of(each))]
+            out.append(Draw(expr.span, list(asked), self._throw(expr, out), questions))
+            return
         value, last = self.value(expr, out), out[-1] if out else None
-        if value is not expr and isinstance(last, Draw) and isinstance(value, model.Local):
-            last.variables = [variable]
+        is_drawn = isinstance(last, Draw) and last.variables[0] is getattr(value, "variable", None)
+        if value is not expr and isinstance(last, Draw) and is_drawn:
+            last.variables[0] = variable
         else:
             out.append(model.Let(expr.span, variable, value))
 
@@ -105,36 +128,28 @@ class Hoister:
         out.append(model.Let(expr.span, local.variable, value))
         return local
 
-    def _source(self, expr: Expr, out: list[Statement]) -> Expr | None:
-        """The expression as a draw, if it is one."""
-        match expr:
+    def _asked_of(self, pool: model.Variable) -> dict[model.Variable, Expr]:
+        return {self._uses.answered[each]: each for each in self._uses.asked.get(pool, ())}
+
+    def _calls_random(self, expr: Expr) -> bool:
+        rule = expr.target if isinstance(expr, model.Call) else None
+        return isinstance(rule, model.Rule) and self._uses.calls_random(rule)
+
+    def _throw(self, pool: Expr, out: list[Statement]) -> Expr:
+        match pool:
+            case model.Builtin(function=function, arguments=[inner, *count]) if function in KEEPS:
+                return replace(pool, arguments=[self._throw(inner, out), *count])
             case model.Builtin(function=Function.REROLL, arguments=[model.Roll() as roll, on]) if (
                 not self._is_random(on)
             ):
-                return replace(expr, arguments=[self._rebuilt(roll, out), on])
-            case _ if model.is_random(expr):
-                return self._rebuilt(expr, out)
-            case model.Call(target=model.Rule() as rule) if self._is_random(rule):
-                return self._rebuilt(expr, out)
-            case model.Builtin(
-                function=Function.KEEP_HIGHEST | Function.KEEP_LOWEST, arguments=[pool, count]
-            ):
-                thrown = isinstance(pool, model.Roll) or (
-                    isinstance(pool, model.Builtin) and pool.function is Function.REROLL
-                )
-                if thrown and isinstance(count, _Settled) and (source := self._source(pool, out)):
-                    return replace(expr, arguments=[source, count])
-            case model.Convert(value=pool) if pool.type is model.POOL:
-                is_whole = (
-                    isinstance(pool, model.Call)
-                    or getattr(pool, "function", None) is Function.EXPLODE_POOL
-                )
-                if not is_whole and (source := self._source(pool, out)):
-                    return model.Convert(expr.span, expr.type, source)
-        return None
+                return replace(pool, arguments=[self._rebuilt(roll, out), on])
+        return self._rebuilt(pool, out)
 
     def _rebuilt(self, expr: Expr, out: list[Statement]) -> Expr:
-        return _with_operands(expr, iter(self.values(list(operands(expr)), out)))
+        given = list(operands(expr))
+        if not any(map(self._is_random, given)):
+            return expr
+        return _with_operands(expr, iter(self.values(given, out)))
 
     def _either(
         self, whole: Expr, test: Expr, then: Expr, otherwise: Expr, out: list[Statement]
@@ -155,11 +170,15 @@ class Hoister:
         return self._either(expr, test, expr.right, left, out)
 
     def _comprehension(
-        self, expr: model.Comprehension, fold: model.Builtin | None, out: list[Statement]
+        self,
+        expr: model.Comprehension,
+        fold: model.Builtin | None,
+        out: list[Statement],
+        loops: bool = False,
     ) -> Expr:
-        expr = _unnested(expr)
+        expr = expr if self._uses.has_heaps else _unnested(expr)
         span, (first, *others) = expr.span, expr.clauses
-        if not any(map(self._is_random, (*others, expr.item))):
+        if not loops and not any(map(self._is_random, (*(c.value for c in others), expr.item))):
             first = model.Clause(first.span, first.variable, self.value(first.value, out))
             listed = model.Comprehension(span, expr.type, [first, *others], expr.item)
             return model.Builtin(span, fold.type, fold.function, [listed]) if fold else listed
@@ -181,10 +200,10 @@ class Hoister:
         )
         for clause in reversed(expr.clauses):
             inner, body = body, []
-            value = self.value(clause.value, body)
-            body += (
-                for_each(clause.variable, value, inner) if clause.variable else [when(value, inner)]
-            )
+            if clause.variable:
+                body = self.each(clause.variable, clause.value, inner)
+            else:
+                body.append(when(self.value(clause.value, body), inner))
         out += [model.Let(span, total.variable, start), *body]
         return total
 

@@ -8,11 +8,25 @@ from typing import assert_never
 
 from rulewright import model
 from rulewright.model import BOOL, Break, Expr, Function, Statement
-from rulewright.probability.ir.routines import BeforeThrow, Draw, Randomness, Repeat, Routine
-from rulewright.probability.planning.hoisting import Hoister, for_each, negation, temporary, when
+from rulewright.probability.ir.routines import (
+    BeforeThrow,
+    Draw,
+    HeapCall,
+    Randomness,
+    Repeat,
+    Routine,
+)
+from rulewright.probability.planning.heap_hoisting import HeapHoister
+from rulewright.probability.planning.hoisting import Hoister, negation, temporary, when
+from rulewright.probability.planning.pool_uses import PoolUses, Wishes
 
 
-def lower(origin: model.Rule | model.Handler | Expr, is_random: Randomness) -> Routine:
+def lower(
+    origin: model.Rule | HeapCall | model.Handler | Expr,
+    is_random: Randomness,
+    wishes: Wishes | None,
+) -> Routine:
+    origin, heaps = origin if isinstance(origin, HeapCall) else (origin, ())
     span = origin.span
     if isinstance(origin, model.Handler):
         modifier, body = origin.modifier, origin.body
@@ -27,8 +41,18 @@ def lower(origin: model.Rule | model.Handler | Expr, is_random: Randomness) -> R
     result = None if isinstance(origin, model.Handler) else results[0]
     if result is None or result.type is model.NOTHING:
         body = [*body, model.Return(span, None)]
-    lowered = _Lowering(is_random, result).block(body)
-    return Routine(parameters, results, lowered, origin, _before_throws(lowered, set(parameters)))
+    is_pure = isinstance(origin, model.Rule) and origin.pure and not heaps
+    uses = PoolUses([] if is_pure else body, heaps, is_random, wishes)
+    hoister = HeapHoister(uses) if uses.has_heaps else Hoister(uses)
+    lowered: list[Statement] = []
+    for heap in heaps:
+        assert isinstance(hoister, HeapHoister)
+        hoister.ask_early(heap, lowered)
+    lowered += _Lowering(uses, hoister, result).block(body)
+    parameters = [uses.heaps.get(each, each) for each in parameters]
+    results += (uses.heaps[each] for each in heaps)
+    before_throw = _before_throws(lowered, set(parameters))
+    return Routine(parameters, results, lowered, origin, before_throw, uses.answered)
 
 
 def _before_throws(body: Sequence[Statement], defined: set[model.Variable]) -> BeforeThrow:
@@ -52,10 +76,11 @@ def _before_throws(body: Sequence[Statement], defined: set[model.Variable]) -> B
 
 
 class _Lowering:
-    def __init__(self, is_random: Randomness, result: model.Variable | None) -> None:
-        self._is_random = is_random
+    def __init__(self, uses: PoolUses, hoister: Hoister, result: model.Variable | None) -> None:
+        self._uses = uses
+        self._is_random = uses.is_random
         self._result = result
-        self._hoist = Hoister(is_random)
+        self._hoist = hoister
 
     def block(self, body: Sequence[Statement]) -> list[Statement]:
         out: list[Statement] = []
@@ -68,6 +93,8 @@ class _Lowering:
         match statement:
             case model.Let():
                 hoist.define(statement.variable, statement.value, out)
+            case model.Assign(target=model.Local(variable=heap)) if heap in self._uses.heaps:
+                hoist.define(heap, statement.value, out)
             case model.Assign():
                 out.append(replace(statement, value=hoist.value(statement.value, out)))
             case model.Evaluate():
@@ -82,15 +109,9 @@ class _Lowering:
             case model.If():
                 self._if(statement, out)
             case model.For():
-                items, body = hoist.value(statement.items, out), self.block(statement.body)
-                if any(map(self._is_random, statement.body)) or model.find(Break, statement):
-                    out += for_each(statement.variable, items, body)
-                else:
-                    out.append(model.For(span, statement.variable, items, body))
+                self._for(statement, out)
             case model.While() if self._is_random(statement) or model.find(Break, statement):
-                head: list[Statement] = []
-                head.append(when(negation(hoist.value(statement.test, head)), [Break(span)]))
-                out.append(Repeat(span, head + self.block(statement.body), bounded=False))
+                out.append(self._repeat(statement))
             case model.While():
                 out.append(model.While(span, statement.test, self.block(statement.body)))
             case model.Trigger() if self._is_random(statement):
@@ -103,6 +124,30 @@ class _Lowering:
                 raise AssertionError("Only modifiers and examples have these.")
             case _:
                 assert_never(statement)
+
+    def _for(self, loop: model.For, out: list[Statement]) -> None:
+        body, pauses = self.block(loop.body), any(map(self._is_random, loop.body))
+        if pauses or self._uses.may_be_heap(loop.items) or model.find(Break, loop):
+            out += self._hoist.each(loop.variable, loop.items, body)
+        else:
+            out.append(
+                model.For(loop.span, loop.variable, self._hoist.value(loop.items, out), body)
+            )
+
+    def _repeat(self, loop: model.While) -> Repeat:
+        head: list[Statement] = []
+        if not (isinstance(loop.test, model.Literal) and loop.test.value):
+            head.append(when(negation(self._hoist.value(loop.test, head)), [Break(loop.span)]))
+        guard, head = ([], head) if self._is_random(loop.test) else (head, [])
+        growing = {
+            each.target.variable
+            for each in model.find(model.Assign, loop)
+            if isinstance(each.target, model.Local)
+            and each.target.type is model.INT
+            and each.target.variable in model.free_variables(each.value)
+        }
+        growing -= set(model.free_variables(loop.test))
+        return Repeat(loop.span, guard, head + self.block(loop.body), False, growing)
 
     def _if(self, statement: model.If, out: list[Statement]) -> None:
         """A test that rolls starts a new `if`, inside the `else` of those before it."""

@@ -10,22 +10,42 @@ from rulewright.model import Expr, Function
 from rulewright.probability.ir import field_demands
 from rulewright.probability.ir.demand import (
     ALL,
-    ITEM,
+    LENGTH,
     SHAPE,
     TOTAL,
     Demand,
+    Fold,
     Live,
-    Question,
+    Place,
     each_item,
+    folds_of,
+    in_any_order,
     join,
     join_all,
+    of_items,
+    of_stretch,
     only,
     part,
     whole_if,
 )
 from rulewright.probability.ir.plans import Plan, Summary
-from rulewright.probability.ir.routines import BeforeThrow, Randomness, operands
-from rulewright.probability.planning.pool_questions import KEEPS, asked_by, is_count
+from rulewright.probability.ir.routines import HEAP, BeforeThrow, HeapCall, Randomness, operands
+from rulewright.probability.planning.pool_questions import (
+    KEEPS,
+    asked_by,
+    in_rising_order,
+    is_count,
+    known_early,
+)
+
+_FOLDS = {
+    Function.LEN: Fold.LENGTH,
+    Function.SUM: Fold.TOTAL,
+    Function.MAX: Fold.MOST,
+    Function.ANY: Fold.MOST,
+    Function.MIN: Fold.LEAST,
+    Function.ALL: Fold.LEAST,
+}
 
 
 class Callees(Protocol):
@@ -33,7 +53,7 @@ class Callees(Protocol):
 
     is_random: Randomness
 
-    def plan(self, origin: model.Rule | model.Handler, *results: Demand) -> Plan: ...
+    def plan(self, origin: model.Rule | HeapCall | model.Handler, *results: Demand) -> Plan: ...
 
     def summary(
         self, callee: model.Rule | model.Table | model.Field, demand: Demand
@@ -51,8 +71,11 @@ class Needs:
         self.live: Live = {}
         self.risks = 0
         self.before_throw: BeforeThrow = {}
+        self.answered: dict[Expr, model.Variable] = {}
 
     def need(self, expr: Expr, demand: Demand) -> None:
+        if answer := self.answered.get(expr):
+            expr = model.Local(expr.span, expr.type, answer)
         expr = model.sealed(expr)
         match expr:
             case model.Local():
@@ -81,9 +104,12 @@ class Needs:
                 self.need_all((expr.then, expr.otherwise), demand)
                 self.need(expr.test, self.matters(demand, before))
             case model.ListOf():
-                self.need_all(expr.items, part(demand, ITEM))
+                self.need_all(expr.items, of_items(demand))
             case model.Comprehension():
-                self._clauses(expr, demand, ordered=True)
+                self._comprehension(expr, demand)
+            case model.Index(index=model.Literal(value=int(place))) if place >= 0:
+                self.risk()
+                self.need(expr.items, only(Place(place), demand) or LENGTH)
             case model.Index():
                 self.risk(expr.index)
                 self.need(expr.items, each_item(demand))
@@ -135,30 +161,18 @@ class Needs:
         for argument, wanted in zip(given, summary.demands, strict=True):
             self.need(argument, wanted)
 
-    def _clauses(self, expr: model.Comprehension, demand: Demand, ordered: bool) -> None:
+    def _comprehension(self, expr: model.Comprehension, demand: Demand) -> None:
+        """Its order matters too if it can fail, since the first error is the one that counts."""
         before = self.risks
-        self.need(expr.item, part(demand, ITEM))
+        self.need(expr.item, of_items(demand))
         for clause in reversed(expr.clauses):
             wanted = self.matters(demand, before)
             if clause.variable is None:
                 self.need(clause.value, wanted)
                 continue
-            item = self.live.pop(clause.variable, None)
-            items = each_item(item) if wanted else None
-            if ordered or self.risks > before:
-                self.need(clause.value, items)
-            else:
-                self._unordered(clause.value, items)
-
-    def _unordered(self, items: Expr, demand: Demand) -> None:
-        """For a list whose order makes no difference, which spares the orders of a pool's faces."""
-        match items:
-            case model.Builtin(function=Function.FACES, arguments=[pool]) if demand is not None:
-                self.need(pool, only(Question("values")))
-            case model.Comprehension():
-                self._clauses(items, demand, ordered=False)
-            case _:
-                self.need(items, demand)
+            ordered = folds_of(demand) is None or self.risks > before
+            items = (each_item if ordered else in_any_order)(self.live.pop(clause.variable, None))
+            self.need(clause.value, items if wanted else None)
 
     def _binary(self, expr: model.Binary, demand: Demand) -> None:
         sides, before = (expr.left, expr.right), self.risks
@@ -171,12 +185,12 @@ class Needs:
         elif expr.operator == "/" and not _is_nonzero(expr.right):
             self.risk(*sides)
         elif isinstance(expr.type, model.ListType):
-            self.need_all(sides, demand)
+            self.need_all(sides, of_stretch(demand))
         elif model.NONE in (expr.left.type, expr.right.type):
             self.need_all(sides, None if demand is None else SHAPE)
         elif expr.operator == "in":
             self.need(expr.left, whole_if(demand))
-            self._unordered(expr.right, whole_if(demand))
+            self.need(expr.right, only(Fold.BAG, whole_if(demand)))
         else:
             self.need_all(sides, whole_if(demand))
 
@@ -192,29 +206,38 @@ class Needs:
 
     def _builtin(self, expr: model.Builtin, demand: Demand) -> None:
         function, (first, *others) = expr.function, expr.arguments
-        is_list = isinstance(first.type, model.ListType)
-        if function is Function.LEN:
-            self._unordered(first, None if demand is None else SHAPE)
-        elif function in (Function.SUM, Function.ANY, Function.ALL):
-            self._unordered(first, whole_if(demand))
+        if first.type is HEAP:
+            self.need(first, demand)
+        elif function in _FOLDS and isinstance(first.type, model.ListType):
+            may_fail = function in (Function.MIN, Function.MAX)  # on an empty list
+            self.risks += may_fail
+            self.need(
+                first, only(_FOLDS[function], whole_if(demand)) or (LENGTH if may_fail else None)
+            )
         elif function in (Function.MIN, Function.MAX):
-            self.risks += is_list  # it may be empty
-            for each in expr.arguments:
-                self._unordered(each, whole_if(demand) or (SHAPE if is_list else None))
-        elif function is Function.SORTED and others:
-            self.risk()
-            self.need(first, join(demand, SHAPE))
-            self.need(others[0], whole_if(demand) or SHAPE)
+            self.need_all(expr.arguments, whole_if(demand))
         elif function is Function.SORTED:
-            self._unordered(first, whole_if(demand))
+            self._sorted(first, others, demand)
         else:
             for name, each in zip(function.parameters, expr.arguments, strict=False):
-                if name in function.fails_on and not (function in KEEPS and is_count(each)):
+                if each.type is model.POOL:
+                    self.risks += name in function.fails_on
+                    self.need(each, known_early(asked_by(expr, demand), each, self.before_throw))
+                elif name in function.fails_on and not (function in KEEPS and is_count(each)):
                     self.risk(each)
-                elif each is first and first.type is model.POOL:
-                    self.need(first, asked_by(expr, demand, self.before_throw))
                 else:
                     self.need(each, whole_if(demand))
+
+    def _sorted(self, items: Expr, by: list[Expr], demand: Demand) -> None:
+        is_faces = isinstance(items, model.Builtin) and items.function is Function.FACES
+        if by:
+            self.risk()
+            self.need(items, each_item(of_items(demand)))
+            self.need(by[0], whole_if(demand) or LENGTH)
+        elif is_faces and (asked := in_rising_order(demand)):
+            self.need_all(operands(items), asked)
+        else:
+            self.need(items, in_any_order(ALL) if folds_of(demand) is None else demand)
 
     def _build(self, expr: model.Build, demand: Demand) -> None:
         kind = expr.kind

@@ -2,31 +2,40 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
+
 from rulewright import model
 from rulewright.probability.ir.demand import ALL, Demand
 from rulewright.probability.ir.plans import Plan, Summary
-from rulewright.probability.ir.routines import Randomness, Routine
+from rulewright.probability.ir.routines import HeapCall, Randomness, Routine
 from rulewright.probability.planning.lowering import lower
 from rulewright.probability.planning.needs import Needs
+from rulewright.probability.planning.pool_uses import PoolUses, is_collection
 from rulewright.probability.planning.slicing import sliced
 
-_Origin = model.Rule | model.Handler | model.Expr
+_Origin = model.Rule | HeapCall | model.Handler | model.Expr
 _Callee = model.Rule | model.Table | model.Field
 
 
 class Planner:
     """Plans for one set of modifiers in play. No handler touches pure code, so that is `shared`."""
 
-    def __init__(self, modifiers: frozenset[model.Modifier], shared: Planner | None) -> None:
+    def __init__(
+        self, modifiers: frozenset[model.Modifier], shared: Planner | None, heaps: bool
+    ) -> None:
         self.is_random = Randomness(modifiers)
         self._shared = shared
+        self._heaps = heaps
+        self._wishes: dict[model.Rule, Container[model.Variable]] = {}
         self._routines: dict[_Origin, Routine] = {}
         self._plans: dict[tuple[_Origin, tuple[Demand, ...]], Plan] = {}
         self._summaries: dict[tuple[_Callee, Demand], Summary] = {}
 
     def plan(self, origin: _Origin, *results: Demand) -> Plan:
         if origin not in self._routines:
-            self._routines[origin] = lower(origin, self.is_random)
+            self._routines[origin] = lower(
+                origin, self.is_random, self._wished if self._heaps else None
+            )
         routine = self._routines[origin]
         if (origin, results) not in self._plans:
             self._plans[origin, results] = sliced(self, routine, results)
@@ -39,6 +48,14 @@ class Planner:
         if (callee, demand) not in self._summaries:
             self._summaries[callee, demand] = self._summarise(callee, demand)
         return self._summaries[callee, demand]
+
+    def _wished(self, rule: model.Rule) -> Container[model.Variable]:
+        if rule not in self._wishes:
+            given = [] if rule.broken else [p for p in rule.parameters if is_collection(p.type)]
+            self._wishes[rule] = PoolUses(
+                rule.body, given, self.is_random, self._wished, settled=False
+            ).heaps
+        return self._wishes[rule]
 
     def _summarise(self, callee: _Callee, demand: Demand) -> Summary:
         parameters = [callee.kind.self] if isinstance(callee, model.Field) else callee.parameters

@@ -15,11 +15,25 @@ class Reach:
     def __init__(self, program: Program) -> None:
         self._program = program
         self._mentions: dict[_Source, set[model.Declaration]] = {}
-        self._closures: dict[frozenset[_Source], frozenset[model.Modifier]] = {}
+        self._closures: dict[frozenset[_Source], set[_Source]] = {}
         self._by_class: dict[type, model.Declaration] = {}
+        self._has_handlers = any(each.handlers for each in program.ruleset.all(model.Modifier))
 
     def modifiers(self, expr: model.Expr, values: Iterable[object]) -> frozenset[model.Modifier]:
         """Those with handlers that the expression could make, or find on the given values."""
+        if not self._has_handlers:
+            return frozenset()
+        reached = self._reached(expr, values)
+        return frozenset(
+            each for each in reached if isinstance(each, model.Modifier) and each.handlers
+        )
+
+    def compares_wholes(self, expr: model.Expr, values: Iterable[object]) -> bool:
+        """Whether it may compare lists or records, where Python takes an item to equal itself."""
+        roots = (root for source in self._reached(expr, values) for root in _code_of(source))
+        return any(map(_compares_wholes, model.walk(*roots)))
+
+    def _reached(self, expr: model.Expr, values: Iterable[object]) -> set[_Source]:
         roots = frozenset[_Source]([expr, *self._held(tuple(values))])
         if roots not in self._closures:
             seen, pending = set(roots), list(roots)
@@ -29,9 +43,7 @@ class Reach:
                     self._mentions[source] = set(_mentioned(_code_of(source)))
                 pending += self._mentions[source] - seen
                 seen |= self._mentions[source]
-            self._closures[roots] = frozenset(
-                each for each in seen if isinstance(each, model.Modifier) and each.handlers
-            )
+            self._closures[roots] = seen
         return self._closures[roots]
 
     def _held(self, value: object) -> Iterator[model.Declaration]:
@@ -70,6 +82,34 @@ def _code_of(source: _Source) -> list[model.Code | None]:
             handling = (statement for handler in source.handlers for statement in handler.body)
             return [*source.body, *source.brings, *handling]
     return []
+
+
+def _compares_wholes(code: model.Code) -> bool:
+    match code:
+        case model.Binary(operator="in", right=model.Range()):
+            return False
+        case model.Binary(operator="in", right=model.ListOf(items=items)) if all(
+            isinstance(each, model.Literal) for each in items
+        ):
+            return False
+        case model.Binary(
+            operator="in" | "==" | "!=" | "<" | "<=" | ">" | ">=", left=left, right=right
+        ):
+            item = model.innermost(right.type)
+            has_ints = model.is_int(item) or isinstance(item, model.Kind)
+            is_whole = isinstance(model.required(right.type), model.ListType | model.Kind)
+            return has_ints and is_whole and left.type is not model.NONE
+        case model.Builtin(
+            function=model.Function.SORTED | model.Function.MIN | model.Function.MAX
+        ):
+            keys = code.arguments[-1].type
+            return isinstance(keys, model.ListType) and isinstance(keys.item, model.ListType)
+        case model.Modified():
+            return any(
+                not isinstance(each, model.Literal | model.Label)
+                for each in code.use.arguments.values()
+            )
+    return False
 
 
 def _mentioned(roots: list[model.Code | None]) -> Iterator[model.Declaration]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import dropwhile
 from typing import assert_never
 
 from rulewright import model
@@ -17,11 +18,13 @@ from rulewright.probability.ir.demand import (
     each_item,
     join,
     join_live,
+    of_items,
     part,
     replaced,
+    whole_if,
 )
 from rulewright.probability.ir.plans import Cycle, Pause, Plan, Summary
-from rulewright.probability.ir.routines import Draw, Repeat, Routine
+from rulewright.probability.ir.routines import HEAP, Draw, Look, Op, Repeat, Rework, Routine
 from rulewright.probability.planning.draws import dispatch_for, pause_for
 from rulewright.probability.planning.merge_points import is_costly, with_merges
 from rulewright.probability.planning.needs import Callees, Needs
@@ -44,7 +47,7 @@ class _Slicer(Needs):
         self.costly: dict[Statement, Live] = {}
         self._after_loop: Live = {}
         self._effects = 0  # the statements so far that change something live, or leave a block
-        self.before_throw = routine.before_throw
+        self.before_throw, self.answered = routine.before_throw, routine.answered
         for result in routine.results if isinstance(routine.origin, model.Rule) else ():
             checked = field_demands.to_verify(result.type)
             self._returned[result] = join(self._returned[result], checked)
@@ -71,6 +74,14 @@ class _Slicer(Needs):
     def _statement(self, statement: Statement) -> Statement:
         if isinstance(statement, Draw):
             return pause_for(self, statement)
+        if isinstance(statement, Pause):
+            self._effects += 1
+            return Pause(statement.span, dict(self.live))
+        if isinstance(statement, Rework):
+            if statement.dice:
+                self.need(statement.dice, whole_if(self.live.pop(statement.variable, None)))
+            self._effects += not statement.dice and self.live.get(statement.variable) is not None
+            return statement
         if isinstance(statement, Repeat):
             return self._repeat(statement)
         statement = model.sealed(statement)
@@ -142,10 +153,22 @@ class _Slicer(Needs):
         outer, after = self._after_loop, self.live
         self._after_loop, self.live = after, {}
         self.risks += not loop.bounded
-        body = self._passes(loop.body, lambda: None)
+        done = [each for each in _only_counted(loop.body) if after.get(each) is None]
+        forgetting = [
+            Rework(loop.span, each, None) for each in done if self._returned.get(each) is None
+        ]
+        body = self._passes(
+            [*loop.guard, Pause(loop.span, {}), *loop.body, *forgetting], lambda: None
+        )
         self._after_loop = outer
-        head = Pause(loop.span, dict(self.live))
-        return Cycle(loop.span, head, body, Pause(loop.span, dict(after)), loop.bounded)
+        # States can as well meet at the first draw, if there is little to do before it.
+        meeting = next(at for at, each in enumerate(body) if isinstance(each, Pause))
+        if isinstance(next(dropwhile(_is_slight, body[meeting + 1 :]), None), Pause):
+            del body[meeting]
+        head = next(each for each in body if isinstance(each, Pause))
+        return Cycle(
+            loop.span, head, body, Pause(loop.span, dict(after)), loop.bounded, loop.growing
+        )
 
     def _trigger(self, trigger: model.Trigger) -> None:
         handled = bool(self.planner.is_random.handlers(trigger))
@@ -180,7 +203,7 @@ class _Slicer(Needs):
         key: object = ITEM
         if isinstance(step, model.Index):
             self.risk()
-            demand, certain = join(demand, SHAPE), False
+            demand, certain = each_item(of_items(demand)), False
         else:
             key, followers = step.field, field_demands.to_resolve(step.field.kind, step.field)
             self.risks += followers is not None
@@ -189,3 +212,24 @@ class _Slicer(Needs):
         return replaced(
             SHAPE if demand is None and inner is not None else demand, key, inner
         ), wanted
+
+
+def _is_slight(statement: Statement) -> bool:
+    return isinstance(statement, model.Let | model.Assign | Rework) and not is_costly(statement)
+
+
+def _only_counted(body: Sequence[Statement]) -> list[model.Variable]:
+    """The heaps with which the body does nothing but count faces."""
+    counted: dict[model.Variable, bool] = {}
+    pending = list(body)
+    for statement in pending:
+        if isinstance(statement, model.If):
+            pending += (each for block in statement.blocks for each in block)
+        elif isinstance(statement, Repeat):
+            pending += statement.body
+        elif isinstance(statement, Draw) and isinstance(statement.source, Look):
+            for heap in (each for each in statement.variables if each.type is HEAP):
+                counted[heap] = counted.get(heap, True) and statement.source.op is Op.COUNT
+        elif isinstance(statement, model.Let | Rework):
+            counted[statement.variable] = False
+    return [heap for heap, only in counted.items() if only]

@@ -8,9 +8,9 @@ from decimal import ROUND_CEILING, Context
 from fractions import Fraction
 from typing import Any
 
-from rulewright.describe.plain_text import columns
+from rulewright.describe.plain_text import columns, wrapped
 from rulewright.probability.report.json_and_csv import Case
-from rulewright.probability.report.numbers import decimal, label, percent
+from rulewright.probability.report.numbers import decimal, is_printable, label, percent, with_margin
 from rulewright.probability.result import Distribution, Probability, in_order
 from rulewright.runtime import _Scale
 
@@ -28,7 +28,7 @@ def chart(odds: Distribution, block: str) -> list[str]:
     varying = {name: part for name, part in odds.fields.items() if len(part.outcomes) > 1}
     for name, part in (varying if odds.fields else {"Value": odds}).items():
         lines += [*_bars(name, part, block), ""] if part.outcomes else []
-    return [*lines, *_constants([odds]), *_losses(odds), _method([odds])]
+    return [*lines, *_constants([odds]), *_losses(odds), *_defaults([odds]), _method([odds])]
 
 
 def comparison(names: Sequence[str], cases: Sequence[Case], block: str) -> list[str]:
@@ -41,7 +41,8 @@ def comparison(names: Sequence[str], cases: Sequence[Case], block: str) -> list[
     if not every[0].fields:
         lines += [*_rows(names, heads, every, block), ""]
     cases_in_words = [", ".join(map("{} = {}".format, names, head)) for head in heads]
-    return [*lines, *remarks(cases_in_words, every)]
+    *notes, method = remarks(cases_in_words, every)
+    return [*lines, *notes, *_defaults(every), method]
 
 
 def remarks(cases: Sequence[str], every: Sequence[Distribution]) -> list[str]:
@@ -78,7 +79,7 @@ def _bars(title: str, odds: Distribution, block: str) -> list[str]:
     figures = range(not _is_plain(list(odds.outcomes)), len(table) - 1)
     lines = columns([list(table), *body], right=figures)
     if ordered and (mean := odds.mean) is not None:
-        more = f" ± {odds.mean_margin:.2g}" if odds.trials else ""
+        shown, more = with_margin(mean, odds.mean_margin) if odds.trials else decimal(mean), ""
         if isinstance(mean, Fraction) and mean.denominator > 1 and _is_short(mean):
             more = f" ({mean})"
         if isinstance(step := next(iter(odds.outcomes)), _Scale):
@@ -88,7 +89,7 @@ def _bars(title: str, odds: Distribution, block: str) -> list[str]:
             if sum(odds.outcomes.values()) < 1 - _RARE or odds.failures
             else ""
         )
-        lines.append(f"Mean: {decimal(mean)}{more}{when}")
+        lines.append(f"Mean: {shown}{more}{when}")
     return lines
 
 
@@ -167,6 +168,15 @@ def _losses(odds: Distribution) -> Iterator[str]:
         yield f"It ran too long, and was cut off, {percent(odds.unresolved)} of the time."
 
 
+def _defaults(every: Sequence[Distribution]) -> list[str]:
+    if not (names := sorted({name for odds in every for name in odds.defaults})):
+        return []
+    took = (
+        "This choice took its default" if len(names) == 1 else "These choices took their defaults"
+    )
+    return wrapped(f"{took}: {', '.join(names)}. Answer one with --choose NAME=VALUE.")
+
+
 def _method(every: Sequence[Distribution]) -> str:
     if trials := [odds.trials for odds in every if odds.trials]:
         odds = next(odds for odds in every if odds.trials == min(trials))
@@ -197,7 +207,11 @@ def _is_plain(values: Sequence[object]) -> bool:
 
 
 def _is_short(number: Probability) -> bool:
-    return isinstance(number, Fraction) and len(str(number)) <= _LONGEST_FRACTION
+    return (
+        isinstance(number, Fraction)
+        and is_printable(number)
+        and len(str(number)) <= _LONGEST_FRACTION
+    )
 
 
 def _share(chance: Probability) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from rulewright.probability.report.numbers import label
+from rulewright.probability.report.numbers import is_printable, label
 from rulewright.probability.result import Distribution, Probability
 from rulewright.runtime import _plain
 
@@ -25,6 +25,8 @@ def as_json(odds: Distribution) -> dict[str, Any]:
         "endless": _number(odds.endless),
         "mean": _number(odds.mean),
     }
+    if odds.defaults:
+        document["defaults"] = list(odds.defaults)
     if odds.fields:
         document["fields"] = {
             name: {"outcomes": _outcomes(part), "mean": _number(part.mean)}
@@ -71,7 +73,9 @@ def _outcomes(odds: Distribution) -> list[dict[str, Any]]:
 
 
 def _number(number: Probability | None) -> str | float | None:
-    return str(number) if isinstance(number, Fraction) else number
+    if not isinstance(number, Fraction):
+        return number
+    return str(number) if is_printable(number) else float(number)
 
 
 def _both(chance: Probability) -> tuple[float, str]:

@@ -2,27 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from math import gcd, lcm
-from typing import Any
+from typing import Any, NoReturn
 
 from rulewright import model
-from rulewright.model import Function
+from rulewright.probability.dice import looks
+from rulewright.probability.dice.heaps import Heap
 from rulewright.probability.dice.replaying import called
 from rulewright.probability.dice.throws import thrown
-from rulewright.probability.ir.plans import Dispatch, Plan, Throw
+from rulewright.probability.ir.open_numbers import Cap, Fork
+from rulewright.probability.ir.plans import Dispatch, Looking, Plan, Source, Throw
 from rulewright.probability.ir.spread import (
     Budget,
     Loss,
+    NeedsWholePools,
     Spread,
+    TooMuchWork,
     Values,
     Weight,
     certain,
     require_printable,
 )
 from rulewright.probability.running import markov_chains
-from rulewright.probability.running.segments import RETURNED, Segments, Step, Workshop
-from rulewright.runtime import RuleError, Table, _Record
+from rulewright.probability.running.looking import looked
+from rulewright.probability.running.loop_states import LoopStates
+from rulewright.probability.running.segments import RETURNED, Segments, Step, Stop, Workshop
+from rulewright.probability.steady_table import SteadyTable
+from rulewright.runtime import Dice, RuleError, _Record, work
 
 # Under each key, its weight and the values of one of the states that have it.
 _States = dict[Values, list[Any]]
@@ -31,23 +38,57 @@ _LOST = RETURNED + 1  # starts the key of a loss
 _NOTHING = certain()
 _NEGLIGIBLE = 1e-16
 _STEPS_TO_A_UNIT = 4
-_COST_OF_A_CHAIN_STATE = 4
+_MANY_STEPS = 100
+_WORK_TO_A_UNIT = 20  # of the runtime's count
+_COST_OF_A_CALL = 15
+_COST_OF_A_CHAIN_STATE = 8
+_SAMPLE = 200  # states, from whose cost that of all who are waiting is foreseen
+
+
+class EngineTable(SteadyTable):
+    """What the steps are given as their table."""
+
+    __slots__ = ("_budget", "_heaps")
+
+    def __init__(self, answers: Mapping[str, object], budget: Budget) -> None:
+        super().__init__(answers)
+        self._direct, self._budget = False, budget
+        self._heaps: dict[Dice, Heap] = {}
+
+    def heap(self, dice: Dice) -> Heap:
+        if (heap := self._heaps.get(dice)) is None:
+            heap = self._heaps[dice] = looks.of_dice(dice, self._budget)
+        return heap
+
+    def refuse_heaps(self) -> NoReturn:
+        raise NeedsWholePools
+
+    def _index(self, sides: int) -> NoReturn:
+        raise AssertionError("Planning has left a roll inside a step.")
 
 
 class Engine:
-    """For one question. Weights are floats unless it is `exact`. It may raise `TooMuchWork`."""
+    """For one attempt at a question. Weights are floats unless it is `exact`.
 
-    def __init__(self, workshop: Workshop, table: Table, budget: Budget, exact: bool) -> None:
+    It may raise `TooMuchWork`, `NeedsWholePools`, or if it has a cap `Undecided`.
+    """
+
+    def __init__(
+        self, workshop: Workshop, table: EngineTable, budget: Budget, exact: bool, cap: Cap | None
+    ) -> None:
         self._workshop = workshop
         self._table = table
         self._budget = budget
         self._exact = exact
+        self._cap = cap
+        self._work = work._work_done()
         self._spreads: dict[tuple[object, object], Spread] = {}
 
     def run(self, plan: Plan, arguments: Values) -> Spread:
         segments = self._workshop.segments(plan)
-        start = self._advance([(1, ((),), certain(*arguments))], segments.step(0))[0]
-        ((key, (_, values)),) = start.items()
+        self._budget.spend(_COST_OF_A_CALL)
+        start = self._advance([(1, (0, ()), certain(*arguments))], segments.step(segments.stops[0]))
+        ((key, (_, values)),) = start[0].items()
         follow = self._chain if segments.unbounded else self._sweep
         return self._gathered(*follow(segments, key, values))
 
@@ -58,64 +99,93 @@ class Engine:
         while True:
             places: dict[int, _States] = {}
             for key, state in states.items():
-                places.setdefault(min(key[0], RETURNED), {})[key] = state
+                number = key[0] if key[0] < RETURNED else RETURNED
+                if number in places:
+                    places[number][key] = state
+                else:
+                    places[number] = {key: state}
             for number, batch in places.items():
                 waiting.setdefault(number, []).append((batch, denominator))
             number = min(waiting)
             states, denominator = _merged(waiting.pop(number))
             if number == RETURNED:
                 return states, denominator
-            states, scale = self._leave(segments, number, states)
+            self._budget.hold(len(states), denominator.bit_length())
+            states, scale = self._leave(segments, segments.stops[number], states)
             require_printable(denominator := denominator * scale)
 
     def _chain(self, segments: Segments, key: Values, values: Values) -> tuple[_States, int]:
         """A loop can come back to a state, so each is followed once, as part of a Markov chain."""
-        states, numbers = [(key, values)], {key: 0}
+        states, budget, stops = LoopStates(key, values, self._cap), self._budget, segments.stops
+        found, numbers = states.found, states.numbers
         rows: dict[int, markov_chains.Row | None] = {}
 
         def row_of(number: int) -> markov_chains.Row | None:
-            key, values = states[number]
-            if number not in rows and key[0] < RETURNED:
-                self._budget.spend(_COST_OF_A_CHAIN_STATE)
-                row = {}
-                for target, state in self._leave(segments, key[0], {key: [1, values]})[0].items():
-                    if target not in numbers:
-                        numbers[target] = len(states)
-                        states.append((target, state[1]))
-                    row[numbers[target]] = state[0]
-                rows[number] = row
+            key, values = found[number]
+            if key[0] < RETURNED and number not in rows:
+                stop = stops[key[0]]
+                spread = self._drawn(stop, key[-1], values[-1]) if stop.source else _NOTHING
+                reached = self._advance([(1, values, spread)], stop.step or segments.step(stop))[0]
+                row = rows[number] = {}
+                for target, (weight, state) in reached.items():
+                    if (place := numbers.get(target)) is None:
+                        growing = stops[target[0]].growing if target[0] < RETURNED else []
+                        place = states.add(target, state, number, growing)
+                    row[place] = row.get(place, 0) + weight
+                budget.spend(_COST_OF_A_CHAIN_STATE)
+                budget.hold(3 * len(found))
             return rows.get(number)
 
         if self._exact:
-            every_row = [row_of(number) for number, _ in enumerate(states)]
-            ends, denominator = markov_chains.solved(
-                every_row, [k[0] for k, _ in states], self._budget
-            )
+            every_row, left = [], budget.left
+            for number, _ in enumerate(found, 1):
+                every_row.append(row_of(number - 1))
+                if number % _SAMPLE == 0:
+                    budget.foresee((len(found) - number) * (left - budget.left) / _SAMPLE)
+                    left = budget.left
+            ends, denominator = markov_chains.solved(every_row, [k[0] for k, _ in found], budget)
         else:
-            ends, denominator = markov_chains.approached(row_of, self._budget), 1
-        found = _States()
+            ends, denominator = markov_chains.approached(row_of, budget), 1
+        gathered = _States()
         for number, weight in ends.items():
-            if number != markov_chains.NOWHERE and states[number][0][0] >= RETURNED:
-                key, values = states[number]
-                found.setdefault(key, [0, values])[0] += weight
+            if number != markov_chains.NOWHERE and found[number][0][0] >= RETURNED:
+                key, values = found[number]
+                gathered.setdefault(key, [0, values])[0] += weight
             else:
-                _lose(found, Loss.ENDLESS if self._exact else Loss.CUT_OFF, weight)
-        return found, denominator
+                _lose(gathered, Loss.ENDLESS if self._exact else Loss.CUT_OFF, weight)
+        return gathered, denominator
 
-    def _leave(self, segments: Segments, number: int, states: _States) -> tuple[_States, int]:
+    def _leave(self, segments: Segments, stop: Stop, states: _States) -> tuple[_States, int]:
         """Take states from one pause through its draw, and on to the pauses that follow."""
-        source = segments.pauses[number].source
-        draws = [
-            (weight, values, self._drawn(source, key[-1], values[-1]) if source else _NOTHING)
-            for key, (weight, values) in states.items()
-        ]
-        return self._advance(draws, segments.step(number))
+        draws, budget, left = [], self._budget, self._budget.left
+        for done, (key, (weight, values)) in enumerate(states.items(), 1):
+            draws.append(
+                (
+                    weight,
+                    values,
+                    self._drawn(stop, key[-1], values[-1]) if stop.source else _NOTHING,
+                )
+            )
+            if done % _SAMPLE == 0:
+                if done > _SAMPLE:  # the first fill what the others then find ready
+                    budget.foresee((len(states) - done) * (left - budget.left) / _SAMPLE / 2)
+                left = budget.left
+        return self._advance(draws, segments.step(stop))
 
     def _advance(
         self, draws: list[tuple[Weight, Values, Spread]], step: Step
     ) -> tuple[_States, int]:
-        table, reached = self._table, _States()
-        scale = lcm(*{spread.denominator for _, _, spread in draws})
+        table, budget, reached, scale = (
+            self._table,
+            self._budget,
+            _States(),
+            draws[0][2].denominator,
+        )
+        if len(draws) > 1:
+            scale = lcm(*{spread.denominator for _, _, spread in draws})
+            if self._exact:
+                budget.foresee(sum([len(spread.outcomes) for _, _, spread in draws]))
+        billed = work._billed
         for weight, values, (outcomes, losses, denominator) in draws:
             if not self._exact and weight < _NEGLIGIBLE:
                 _lose(reached, Loss.CUT_OFF, weight)
@@ -126,34 +196,56 @@ class Engine:
             for drawn, ways in outcomes:
                 try:
                     key, state = step(table, values, drawn)
+                except work._Overworked:
+                    raise TooMuchWork from None
                 except RuleError as error:
                     key, state = (_LOST, str(error)), ()
+                except Fork:
+                    key, state = self._both_ways(step, values, drawn)
                 if (known := reached.get(key)) is None:
                     reached[key] = [weight * ways, state]
                 else:
                     known[0] += weight * ways
-                if table._steps:
-                    passes, table._steps = table._steps, 0
-                    self._budget.spend(passes / _STEPS_TO_A_UNIT)
-            self._budget.spend(len(outcomes) + 1)
+                if table._steps > _MANY_STEPS or work._billed != billed:
+                    billed = self._charge(0)
+            billed = self._charge(len(outcomes) + 1)
+            if len(reached) > _SAMPLE:
+                budget.hold(len(reached), weight.bit_length() if self._exact else 0)
         return reached, scale
 
-    def _drawn(
-        self, source: Throw | Plan | Dispatch | Function, key: object, operands: Values
-    ) -> Spread:
-        if (spread := self._spreads.get((source, key))) is None:
-            if isinstance(source, Plan):
-                spread = self.run(source, operands)
-            elif isinstance(source, Dispatch):
-                spread = self._dispatched(source, operands)
+    def _charge(self, states: int) -> int:
+        """Spends what the steps have done. It is called often, but not after each small one."""
+        table, done = self._table, work._work_done()
+        passes, table._steps, before, self._work = table._steps, 0, self._work, done
+        self._budget.spend(states + passes / _STEPS_TO_A_UNIT + (done - before) / _WORK_TO_A_UNIT)
+        return work._billed
+
+    def _both_ways(self, step: Step, values: Values, drawn: Values) -> Any:
+        assert self._cap
+        self._budget.spend(_COST_OF_A_CALL)
+        return self._cap.both_ways(lambda: step(self._table, values, drawn))
+
+    def _drawn(self, stop: Stop, key: object, operands: Values) -> Spread:
+        if (spread := self._spreads.get((stop.source, key))) is None:
+            assert stop.source
+            spread = self._spread(stop.source, key, stop.all_operands(operands))
+        return spread
+
+    def _spread(self, source: Source, key: object, operands: Values) -> Spread:
+        if isinstance(source, Plan):
+            spread = self.run(source, operands)
+        elif isinstance(source, Dispatch):
+            spread = self._dispatched(source, operands)
+        else:
+            if isinstance(source, Throw):
+                spread = thrown(source, operands, self._budget, self._cap, self._exact)
+            elif isinstance(source, Looking):
+                spread = looked(source, operands, self._workshop.keys, self._budget, self.run)
             else:
-                spread = (
-                    called(source, operands, self._budget)
-                    if isinstance(source, Function)
-                    else thrown(source, operands, self._budget)
-                )
-                spread = spread if self._exact else _in_floats(spread)
-            self._spreads[source, key] = spread
+                spread = called(source.function, operands, self._budget)
+            spread = spread if self._exact else _in_floats(spread)
+        self._budget.keep(1 + len(spread.outcomes) / 2, spread.denominator.bit_length())
+        self._spreads[source, key] = spread
         return spread
 
     def _dispatched(self, dispatch: Dispatch, operands: Values) -> Spread:
@@ -172,7 +264,8 @@ class Engine:
                 for at, value in zip(places, changed, strict=True):
                     given[at] = value
                 arguments = (*own, *given)
-                draws.append((weight, (), self._drawn(plan, key_in(arguments), arguments)))
+                known = self._spreads.get((plan, key := key_in(arguments)))
+                draws.append((weight, (), known or self._spread(plan, key, arguments)))
             states, scale = self._advance(draws, _returning(key_out))
             spread = self._gathered(states, spread.denominator * scale)
         return spread._replace(
@@ -222,7 +315,7 @@ def _merged(batches: list[tuple[_States, int]]) -> tuple[_States, int]:
 
 def _in_floats(spread: Spread) -> Spread:
     outcomes = [(values, ways / spread.denominator) for values, ways in spread.outcomes]
-    return Spread(outcomes, spread.losses, 1)
+    return Spread(outcomes, [(why, ways / spread.denominator) for why, ways in spread.losses], 1)
 
 
 def _records(owners: Iterable[Any]) -> Iterator[_Record]:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
+from functools import partial
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 from rulewright import model
 from rulewright.load import Program
 from rulewright.probability.ir import field_demands
-from rulewright.probability.ir.demand import ALL, ITEM, Demand, Question, part
+from rulewright.probability.ir.demand import ALL, Demand, Fold, Question, folds_of, of_items
+from rulewright.probability.ir.spread import Values
 from rulewright.runtime import Pool
 from rulewright.runtime.accepting import _UNSET
 from rulewright.runtime.pools import _doubles, _sets
@@ -23,6 +25,12 @@ _ANSWERS: dict[Question, Key] = {
     Question("size"): lambda pool: len(pool.faces),
     Question("doubles"): _doubles,
     Question("sets"): _sets,
+}
+_FOLDS: dict[Fold, Key] = {
+    Fold.LENGTH: len,
+    Fold.TOTAL: sum,
+    Fold.MOST: partial(max, default=None),
+    Fold.LEAST: partial(min, default=None),
 }
 
 
@@ -46,14 +54,20 @@ class Keys:
     def of(self, type_: model.Type, demand: Demand) -> Key:
         type_ = model.required(type_)
         if (key := self._known.get((type_, demand))) is None:
-            key = self._known[type_, demand] = self._numbered(type_, demand)
+            key = self._known[type_, demand] = _folded(type_, demand) or self._numbered(
+                type_, demand
+            )
         return key
 
-    def of_all(self, types: Iterable[model.Type], demands: Iterable[Demand]) -> Key:
+    def of_all(
+        self, types: Iterable[model.Type], demands: Iterable[Demand]
+    ) -> Callable[[Values], Values]:
         """For a tuple of values."""
         pairs = enumerate(zip(types, demands, strict=True))
-        keys = [(at, self.of(type_, demand)) for at, (type_, demand) in pairs if demand is not None]
-        return lambda values: tuple([key(values[at]) for at, key in keys])
+        keys = [
+            (at, None if is_own_key(t) else self.of(t, d)) for at, (t, d) in pairs if d is not None
+        ]
+        return lambda values: tuple([key(values[at]) if key else values[at] for at, key in keys])
 
     def _numbered(self, type_: model.Type, demand: Demand) -> Key:
         """Most values are met again and again, so each is projected once, then known by identity.
@@ -85,15 +99,32 @@ class Keys:
             layout = _layout(self._program, type_, demand)
             return layout.bind(*[self.of(*each) for each in layout.parts])
         if isinstance(type_, model.ListType):
-            if (inner := part(demand, ITEM)) is None:
+            if (inner := of_items(demand)) is None:
                 return len
-            if not is_own_key(type_.item):
-                key = self.of(type_.item, inner)
+            key = None if is_own_key(type_.item) else self.of(type_.item, inner)
+            if folds_of(demand):  # any fixed order will do, and not all items have one of their own
+                return lambda items: tuple(sorted(map(key, items) if key else items, key=hash))
+            if key:
                 return lambda items: tuple(map(key, items))
         if type_ is model.POOL and isinstance(demand, frozenset):
             answers = [_ANSWERS.get(question, _bag) for question, _ in demand]
             return lambda pool: tuple([answer(pool) for answer in answers])
         return lambda value: value
+
+
+def _folded(type_: model.Type, demand: Demand) -> Key | None:
+    """For a list of plain values of which only the total or the like is asked."""
+    folds = (
+        folds_of(demand) if isinstance(type_, model.ListType) and is_own_key(type_.item) else None
+    )
+    if not folds or Fold.BAG in folds:
+        return None
+    first, *others = (_FOLDS[each] for each in Fold if each in folds)
+    if not others:
+        return lambda items: (first(items),) if type(items) is tuple else items
+    return lambda items: (
+        tuple([f(items) for f in (first, *others)]) if type(items) is tuple else items
+    )
 
 
 class _Layout(NamedTuple):

@@ -1,0 +1,338 @@
+"""Questions about `examples/cookbook`, each with the quickest way found to put it to icepool.
+
+That side may use what a person knows and a compiler must find out: how deep an explosion can
+matter, which faces are alike, and which stages can be worked out apart.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import icepool
+from icepool import Deck, Die, MultisetEvaluator, Order, Vector, d
+
+
+class Question(NamedTuple):
+    ruleset: str
+    expression: str
+    with_icepool: Callable[[], Die]
+
+
+QUESTIONS: list[Question] = []
+
+
+def asks(ruleset: str, expression: str) -> Callable[[Callable[[], Die]], None]:
+    return lambda answer: QUESTIONS.append(Question(ruleset, expression, answer))
+
+
+def blow(natural: Die, bonus: int, armor: int, weapon: Die, extra: int) -> Die:
+    sort = natural.map(lambda face: 2 if face == 20 else int(face > 1 and face + bonus >= armor))
+    return sort.map({1: weapon + extra, 2: 2 @ weapon + extra})
+
+
+@asks("fifth_edition", "attack(7, 15, 2d6, 4, advantage: true)")
+def _() -> Die:
+    return blow(d(20).highest(2), 7, 15, 2 @ d(6), 4)
+
+
+@asks("fifth_edition", "great_weapon()")
+def _() -> Die:
+    return 2 @ d(6).reroll([1, 2], depth=1) + 4
+
+
+@asks("fifth_edition", "fireball(3, 15)")
+def _() -> Die:
+    damage = 8 @ d(6)
+    return (d(20) >= 12).if_else(damage // 2, damage)
+
+
+@asks("fifth_edition", "keep_highest(roll 4d6, 3)")
+def _() -> Die:
+    return d(6).highest(4, 3)
+
+
+@asks("fifth_edition", "best_score()")
+def _() -> Die:
+    return d(6).highest(4, 3).highest(6)
+
+
+@asks("fifth_edition", "death_saves()")
+def _() -> Die:
+    def save(state: tuple[int, int], thrown: tuple[int, int]) -> tuple[int, int]:
+        if max(state) >= 3:
+            return state
+        return (9, 0) if thrown[0] == 9 else (state[0] + thrown[0], state[1] + thrown[1])
+
+    throw = Die({(0, 2): 1, (0, 1): 8, (1, 0): 10, (9, 0): 1})
+    ends = icepool.map(save, (0, 0), throw, star=False, repeat=5)
+    return ends.map(lambda good, bad: "Awake" if good == 9 else "Dead" if bad >= 3 else "Stable")
+
+
+@asks("fifth_edition", "duel(Guard, Raider)")
+def _() -> Die:
+    dealt, taken = blow(d(20), 3, 13, d(6), 1).simplify(), blow(d(20), 5, 16, d(12), 3).simplify()
+
+    def fight_round(hp: tuple[int, int], dealt: int, taken: int) -> tuple[int, int]:
+        if min(hp) <= 0:
+            return hp
+        if dealt >= hp[1]:
+            return 1, 0
+        return (0, 1) if taken >= hp[0] else (hp[0] - taken, hp[1] - dealt)
+
+    ends = icepool.map(fight_round, (11, 15), dealt, taken, star=False, repeat="inf")
+    return ends.marginals[0] > 0
+
+
+def degree(bonus: int, target: int) -> Die:
+    def of(face: int) -> int:
+        margin = face + bonus - target
+        step = (margin > -10) + (margin >= 0) + (margin >= 10) + (face == 20) - (face == 1)
+        return min(3, max(0, step))
+
+    return d(20).map(of)
+
+
+@asks("degrees", "check(9, 18)")
+def _() -> Die:
+    return degree(9, 18)
+
+
+@asks("degrees", "turn(12, 20, 2d8 + 4)")
+def _() -> Die:
+    damage = 2 @ d(8) + 4
+    by_degree = {0: 0, 1: 0, 2: damage, 3: damage * 2}
+    first, second, third = (degree(bonus, 20).map(by_degree) for bonus in (12, 7, 2))
+    return first + second + third
+
+
+@asks("aces", "result(trait_roll(8))")
+def _() -> Die:
+    best = icepool.highest(d(8), d(6).explode(depth=1))
+    return best.map(lambda total: "Raise" if total >= 8 else "Success" if total >= 4 else "Failure")
+
+
+@asks("aces", "wounds(5)")
+def _() -> Die:
+    return ((d(8).explode(depth=2) + d(6).explode(depth=3) - 5) // 4).clip(0, 4)
+
+
+@asks("aces", "initiative(3)")
+def _() -> Die:
+    return Deck(range(1, 55)).deal(3).highest(1).sum()
+
+
+@asks("hits", "test(12, 3)")
+def _() -> Die:
+    def result(hits: int, ones: int) -> str:
+        if ones > 6:
+            return "Glitch" if hits else "Disaster"
+        return "Success" if hits >= 3 else "Failure"
+
+    return (12 @ Die({Vector((0, 1)): 1, Vector((0, 0)): 3, Vector((1, 0)): 2})).map(result)
+
+
+@asks("hits", "shoot(14, 6, 9, 8, 15)")
+def _() -> Die:
+    hit = Die({0: 2, 1: 1})
+    net, soak = (14 @ hit).clip(None, 6) - 9 @ hit, 15 @ hit
+    return icepool.map(lambda net, soak: max(0, 8 + net - soak) if net > 0 else 0, net, soak)
+
+
+@asks("hits", "with_edge(10) >= 5")
+def _() -> Die:
+    hits = Die([0, 0, 0, 0, 1, 1 + icepool.Again], again_depth=4, again_end=0)
+    return 10 @ hits >= 5
+
+
+@asks("darkness", "classic(8, 6)")
+def _() -> Die:
+    both = 8 @ Die({Vector((0, 1)): 1, Vector((0, 0)): 4, Vector((1, 0)): 5})
+    return both.map(lambda good, ones: -1 if ones and not good else max(0, good - ones))
+
+
+@asks("darkness", "min(5, ten_again(7))")
+def _() -> Die:
+    one = Die([0, 1, 1 + icepool.Again], times=[7, 2, 1], again_depth=4, again_end=0)
+    return (7 @ one).clip(None, 5)
+
+
+@asks("darkness", "hungry(8, 3, 4)")
+def _() -> Die:
+    def result(calm: Vector, red: Vector) -> str:
+        pairs = (calm[1] + red[1]) // 2
+        if calm[0] + red[0] + 2 * pairs < 4:
+            return "Bestial" if red[2] else "Failure"
+        return "Success" if not pairs else "Messy" if red[1] else "Critical"
+
+    calm = Die({Vector((0, 0)): 5, Vector((1, 0)): 4, Vector((1, 1)): 1})
+    red = Die(
+        {Vector((0, 0, 1)): 1, Vector((0, 0, 0)): 4, Vector((1, 0, 0)): 4, Vector((1, 1, 0)): 1}
+    )
+    return icepool.map(result, 5 @ calm, 3 @ red, star=False)
+
+
+class Height(MultisetEvaluator):
+    def next_state(self, state: Any, order: Order, face: int, count: int) -> int:
+        return max(state or 0, face if count >= 2 else 0)
+
+
+def best_set(size: int) -> Die:
+    widest = d(10).pool(size).largest_count_and_outcome()
+    return widest.map(lambda width, face: 10 * width + face if width >= 2 else 0)
+
+
+@asks("matches", "height(roll 10d10)")
+def _() -> Die:
+    return Height().evaluate(d(10).pool(10))
+
+
+@asks("matches", "contest(6, 5)")
+def _() -> Die:
+    return best_set(6) > best_set(5)
+
+
+@asks("symbols", "check(4, 3)")
+def _() -> Die:
+    good = [(0, 0), (1, 0), (1, 0), (2, 0), (0, 1), (0, 1), (1, 1), (0, 2)]
+    bad = [(0, 0), (-1, 0), (-2, 0), (0, -1), (0, -1), (0, -1), (0, -2), (-1, -1)]
+    return (4 @ Die([*map(Vector, good)]) + 3 @ Die([*map(Vector, bad)])).map(tuple, star=False)
+
+
+@asks("symbols", "check(5, 4).success > 0")
+def _() -> Die:
+    return 5 @ Die({0: 4, 1: 3, 2: 1}) > 4 @ Die({0: 5, 1: 2, 2: 1})
+
+
+def best_two(*sizes: int) -> Die:
+    return icepool.highest(*(Die([0, *range(2, size + 1)]) for size in sizes), keep=2)
+
+
+@asks("step_dice", "total(d6 + 2d8 + d10 + d12)")
+def _() -> Die:
+    return best_two(6, 8, 8, 10, 12)
+
+
+@asks("step_dice", "contest(d6 + d8 + d10, 3d8)")
+def _() -> Die:
+    margin = best_two(6, 8, 10) - best_two(8, 8, 8)
+    return margin.map(lambda by: "Heroic" if by >= 5 else "Success" if by > 0 else "Failure")
+
+
+@asks("pushing", "attempt(4, 3, 2)")
+def _() -> Die:
+    def pushed(one: Vector) -> Die:  # given that the die showed no 6
+        return Die({one: 6 + 4, Vector((0, 0, 0)): 16, Vector((1, 0, 0)): 4})
+
+    skill = Die({Vector((0, 0, 0)): 5, Vector((1, 0, 0)): 1})
+    push = 4 @ pushed(Vector((0, 1, 0))) + 3 @ skill + 2 @ pushed(Vector((0, 0, 1)))
+    first = 9 @ Die({0: 5, 1: 1})
+    return first.map(lambda sixes: Vector((sixes, 0, 0)) if sixes else push).map(tuple, star=False)
+
+
+@asks("roll_and_keep", "keep(7, 4) >= 30")
+def _() -> Die:
+    return d(10).explode(depth=2).highest(7, 4) >= 30
+
+
+@asks("roll_and_keep", "unskilled(10, 5)")
+def _() -> Die:
+    return d(10).highest(10, 5)
+
+
+@asks("roll_and_keep", "emphasis(6, 3)")
+def _() -> Die:
+    return d(10).explode(depth=3).reroll([1], depth=1).highest(6, 3)
+
+
+def clash(attackers: int, defenders: int) -> Die:
+    pairs = min(attackers, defenders)
+    return (
+        d(6)
+        .pool(attackers)
+        .highest(pairs)
+        .sort_pair(">", d(6).pool(defenders).highest(pairs))
+        .size()
+    )
+
+
+@asks("conquest", "clash(3, 2)")
+def _() -> Die:
+    return clash(3, 2)
+
+
+@asks("conquest", "battle(12, 10)")
+def _() -> Die:
+    clashes = {(a, b): clash(a, b) for a in (1, 2, 3) for b in (1, 2)}
+
+    def fight(a: int, b: int) -> Any:
+        if not a or not b:
+            return a, b
+        return clashes[min(a, 3), min(b, 2)].map(lambda won: (a - min(a, b, 2) + won, b - won))
+
+    return Die([(12, 10)]).map(fight, repeat="inf").marginals[1] == 0
+
+
+@asks("cancelling", "action(8, 7)")
+def _() -> Die:
+    return (d(6).pool(8) - d(6).pool(7)).highest(1).sum()
+
+
+@asks("cancelling", "face_to_face(4, 13, 2, 11)")
+def _() -> Die:
+    to_beat = d(20).map(lambda face: face if face <= 11 else 0).highest(2)
+    return to_beat.map(lambda best: 4 @ Die({1: 13 - best, 0: 7 + best}))
+
+
+@asks("small_rolls", "move(1)")
+def _() -> Die:
+    return (2 @ d(6)).map(lambda total: (total >= 6) + (total >= 9))
+
+
+@asks("small_rolls", "shifts(3, 2)")
+def _() -> Die:
+    return 8 @ Die([-1, 0, 1]) + 1
+
+
+@asks("small_rolls", "challenge(2)")
+def _() -> Die:
+    return (d(6) + 2).map(lambda score: 2 @ Die({1: score - 1, 0: 11 - score}))
+
+
+@asks("small_rolls", "roll_under(12)")
+def _() -> Die:
+    return 3 @ d(6) <= 12
+
+
+@asks("small_rolls", "with_bonus_die(60)")
+def _() -> Die:
+    def level(units: int) -> Die:
+        return Die([10 * tens + units or 100 for tens in range(10)]).lowest(2)
+
+    names = "Extreme", "Hard", "Regular", "Failure"
+    return icepool.z(10).map(level).map(lambda best: names[(best > 12) + (best > 30) + (best > 60)])
+
+
+@asks("open_ended", "percentile() + 40 > 175")
+def _() -> Die:
+    return d(100).explode(range(96, 101), depth=1) > 135
+
+
+@asks("open_ended", "stress() >= 12")
+def _() -> Die:
+    later = Die([2 * icepool.Again, *range(2, 11)], again_depth=2, again_end=2)
+    return Die([2 * later, *range(2, 10), 0]) >= 12
+
+
+@asks("volleys", "volley(20, 3, 4, 5)")
+def _() -> Die:
+    hit = d(6).reroll([1], depth=1) >= 3
+    return 20 @ (hit & (d(6) >= 4) & (d(6) < 5)).if_else(1, 0)
+
+
+@asks("volleys", "straight(roll 5d6)")
+def _() -> Die:
+    return d(6).pool(5).largest_straight()
+
+
+@asks("volleys", "full_house()")
+def _() -> Die:
+    return d(6).pool(5).all_counts().map(lambda counts: counts == (3, 2), star=False)

@@ -1,0 +1,148 @@
+"""A pool, a hand of cards or a list of like rolls, of which only so much has been seen.
+
+A heap says how many of its items come from each lot: three dice that show under 5, say, and two
+that show 5 or 6. Looking at it splits a lot in two, and leaves a heap again.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from math import comb, perm, prod
+from typing import Any
+
+from rulewright.probability.dice.sums import Weights
+from rulewright.probability.ir.spread import Budget
+from rulewright.runtime import Dice
+
+ABSENT = -1  # in place of the index of a face, for an item that a comprehension has left out
+
+Lots = tuple[tuple["Lot", int], ...]
+
+
+class Run:
+    """Neighbours that were alike at the start, so that any order of their lots is as likely."""
+
+    def __init__(self, place: int, fresh: Weights, is_deck: bool = False) -> None:
+        self.place = place
+        self.fresh = fresh  # by the index of each face
+        self.is_deck = is_deck  # its items are drawn without replacement
+        self._lots: dict[frozenset[tuple[int, int]], Lot] = {}
+
+    def lot(self, weights: Weights) -> Lot:
+        if (key := frozenset(weights.items())) not in self._lots:
+            self._lots[key] = Lot(self, weights, (self.place, len(self._lots)))
+        return self._lots[key]
+
+
+class Lot:
+    """What one item could be, by all that has been seen of it."""
+
+    def __init__(self, run: Run, weights: Weights, rank: tuple[int, int]) -> None:
+        self.run, self.weights, self.rank = run, weights, rank
+        self.size = sum(weights.values())
+        self._parts: dict[frozenset[int], tuple[Lot | None, Lot | None]] = {}
+
+    def ways(self, count: int, without: int = 0) -> int:
+        """That so many items can come from it, if faces of that much weight are ruled out."""
+        size = self.size - without
+        return perm(size, count) if self.run.is_deck else int(size**count)
+
+    def parted(self, faces: frozenset[int]) -> tuple[Lot | None, Lot | None]:
+        """The part that shows one of these faces, and the rest."""
+        if faces not in self._parts:
+            inside = {at: n for at, n in self.weights.items() if at in faces}
+            if len(inside) in (0, len(self.weights)):
+                self._parts[faces] = (self, None) if inside else (None, self)
+            else:
+                outside = {at: n for at, n in self.weights.items() if at not in faces}
+                self._parts[faces] = self.run.lot(inside), self.run.lot(outside)
+        return self._parts[faces]
+
+
+class Stock:
+    """What the heaps that come of one throw have in common. It makes each of them once."""
+
+    def __init__(self, faces: Sequence[Any], runs: Sequence[Run], dice: Dice | None = None) -> None:
+        self.faces, self.runs = tuple(faces), runs
+        self.dice = dice or Dice()
+        self.derived: dict[object, Any] = {}  # stocks that were made from this one
+        self._heaps: dict[object, Heap] = {}
+
+    def heap(
+        self,
+        lots: Iterable[tuple[Lot, int]],
+        shuffled: bool = True,
+        counted: frozenset[int] = frozenset(),
+        forgotten: frozenset[int] = frozenset(),
+    ) -> Heap:
+        tidy: list[tuple[Lot, int]] = []
+        for lot, count in sorted(lots, key=lambda pair: pair[0].rank):
+            if tidy and tidy[-1][0] is lot and not lot.run.is_deck:
+                count += tidy.pop()[1]
+            if count:
+                tidy.append((lot, count))
+        key = tuple(tidy), shuffled, counted, forgotten
+        if key not in self._heaps:
+            self._heaps[key] = Heap(self, *key)
+        return self._heaps[key]
+
+    def full(self, counts: Iterable[int]) -> Heap:
+        """With so many items in each run, and nothing seen."""
+        return self.heap((run.lot(run.fresh), n) for run, n in zip(self.runs, counts, strict=True))
+
+
+class Heap:
+    def __init__(
+        self,
+        stock: Stock,
+        lots: Lots,
+        shuffled: bool,
+        counted: frozenset[int],
+        forgotten: frozenset[int],
+    ) -> None:
+        self.stock, self.lots = stock, lots
+        self.faces = stock.faces  # all that an item could be, which emitted code goes through
+        self.shuffled = shuffled  # nothing else that is known depends on its order
+        self.counted = counted  # the faces that `count` has asked for, one at a time
+        self.forgotten = forgotten  # those whose dice have since been put away
+
+    def narrowed(self, lots: Lots) -> Heap:
+        return self.stock.heap(lots, self.shuffled, self.counted, self.forgotten)
+
+    @cached_property
+    def forgetting(self) -> Heap:
+        """Without the dice that have been counted, in the hope that none is asked for again."""
+        left = (pair for pair in self.lots if not pair[0].weights.keys() <= self.counted)
+        return self.stock.heap(left, self.shuffled, self.counted, self.counted)
+
+
+def ways(lots: Lots) -> int:
+    return prod([lot.ways(count) for lot, count in lots])
+
+
+def splits(lots: Lots, faces: frozenset[int], budget: Budget) -> list[tuple[int, Lots, Lots, int]]:
+    """How many show these faces, their lots, the others' lots, and in how many orders."""
+    found: list[tuple[int, Lots, Lots, int]] = [(0, (), (), 1)]
+    for lot, count in lots:
+        inside, outside = lot.parted(faces)
+        if inside and outside:
+            shares = range(count + 1)
+            if lot.run.is_deck:
+                shares = range(max(0, count - outside.size), min(count, inside.size) + 1)
+            budget.spend(len(found) * len(shares) * (1 + count / 100))
+            found = [
+                (
+                    shown + n,
+                    (*taken, (inside, n)) if n else taken,
+                    (*rest, (outside, count - n)) if n < count else rest,
+                    orders * comb(count, n),
+                )
+                for shown, taken, rest, orders in found
+                for n in shares
+            ]
+        elif inside:
+            found = [(n + count, (*taken, (lot, count)), rest, o) for n, taken, rest, o in found]
+        else:
+            found = [(n, taken, (*rest, (lot, count)), o) for n, taken, rest, o in found]
+    return found
