@@ -37,8 +37,10 @@ def effects(reader: Reader, value: _Record, fields: Sequence[model.Field] = ()) 
 
 def effect_paragraphs(found: dict[str, Line]) -> list[doc.Block]:
     """A paragraph for each, and before them one for those whose names say it all."""
-    bare = ", ".join(name for name, words in found.items() if not words)
-    blocks: list[doc.Block] = [doc.Paragraph([doc.strong(f"{bare}.")])] if bare else []
+    bare = [name for name, words in found.items() if not words]
+    names = f"{', '.join(bare)}."
+    line: Line = [names if len(bare) > 2 else doc.strong(names)]
+    blocks: list[doc.Block] = [doc.Paragraph(line)] if bare else []
     return blocks + [
         doc.Paragraph([doc.strong(f"{name}."), " ", *words])
         for name, words in found.items()

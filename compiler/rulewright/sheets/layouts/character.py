@@ -116,7 +116,9 @@ def _page(reader: Reader, kind: model.Kind, entry: model.Entry | None) -> doc.Pa
     blocks: list[Block] = []
     for part in (part for part in parts if not _opens(part)):
         body = _part(reader, part._replace(title=""), value, _ROOM, max(3, lines // 2))
-        blocks += [doc.Heading(2, part.title or part.labels[0]), *body] if body else []
+        blocks += (
+            [doc.Heading(2, part.title or part.labels[0] or "Features"), *body] if body else []
+        )
     if value and (conditions := conditions_given(reader, [value, played, *moves])):
         blocks += [doc.Heading(2, "Conditions"), *conditions]
     for field in own_lists:

@@ -179,7 +179,8 @@
   let is-short = content.all(part => type(part) != str or part.len() < 120) and content.len() <= 3
   let is-first = before.sort == "heading"
   let is-topic = next.sort == "heading" and next.level == 2 and is-first and before.level == 1
-  (is-topic or next.sort in ("items", "grid")) and (is-title or (is-short and is-first))
+  let opens-a-block = is-short and next.sort == "figures" and doc.layout == "book"
+  opens-a-block or (is-topic or next.sort in ("items", "grid")) and (is-title or (is-short and is-first))
 }
 
 #let blocks(nodes) = for (at, node) in nodes.enumerate() {
