@@ -9,7 +9,7 @@ from rulewright.pipeline import compile_source
 
 NALU = {
     "rules": 'character Nalu {\n aspects: ["Fisher 2", "Storm-touched"]\n affinities: [Water 2]\n'
-    ' skills: [Boating Fair, "Lying", Training("Tall Tales"), Fetish Creation]\n}',
+    ' skills: [Boating: Fair, "Lying", Training("Tall Tales"), Fetish Creation]\n}',
     "csv": 'include "n.csv" as Character',
 }
 SHEET = (
@@ -57,7 +57,7 @@ def test_what_is_left_to_spend_is_known_even_when_it_is_overspent(islands):
 def test_each_trade_is_a_skill_of_its_own(islands):
     mine = islands(
         """
-        character Kael { learning: 2, with Craft("Boats", 2), Craft("Nets", 3), Knowledge("Tides") }
+        character Kael { learning: 2, with Craft("Boats", 2), Craft (Nets) 3, Knowledge("Tides") }
         include "c.csv" as Character
         example "Nets" {
           dice 1, 2
@@ -94,3 +94,32 @@ def test_a_conditions_hint_is_its_remedy(islands, lines, remedy):
     (found,) = mine.diagnostics
     assert f"`{remedy}`" in found.hint and "erratum" not in found.hint
     assert mine.fixed().messages == []
+
+
+@pytest.mark.parametrize(
+    ("game", "line", "message"),
+    [
+        ("islands", "advantages: [Proficiency(Aura), Toughness 2]", "`advantages` is a number"),
+        ("islands", "skills: Athletics 4, Stealth 2, brawn: 3", "`skills` comes from the modifier"),
+        ("islands", "with Craft(Boats, 2), Brawn Mastery", "There is no Specialty called `Boats`."),
+        ("edge", 'aspects: "Fisher"', "I expected a list here"),
+        ("edge", "aspects: [Old Salt 2]", "There is no Aspect called `Old Salt 2`."),
+        ("edge", 'aspects: ["Sly"], skills: [Lying: Average]', "There is no Skill called `Lying`."),
+    ],
+)
+def test_a_natural_guess_is_one_fix_from_passing(brew, game, line, message):
+    mine = brew(f"ruleset brew extends {game}\ncharacter Kael {{ {line} }}")
+    (found,) = mine.messages
+    assert found.startswith(message)
+    assert mine.fixed().messages == []
+
+
+def test_a_slip_in_a_rank_is_not_taken_for_a_name(brew):
+    mine = brew('ruleset brew extends edge\ncharacter A { skills: ["Lying: Gud"] }')
+    assert mine.messages == ["I can't read `Lying: Gud` as a Training."]
+    assert "Good" in mine.diagnostics[0].hint
+
+
+def test_one_trade_twice_is_an_error(islands):
+    found = islands('character A { with Craft("Boats"), Craft("Boats", 2) }')
+    assert found.messages == ["Craft is here twice."]

@@ -13,6 +13,7 @@ from rulewright.load.program import Program
 from rulewright.runtime import RuleError, _Record
 from rulewright.runtime.modifiers import _Tally
 
+_MOST_FACTS = 4
 _ORDER = {"=": 0, "+=": 1, "-=": 1, "*=": 2}
 
 
@@ -72,8 +73,9 @@ def misstatements(program: Program, entry: model.Entry, record: _Record) -> Iter
         right = as_typed(value)
         message = f"The {field.name} of {entry.name} works out at {right}, not {as_typed(stated)}."
         inputs = [_figure(program, entry, record, each) for each in _inputs(field)]
-        sums = [_sum(figure) for figure in inputs if figure.lines]
-        facts = listing((f"{each.field.name} is {as_typed(each.value)}" for each in inputs), "and")
+        sums = [_sum(figure) for figure in inputs if figure.lines and not figure.field.private]
+        few = inputs if len(inputs) <= _MOST_FACTS else []
+        facts = listing((f"{each.field.name} is {as_typed(each.value)}" for each in few), "and")
         assert field.value
         hint = f"It is {written(field.value)}" + f", where {facts}" * bool(facts)
         is_plain = (

@@ -30,6 +30,7 @@ _AFTER_A_VALUE = _ADVICE | {"gains", "loses", "via"}
 _COMMANDS = {"say", "show", "pause", "countdown"}
 _ENDS_A_VALUE = {"\n", "}", ",", ";", ""}
 _ENDS_AN_ITEM = _ENDS_A_VALUE | {")", "]"}
+_FIGURES = ("INT", "DECIMAL", "DICE")
 _BEFORE_A_TEXT = {"written", "hint", "budget", "sheet"}  # keywords only there
 
 
@@ -244,21 +245,34 @@ class Reader:
         self.index = end
         return Token(type_, " ".join(span.text.split()), span)
 
-    def _run(self, start: int) -> list[Token]:
-        """Bare words and figures, if there is nothing else up to the end of an item."""
-        end = start
-        while (token := self.tokens[end]).value not in _ENDS_AN_ITEM:
+    def _run(self, start: int, marks: str = "+-/") -> list[Token]:
+        """Bare words, figures and marks, if there is nothing else up to the end of an item."""
+        end, depth = start, 0
+        while (token := self.tokens[end]).value not in _ENDS_AN_ITEM - {")" if depth else None}:
             is_word = token.type == "WORD" and token.value not in RESERVED
-            if not (is_word or token.type in ("INT", "DECIMAL", "DICE") or token.value in "+-/"):
+            if not (is_word or token.type in _FIGURES or token.value in marks):
                 return []
+            depth += (token.value == "(") - (token.value == ")")
             end += 1
         return self.tokens[start:end]
 
     def _item(self) -> Token | None:
         """`Mighty Blow` or `Stealth 2` inside an entry's brackets, which can't be an expression."""
-        run = self._run(self.index - 1) if self.tokens[self.index - 2].value in "[(,:\n" else []
-        is_words = any(a.type == "WORD" and b.type in ("WORD", "INT") for a, b in pairwise(run))
+        if self.tokens[self.index - 2].value not in "[(,:\n":
+            return None
+        run = self._run(self.index - 1, "+-/:" if self._open[-1].value == "[" else "+-/")
+        pairs = ((a.type, b.value if b.value == ":" else b.type) for a, b in pairwise(run))
+        is_words = any(a == "WORD" and b in ("WORD", "INT", ":") for a, b in pairs)
         return self._joined("NAME", self.index - 1 + len(run)) if is_words else None
+
+    def _form(self) -> list[Token]:
+        """A modifier that is more than a name with a level or with arguments, if one is here."""
+        run = self._run(self.index - 1, "+-/()")
+        values = [each.value for each in run]
+        if "(" in values:  # `Lore (Tides) 2`
+            return run if values[-2:-1] == [")"] and run[-1].type == "INT" else []
+        is_plain = all(each.type not in _FIGURES for each in run[:-1])
+        return [] if not run or (is_plain and run[-1].type not in ("DECIMAL", "DICE")) else run
 
     def _label(self, token: Token) -> Token | None:
         if token.type == "WORD" and token.value not in RESERVED:
@@ -267,10 +281,7 @@ class Reader:
             is_listed = (
                 before & {"\n", "{", "(", ","} and self._last and self._last.value in ("with", ",")
             )
-            run = self._run(self.index - 1) if is_listed else []
-            if any(each.type in ("INT", "DECIMAL", "DICE") for each in run[:-1]) or (
-                run and run[-1].type in ("DECIMAL", "DICE")
-            ):
+            if is_listed and (run := self._form()):
                 return self._joined("LABEL", self.index - 1 + len(run))
             stop = RESERVED | {"default"} | (_ADVICE if self._in_a_choice() else set())
             return self._joined("LABEL", self._words_from(self.index - 1, stop))

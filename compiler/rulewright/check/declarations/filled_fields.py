@@ -1,10 +1,11 @@
-"""`skills: Stealth 2`, where a modifier fills that list: says how to write it with the modifier."""
+"""A field that modifiers fill, written as if it listed them: says what to put after `with`."""
 
 from __future__ import annotations
 
 import re
 
 from rulewright import model
+from rulewright.check.expressions.numerals import readings
 from rulewright.check.scoping.labels import candidates, label_type
 from rulewright.check.scoping.scope import Scope
 from rulewright.diagnostics import Code, Edit, Fix
@@ -16,6 +17,8 @@ _ITEM = re.compile(r"(?P<label>.+?)(?:[\s:]+(?P<level>[-+]?[0-9]+))?")
 def refuse_filled(scope: Scope, field: model.Field, argument: tree.Argument) -> bool:
     """Whether it has reported that."""
     type_ = field.type
+    if model.is_int(type_):
+        return _refuse_listed(scope, field, argument)
     if not (isinstance(type_, model.ListType) and isinstance(type_.item, model.Kind)):
         return False
     items = [match for text in _texts(argument.value) if (match := _ITEM.fullmatch(text.strip()))]
@@ -27,15 +30,34 @@ def refuse_filled(scope: Scope, field: model.Field, argument: tree.Argument) -> 
             continue
         if any(candidates(scope, item["label"], wanted) for item in items):
             uses = ", ".join(_use(modifier, item["label"], item["level"]) for item in items)
-            message = f"`{field.name}` comes from the modifier {modifier.name}."
-            if isinstance(argument.name, tree.Cell):  # it is in a data file
-                hint, fix = f"Leave it out, and list `{uses}` among the modifiers.", None
-            else:
-                hint = f"Write `with {uses}`."
-                fix = Fix(f"Change to `with {uses}`", (Edit(argument.span, f"with {uses}"),))
-            scope.world.error(Code.TYPE, argument.value.span, message, hint, fix=fix)
+            _refuse(
+                scope, argument, f"`{field.name}` comes from the modifier {modifier.name}.", uses
+            )
             return True
     return False
+
+
+def _refuse_listed(scope: Scope, field: model.Field, argument: tree.Argument) -> bool:
+    """`advantages: [Tough, Quick]`, where that is a number which those modifiers add to."""
+    value = argument.value
+    if not isinstance(value, tree.ListOf | tree.Phrase | tree.Cell) or readings(
+        value.span.text, False
+    ):
+        return False
+    words = " ".join(value.span.text.removeprefix("[").removesuffix("]").split()).rstrip(",")
+    named = (each for each in field.kind.modifiers if each.name.casefold() in words.casefold())
+    if found := any(_fills(scope, each, field) for each in named):
+        _refuse(scope, argument, f"`{field.name}` is a number, which modifiers add to.", words)
+    return found
+
+
+def _refuse(scope: Scope, argument: tree.Argument, message: str, uses: str) -> None:
+    if isinstance(argument.name, tree.Cell):  # it is in a data file
+        hint, fix = f"Leave it out, and list `{uses}` under `Modifiers`.", None
+    else:
+        hint = f"Write `with {uses}`."
+        fix = Fix(f"Change to `with {uses}`", (Edit(argument.span, f"with {uses}"),))
+    scope.world.error(Code.TYPE, argument.value.span, message, hint, fix=fix)
 
 
 def _texts(value: tree.Expr) -> list[str]:

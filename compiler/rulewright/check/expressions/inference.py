@@ -89,6 +89,11 @@ def _text(scope: Scope, node: tree.Text, hint: Type | None) -> Expr:
         return labels.lookup(scope, text, wanted, node.span) if wanted else text
     if wanted:
         return labels.resolve_quoted(scope, tree.Name(node.span, "".join(words)), wanted)
+    if scope.in_entry and labels.label_type(_item_hint(hint)):
+        message = "I expected a list here, but this is one text."
+        return scope.world.error(
+            Code.TYPE, node.span, message, LIST_HINT, fix=f"[{node.span.text}]"
+        )
     return model.Literal(node.span, TEXT, "".join(words))
 
 

@@ -190,6 +190,10 @@ def _named_apart(scope: Scope, use: model.Use) -> str | None:
 def _label(value: model.Expr) -> object:
     if isinstance(value, model.Label):
         return value.value
+    if isinstance(value, model.Build) and not value.uses:  # such as a made-up name
+        return tuple((field, _label(each)) for field, each in value.values.items())
+    if isinstance(value, model.Literal):
+        return value.value
     return value.entry if isinstance(value, model.EntryRef) else value
 
 
@@ -252,7 +256,6 @@ def _unknown(scope: Scope, node: tree.Use, kind: model.Kind) -> None:
     for field in kind.fields.values():
         if _label_key(field.name) == _label_key(name.text):
             hint = f"Write `{field.name}: …` on a line of its own."
-            hint = "It is worked out, so leave it out." if field.derived else hint
             message = f"`{field.name}` is a field, not a modifier."
             world.error(Code.UNKNOWN_MODIFIER, name.span, message, hint)
             return

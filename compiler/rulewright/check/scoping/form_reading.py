@@ -63,4 +63,4 @@ def _hole(type_: model.Type) -> str:
     if isinstance(type_, model.Kind) and not type_.forms:
         labels = (label for each in type_.entries for label in (each.name, each.key, *each.aliases))
         return "|".join(map(_words, labels)) or "(?!)"
-    return ".+?"
+    return ".+?" if type_ is model.TEXT else "[^:]+?"  # so that a slip after a colon is no name

@@ -5,7 +5,16 @@ from __future__ import annotations
 from rulewright import model
 from rulewright.check.scoping.form_reading import as_arguments, read_form
 from rulewright.check.scoping.scope import Labelled, Scope
-from rulewright.diagnostics import Code, Note, Span, did_you_mean, quoted, similar, with_article
+from rulewright.diagnostics import (
+    Code,
+    Note,
+    Span,
+    did_you_mean,
+    listing,
+    quoted,
+    similar,
+    with_article,
+)
 from rulewright.runtime.labels import _label_key
 from rulewright.syntax import tree
 
@@ -65,7 +74,19 @@ def resolve_value(scope: Scope, name: tree.Name, type_: LabelType) -> model.Expr
                 _warn_of_lookalike(scope, name, type_, known)
             record = tree.Record(name.span, as_arguments(filled, name), form.also)
             return scope.infer(record, type_)
+        if type_.forms and not type_.entries:
+            message = f"I can't read `{name.text}` as {with_article(type_.name)}."
+            return scope.world.unknown(Code.UNKNOWN_LABEL, name, message, (), advice=_usage(type_))
     return resolve_label(scope, name, type_)
+
+
+def _usage(kind: model.Kind) -> str:
+    enums = {h.name: h.type for f in kind.forms for h in f.holes if isinstance(h.type, model.Enum)}
+    choices = (
+        f" The {name} could be {listing(each.name for each in enum.values)}."
+        for name, enum in enums.items()
+    )
+    return f"Write it like {quoted(map(str, kind.forms))}.{''.join(choices)}"
 
 
 def resolve_quoted(scope: Scope, name: tree.Name, type_: LabelType) -> model.Expr:
