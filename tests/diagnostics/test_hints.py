@@ -19,8 +19,7 @@ def test_a_fix_leaves_its_line_without_an_error(name):
     fixable = [found for found in analyse_on_disk(path).diagnostics if found.fix is not None]
     assert fixable
     for found in fixable:
-        source, start, end = found.span
-        mended = source.text[:start] + found.fix + source.text[end:]
+        mended = found.quick_fix.applied_to(found.span.source)
         left = analyse_on_disk(path, Disk({path: mended})).diagnostics
         assert [d.message for d in left if d.span.position[0] == found.span.position[0]] == []
 

@@ -67,7 +67,8 @@ class Spelling:
         for index, token in enumerate(code):
             if token.span.start in self._in_labels:
                 apart = code[index - 1].span.end < token.span.start
-                yield " " if apart else "", token.span.text
+                is_signed = code[index - 1].value == "+" and token.type in ("INT", "DICE")
+                yield " " if apart and not is_signed else "", token.span.text
             else:
                 tight = index == 0 or self._is_tight(code, index)
                 yield "" if tight else " ", _plain(token)

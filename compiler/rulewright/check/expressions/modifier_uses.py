@@ -10,7 +10,7 @@ from rulewright import model
 from rulewright.check.expressions.arguments import check_arguments
 from rulewright.check.expressions.numerals import readings
 from rulewright.check.scoping.form_reading import as_arguments, read_form
-from rulewright.check.scoping.labels import label_type
+from rulewright.check.scoping.labels import candidates, label_type
 from rulewright.check.scoping.scope import Scope
 from rulewright.diagnostics import Code, Note, Span, quoted, similar
 from rulewright.runtime.labels import _label_key
@@ -236,7 +236,11 @@ def _split_argument(
         modifier = _find(scope, kind, head.text)
         if modifier is None or not modifier.parameters:
             continue
-        if scope.knows(tail.text) or label_type(modifier.parameters[0].type):
+        wanted = label_type(modifier.parameters[0].type)
+        is_meant = wanted and (
+            candidates(scope, tail.text, wanted) or not _by_form(scope, name.text, kind.modifiers)
+        )
+        if scope.knows(tail.text) or is_meant:
             return modifier, head, [tree.Argument(tail.span, None, tail)]
     return None
 

@@ -45,7 +45,7 @@ def as_arguments(filled: dict[model.Hole, str], place: tree.Node) -> list[tree.A
 
 
 def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).translate(_PLAIN)
+    return re.sub(r"\+\s+(?=[0-9])", "+", unicodedata.normalize("NFKC", text).translate(_PLAIN))
 
 
 def _words(text: str) -> str:
