@@ -53,7 +53,7 @@ def test_no_fix_leaves_its_error_or_leads_back_to_it(path):
     ],
 )
 def test_one_error_and_one_step_to_a_ruleset_that_passes(name, written):
-    path = CASES / f"{name}.rules"
+    path = next(each for each in SOURCES if each.stem == name)
     (found,) = analysed(path, {})
     texts = followed({}, found)
     assert written in texts[str(path)]

@@ -19,8 +19,9 @@ from rulewright.syntax.errors.recovery import DECLARATION_WORDS, PASTED
 from rulewright.syntax.tokens import RESERVED, is_bare_use
 
 _MOST_TRIALS = 100
+_LONGEST = 500  # characters
 _MOST_LINES = 200
-_FIGURE = re.compile(r"(?:^|[\s.,;]+)(?P<field>[^\W\d]+):? +(?P<value>[-+−]?[0-9]+)$")
+_FIGURE = re.compile(r"(?:^|[\s.,;]+)(?P<field>[^\W\d]+):? +(?P<value>[-+−]?[0-9]{1,18})$")
 _Option = model.EnumValue | model.Entry
 
 
@@ -41,7 +42,7 @@ def _finished(checked: Checked, program: Program, place: Span) -> Diagnostic | N
     source = place.source
     start = place.start - place.position[1] + 1
     line = PASTED.match(source.text, start)
-    if not line or line["name"][0].islower():
+    if not line or line["name"][0].islower() or len(line[0]) > _LONGEST:
         return None
     name, rest = " ".join(line["name"].split()), line["rest"].partition(" #")[0].rstrip()
     kinds = (kind for kind in checked.ruleset.all(model.Kind) if not kind.private)
