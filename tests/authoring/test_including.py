@@ -192,3 +192,11 @@ def test_a_starter_workbook_offers_the_choices(tmp_path):
     assert styles.endswith(',Storm"') and uses == '"Attack,Defense,Misc"'
     assert sheet["D9"].number_format == "@"
     assert ("Range or Ranged", "cost +2") in [row[:2] for row in guide.values]
+
+
+def test_dice_in_data_may_have_capitals_and_gaps(brew):
+    cell = "+ Die[1,2] – 2 D 10 + explode( d 4 , Depth : 3 )"
+    mine = brew(
+        'kind Step { harm: dice }\ninclude "s.csv" as Step', {"s.csv": f"name;harm\nB;{cell}"}
+    )
+    assert str(mine["B"].harm) == "die[1, 2] - 2d10 + explode(d4, depth: 3)"

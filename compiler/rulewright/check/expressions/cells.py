@@ -20,7 +20,7 @@ from rulewright.syntax.errors import notation
 from rulewright.syntax.spacing import nodes
 
 _DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}.*|\d{1,2}[- ]\w{3}|[^\W\d]{3}-\d{1,2}")
-_LOOSE_DIE = re.compile(r"(?<![A-Za-z])(?:(?P<count>[0-9]+) ?)?[dD] ?(?P<sides>[0-9]+|[fF]\b|%)")
+_LOOSE_DIE = re.compile(r"(?<![A-Za-z])(?:(?P<count>[0-9]+) ?)?d ?(?P<sides>[0-9]+|[fF]\b|%)")
 _PAST_THE_END = re.compile(r"(.+?) ?([-+]) ?([0-9]{1,18})")
 
 
@@ -123,7 +123,7 @@ def _flag(scope: Scope, cell: tree.Cell, type_: model.Type) -> model.Expr:
 
 def _dice(scope: Scope, cell: tree.Cell) -> model.Expr:
     """As in rules, but for names, and with the capitals, gaps and first sign that people type."""
-    text = numerals.plain(cell.text).removeprefix("+").lstrip()
+    text = numerals.plain(cell.text).replace("D", "d").removeprefix("+").lstrip()
     text = _LOOSE_DIE.sub(lambda die: f"{die['count'] or ''}d{die['sides'].upper()}", text)
     text = re.sub(r"^-(?= ?[0-9]*[de])", "0 -", re.sub(r"(?<=[-+(]) ?\+", "", text))
     world, report = scope.world, Report()
