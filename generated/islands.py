@@ -3938,6 +3938,7 @@ class Fighter(_Record, name="Fighter"):
         "fatigue",
         "further_stats",
         "hp",
+        "improvisation",
         "in_encounter",
         "initiative",
         "intent",
@@ -3962,7 +3963,16 @@ class Fighter(_Record, name="Fighter"):
         "wits",
         "zone",
     )
-    _bulky = ("further_stats", "picks", "masteries", "skills", "styles", "techniques", "ratings")
+    _bulky = (
+        "further_stats",
+        "picks",
+        "masteries",
+        "skills",
+        "styles",
+        "techniques",
+        "ratings",
+        "improvisation",
+    )
 
     entries: ClassVar[_Entries[Fighter]] = _Entries("Fighter")
 
@@ -3970,7 +3980,9 @@ class Fighter(_Record, name="Fighter"):
         "zone": "zone", "hp": "HP", "fatigue": "fatigue", "rerolls": "rerolls"
     }
     _tracks = ("hp", "fatigue", "rerolls")
-    _unseen = ("armor_lost", "ratings", "in_encounter", "intent", "luck_needs", "build")
+    _unseen = (
+        "armor_lost", "ratings", "in_encounter", "intent", "luck_needs", "improvisation", "build"
+    )
 
     brawn: int
     agility: int
@@ -4026,6 +4038,7 @@ class Fighter(_Record, name="Fighter"):
     in_encounter: bool
     intent: Technique | None
     luck_needs: int | None
+    improvisation: tuple[Technique, ...]
     build: Character | None
     _written_base_hp: Any
     _written_max_hp: Any
@@ -4074,6 +4087,7 @@ class Fighter(_Record, name="Fighter"):
         in_encounter: bool = False,
         intent: Technique | str | None = None,
         luck_needs: int | None = None,
+        improvisation: Sequence[Technique | str] = (),
         build: Character | str | None = None,
         *,
         name: str = "Fighter",
@@ -4144,6 +4158,7 @@ class Fighter(_Record, name="Fighter"):
             _Field("in_encounter", "in_encounter", bool),
             _Field("intent", "intent", _Maybe(Technique)),
             _Field("luck_needs", "luck_needs", _Maybe(int)),
+            _Field("improvisation", "improvisation", _Many(Technique)),
             _Field("build", "build", _Maybe(Character)),
         )
 
@@ -4184,6 +4199,7 @@ class Fighter(_Record, name="Fighter"):
             self.in_encounter,
             self.intent,
             self.luck_needs,
+            self.improvisation,
             self.build,
         )
 
@@ -4228,6 +4244,7 @@ class Fighter(_Record, name="Fighter"):
         copy.in_encounter = self.in_encounter
         copy.intent = self.intent
         copy.luck_needs = self.luck_needs
+        copy.improvisation = self.improvisation
         copy.build = self.build
         copy._written_base_hp = self._written_base_hp
         copy._written_max_hp = self._written_max_hp
@@ -4313,6 +4330,7 @@ class Fighter(_Record, name="Fighter"):
             self.defense._verify()
         if self.intent is not None and self.intent._unchecked:
             self.intent._verify()
+        _verified(self.improvisation)
         if self.build is not None and self.build._unchecked:
             self.build._verify()
 
@@ -4423,6 +4441,16 @@ class Fighter(_Record, name="Fighter"):
             return self
         copy = self._opened()
         copy.luck_needs = value
+        copy.__class__ = Fighter
+        return copy
+
+    def _set_improvisation(self, value: tuple[Technique, ...]) -> Fighter:
+        if value is self.improvisation:
+            return self
+        copy = self._opened()
+        copy.improvisation = value
+        if _any_unchecked(value):
+            copy._unchecked = True
         copy.__class__ = Fighter
         return copy
 
@@ -9250,7 +9278,7 @@ def spends_luck(fighter: Fighter | str, *, table: Table | None = None) -> bool:
 
     The book says only that Luck grants rerolls.
 
-    1. When your roll is about to lose, you may spend a point of Luck (luck told).
+    1. If your roll is losing, you may spend Luck (luck told).
     """
     if not isinstance(fighter, Fighter):
         fighter = _accept(fighter, Fighter, "fighter")
@@ -9267,9 +9295,7 @@ def _spends_luck(table: Table, fighter: Fighter) -> bool:
     if trace:
         trace.step(
             _text(
-                "When your roll is about to lose, you may spend a point of Luck (",
-                _luck_told(_aside(), fighter),
-                ").",
+                "If your roll is losing, you may spend Luck (", _luck_told(_aside(), fighter), ")."
             )
         )
     return table._choose(
@@ -9278,9 +9304,7 @@ def _spends_luck(table: Table, fighter: Fighter) -> bool:
         (False, True),
         False,
         lambda: _text(
-            "When your roll is about to lose, you may spend a point of Luck (",
-            _luck_told(_aside(), fighter),
-            ").",
+            "If your roll is losing, you may spend Luck (", _luck_told(_aside(), fighter), ")."
         ),
         table._referee
         and (
@@ -11470,7 +11494,7 @@ def _declare_defense(table: Table, fighter: Fighter) -> Fighter:
         if known.use is _Use_Defense and _obstacle_to(table, fighter, known, None) is None:
             found.append(known)
     defenses: tuple[Technique, ...] = tuple(found)
-    offer: tuple[Technique, ...] = _offer_to_improvise(table, fighter, _Use_Defense)
+    offer: tuple[Technique, ...] = fighter.improvisation
     options: tuple[Technique, ...] = _short(defenses + offer)
     if len(options) == 0:
         return fighter._verify() if fighter._unchecked else fighter
@@ -11489,7 +11513,9 @@ def _declare_defense(table: Table, fighter: Fighter) -> Fighter:
             lambda table: (
                 tuple(
                     [
-                        _stored(_option_label(table, fighter, each))
+                        _stored(
+                            _otherwise(_option_label(table, fighter, each), lambda: "No defense")
+                        )
                         for each in table._passes(_short(known_2 + last))
                     ]
                 ),
@@ -11720,7 +11746,7 @@ def _pick_action(table: Table, fighters: tuple[Fighter, ...], actor: int) -> Tec
             found_2.append(known_2)
     attacks: tuple[Technique, ...] = tuple(found_2)
     usual: Technique | None = _item(attacks, 0) if len(attacks) > 0 else None
-    offer: tuple[Technique, ...] = _offer_to_improvise(table, fighter, _Use_Attack)
+    offer: tuple[Technique, ...] = fighter.improvisation
     no_technique: tuple[Technique | None, ...] = (None,)
     techniques: tuple[Technique | None, ...] = _short(usable + offer)
     if trace:
@@ -11750,7 +11776,9 @@ def _pick_action(table: Table, fighters: tuple[Fighter, ...], actor: int) -> Tec
             lambda table: (
                 tuple(
                     [
-                        _stored(_option_label(table, fighter, each))
+                        _stored(
+                            _otherwise(_option_label(table, fighter, each), lambda: "No technique")
+                        )
                         for each in table._passes(_short(techniques + no_technique))
                     ]
                 ),
@@ -12268,6 +12296,13 @@ def _take_the_field(table: Table, fighter: Fighter, side: str, zone: int) -> Fig
     fighter = fighter._set_side(_stored(side))
     fighter = fighter._set_zone(fighter.zone + zone)
     fighter = fighter._set_in_encounter(True)
+    found: list[Style] = []
+    for style in table._passes(fighter.styles):
+        if style.can_improvise:
+            found.append(style)
+    styles: tuple[Style, ...] = tuple(found)
+    if len(styles) > 0:
+        fighter = fighter._set_improvisation((_bare_technique(table, _item(styles, 0), _Use_Misc),))
     return fighter._verify() if fighter._unchecked else fighter
 
 
@@ -12277,27 +12312,15 @@ def _bare_technique(table: Table, style: Style, use: Use) -> Technique:
     return Technique(style=style, use=use, improvised=True, name=_text("an improvised ", sort))
 
 
-def _offer_to_improvise(table: Table, fighter: Fighter, use: Use) -> tuple[Technique, ...]:
-    table._steps += 1
-    if not fighter.in_encounter:
-        return ()
-    found: list[Style] = []
-    for style in table._passes(fighter.styles):
-        if style.can_improvise:
-            found.append(style)
-    styles: tuple[Style, ...] = tuple(found)
-    return _verified((_bare_technique(table, _item(styles, 0), use),) if len(styles) > 0 else ())
-
-
 def _is_offer(table: Table, fighter: Fighter, option: Technique) -> bool:
     table._steps += 1
     return option.improvised and not _among(option, fighter.techniques)
 
 
-def _option_label(table: Table, fighter: Fighter, option: Technique | None) -> str:
+def _option_label(table: Table, fighter: Fighter, option: Technique | None) -> str | None:
     table._steps += 1
     if option is None:
-        return "No technique"
+        return None
     return "Improvise…" if _is_offer(table, fighter, option) else option.name
 
 
