@@ -26,6 +26,6 @@ def attack() -> int:
 for line in sys.stdin:
     seed, count = map(int, line.split())
     random.seed(seed)
-    start = time.perf_counter()
+    start = time.process_time()
     damage = sum([attack() for _ in range(count)])
-    print(time.perf_counter() - start, damage, flush=True)
+    print(time.process_time() - start, damage, flush=True)

@@ -578,6 +578,8 @@ _Number = TypeVar("_Number", int, Fraction)
 
 
 def _limited(value: _Number) -> _Number:
+    if type(value) is int and -_LARGEST <= value <= _LARGEST:
+        return value
     if abs(value.numerator) > _LARGEST or value.denominator > _LARGEST:
         raise _past_limit("A number has grown too large", "2^63")
     return value
@@ -621,6 +623,10 @@ def _minus(first: int | Fraction, second: int | Fraction) -> Fraction:
 def _times(first: int | Fraction, second: int | Fraction) -> Fraction:
     (a, b), (c, d) = first.as_integer_ratio(), second.as_integer_ratio()
     return _ratio(a * c, b * d)
+
+
+def _quotient(dividend: int, divisor: int) -> int:
+    return dividend // divisor if divisor != 0 else _floor(_divide(dividend, divisor))
 
 
 def _remainder(dividend: int, divisor: int) -> int:
@@ -1100,6 +1106,7 @@ def _once(fields: Callable[[], tuple[_Field, ...]]) -> Callable[[], tuple[_Field
 
 _FORMAT = 1  # of saved values and saved choices
 _ENTRY = "@entry"
+_MOST_RECALLED = 64  # values of each kind
 
 _Errata = Mapping[str, str] | Iterable[tuple[str, str]]
 
@@ -1148,6 +1155,7 @@ class _Record(_Frozen):
     _kind: ClassVar[Any]
     _kind_name: ClassVar[str]
     _draft: ClassVar[Any]
+    _built: ClassVar[dict[tuple[object, ...], tuple[Any, object]]]
     _bulky: ClassVar[tuple[str, ...]] = ()  # the fields that hold lists
     _modifier_classes: ClassVar[dict[str, type[_Modifier]]]
     # For the story, by attribute: the words for what the board shows, and what it never does.
@@ -1158,6 +1166,7 @@ class _Record(_Frozen):
     def __init_subclass__(cls, name: str | None = None) -> None:
         if name is not None:
             cls._kind, cls._kind_name, cls._modifier_classes = cls, name, {}
+            cls._built = {}
             plain = {key: vars(object)[key] for key in ("__init__", "__setattr__", "__delattr__")}
             cls._draft = type(cls.__name__, (cls,), {"__slots__": (), **plain})
         elif "__setattr__" not in vars(cls):
@@ -1229,6 +1238,19 @@ class _Record(_Frozen):
         self._resolve()
         self.__class__ = self._kind
         self._verify()
+
+    @classmethod
+    def _recalled(cls, /, **given: Any) -> Self:
+        """A new value, or the one that was lately built from the very same parts."""
+        key = (*given, *[id(v) if isinstance(v, _Record) else v for v in given.values()])
+        if (known := cls._built.get(key)) is None:
+            known = cls(**given), given  # the parts are kept, so that no other takes their ids
+            if len(cls._built) >= _MOST_RECALLED:
+                cls._built.clear()
+            if _BREACHES.get() is None:
+                cls._built[key] = known
+        value: Self = known[0]
+        return value
 
     def _attach(self, modifiers: Iterable[_Modifier]) -> None:
         try:
@@ -4937,7 +4959,7 @@ def commune_with(element: Element | str, *, table: Table | None = None) -> Skill
 
 def _commune_with(table: Table, element: Element) -> Skill:
     table._steps += 1
-    return Skill(magic=_Magic_Sorcery, name=_text("Commune with ", element, " Spirits"))
+    return Skill._recalled(magic=_Magic_Sorcery, name=_text("Commune with ", element, " Spirits"))
 
 
 def skill_rank(
@@ -5082,7 +5104,7 @@ def affinity_bonus(
 def _affinity_bonus(table: Table, character: Character, element: Element, share: Share) -> int:
     table._steps += 1
     parts = 1 if share is _Share_Whole else 2 if share is _Share_Half else 4
-    return _floor(_divide(_affinity_level(table, character, element), parts))
+    return _quotient(_affinity_level(table, character, element), parts)
 
 
 def affinity_rank(
@@ -5297,7 +5319,7 @@ def _gain_aspect(table: Table, character: Character, aspect: str, hardy: bool) -
             )
             return character._verify() if character._unchecked else character
     character = character._set_aspects(
-        _stored(_short(character.aspects + (Aspect(hardy=hardy, name=aspect),)))
+        _stored(_short(character.aspects + (Aspect._recalled(hardy=hardy, name=aspect),)))
     )
     return character._verify() if character._unchecked else character
 
@@ -6503,7 +6525,7 @@ def _skirmish(
         for other in table._passes(places):
             if other != place_9 and _item(fighters, other).wound_points > 0:
                 found_6.append(
-                    _Bout(
+                    _Bout._recalled(
                         fighter=_facing(table, _item(fighters, place_9), _item(names, other)),
                         foe=_item(fighters, other),
                         hit=place_9 in _scanned(hitters) and _item(targets, place_9) - 1 == other,
@@ -7030,7 +7052,7 @@ def _opening_rank(table: Table, attacker: Fighter) -> Rank:
     table._steps += 1
     foe = Fighter._make(
         unbought,
-        Weapon(keeps_at_bay=attacker.weapon.keeps_at_bay),
+        Weapon._recalled(keeps_at_bay=attacker.weapon.keeps_at_bay),
         unbought,
         unbought,
         _within(healthy_wound_points, 0, None, "wound_points"),

@@ -645,6 +645,8 @@ _Number = TypeVar("_Number", int, Fraction)
 
 
 def _limited(value: _Number) -> _Number:
+    if type(value) is int and -_LARGEST <= value <= _LARGEST:
+        return value
     if abs(value.numerator) > _LARGEST or value.denominator > _LARGEST:
         raise _past_limit("A number has grown too large", "2^63")
     return value
@@ -688,6 +690,10 @@ def _minus(first: int | Fraction, second: int | Fraction) -> Fraction:
 def _times(first: int | Fraction, second: int | Fraction) -> Fraction:
     (a, b), (c, d) = first.as_integer_ratio(), second.as_integer_ratio()
     return _ratio(a * c, b * d)
+
+
+def _quotient(dividend: int, divisor: int) -> int:
+    return dividend // divisor if divisor != 0 else _floor(_divide(dividend, divisor))
 
 
 def _remainder(dividend: int, divisor: int) -> int:
@@ -1167,6 +1173,7 @@ def _once(fields: Callable[[], tuple[_Field, ...]]) -> Callable[[], tuple[_Field
 
 _FORMAT = 1  # of saved values and saved choices
 _ENTRY = "@entry"
+_MOST_RECALLED = 64  # values of each kind
 
 _Errata = Mapping[str, str] | Iterable[tuple[str, str]]
 
@@ -1215,6 +1222,7 @@ class _Record(_Frozen):
     _kind: ClassVar[Any]
     _kind_name: ClassVar[str]
     _draft: ClassVar[Any]
+    _built: ClassVar[dict[tuple[object, ...], tuple[Any, object]]]
     _bulky: ClassVar[tuple[str, ...]] = ()  # the fields that hold lists
     _modifier_classes: ClassVar[dict[str, type[_Modifier]]]
     # For the story, by attribute: the words for what the board shows, and what it never does.
@@ -1225,6 +1233,7 @@ class _Record(_Frozen):
     def __init_subclass__(cls, name: str | None = None) -> None:
         if name is not None:
             cls._kind, cls._kind_name, cls._modifier_classes = cls, name, {}
+            cls._built = {}
             plain = {key: vars(object)[key] for key in ("__init__", "__setattr__", "__delattr__")}
             cls._draft = type(cls.__name__, (cls,), {"__slots__": (), **plain})
         elif "__setattr__" not in vars(cls):
@@ -1296,6 +1305,19 @@ class _Record(_Frozen):
         self._resolve()
         self.__class__ = self._kind
         self._verify()
+
+    @classmethod
+    def _recalled(cls, /, **given: Any) -> Self:
+        """A new value, or the one that was lately built from the very same parts."""
+        key = (*given, *[id(v) if isinstance(v, _Record) else v for v in given.values()])
+        if (known := cls._built.get(key)) is None:
+            known = cls(**given), given  # the parts are kept, so that no other takes their ids
+            if len(cls._built) >= _MOST_RECALLED:
+                cls._built.clear()
+            if _BREACHES.get() is None:
+                cls._built[key] = known
+        value: Self = known[0]
+        return value
 
     def _attach(self, modifiers: Iterable[_Modifier]) -> None:
         try:
@@ -9229,7 +9251,7 @@ def specialty(skill: Skill | str, subject: str, *, table: Table | None = None) -
 
 def _specialty(table: Table, skill: Skill, subject: str) -> Skill:
     table._steps += 1
-    return Skill(stat=skill.stat, name=_text(skill.name, " (", subject, ")"))
+    return Skill._recalled(stat=skill.stat, name=_text(skill.name, " (", subject, ")"))
 
 
 def tire(
@@ -12309,7 +12331,9 @@ def _take_the_field(table: Table, fighter: Fighter, side: str, zone: int) -> Fig
 def _bare_technique(table: Table, style: Style, use: Use) -> Technique:
     table._steps += 1
     sort = "attack" if use is _Use_Attack else "defense" if use is _Use_Defense else "technique"
-    return Technique(style=style, use=use, improvised=True, name=_text("an improvised ", sort))
+    return Technique._recalled(
+        style=style, use=use, improvised=True, name=_text("an improvised ", sort)
+    )
 
 
 def _is_offer(table: Table, fighter: Fighter, option: Technique) -> bool:
@@ -12503,7 +12527,7 @@ def _harm_of(table: Table, victim: Fighter, damage: int) -> int:
     if damage >= victim.hp:
         return victim.hp + victim.base_hp
     stun = victim.base_hp // 2 if damage > victim.base_hp else 0
-    return damage + _floor(_divide(_limited(victim.base_hp * damage), victim.hp)) + stun
+    return damage + _quotient(_limited(victim.base_hp * damage), victim.hp) + stun
 
 
 def _likely_harm(
@@ -12975,20 +12999,20 @@ def _sensible_draft(
 
 def _attack_dice(table: Table, fighter: Fighter, technique: Technique) -> Dice:
     table._steps += 1
-    return _dice(2, 10) + _flat(_attack_bonus(table, fighter, technique, Fighter()))
+    return _dice(2, 10) + _flat(_attack_bonus(table, fighter, technique, Fighter._recalled()))
 
 
 def _damage_dealt(table: Table, fighter: Fighter, technique: Technique) -> Dice:
     table._steps += 1
     more = 0
     owners = (technique, fighter)
-    more = _trigger_hitting(table, owners, fighter, Fighter(), 0, more)
+    more = _trigger_hitting(table, owners, fighter, Fighter._recalled(), 0, more)
     return _damage_dice(table, fighter, technique) + _flat(more)
 
 
 def _defense_dice(table: Table, fighter: Fighter, guard: Technique) -> Dice:
     table._steps += 1
-    foe = Fighter()
+    foe = Fighter._recalled()
     bonus = _technique_bonus(table, fighter, guard) - fighter.fatigue
     if "_on_guarding" in fighter._handlers:
         foe, fighter, bonus = _trigger_guarding(

@@ -607,6 +607,8 @@ _Number = TypeVar("_Number", int, Fraction)
 
 
 def _limited(value: _Number) -> _Number:
+    if type(value) is int and -_LARGEST <= value <= _LARGEST:
+        return value
     if abs(value.numerator) > _LARGEST or value.denominator > _LARGEST:
         raise _past_limit("A number has grown too large", "2^63")
     return value
@@ -650,6 +652,10 @@ def _minus(first: int | Fraction, second: int | Fraction) -> Fraction:
 def _times(first: int | Fraction, second: int | Fraction) -> Fraction:
     (a, b), (c, d) = first.as_integer_ratio(), second.as_integer_ratio()
     return _ratio(a * c, b * d)
+
+
+def _quotient(dividend: int, divisor: int) -> int:
+    return dividend // divisor if divisor != 0 else _floor(_divide(dividend, divisor))
 
 
 def _remainder(dividend: int, divisor: int) -> int:
@@ -1129,6 +1135,7 @@ def _once(fields: Callable[[], tuple[_Field, ...]]) -> Callable[[], tuple[_Field
 
 _FORMAT = 1  # of saved values and saved choices
 _ENTRY = "@entry"
+_MOST_RECALLED = 64  # values of each kind
 
 _Errata = Mapping[str, str] | Iterable[tuple[str, str]]
 
@@ -1177,6 +1184,7 @@ class _Record(_Frozen):
     _kind: ClassVar[Any]
     _kind_name: ClassVar[str]
     _draft: ClassVar[Any]
+    _built: ClassVar[dict[tuple[object, ...], tuple[Any, object]]]
     _bulky: ClassVar[tuple[str, ...]] = ()  # the fields that hold lists
     _modifier_classes: ClassVar[dict[str, type[_Modifier]]]
     # For the story, by attribute: the words for what the board shows, and what it never does.
@@ -1187,6 +1195,7 @@ class _Record(_Frozen):
     def __init_subclass__(cls, name: str | None = None) -> None:
         if name is not None:
             cls._kind, cls._kind_name, cls._modifier_classes = cls, name, {}
+            cls._built = {}
             plain = {key: vars(object)[key] for key in ("__init__", "__setattr__", "__delattr__")}
             cls._draft = type(cls.__name__, (cls,), {"__slots__": (), **plain})
         elif "__setattr__" not in vars(cls):
@@ -1258,6 +1267,19 @@ class _Record(_Frozen):
         self._resolve()
         self.__class__ = self._kind
         self._verify()
+
+    @classmethod
+    def _recalled(cls, /, **given: Any) -> Self:
+        """A new value, or the one that was lately built from the very same parts."""
+        key = (*given, *[id(v) if isinstance(v, _Record) else v for v in given.values()])
+        if (known := cls._built.get(key)) is None:
+            known = cls(**given), given  # the parts are kept, so that no other takes their ids
+            if len(cls._built) >= _MOST_RECALLED:
+                cls._built.clear()
+            if _BREACHES.get() is None:
+                cls._built[key] = known
+        value: Self = known[0]
+        return value
 
     def _attach(self, modifiers: Iterable[_Modifier]) -> None:
         try:
@@ -5955,7 +5977,7 @@ def _exchange(table: Table, blow: Blow) -> Blow:
         return _loosened(table, _roll_to_hit(table, blow))
     counter = _take_aim(
         table,
-        Blow(
+        Blow._recalled(
             attacker=blow.defender,
             defender=blow.attacker,
             hand=blow.guard,
@@ -6328,7 +6350,7 @@ def _thrust_back(table: Table, blow: Blow, points: int) -> Blow:
         table,
         _apply_armor(
             table,
-            Blow(
+            Blow._recalled(
                 attacker=blow.defender,
                 defender=blow.attacker,
                 weapon=weapon,
@@ -7544,13 +7566,13 @@ def _hit_location(table: Table) -> Location:
 
 def _trial(table: Table, weapon: Weapon, armor: Armor) -> int:
     table._steps += 1
-    fighter = Fighter(weapon=weapon, two_handing=True)
+    fighter = Fighter._recalled(weapon=weapon, two_handing=True)
     fighter = fighter._set_weapon(fighter.weapon._set_spun(True))
     blow = _take_aim(
         table,
-        Blow(
+        Blow._recalled(
             attacker=fighter,
-            defender=Fighter(armor=armor),
+            defender=Fighter._recalled(armor=armor),
             weapon=fighter.weapon,
             distance=weapon.reach,
         ),
@@ -7561,9 +7583,9 @@ def _trial(table: Table, weapon: Weapon, armor: Armor) -> int:
 
 def _trial_block(table: Table, weapon: Weapon) -> int:
     table._steps += 1
-    blow = Blow(
-        attacker=Fighter(),
-        defender=Fighter(weapon=weapon),
+    blow = Blow._recalled(
+        attacker=Fighter._recalled(),
+        defender=Fighter._recalled(weapon=weapon),
         weapon=Weapon.entries["Sabre"],
         distance=Fraction(1),
         damage=6,
@@ -9569,7 +9591,13 @@ def _aimed(table: Table, fighter: Fighter, weapon: Weapon) -> Blow:
     fighter = fighter._set_holds(())
     return _take_aim(
         table,
-        Blow(attacker=fighter, defender=Fighter(), hand=hand, weapon=weapon, distance=weapon.reach),
+        Blow._recalled(
+            attacker=fighter,
+            defender=Fighter._recalled(),
+            hand=hand,
+            weapon=weapon,
+            distance=weapon.reach,
+        ),
     )
 
 

@@ -114,6 +114,9 @@ def _shortcut(writer: Writer, expr: model.Builtin) -> Python | None:
         case Function.FLOOR, [model.Binary(operator="/", left=left, right=model.Literal(value=by))]:
             if type(by) is int and by and model.is_int(left.type):
                 return Python(f"{writer.operand(left, PRODUCT)} // {by}", PRODUCT)
+        case Function.FLOOR, [model.Binary(operator="/", left=left, right=right)]:
+            if model.is_int(left.type) and model.is_int(right.type):
+                return Python(f"_quotient({writer.all([left, right])})")
         case Function.DOUBLES, [model.Local(variable=variable)] if variable in writer.pairs:
             return Python(" == ".join(writer.pairs[variable]), COMPARISON)
         case Function.FACES, [model.Local(variable=variable)] if variable in writer.pairs:

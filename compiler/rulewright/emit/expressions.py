@@ -389,7 +389,11 @@ class ExpressionWriter:
         kind = expr.kind
         named = any(field.built_in for field in expr.values)
         if self._strict or expr.uses or named or not model.is_simple(kind):
-            return Python(f"{self.names.of(kind)}({', '.join(self.arguments(expr))})")
+            is_small = not any(
+                isinstance(model.required(f.type), model.ListType) for f in expr.values
+            )
+            recall = "._recalled" * (is_small and not self._strict and not expr.uses)
+            return Python(f"{self.names.of(kind)}{recall}({', '.join(self.arguments(expr))})")
         invalid = model.Invalid(expr.span, model.UNKNOWN)
         values = {field: field.value or invalid for field in kind.stored} | expr.values
         arguments = map(self.part, values.values())  # by position, as keywords are slower

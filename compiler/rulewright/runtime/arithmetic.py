@@ -21,6 +21,8 @@ _Number = TypeVar("_Number", int, Fraction)
 
 
 def _limited(value: _Number) -> _Number:
+    if type(value) is int and -_LARGEST <= value <= _LARGEST:
+        return value
     if abs(value.numerator) > _LARGEST or value.denominator > _LARGEST:
         raise _past_limit("A number has grown too large", "2^63")
     return value
@@ -64,6 +66,10 @@ def _minus(first: int | Fraction, second: int | Fraction) -> Fraction:
 def _times(first: int | Fraction, second: int | Fraction) -> Fraction:
     (a, b), (c, d) = first.as_integer_ratio(), second.as_integer_ratio()
     return _ratio(a * c, b * d)
+
+
+def _quotient(dividend: int, divisor: int) -> int:
+    return dividend // divisor if divisor != 0 else _floor(_divide(dividend, divisor))
 
 
 def _remainder(dividend: int, divisor: int) -> int:

@@ -26,6 +26,7 @@ from rulewright.runtime.work import (
 
 _FORMAT = 1  # of saved values and saved choices
 _ENTRY = "@entry"
+_MOST_RECALLED = 64  # values of each kind
 
 _Errata = Mapping[str, str] | Iterable[tuple[str, str]]
 
@@ -74,6 +75,7 @@ class _Record(_Frozen):
     _kind: ClassVar[Any]
     _kind_name: ClassVar[str]
     _draft: ClassVar[Any]
+    _built: ClassVar[dict[tuple[object, ...], tuple[Any, object]]]
     _bulky: ClassVar[tuple[str, ...]] = ()  # the fields that hold lists
     _modifier_classes: ClassVar[dict[str, type[_Modifier]]]
     # For the story, by attribute: the words for what the board shows, and what it never does.
@@ -84,6 +86,7 @@ class _Record(_Frozen):
     def __init_subclass__(cls, name: str | None = None) -> None:
         if name is not None:
             cls._kind, cls._kind_name, cls._modifier_classes = cls, name, {}
+            cls._built = {}
             plain = {key: vars(object)[key] for key in ("__init__", "__setattr__", "__delattr__")}
             cls._draft = type(cls.__name__, (cls,), {"__slots__": (), **plain})
         elif "__setattr__" not in vars(cls):
@@ -155,6 +158,19 @@ class _Record(_Frozen):
         self._resolve()
         self.__class__ = self._kind
         self._verify()
+
+    @classmethod
+    def _recalled(cls, /, **given: Any) -> Self:
+        """A new value, or the one that was lately built from the very same parts."""
+        key = (*given, *[id(v) if isinstance(v, _Record) else v for v in given.values()])
+        if (known := cls._built.get(key)) is None:
+            known = cls(**given), given  # the parts are kept, so that no other takes their ids
+            if len(cls._built) >= _MOST_RECALLED:
+                cls._built.clear()
+            if _BREACHES.get() is None:
+                cls._built[key] = known
+        value: Self = known[0]
+        return value
 
     def _attach(self, modifiers: Iterable[_Modifier]) -> None:
         try:
