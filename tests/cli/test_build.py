@@ -183,7 +183,7 @@ def test_other_layouts_have_files_of_their_own():
         ("--layout cards --kind Wepon", 1, "Did you mean `Weapon`?"),
         ("--layout cards --entry Fist", 1, "Did you mean `Fists`?"),
         ("--layout cards --kind Blow", 1, "no entries or modifiers of the kind Blow"),
-        ("--layout character", 1, "`--kind` with Fighter, Weapon or Blow"),
+        ("--layout character", 1, "`--kind` with Fighter, Weapon, Blow or Encounter"),
     ],
 )
 def test_a_wrong_option_is_explained(words, expected, message):
