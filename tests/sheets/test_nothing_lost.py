@@ -162,6 +162,17 @@ def test_a_nested_value_keeps_its_labels(sheet, fields, value, words):
     assert text.endswith(words)
 
 
+def test_a_line_inside_a_line_reads_as_its_own_kind_says(sheet):
+    rules = """
+    kind Usage { times: int }
+    layout Usage { line: "{times}/day" }
+    kind Power { usage: Usage? = none }
+    layout Power { line: name + (if usage == none then "" else " ({usage})") }
+    const powers = [Power(name: "Roar", usage: Usage(3)), Power(name: "Bite")]
+    """
+    assert "Powers: Roar (3/day), Bite." in sheet(rules).markdown.text
+
+
 def test_a_line_that_names_its_own_value_ends(sheet):
     rules = 'kind Coin {}\nlayout Coin { line: "one {self}" }\nconst purse = Coin(name: "groat")'
     assert "Purse: one groat." in sheet(rules).markdown.text

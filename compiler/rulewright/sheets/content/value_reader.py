@@ -88,11 +88,19 @@ class ValueReader:
 
     def work_out(self, expr: model.Expr, bindings: Bindings) -> object:
         """A layout's expression. It "varies" if it comes to a roll, or is a base's and fails."""
-        if isinstance(expr, model.Text):
-            parts = (p if isinstance(p, str) else self.work_out(p, bindings) for p in expr.parts)
-            return "".join(doc.plain(self.figure(part)) for part in parts)
-        if isinstance(expr, model.Odds):
-            return self.program.fill(expr, bindings)
+        # Texts are put together here, since the runtime would print a record by its bare name.
+        match expr:
+            case model.Text(parts=parts):
+                values = (p if isinstance(p, str) else self.work_out(p, bindings) for p in parts)
+                return "".join(doc.plain(self.figure(value)) for value in values)
+            case model.Binary(operator="+", left=left, right=right) if expr.type is model.TEXT:
+                return f"{self.work_out(left, bindings)}{self.work_out(right, bindings)}"
+            case model.Conditional(test=test, then=then, otherwise=otherwise):
+                holds = self.work_out(test, bindings)
+                branch = then if holds else otherwise
+                return VARIES if holds is VARIES else self.work_out(branch, bindings)
+            case model.Odds():
+                return self.program.fill(expr, bindings)
         if expr not in self._functions:
             self._functions[expr] = self.program.function(expr, list(bindings))
         try:
