@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-NAMES = ("attack", "fights", "odds", "compiler", "sheets", "editor")
+NAMES = ("attack", "fights", "odds", "compiler", "sheets", "editor", "exported_page")
 
 
 def main() -> int:

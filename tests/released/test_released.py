@@ -6,9 +6,9 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-from released import surface
 
 import rulewright
+from released import surface
 from support import GAMES, cli, compiled
 
 RELEASE = Path(__file__).parent / "7f01655"

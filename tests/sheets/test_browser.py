@@ -1,24 +1,13 @@
 """The HTML, in Chromium."""
 
 import io
-import shutil
 
 import pytest
 from pypdf import PdfReader
 
+from browsers import chromium, needs_chromium
 from support import GAMES
 
-CHROMIUM = next(
-    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-)
-QUIET = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 AWKWARD = f"""
     kind Tale {{ age: int = 1 }}
     ## {"The wind and the waves go on. " * 90} <script>document.title = "ran"</script>
@@ -49,15 +38,13 @@ BROKEN_WORDS = """() => {
   return broken;
 }"""
 
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
+pytestmark = needs_chromium
 
 
 @pytest.fixture(scope="module")
 def browser():
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+    with chromium() as launched:
+        yield launched
 
 
 @pytest.fixture

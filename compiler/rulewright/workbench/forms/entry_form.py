@@ -51,7 +51,7 @@ def form(project: Project, entry: Json) -> Json:
 
 
 def _price(written: WrittenEntry, found: list[Figure]) -> Json | None:
-    """It goes by the name of a figure that is derived from the price alone, if there is one."""
+    """It goes by the name of a figure that only keeps the price within bounds, if there is one."""
     price = written.reader.layouts[written.kind].price
     if not (added_up := next((each for each in found if each.field is price), None)):
         return None
@@ -61,6 +61,7 @@ def _price(written: WrittenEntry, found: list[Figure]) -> Json | None:
         if each.field.derived
         and {get.field for get in model.find(model.Get, each.field.value)} == {price}
         and each.field.type == added_up.field.type
+        and not model.find(model.Binary, each.field.value)
     )
     headline = next(restated, added_up)
     lines = [["To start with", shown(added_up.start)]]

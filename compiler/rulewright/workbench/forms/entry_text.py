@@ -43,7 +43,9 @@ def inserted(source: Source, at: int, text: str) -> Splice:
 def removed(item: Span) -> list[Splice]:
     """An item of a list, a call or an entry, with one of the commas beside it."""
     source, (before, after) = item.source, _around(item)
-    if comma := re.compile(r"[ \t]*[,;][ \t]*").match(source.text, item.end):
+    # `with` can't end a line, so what follows moves up to it.
+    gap = r"\s*" if before and before.value == "with" else r"[ \t]*"
+    if comma := re.compile(rf"[ \t]*[,;]{gap}").match(source.text, item.end):
         return [Splice(Span(source, item.start, comma.end()), "")]
     start = item.start
     if before and before.value in (",", ";"):
@@ -53,15 +55,21 @@ def removed(item: Span) -> list[Splice]:
     is_alone = before and after and (before.value, after.value) == ("{", "}")
     if is_alone and before and after and not source.text[before.span.end : start].strip(" "):
         return [Splice(Span(source, before.span.end, item.end), "")]
-    return [Splice(item, "")]
+    rest = source.text[item.end : _line_end(source.text, item.end)]
+    return [Splice(Span(source, start, item.end + len(rest) - len(rest.lstrip())), "")]
 
 
 def removed_use(use: tree.Use) -> list[Splice]:
     """With the word `with`, if nothing else follows that."""
     before, after = _around(use.span)
     goes_on = after and after.value == "," and not _starts_a_line_of_entry(after.span)
-    if before and before.value == "with" and not goes_on:
-        return removed(before.span.to(use.span))
+    if before and before.value == "with":
+        rest = use.span.source.text[use.span.end :]
+        if not goes_on:
+            return removed(before.span.to(use.span))
+        if remark := re.match(r"\s*,\s*((?:#.*\s*)+)", rest):  # `with` goes below the comment
+            whole = Span(use.span.source, before.span.start, use.span.end + remark.end())
+            return [Splice(whole, f"{remark[1].rstrip()}\n{_indent_at(use.span)}with ")]
     return removed(use.span)
 
 

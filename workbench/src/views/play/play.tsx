@@ -123,7 +123,7 @@ function Table({ fight }: { fight: Fight }) {
                 onChange={(hands) => play({ do: "hand over", ...hands })}
               />
             )}
-            <Button onClick={() => download(`${fight.name}.fight`, fight.saved)}>
+            <Button onClick={() => download(`${fight.name}.json`, fight.saved)}>
               Save to a file
             </Button>
             <Button onClick={putAway}>Choose another encounter</Button>
