@@ -74,7 +74,7 @@ def test_a_homebrews_text_never_runs(bench):
     )
     expect(bench.sheet).to_contain_text(markup)
     expect(bench.go("Build").field("Name")).to_have_value(markup)
-    bench.go("Ask").click(markup).go("Start")
+    bench.go("Ask").click("<img src=x").go("Start")
     assert bench.page.evaluate("window.ran") is None
 
 
@@ -111,9 +111,9 @@ def test_a_fight_is_played_with_the_keyboard_alone(visit, served):
                 bench.page.keyboard.press("Enter")
                 return bench.settle()
             bench.page.keyboard.press("Tab")
-        pytest.fail(f"Tab never reaches {words}.")
+        pytest.fail(f"Tab never reaches {words}: {bench.page.inner_text('main')}")
 
-    for words in ("Tavern Brawl", "Play", "One of yours"):
+    for words in ("Tavern Brawl", "Play", "Closing Time"):
         press_on(words)
     story = bench.page.locator(".story p")
     for _ in range(3):

@@ -36,6 +36,12 @@ export function App() {
   useEffect(() => {
     document.title = [label, title, "Rulewright"].filter(Boolean).join(" · ");
   }, [label, title]);
+  // The keyboard goes on from the top of the new view, unless that has taken the focus itself.
+  useEffect(() => {
+    const main = document.querySelector("main");
+    main?.scrollTo(0, 0);
+    if (!main?.contains(document.activeElement)) main?.focus();
+  }, [current]);
   return (
     <>
       <header class="top">
@@ -52,7 +58,7 @@ export function App() {
         </nav>
         {project.value && <Standing />}
       </header>
-      <main class={`view-${current}`}>
+      <main tabIndex={-1}>
         <Alerts />
         {!arrived.value ? (
           <Waiting>Laying out the workbench…</Waiting>

@@ -49,7 +49,7 @@ class Controls:
         self.writers: dict[Slot, Write] = {}  # each takes what the page sends
 
     def of(self, place: Place) -> Json:
-        shared = {"slot": list(place.slot), "label": place.label, "help": place.help}
+        shared: Json = {"slot": list(place.slot), "label": place.label, "help": place.help}
         shared |= {"usual": place.usual, "rare": place.rare}
         self.writers[place.slot] = lambda sent: place.write(sent and _as_code(sent, place.label))
         return shared | {"written": place.written is not None} | self._particulars(place)
