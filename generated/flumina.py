@@ -2525,7 +2525,9 @@ def _victory(winner: str, referee: _Referee) -> str:
 
 
 class CombatSkill(_Enum):
-    """Speed sets the order of turns, Strike attacks and Block defends."""
+    """**Combat skills.** The first sets the order of turns, the second attacks and the third
+    defends.
+    """
 
     Speed = "Speed"
     Strike = "Strike"
@@ -2536,7 +2538,8 @@ class CombatSkill(_Enum):
 
 
 class Skill(_Enum):
-    """**Non-combat skills.** Marvels and Waves draw on these.
+    """**Non-combat skills.** In a fight, your minor actions use these: for Waves, which are
+    maneuvers that help you, and for marvels, which are feats that hinder a foe.
 
     The game calls for skills from outside combat, and names none. These four are ours.
     """
@@ -2790,9 +2793,7 @@ class Action(_Record, name="Action"):
 
 
 class Rating(_Record, name="Rating"):
-    """**Skill levels.** A fighter's level in one non-combat skill. Any that is not listed is
-    0.
-    """
+    """**Skill levels.** A non-combat skill that a fighter does not list is 0."""
 
     __slots__ = ("level", "skill")
 
@@ -2843,7 +2844,8 @@ class Rating(_Record, name="Rating"):
 
 
 class Internal(_Record, name="Internal"):
-    """An inner art, whose Damage is used for a Secondary Strike.
+    """An inner art lets you work the marvel Secondary Strike. Its Damage counts for that
+    alone.
 
     The game asks for "an internal" without describing one.
     """
@@ -2897,8 +2899,8 @@ class Internal(_Record, name="Internal"):
 
 
 class Fighter(_Record, name="Fighter"):
-    """Anyone in a fight has a Rank, the three combat skills, Damage, Toughness, Armor and some
-    Chi to spend.
+    """These are the words on a fighter's sheet. Stress, Aura, ripples and conditions are told
+    in full under Stress and conditions.
     """
 
     __slots__ = (
@@ -2952,7 +2954,7 @@ class Fighter(_Record, name="Fighter"):
     strike: int
     block: int
     damage: int
-    """Added to the Stress of your hits."""
+    """Added to the Stress of your hits, which is how hard they land."""
     toughness: int
     """With Armor, it makes the Chi Aura that Stress must reach to hurt you."""
     armor: int
@@ -2968,9 +2970,9 @@ class Fighter(_Record, name="Fighter"):
     minor_conditions: int
     major_conditions: int
     disrupted: tuple[CombatSkill, ...]
-    """Combat skills that a marvel has put at -1."""
+    """Combat skills that a marvel has lowered by 1."""
     disoriented: tuple[Skill, ...]
-    """Non-combat skills that a marvel has put at -1."""
+    """Non-combat skills that a marvel has lowered by 1."""
     zone: int
     """The ground is split into zones along a line, such as a gate, a yard and a hall."""
     side: str | None
@@ -3020,8 +3022,8 @@ class Fighter(_Record, name="Fighter"):
 
     @property
     def hindrance(self) -> int:
-        """Each minor condition is -1 to every skill. A trivial one does nothing until it is
-        inflamed.
+        """Conditions are injuries: trivial, minor or major. Each minor one is -1 to every skill. A
+        trivial one does nothing, but a later hit can make it worse.
 
         The game does not say what conditions do.
         """
@@ -3332,6 +3334,14 @@ class Fighter(_Record, name="Fighter"):
         copy.__class__ = Fighter
         return copy
 
+    def _set_name(self, value: str) -> Fighter:
+        if value is self.name:
+            return self
+        copy = self._opened()
+        copy.name = value
+        copy.__class__ = Fighter
+        return copy
+
 
 class Blow(_Record, name="Blow"):
     """What came of one attack. The hit, Stress and harm are those of the main attack alone."""
@@ -3419,8 +3429,9 @@ class Blow(_Record, name="Blow"):
 
 
 class Wave(_Record, name="Wave"):
-    """A Wave is a maneuver, declared with a minor action of your initiative roll. It never
-    deals Stress or inflicts a marvel.
+    """A Wave is a maneuver, declared with a minor action of your initiative roll. It takes
+    effect in your turn, unless a faster foe breaks it first. Two of the same Wave add up. A
+    Wave never deals Stress or inflicts a marvel.
 
     The game says no more, so the Waves themselves, and the way that they resolve, are ours.
     """
@@ -3580,8 +3591,8 @@ class Clash(_Record, name="Clash"):
 
 
 class Marvel(_Record, name="Marvel"):
-    """A feat worked with a minor action of an attack. Both sides use a non-combat skill for
-    it.
+    """A feat worked on your target with a minor action of an attack. Anyone may try any
+    marvel, unless it says otherwise.
     """
 
     __slots__ = ("_written_needs_internal", "_written_penalty", "needs_internal", "penalty")
@@ -3983,8 +3994,8 @@ class Closing(_Modifier, on=Wave, name="Closing"):
 
 
 class Disorienting(_Modifier, on=Marvel, name="Disorienting"):
-    """One of the target's non-combat skills, of your choice, is at -1 for the rest of the
-    fight.
+    """One of the target's non-combat skills, of your choice, is lowered by 1 for the rest of
+    the fight.
     """
 
     def _on_marvel_lands(
@@ -4017,7 +4028,9 @@ class Disorienting(_Modifier, on=Marvel, name="Disorienting"):
 
 
 class Disrupting(_Modifier, on=Marvel, name="Disrupting"):
-    """The target's Speed, Strike or Block, as you choose, is at -1 for the rest of the fight."""
+    """The target's Speed, Strike or Block, as you choose, is lowered by 1 for the rest of the
+    fight.
+    """
 
     def _on_marvel_lands(
         self, table: Table, owner: Marvel, attacker: Fighter, defender: Fighter, shifts: int
@@ -4036,7 +4049,23 @@ class Disrupting(_Modifier, on=Marvel, name="Disrupting"):
             (_CombatSkill_Speed, _CombatSkill_Strike, _CombatSkill_Block),
             usual,
             "Name the combat skill that takes -1.",
-            table._referee and (lambda table: (None, _sensible_disruption(table, defender), False)),
+            table._referee
+            and (
+                lambda table: (
+                    None,
+                    _sensible_disruption(table, defender),
+                    not marvels_stack
+                    and len(
+                        [
+                            each
+                            for each in table._passes(
+                                (_CombatSkill_Speed, _CombatSkill_Strike, _CombatSkill_Block)
+                            )
+                            if each not in _scanned(defender.disrupted)
+                        ]
+                    ) < 2,
+                )
+            ),
         )
         if marvels_stack or skill not in _scanned(defender.disrupted):
             defender = defender._set_disrupted(_stored(_short(defender.disrupted + (skill,))))
@@ -4067,8 +4096,9 @@ class Pushing(_Modifier, on=Marvel, name="Pushing"):
 
 
 class Striking(_Modifier, on=Marvel, name="Striking"):
-    """A second attack, for which you need an internal. It and your main attack are both at -2.
-    If it lands, its Stress is its shifts plus your internal's Damage.
+    """A second attack, for which you need an internal. Like any marvel, it is rolled with a
+    non-combat skill. It and your main attack are both at -2. If it lands, its Stress is its
+    shifts plus your internal's Damage.
     """
 
     def _change_needs_internal(self, owner: Marvel, tally: _Tally) -> None:
@@ -4113,9 +4143,7 @@ class Striking(_Modifier, on=Marvel, name="Striking"):
 
 
 def lake(rank: int, *, table: Table | None = None) -> Dice:
-    """**The Lake.** For every action you roll Fudge dice: 8, less your Rank. Each shows a
-    plus, a minus or a blank.
-    """
+    """**The Lake.** For every action you roll Fudge dice: 8, less your Rank."""
     rank = _accept(rank, int, "rank")
     table = _begin(table)
     return _lake(table, rank)
@@ -4129,7 +4157,8 @@ def _lake(table: Table, rank: int) -> Dice:
 
 
 def river_room(fighter: Fighter | str, pluses: int, *, table: Table | None = None) -> int:
-    """**The depth of the River.** The River takes all the pluses that you offer.
+    """**The depth of the River.** It holds any number of pluses. Those that you float can be
+    spent once the action that rolled them is over.
 
     The game sets no limit on it, and neither do we.
     """
@@ -4337,7 +4366,8 @@ def _split_lake(table: Table, fighter: Fighter, minors_allowed: bool) -> Split:
                         ]
                     ),
                     _sensible_float(table, fighter, pluses, minuses),
-                    _sensible_float(table, fighter, pluses, minuses) == 0
+                    _is_defending(table, fighter)
+                    or _sensible_float(table, fighter, pluses, minuses) == 0
                 )
             ),
         )
@@ -4456,7 +4486,7 @@ def _draw_on_river(table: Table, fighter: Fighter, result: int) -> Outcome:
 
 
 def act(fighter: Fighter | str, skill: int = 0, *, table: Table | None = None) -> Action:
-    """**A simple action.** Outside a contest, split a Lake as usual.
+    """**A simple action.** When nobody opposes you, split a Lake as usual.
 
     1. Add the main action's dice to your skill.
     """
@@ -4591,8 +4621,8 @@ def _chi_aura(table: Table, fighter: Fighter, chi_spent: int) -> int:
 
 
 def harm(stress: int, aura: int, ripples: int = 0, *, table: Table | None = None) -> Harm:
-    """**Stress against Aura.** Ripples stay, and count toward conditions but not toward
-    another ripple. Don't round half the Aura.
+    """**Stress against Aura.** Ripples are never used up. They count toward a condition, but
+    not toward another ripple. Don't round half the Aura: half of 5 takes Stress 3.
 
     The game skips Stress that equals the Aura, which we make a trivial condition.
 
@@ -4644,8 +4674,9 @@ def _harm(table: Table, stress: int, aura: int, ripples: int) -> Harm:
 def inflame(
     fighter: Fighter | str, condition: Harm | int | str, *, table: Table | None = None
 ) -> Fighter:
-    """**Inflaming.** Any condition may inflame an older one. The older one gets one step
-    worse, and no new one is added.
+    """**Inflaming.** In place of a new condition, the attacker may make one of the target's
+    old ones a step worse: trivial becomes minor, or minor becomes major. Even a trivial
+    condition is enough to do either.
 
     The game allows this without saying what it does.
     """
@@ -4761,7 +4792,7 @@ def _prudent_chi(table: Table, fighter: Fighter, stress: int) -> int:
 
 
 def spend_chi(fighter: Fighter | str, stress: int, *, table: Table | None = None) -> int:
-    """**Spending Chi.** Decide once you know the Stress.
+    """**Spending Chi.** Decide when you are hit, once you know the Stress.
 
     The game does not say when Chi is spent.
 
@@ -5045,8 +5076,9 @@ def _declare_wave(table: Table, fighter: Fighter, bonus: int) -> Fighter:
 def break_wave(
     attacker: Fighter | str, defender: Fighter | str, bonus: int, *, table: Table | None = None
 ) -> Clash:
-    """**Breaking a Wave.** A minor action of an attack can break a Wave, by matching it with
-    its own skill. Only a Wave that has yet to resolve can be broken, so it pays to be fast.
+    """**Breaking a Wave.** A minor action of an attack can break a Wave, by matching its
+    strength in the skill that drives it. Only a Wave that has yet to resolve can be broken,
+    so it pays to be fast.
 
     The game allows this, and does not say how.
 
@@ -5089,7 +5121,7 @@ def _break_wave(table: Table, attacker: Fighter, defender: Fighter, bonus: int) 
                     ]
                 ),
                 _sensible_break(table, attacker, defender, bonus),
-                False
+                all([each == _item(defender.waves, 0) for each in table._passes(defender.waves)])
             )
         ),
     )
@@ -5137,7 +5169,8 @@ def _break_wave(table: Table, attacker: Fighter, defender: Fighter, bonus: int) 
 def resolve_waves(
     fighter: Fighter | str, foe: Fighter | str, *, table: Table | None = None
 ) -> Fighter:
-    """**Resolving Waves.** They come first in your turn, in time to help your attack.
+    """**Resolving Waves.** They come as soon as you have split the Lake for your attack, in
+    time to help it.
 
     The game says only that they come in your turn.
 
@@ -5209,12 +5242,13 @@ def work_marvel(
     table: Table | None = None,
 ) -> Clash:
     """**Working a marvel.** The attacker names a non-combat skill, and the defender rolls a
-    Lake for the same one. A marvel stands or falls apart from the main attack.
+    Lake for the same one. A marvel can land whether or not the main attack hit.
 
     The game does not say which skills meet.
 
     1. Name a non-combat skill, and add the minor action's dice.
-    2. Your target opposes you with the same skill. If you prevail, the marvel lands.
+    2. Your target defends with the same skill. The marvel lands if you match or beat their
+    result.
     """
     if not isinstance(attacker, Fighter):
         attacker = _accept(attacker, Fighter, "attacker")
@@ -5249,7 +5283,13 @@ def _work_marvel(
     )
     result = _skill_level(table, attacker, skill) + bonus - marvel.penalty
     if trace:
-        trace.step("Your target opposes you with the same skill. If you prevail, the marvel lands.")
+        trace.step(
+            _text(
+                "Your target defends with the same skill. The marvel lands if you\n",
+                "match or beat" if ties_hit else "beat",
+                " their result.",
+            )
+        )
     if table._story:
         table._story.say(
             _text(
@@ -5281,72 +5321,6 @@ def _work_marvel(
             table, (marvel, attacker), attacker, defender, met.shifts
         )
     return Clash._make(attacker, defender, met.shifts > 0 or met.shifts == 0 and ties_hit)
-
-
-def oppose(
-    attacker: Fighter | str,
-    defender: Fighter | str,
-    result: int,
-    skill: int,
-    *,
-    table: Table | None = None,
-) -> Contest:
-    """**Defending.** A defense makes no minor actions.
-
-    The game gives them a use only in initiative and attacks. It lets the River be spent "at
-    any time", so we fix an order.
-
-    1. The defender rolls a Lake and adds the skill (skill). Then the attacker may draw on
-    the River, and last the defender.
-    2. The shifts are the attacker's result (attack result) less the defender's (defense
-    result).
-    """
-    if not isinstance(attacker, Fighter):
-        attacker = _accept(attacker, Fighter, "attacker")
-    if not isinstance(defender, Fighter):
-        defender = _accept(defender, Fighter, "defender")
-    result = _accept(result, int, "result")
-    skill = _accept(skill, int, "skill")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _oppose(table, attacker, defender, result, skill)
-    table = _begin(table, attacker, defender)
-    return table._end(_oppose(table, attacker, defender, result, skill))
-
-
-def _oppose(table: Table, attacker: Fighter, defender: Fighter, result: int, skill: int) -> Contest:
-    table._tick()
-    trace = table._trace
-    if trace:
-        trace.step(
-            _text(
-                "The defender rolls a Lake and adds the skill (",
-                skill,
-                "). Then the attacker may draw on the\nRiver, and last the defender.",
-            )
-        )
-    split = _split_lake(table, _defending(table, defender, attacker, result - skill), False)
-    if table._story:
-        table._story.say(_text(defender.name, " defends with ", skill + split.main, "."))
-    offense = _draw_on_river(table, _facing(table, attacker, skill + split.main), result)
-    defense = _draw_on_river(
-        table, _facing(table, split.fighter, offense.result), skill + split.main
-    )
-    attack_result = offense.result
-    defense_result = defense.result
-    defender = defense.fighter
-    defender = defender._set_river(_higher(0, defender.river + split.floated))
-    if trace:
-        trace.step(
-            _text(
-                "The shifts are the attacker's result (",
-                attack_result,
-                ") less the defender's (",
-                defense_result,
-                ").",
-            )
-        )
-    return Contest._make(offense.fighter, defender, attack_result - defense_result)
 
 
 def _trigger_striking(
@@ -5382,15 +5356,17 @@ def _trigger_blocking(
 
 
 def attack(attacker: Fighter | str, defender: Fighter | str, *, table: Table | None = None) -> Blow:
-    """**Your turn.** A fighter's turn is their Waves, a main attack, and that attack's minor
-    actions.
+    """**Your turn.** Pick a foe, and make one attack. Its minor actions can work marvels, or
+    break that foe's Waves.
 
-    1. Split a Lake for the attack, and resolve your Waves.
+    1. Split a Lake for the attack. Then the Waves that you declared take effect, unless
+    they were broken.
     2. Say what each minor action is for: a marvel, or breaking one of your target's Waves,
     which you try at once.
-    3. Name each marvel before the main attack is settled.
-    4. Add the main action's dice to your Strike. Take off the penalty for zones crossed,
-    and for a marvel that has one. Working the same marvel twice costs its penalty once.
+    3. If it is a marvel, name it now. You roll for it after the main attack.
+    4. Add the main action's dice to your Strike. Add what your Waves give, and take off the
+    penalty for zones crossed. If a marvel that you named has a penalty, as Secondary Strike
+    does, take that off too, once however often you named it.
     5. Your target defends against that result (strike) with Block.
     6. If you hit, deal Stress.
     7. Hit or miss, work each of your marvels.
@@ -5412,7 +5388,9 @@ def _attack(table: Table, attacker: Fighter, defender: Fighter) -> Blow:
     if attacker.major_conditions != 0:
         raise RuleError(_text(attacker.name, " is out of the fight."))
     if trace:
-        trace.step("Split a Lake for the attack, and resolve your Waves.")
+        trace.step(
+            "Split a Lake for the attack. Then the Waves that you declared take effect, unless they were broken."
+        )
     if table._story:
         table._story.say(_text(attacker.name, " attacks ", defender.name, "."))
     split = _split_lake(table, _attacking(table, attacker, defender), True)
@@ -5436,7 +5414,13 @@ def _attack(table: Table, attacker: Fighter, defender: Fighter) -> Blow:
             _Purpose_WorkAMarvel,
             "Say what each minor action is for: a marvel, or breaking one of your target's Waves, which\nyou try at once.",
             table._referee
-            and (lambda table: (None, _sensible_purpose(table, attacker, defender, bonus), False)),
+            and (
+                lambda table: (
+                    None,
+                    _sensible_purpose(table, attacker, defender, bonus),
+                    not _could_break(table, attacker, defender, bonus),
+                )
+            ),
         )
         if purpose is _Purpose_BreakAWave:
             tried = _break_wave(table, attacker, defender, bonus)
@@ -5444,7 +5428,7 @@ def _attack(table: Table, attacker: Fighter, defender: Fighter) -> Blow:
             defender = tried.defender
         else:
             if trace:
-                trace.step("Name each marvel before the main attack is settled.")
+                trace.step("If it is a marvel, name it now. You roll for it after the main attack.")
             found: list[Marvel] = []
             for marvel in table._passes(
                 (
@@ -5465,7 +5449,7 @@ def _attack(table: Table, attacker: Fighter, defender: Fighter) -> Blow:
                         attacker,
                         known,
                         Marvel.entries["Disrupt"],
-                        "Name each marvel before the main attack is settled.",
+                        "If it is a marvel, name it now. You roll for it after the main attack.",
                         table._referee
                         and (
                             lambda table: (
@@ -5480,7 +5464,7 @@ def _attack(table: Table, attacker: Fighter, defender: Fighter) -> Blow:
             marvel_bonuses = _short(marvel_bonuses + (bonus,))
     if trace:
         trace.step(
-            "Add the main action's dice to your Strike. Take off the penalty for zones crossed, and for a\nmarvel that has one. Working the same marvel twice costs its penalty once."
+            "Add the main action's dice to your Strike. Add what your Waves give, and take off the penalty for\nzones crossed. If a marvel that you named has a penalty, as Secondary Strike does, take that off too,\nonce however often you named it."
         )
     strike = _combat_level(table, attacker, _CombatSkill_Strike) + split.main + attacker.opening
     found_2: list[int] = []
@@ -5547,11 +5531,166 @@ def _attack(table: Table, attacker: Fighter, defender: Fighter) -> Blow:
     return blow
 
 
+def oppose(
+    attacker: Fighter | str,
+    defender: Fighter | str,
+    result: int,
+    skill: int,
+    *,
+    table: Table | None = None,
+) -> Contest:
+    """**Defending.** Defend with Block against an attack, and with the skill that the attacker
+    names against a marvel. A defense makes no minor actions, but may float pluses.
+
+    The game gives them a use only in initiative and attacks. It lets the River be spent "at
+    any time", so we fix an order.
+
+    1. The defender rolls a Lake and adds the skill (skill). Then the attacker may draw on
+    the River, and last the defender.
+    2. The shifts are the attacker's result (attack result) less the defender's (defense
+    result). With 0 or more, the attack hits or the marvel lands.
+    """
+    if not isinstance(attacker, Fighter):
+        attacker = _accept(attacker, Fighter, "attacker")
+    if not isinstance(defender, Fighter):
+        defender = _accept(defender, Fighter, "defender")
+    result = _accept(result, int, "result")
+    skill = _accept(skill, int, "skill")
+    if isinstance(table, Table) and table._direct:
+        table._steps = 0
+        return _oppose(table, attacker, defender, result, skill)
+    table = _begin(table, attacker, defender)
+    return table._end(_oppose(table, attacker, defender, result, skill))
+
+
+def _oppose(table: Table, attacker: Fighter, defender: Fighter, result: int, skill: int) -> Contest:
+    table._tick()
+    trace = table._trace
+    if trace:
+        trace.step(
+            _text(
+                "The defender rolls a Lake and adds the skill (",
+                skill,
+                "). Then the attacker may draw on the\nRiver, and last the defender.",
+            )
+        )
+    split = _split_lake(table, _defending(table, defender, attacker, result - skill), False)
+    if table._story:
+        table._story.say(_text(defender.name, " defends with ", skill + split.main, "."))
+    offense = _draw_on_river(table, _facing(table, attacker, skill + split.main), result)
+    defense = _draw_on_river(
+        table, _facing(table, split.fighter, offense.result), skill + split.main
+    )
+    attack_result = offense.result
+    defense_result = defense.result
+    defender = defense.fighter
+    defender = defender._set_river(_higher(0, defender.river + split.floated))
+    if trace:
+        trace.step(
+            _text(
+                "The shifts are the attacker's result (",
+                attack_result,
+                ") less the defender's (",
+                defense_result,
+                "). With\n",
+                0 if ties_hit else 1,
+                " or more, the attack hits or the marvel lands.",
+            )
+        )
+    return Contest._make(offense.fighter, defender, attack_result - defense_result)
+
+
+def play_round(
+    fighters: Sequence[Fighter | str], *, table: Table | None = None
+) -> tuple[Fighter, ...]:
+    """**A round.** Everyone rolls once for initiative, once to attack, and once for each
+    defense that they need.
+
+    1. Everyone who is standing rolls initiative.
+    2. In turn order, each fighter picks a standing foe, and attacks.
+    """
+    fighters = _accept(fighters, _Many(Fighter), "fighters")
+    if isinstance(table, Table) and table._direct:
+        table._steps = 0
+        return _play_round(table, fighters)
+    table = _begin(table, fighters)
+    return table._end(_play_round(table, fighters))
+
+
+def _play_round(table: Table, fighters: tuple[Fighter, ...]) -> tuple[Fighter, ...]:
+    table._tick()
+    trace = table._trace
+    if trace:
+        trace.step("Everyone who is standing rolls initiative.")
+    found: list[int] = []
+    for fighter in table._passes(fighters):
+        found.append(0)
+    results: tuple[int, ...] = tuple(found)
+    for place in table._passes(range(len(fighters))):
+        if fighters[place].major_conditions == 0:
+            rolled = _initiative(table, fighters[place])
+            fighters = _with_item(fighters, place, rolled.fighter)
+            results = _with_item(results, place, rolled.result)
+    for place_2 in table._passes(_turn_order(table, fighters, results)):
+        if table._board:
+            fighters = table._board.pause(fighters)
+        foes: tuple[int, ...] = _foes_of(table, fighters, place_2)
+        if len(foes) > 0:
+            if trace:
+                trace.step("In turn order, each fighter picks a standing foe, and attacks.")
+            target = table._choose(
+                "target",
+                _item(fighters, place_2),
+                tuple([foe + 1 for foe in table._passes(foes)]),
+                _item(foes, 0) + 1,
+                "In turn order, each fighter picks a standing foe, and attacks.",
+                table._referee
+                and (
+                    lambda table: (
+                        tuple([_item(fighters, foe).name for foe in table._passes(foes)]),
+                        _item(
+                            foes,
+                            _sensible_target(
+                                table,
+                                _item(fighters, place_2),
+                                tuple([_item(fighters, foe) for foe in table._passes(foes)]),
+                            ),
+                        )
+                        + 1,
+                        all(
+                            [
+                                _anonymous(table, _item(fighters, foe)) == _anonymous(
+                                    table, _item(fighters, _item(foes, 0))
+                                )
+                                for foe in table._passes(foes)
+                            ]
+                        ),
+                    )
+                ),
+            )
+            before: tuple[Fighter, ...] = fighters
+            blow = _attack(table, _item(fighters, place_2), _item(fighters, target - 1))
+            fighters = _with_item(fighters, place_2, blow.attacker)
+            fighters = _with_item(fighters, target - 1, blow.defender)
+            if table._story or table._trace:
+                _tell_the_fallen(table, before, fighters)
+    for place_3 in table._passes(range(len(fighters))):
+        if fighters[place_3].major_conditions == 0:
+            owners = (fighters[place_3],)
+            new_fighter = _trigger_round_ended(table, owners, fighters[place_3])
+            if _handled("_on_round_ended", owners):
+                fighters = _with_item(fighters, place_3, new_fighter)
+            if fighters[place_3].major_conditions != 0 and table._story:
+                table._story.say(_text(fighters[place_3].name, " falls."))
+    return fighters
+
+
 def initiative(fighter: Fighter | str, *, table: Table | None = None) -> Outcome:
     """Each round opens with everyone's initiative.
 
-    1. Split a Lake for initiative. The main action is your Speed.
-    2. Each minor action declares a Wave.
+    1. Split a Lake for initiative. Add the main action's dice to your Speed.
+    2. With each minor action, declare a Wave: a maneuver that will help you when your turn
+    comes.
     """
     if not isinstance(fighter, Fighter):
         fighter = _accept(fighter, Fighter, "fighter")
@@ -5566,7 +5705,7 @@ def _initiative(table: Table, fighter: Fighter) -> Outcome:
     table._tick()
     trace = table._trace
     if trace:
-        trace.step("Split a Lake for initiative. The main action is your Speed.")
+        trace.step("Split a Lake for initiative. Add the main action's dice to your Speed.")
     split = _split_lake(table, _planning(table, fighter, _Task_Initiative, 0), True)
     speed = _draw_on_river(
         table, split.fighter, _combat_level(table, fighter, _CombatSkill_Speed) + split.main
@@ -5576,7 +5715,9 @@ def _initiative(table: Table, fighter: Fighter) -> Outcome:
         table._story.say(_text(fighter.name, " has a Speed of ", speed.result, " this round."))
     for bonus in table._passes(split.minors):
         if trace:
-            trace.step("Each minor action declares a Wave.")
+            trace.step(
+                "With each minor action, declare a Wave: a maneuver that will help you when your turn comes."
+            )
         fighter = _declare_wave(table, fighter, bonus)
     fighter = fighter._set_river(_higher(0, fighter.river + split.floated))
     return Outcome._make(fighter, speed.result)
@@ -5654,107 +5795,8 @@ def _tell_the_fallen(table: Table, before: tuple[Fighter, ...], after: tuple[Fig
             table._story.say(_text(_item(after, place).name, " falls."))
 
 
-def play_round(
-    fighters: Sequence[Fighter | str], *, table: Table | None = None
-) -> tuple[Fighter, ...]:
-    """**A round.** A round works the same for any number of fighters.
-
-    1. Everyone who is standing rolls initiative.
-    2. In turn order, each fighter picks a standing foe, and attacks.
-    """
-    fighters = _accept(fighters, _Many(Fighter), "fighters")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _play_round(table, fighters)
-    table = _begin(table, fighters)
-    return table._end(_play_round(table, fighters))
-
-
-def _play_round(table: Table, fighters: tuple[Fighter, ...]) -> tuple[Fighter, ...]:
-    table._tick()
-    trace = table._trace
-    if trace:
-        trace.step("Everyone who is standing rolls initiative.")
-    found: list[int] = []
-    for fighter in table._passes(fighters):
-        found.append(0)
-    results: tuple[int, ...] = tuple(found)
-    for place in table._passes(range(len(fighters))):
-        if fighters[place].major_conditions == 0:
-            rolled = _initiative(table, fighters[place])
-            fighters = _with_item(fighters, place, rolled.fighter)
-            results = _with_item(results, place, rolled.result)
-    for place_2 in table._passes(_turn_order(table, fighters, results)):
-        if table._board:
-            fighters = table._board.pause(fighters)
-        foes: tuple[int, ...] = _foes_of(table, fighters, place_2)
-        if len(foes) > 0:
-            if trace:
-                trace.step("In turn order, each fighter picks a standing foe, and attacks.")
-            target = table._choose(
-                "target",
-                _item(fighters, place_2),
-                tuple([foe + 1 for foe in table._passes(foes)]),
-                _item(foes, 0) + 1,
-                "In turn order, each fighter picks a standing foe, and attacks.",
-                table._referee
-                and (
-                    lambda table: (
-                        tuple([_item(fighters, foe).name for foe in table._passes(foes)]),
-                        _item(
-                            foes,
-                            _sensible_target(
-                                table,
-                                _item(fighters, place_2),
-                                tuple([_item(fighters, foe) for foe in table._passes(foes)]),
-                            ),
-                        )
-                        + 1,
-                        False,
-                    )
-                ),
-            )
-            before: tuple[Fighter, ...] = fighters
-            blow = _attack(table, _item(fighters, place_2), _item(fighters, target - 1))
-            fighters = _with_item(fighters, place_2, blow.attacker)
-            fighters = _with_item(fighters, target - 1, blow.defender)
-            if table._story or table._trace:
-                _tell_the_fallen(table, before, fighters)
-    for place_3 in table._passes(range(len(fighters))):
-        if fighters[place_3].major_conditions == 0:
-            owners = (fighters[place_3],)
-            new_fighter = _trigger_round_ended(table, owners, fighters[place_3])
-            if _handled("_on_round_ended", owners):
-                fighters = _with_item(fighters, place_3, new_fighter)
-            if fighters[place_3].major_conditions != 0 and table._story:
-                table._story.say(_text(fighters[place_3].name, " falls."))
-    return fighters
-
-
-def after_fight(fighter: Fighter | str, *, table: Table | None = None) -> Fighter:
-    """**After a fight.** The River empties, and Waves and marvels end. Ripples and conditions
-    stay, and spent Chi does not come back, until the GM says so.
-
-    The game does not say what outlasts a fight.
-    """
-    if not isinstance(fighter, Fighter):
-        fighter = _accept(fighter, Fighter, "fighter")
-    table = _begin(table, fighter)
-    return _after_fight(table, fighter)
-
-
-def _after_fight(table: Table, fighter: Fighter) -> Fighter:
-    table._steps += 1
-    fighter = fighter._set_river(0 if 0 > 0 else 0)
-    fighter = fighter._set_waves(())
-    fighter = fighter._set_cover(0)
-    fighter = fighter._set_disrupted(())
-    fighter = fighter._set_disoriented(())
-    return fighter
-
-
 def fight(fighters: Sequence[Fighter | str], *, table: Table | None = None) -> tuple[Fighter, ...]:
-    """**A whole fight.** Any number may take part.
+    """**A whole fight.** Any number may take part, on any number of sides.
 
     1. Play rounds until only one side is standing.
     """
@@ -5780,6 +5822,28 @@ def _fight(table: Table, fighters: tuple[Fighter, ...]) -> tuple[Fighter, ...]:
     for fighter in table._passes(fighters):
         found.append(_after_fight(table, fighter))
     return tuple(found)
+
+
+def after_fight(fighter: Fighter | str, *, table: Table | None = None) -> Fighter:
+    """**After a fight.** The River empties, and Waves and marvels end. Ripples and conditions
+    stay, and spent Chi does not come back, until the game master says so.
+
+    The game does not say what outlasts a fight.
+    """
+    if not isinstance(fighter, Fighter):
+        fighter = _accept(fighter, Fighter, "fighter")
+    table = _begin(table, fighter)
+    return _after_fight(table, fighter)
+
+
+def _after_fight(table: Table, fighter: Fighter) -> Fighter:
+    table._steps += 1
+    fighter = fighter._set_river(0 if 0 > 0 else 0)
+    fighter = fighter._set_waves(())
+    fighter = fighter._set_cover(0)
+    fighter = fighter._set_disrupted(())
+    fighter = fighter._set_disoriented(())
+    return fighter
 
 
 def duel(first: Fighter | str, second: Fighter | str, *, table: Table | None = None) -> Duel:
@@ -5925,6 +5989,32 @@ def _facing(table: Table, fighter: Fighter, against: int) -> Fighter:
     plan = before
     plan = plan._set_against(against)
     fighter = fighter._set_plan(plan)
+    return fighter
+
+
+def _is_defending(table: Table, fighter: Fighter) -> bool:
+    table._steps += 1
+    return (
+        fighter.plan
+        if fighter.plan is not None
+        else _Plan._make(_Task_Initiative, False, 0, 0, 0, 0, _Harm_Unharmed, False)
+    ).defending
+
+
+def _could_break(table: Table, attacker: Fighter, defender: Fighter, bonus: int) -> bool:
+    table._steps += 1
+    found: list[bool] = []
+    for each in table._passes(defender.waves):
+        found.append(
+            0 <= each.strength <= _skill_level(table, attacker, each.skill) + bonus + attacker.river
+        )
+    return any(found)
+
+
+def _anonymous(table: Table, fighter: Fighter) -> Fighter:
+    table._steps += 1
+    fighter = fighter._set_name("")
+    fighter = fighter._set_plan(None)
     return fighter
 
 
@@ -6568,8 +6658,8 @@ Encounter.entries._add(
 starting_rank: int = 4
 """**Rank.** A lower Rank is better, since it rolls more dice. New heroes are Rank 4."""
 lake_minor_start: int = 1
-"""**Minor actions from the Lake.** A minor action that is built on a plus from the Lake
-starts at +1.
+"""**Minor actions from the Lake.** A minor action adds its own dice to a skill. One that
+you buy with a plus from the Lake keeps that plus, and so starts at +1.
 
 The game implies this without saying it.
 """
@@ -6593,7 +6683,7 @@ marvels_stack: bool = False
 The game does not say either way.
 """
 ties_hit: bool = True
-"""**Ties.** A tie goes to the attacker, with no shifts.
+"""**Ties.** In an attack or a marvel, a tie goes to the attacker, with no shifts.
 
 The game does not say who wins one.
 """
@@ -6604,6 +6694,6 @@ that you cross.
 The game has zones, and no rules for distance.
 """
 river_minor_start: int = lake_minor_start - 1
-"""**Minor actions from the River.** A minor action that is built on a plus from the River
-starts at +0, as if that plus were a blank.
+"""**Minor actions from the River.** One that you buy with a plus from the River starts at
++0, as if that plus were a blank.
 """

@@ -8,7 +8,8 @@
 The violence skills are Melee, Shoot and Throw, with their seventeen topics. They were
 written as a supplement to core rules that we do not have, so this reference supplies a
 small stand-in core and some sample weapons, and marks both as ours. Distances are in
-meters.
+meters. You need a game master, and dice of 4, 6, 8, 10 and 12 sides, written d4, d6 and
+so on. For a d2, toss a coin.
 """
 
 from __future__ import annotations
@@ -2581,7 +2582,7 @@ class Skill(_Enum):
 
 
 class Hand(_Enum):
-    """What you attack or react with."""
+    """**Your hands.** Each time that you attack, block or counter, you use one of these."""
 
     Main = "Main"
     Off = "Off"
@@ -2638,7 +2639,7 @@ class Effect(_Enum):
 
 
 class BodyArea(_Enum):
-    """The parts of a body that a hit can fall on."""
+    """**The five areas.** Your main arm holds your weapon, and your off arm any shield."""
 
     OffArm = "Off arm"
     Torso = "Torso"
@@ -2651,7 +2652,7 @@ class BodyArea(_Enum):
 
 
 class Deed(_Enum):
-    """What you can do in your turn. Each takes one action, unless it says otherwise."""
+    """**What you can do.** Each of these deeds takes one action, unless it says otherwise."""
 
     Attack = "Attack"
     CloseIn = "Close in"
@@ -2922,7 +2923,9 @@ class Fighter(_Record, name="Fighter"):
     weapon: Weapon
     off_hand: Weapon
     two_handing: bool
-    """**Two-handing.** Whether you have put both hands on a one-handed weapon."""
+    """**Two-handing.** With your off hand empty, you may hold a one-handed weapon in both. It
+    helps only where a special rule says so.
+    """
     carried: tuple[Weapon, ...]
     """Weapons that are strapped on or pocketed."""
     holds: tuple[Hold, ...]
@@ -3284,8 +3287,9 @@ class Weapon(_Record, name="Weapon"):
     _unseen = ("delay", "drag", "seized_by", "spinning", "spun", "warding")
 
     topic: Topic | None
-    """A simple item has no topic, and can only be thrown. No topic's special rules apply to
-    it, so a rock needs no spinning.
+    """The family of weapons whose level you roll, and whose special rules you use. A simple
+    item has no topic, and can only be thrown. No topic's special rules apply to it, so a
+    rock needs no spinning.
 
     The source does not say whether they do.
     """
@@ -3315,7 +3319,7 @@ class Weapon(_Record, name="Weapon"):
     hardness: int
     """What a shield stops, as armor does."""
     coverage: int
-    """How much of you a shield wards."""
+    """How much of you a shield hides when you raise it as a ward."""
     durability: int
     """The wear that breaks it, in our stand-in core."""
     wear: int
@@ -3853,8 +3857,59 @@ class Places(_Record, name="Places"):
         return copy
 
 
+class Location(_Record, name="Location"):
+    """A hit location roll, and the area that it names."""
+
+    __slots__ = ("area", "rolled")
+
+    entries: ClassVar[_Entries[Location]] = _Entries("Location")
+
+    rolled: int
+    area: BodyArea
+
+    def __init__(
+        self,
+        rolled: int,
+        area: BodyArea | str,
+        *,
+        name: str = "Location",
+        about: str = "",
+        modifiers: Iterable[_Modifier] = (),
+        errata: _Errata = (),
+    ) -> None:
+        self._take(locals())
+
+    @staticmethod
+    @_once
+    def _fields() -> tuple[_Field, ...]:
+        return (_Field("rolled", "rolled", int), _Field("area", "area", BodyArea))
+
+    def _key(self) -> tuple[object, ...]:
+        return (self.rolled, self.area)
+
+    @staticmethod
+    def _make(rolled: int, area: BodyArea) -> Location:
+        self: Location = Location._draft()
+        self.name, self._unchecked = "Location", False
+        self._extras, self._handlers = _NO_EXTRAS, _NO_HANDLERS
+        self.rolled = rolled
+        self.area = area
+        self.__class__ = Location
+        return self
+
+    def _opened(self) -> Location:
+        copy: Location = self._draft()
+        copy.name = self.name
+        copy._extras = self._extras
+        copy._handlers = self._handlers
+        copy._unchecked = self._unchecked
+        copy.rolled = self.rolled
+        copy.area = self.area
+        return copy
+
+
 class Armor(_Record, name="Armor"):
-    """Armor takes its hardness off any damage to an area that it covers."""
+    """What you wear. It does not slow you, and never wears out."""
 
     __slots__ = ("covers", "hardness")
     _bulky = ("covers",)
@@ -3912,57 +3967,6 @@ class Armor(_Record, name="Armor"):
             self.covers = (
                 BodyArea.OffArm, BodyArea.Torso, BodyArea.MainArm, BodyArea.Legs, BodyArea.Head
             )
-
-
-class Location(_Record, name="Location"):
-    """A hit location roll, and the area that it names."""
-
-    __slots__ = ("area", "rolled")
-
-    entries: ClassVar[_Entries[Location]] = _Entries("Location")
-
-    rolled: int
-    area: BodyArea
-
-    def __init__(
-        self,
-        rolled: int,
-        area: BodyArea | str,
-        *,
-        name: str = "Location",
-        about: str = "",
-        modifiers: Iterable[_Modifier] = (),
-        errata: _Errata = (),
-    ) -> None:
-        self._take(locals())
-
-    @staticmethod
-    @_once
-    def _fields() -> tuple[_Field, ...]:
-        return (_Field("rolled", "rolled", int), _Field("area", "area", BodyArea))
-
-    def _key(self) -> tuple[object, ...]:
-        return (self.rolled, self.area)
-
-    @staticmethod
-    def _make(rolled: int, area: BodyArea) -> Location:
-        self: Location = Location._draft()
-        self.name, self._unchecked = "Location", False
-        self._extras, self._handlers = _NO_EXTRAS, _NO_HANDLERS
-        self.rolled = rolled
-        self.area = area
-        self.__class__ = Location
-        return self
-
-    def _opened(self) -> Location:
-        copy: Location = self._draft()
-        copy.name = self.name
-        copy._extras = self._extras
-        copy._handlers = self._handlers
-        copy._unchecked = self._unchecked
-        copy.rolled = self.rolled
-        copy.area = self.area
-        return copy
 
 
 class Spot(_Record, name="Spot"):
@@ -4722,7 +4726,8 @@ class Blow(_Record, name="Blow"):
 
 class Encounter(_Record, name="Encounter"):
     """A fight has two sides: the party, and the foes that it meets. Everyone stands on one
-    line, as on a road or in a passage, so a fighter's place is a single number.
+    line, as on a road or in a passage, so a fighter's place is a single number. Nobody
+    blocks the way, but anyone between a shooter and the target may be hit by a miss.
     """
 
     __slots__ = ("distance", "foes", "party")
@@ -5090,8 +5095,9 @@ class ShieldBlock(_Modifier, on=Topic, name="Shield Block"):
 
 
 class Ward(_Modifier, on=Topic, name="Ward"):
-    """While you ward, a hit location roll at or under your ward coverage strikes the shield
-    first. You can still react. To get around the ward, an attacker must aim at a body area.
+    """You may spend an action to ward. Until your next turn, a hit location roll at or under
+    your ward coverage strikes the shield first. You can still react. To get around the
+    ward, an attacker must aim at a body area.
     """
 
     def _change_wards(self, owner: Topic, tally: _Tally) -> None:
@@ -5476,6 +5482,35 @@ class Skewering(_Modifier, on=Topic, name="Skewering"):
         return blow
 
 
+def _topic_names(table: Table, skill: Skill) -> tuple[str, ...]:
+    table._steps += 1
+    found: list[str] = []
+    for topic in table._passes(
+        (
+            Topic.entries["Crush & Smash"],
+            Topic.entries["Guard & Bash"],
+            Topic.entries["Hack & Slash"],
+            Topic.entries["Hand-to-Hand"],
+            Topic.entries["Hew & Thrust"],
+            Topic.entries["Lunge & Jab"],
+            Topic.entries["Maul & Split"],
+            Topic.entries["Snap & Lash"],
+            Topic.entries["Spear & Ward"],
+            Topic.entries["Pistol"],
+            Topic.entries["Longarm"],
+            Topic.entries["Strongarm"],
+            Topic.entries["Bow"],
+            Topic.entries["Sling"],
+            Topic.entries["Cast & Tangle"],
+            Topic.entries["Flip & Fling"],
+            Topic.entries["Hurl & Pitch"],
+        )
+    ):
+        if topic.skill == skill:
+            found.append(topic.name)
+    return tuple(found)
+
+
 def skill_level(
     fighter: Fighter | str, topic: Topic | str | None, *, table: Table | None = None
 ) -> int:
@@ -5553,12 +5588,15 @@ def attack(
     *,
     table: Table | None = None,
 ) -> Blow:
-    """Every attack goes the same way, whatever the skill: the target picks a reaction, you
-    roll to hit, and a hit deals damage to a body area.
+    """Every attack goes the same way, whatever the skill. The target picks a reaction: to
+    dodge, block, counter or do nothing. You then roll to hit, and a hit deals damage to a
+    body area.
 
     1. Spend an action, unless you readied this attack.
     2. If you wish, move up to 1 meter.
-    3. Count your edges, and attack with your weapon's skill: Melee, Shoot or Throw.
+    3. Count your edges, and say whether you aim at a body area. The target declares a
+    reaction, and you roll to hit. The chapter on your weapon's skill tells what else to
+    allow for, such as reach or range.
     """
     if not isinstance(attacker, Fighter):
         attacker = _accept(attacker, Fighter, "attacker")
@@ -5625,7 +5663,9 @@ def _attack(
                 )
             )
     if trace:
-        trace.step("Count your edges, and attack with your weapon's skill: Melee, Shoot or Throw.")
+        trace.step(
+            "Count your edges, and say whether you aim at a body area. The target declares a reaction, and you\nroll to hit. The chapter on your weapon's skill tells what else to allow for, such as reach or range."
+        )
     blow = _take_aim(
         table,
         Blow(
@@ -5723,7 +5763,8 @@ def _take_aim(table: Table, blow: Blow) -> Blow:
 def roll_to_hit(blow: Blow, *, table: Table | None = None) -> Blow:
     """All three skills hit in the same way.
 
-    1. Test your level in the weapon's topic, at +2 for each edge. Success is a hit.
+    1. Test your level in the weapon's topic, at +2 for each edge and -4 if you aimed.
+    Success is a hit.
     """
     if not isinstance(blow, Blow):
         blow = _accept(blow, Blow, "blow")
@@ -5742,7 +5783,9 @@ def _roll_to_hit(table: Table, blow: Blow) -> Blow:
             _text(
                 "Test your level in the weapon's topic, at +",
                 edge_bonus,
-                " for each edge. Success is a hit.",
+                " for each edge and ",
+                called_shot_penalty,
+                " if\nyou aimed. Success is a hit.",
             )
         )
     blow = blow._set_hit(_test(table, blow.level, blow.bonus + edge_bonus * blow.edges))
@@ -5755,10 +5798,15 @@ def resolve_hit(blow: Blow, *, table: Table | None = None) -> Blow:
     """**After a hit.** The damage is rolled, and then whittled down.
 
     1. A target who chose to dodge tests Agility, and on a success takes nothing.
-    2. Roll your weapon's damage, and add 1 for each edge.
-    3. A target who chose to block rolls for it.
-    4. Apply what is left to a body area, through any armor.
-    5. If your topic offers an effect in place of the damage, choose which you want.
+    2. Roll your weapon's damage, and add 1 for each edge. A target who is too close takes a
+    cramped blow.
+    3. A target who chose to block tests the blocking weapon's topic, and on a success takes
+    its block off the damage.
+    4. Find the body area that is hit, and take off any armor there.
+    5. If your topic offers an effect in place of the damage, such as a grab, choose which
+    you want.
+    6. Unless you chose an effect, what is left comes off the target's health, and may knock
+    them down.
     """
     if not isinstance(blow, Blow):
         blow = _accept(blow, Blow, "blow")
@@ -5793,7 +5841,13 @@ def _resolve_hit(table: Table, blow: Blow) -> Blow:
     if blow.dodged or blow.harmless:
         return blow._verify() if blow._unchecked else blow
     if trace:
-        trace.step(_text("Roll your weapon's damage, and add ", edge_damage, " for each edge."))
+        trace.step(
+            _text(
+                "Roll your weapon's damage, and add ",
+                edge_damage,
+                " for each edge. A target who is too close takes a\ncramped blow.",
+            )
+        )
     rolled = table._roll(weapon.damage)
     if weapon.topic is not None and "_on_rolling_damage" in weapon.topic._handlers:
         blow, rolled = _trigger_rolling_damage(
@@ -5807,16 +5861,18 @@ def _resolve_hit(table: Table, blow: Blow) -> Blow:
     blow = blow._set_rolled_damage(blow.damage)
     if blow.reaction is _Reaction_Block:
         if trace:
-            trace.step("A target who chose to block rolls for it.")
+            trace.step(
+                "A target who chose to block tests the blocking weapon's topic, and on a success takes its block off\nthe damage."
+            )
         blow = _block(table, blow)
     if trace:
-        trace.step("Apply what is left to a body area, through any armor.")
+        trace.step("Find the body area that is hit, and take off any armor there.")
     blow = _apply_armor(table, blow)
     effects: tuple[Effect, ...] = _effects_on_offer(table, blow)
     if len(effects) > 1:
         if trace:
             trace.step(
-                "If your topic offers an effect in place of the damage, choose which you want."
+                "If your topic offers an effect in place of the damage, such as a grab, choose which you want."
             )
         blow = blow._set_effect(
             table._choose(
@@ -5824,7 +5880,7 @@ def _resolve_hit(table: Table, blow: Blow) -> Blow:
                 blow.attacker,
                 effects,
                 _Effect_Damage,
-                "If your topic offers an effect in place of the damage, choose which you want.",
+                "If your topic offers an effect in place of the damage, such as a grab, choose which you want.",
                 table._referee
                 and (
                     lambda table: (
@@ -5845,6 +5901,10 @@ def _resolve_hit(table: Table, blow: Blow) -> Blow:
             )
         )
     if blow.effect is _Effect_Damage:
+        if trace:
+            trace.step(
+                "Unless you chose an effect, what is left comes off the target's health, and may knock them down."
+            )
         blow = _wound(table, blow)
     else:
         blow = blow._set_damage(0)
@@ -5870,8 +5930,9 @@ def _effects_on_offer(table: Table, blow: Blow) -> tuple[Effect, ...]:
 def apply_armor(blow: Blow, *, table: Table | None = None) -> Blow:
     """**Body area and armor.** Where the damage goes, and what stops it.
 
-    1. Roll for a random body area, unless the attack was aimed at one.
-    2. Take off the hardness of any armor there.
+    1. Roll for a random body area, unless the attack was aimed at one. A low roll may
+    strike a shield that is raised as a ward.
+    2. Take off the hardness of any armor on that area.
     """
     if not isinstance(blow, Blow):
         blow = _accept(blow, Blow, "blow")
@@ -5890,7 +5951,9 @@ def _apply_armor(table: Table, blow: Blow) -> Blow:
     blow = blow._set_area(blow.aim_at)
     if blow.aim_at is None:
         if trace:
-            trace.step("Roll for a random body area, unless the attack was aimed at one.")
+            trace.step(
+                "Roll for a random body area, unless the attack was aimed at one. A low roll may strike a shield\nthat is raised as a ward."
+            )
         location = _hit_location(table)
         blow = blow._set_location_roll(location.rolled)
         blow = blow._set_area(location.area)
@@ -5901,7 +5964,7 @@ def _apply_armor(table: Table, blow: Blow) -> Blow:
         if gear.topic is not None and "_on_shielding" in gear.topic._handlers:
             blow = _trigger_shielding(table, (*_if_any(gear.topic), gear), blow, hand)
     if trace:
-        trace.step("Take off the hardness of any armor there.")
+        trace.step("Take off the hardness of any armor on that area.")
     area: BodyArea | None = blow.area
     before = blow.damage
     if area is not None:
@@ -5950,15 +6013,15 @@ def _applied_damage(table: Table, blow: Blow) -> int:
 
 
 def exchange(blow: Blow, *, table: Table | None = None) -> Blow:
-    """**Declaring a reaction.** The target gets one reaction to each attack, and declares it
-    before the roll, with what they block or counter. It costs no action. A counter happens
-    at the same moment as the attack, so neither can spoil the other. Armor and a raised
-    ward still count against it.
+    """**Declaring a reaction.** The target gets one reaction to every attack, however many
+    come, and it costs no action. Declare it before the attacker rolls, and name the weapon
+    that you block or counter with. A counter happens at the same moment as the attack, so
+    neither can spoil the other.
 
     The source does not say how reactions are timed.
 
-    1. A target who chose to counter makes a Melee attack in return. It cannot be dodged,
-    blocked or countered.
+    1. A counter is a Melee attack in return, made whether the attack hit or missed. It
+    cannot be dodged, blocked or countered, but armor and a raised ward count against it.
     """
     if not isinstance(blow, Blow):
         blow = _accept(blow, Blow, "blow")
@@ -5988,7 +6051,7 @@ def _exchange(table: Table, blow: Blow) -> Blow:
     blow = _roll_to_hit(table, blow)
     if trace:
         trace.step(
-            "A target who chose to counter makes a Melee attack in return. It cannot be dodged, blocked or countered."
+            "A counter is a Melee attack in return, made whether the attack hit or missed. It cannot be dodged,\nblocked or countered, but armor and a raised ward count against it."
         )
     counter = counter._set_attacker(blow.defender)
     counter = counter._set_defender(blow.attacker)
@@ -6123,8 +6186,8 @@ def _can_counter(table: Table, blow: Blow, weapon: Weapon) -> bool:
 
 
 def can_block(blow: Blow, weapon: Weapon | str, *, table: Table | None = None) -> bool:
-    """**When you can block.** You block with a Melee weapon. It can't block a ranged attack,
-    unless its topic says so.
+    """**When you can block.** You block with a Melee weapon, a shield or your bare hands. None
+    of them can block a ranged attack unless its topic says so, as a shield's does.
 
     The source speaks of blocking a ranged attack only under shields.
     """
@@ -6151,7 +6214,8 @@ def block(blow: Blow, *, table: Table | None = None) -> Blow:
 
     1. Test your level in the blocking weapon's topic. If your reach is the longer, you have
     an edge.
-    2. On a success, roll your weapon's block and take it off the damage.
+    2. On a success, roll your weapon's block and take it off the damage. A shield takes off
+    its hardness instead.
     """
     if not isinstance(blow, Blow):
         blow = _accept(blow, Blow, "blow")
@@ -6195,7 +6259,9 @@ def _block(table: Table, blow: Blow) -> Blow:
             table._story.say("The block fails.")
         return blow._verify() if blow._unchecked else blow
     if trace:
-        trace.step("On a success, roll your weapon's block and take it off the damage.")
+        trace.step(
+            "On a success, roll your weapon's block and take it off the damage. A shield takes off its hardness\ninstead."
+        )
     points = _higher(0, table._sum(guard.block) + edge_block_points * edges)
     if table._story:
         table._story.say(_text(defender.name, " blocks", _block_words(_aside(), points), "."))
@@ -6282,8 +6348,9 @@ def _melee(table: Table, blow: Blow) -> Blow:
 
 
 def meters_to(bystander: Bystander, blow: Blow, *, table: Table | None = None) -> Fraction:
-    """**Reaching another target.** Measure as on a grid of squares: take the distance ahead of
-    you or the distance to one side, whichever is greater.
+    """**Reaching another target.** If fighters are spread out and not on one line, measure as
+    on a grid of squares: take the distance ahead of you or the distance to one side,
+    whichever is greater.
 
     The source does not say how to measure.
     """
@@ -6365,10 +6432,11 @@ def _thrust_back(table: Table, blow: Blow, points: int) -> Blow:
 
 
 def shield_takes(blow: Blow, hand: Hand | str, *, table: Table | None = None) -> Blow:
-    """**Shields as armor.** Armor piercing lowers a shield's hardness too. A shield counts
-    once against a blow, even if it both blocks and wards.
+    """**Shields as armor.** A shield counts once against a blow, even if it both blocks and
+    wards, and Armor Piercing lowers its hardness too.
 
-    1. Take the shield's hardness off the damage.
+    1. When a blow strikes the shield, take its hardness off the damage, and then the
+    armor's.
     """
     if not isinstance(blow, Blow):
         blow = _accept(blow, Blow, "blow")
@@ -6383,7 +6451,9 @@ def _shield_takes(table: Table, blow: Blow, hand: Hand) -> Blow:
     if blow.shield == hand:
         return blow._verify() if blow._unchecked else blow
     if trace:
-        trace.step("Take the shield's hardness off the damage.")
+        trace.step(
+            "When a blow strikes the shield, take its hardness off the damage, and then the armor's."
+        )
     blow = blow._set_shield(hand)
     before = blow.damage
     blow = _stopped_by(table, blow, _held(table, blow.defender, hand).hardness)
@@ -6628,13 +6698,12 @@ def _release(table: Table, blow: Blow) -> Blow:
 
 
 def stray(blow: Blow, *, table: Table | None = None) -> Blow:
-    """**Intervening targets.** A ranged attack that misses may hit someone on the way. Check
-    everyone in the way, nearest first. Whoever is struck may dodge or block, and your edges
-    do not count.
+    """**Intervening targets.** A ranged attack that misses may hit someone on the way. Whoever
+    is struck may dodge or block, and your edges do not count.
 
     The source leaves the details to its core.
 
-    1. Roll to see whether the miss strikes someone in the way.
+    1. Roll for a stray hit on each one in the way, nearest first, until someone is struck.
     """
     if not isinstance(blow, Blow):
         blow = _accept(blow, Blow, "blow")
@@ -6664,7 +6733,9 @@ def _stray(table: Table, blow: Blow) -> Blow:
     for index_2 in _sorted_by(between, found_2):
         table._tick()
         if trace:
-            trace.step("Roll to see whether the miss strikes someone in the way.")
+            trace.step(
+                "Roll for a stray hit on each one in the way, nearest first, until someone is struck."
+            )
         if _strikes_bystander(table):
             blow = blow._set_strayed(True)
             if table._story:
@@ -6716,7 +6787,8 @@ def _throwing_range(table: Table, fighter: Fighter, item: Weapon) -> int:
 def throw(blow: Blow, *, table: Table | None = None) -> Blow:
     """Attack someone within your throwing range.
 
-    1. Let the weapon fly. The target reacts, and you roll to hit.
+    1. Let the weapon fly: it leaves your hand, unless it holds shots as a sling does. The
+    target reacts, and you roll to hit.
     2. A miss may strike someone in the way. If it does not, it scatters.
     """
     if not isinstance(blow, Blow):
@@ -6748,7 +6820,9 @@ def _throw(table: Table, blow: Blow) -> Blow:
     if not edges_on_throws:
         blow = blow._set_edges(0)
     if trace:
-        trace.step("Let the weapon fly. The target reacts, and you roll to hit.")
+        trace.step(
+            "Let the weapon fly: it leaves your hand, unless it holds shots as a sling does. The target reacts,\nand you roll to hit."
+        )
     blow = _exchange(table, _release(table, blow))
     if blow.hit:
         return blow._verify() if blow._unchecked else blow
@@ -6807,8 +6881,7 @@ def catch(
     *,
     table: Table | None = None,
 ) -> Toss:
-    """Catch! Throw what you are holding to a companion whom you can see. It takes an action,
-    and carries as far as you can see.
+    """Throw what you are holding to a companion whom you can see, however far off.
 
     The source gives it no cost and no range.
 
@@ -6911,13 +6984,12 @@ def _tangle_radius(table: Table, area: int) -> Fraction:
 def cut_free(
     fighter: Fighter | str, hand: Hand | str = Hand.Main, *, table: Table | None = None
 ) -> Fighter:
-    """**Cutting free.** A cut is an action with a weapon that cuts nets, whatever its reach,
-    and puts 1 or 2 wear on the weapon that holds you. You are free when the snare breaks.
+    """**Cutting free.** A cut is an action with a weapon that cuts nets, whatever its reach.
     Each captive cuts their own way out.
 
     The wear is the source's, and the rest is ours.
 
-    1. Roll a d2 for the wear.
+    1. Put d2 wear on the net or bolas. You are free when its wear reaches its durability.
     """
     if not isinstance(fighter, Fighter):
         fighter = _accept(fighter, Fighter, "fighter")
@@ -6940,7 +7012,9 @@ def _cut_free(table: Table, fighter: Fighter, hand: Hand) -> Fighter:
         found: Weapon | None = _item(fighter.holds, index).snare
         if found is not None:
             if trace:
-                trace.step("Roll a d2 for the wear.")
+                trace.step(
+                    "Put d2 wear on the net or bolas. You are free when its wear reaches its durability."
+                )
             fighter = _spend_action(table, fighter)
             snare = found
             snare = snare._set_wear(_within(snare.wear + table._total(1, 2), 0, None, "wear"))
@@ -7001,67 +7075,6 @@ def _pull_out(table: Table, fighter: Fighter) -> Fighter:
     return _spend_action(table, fighter)
 
 
-def new_turn(fighter: Fighter | str, *, table: Table | None = None) -> Fighter:
-    """**As your turn begins.**
-
-    1. Regain your actions. An attack that you readied and did not make is lost.
-    2. Each weapon in your hands comes a turn closer to firing again. A stowed one does not.
-    """
-    if not isinstance(fighter, Fighter):
-        fighter = _accept(fighter, Fighter, "fighter")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _new_turn(table, fighter)
-    table = _begin(table, fighter)
-    return table._end(_new_turn(table, fighter))
-
-
-def _new_turn(table: Table, fighter: Fighter) -> Fighter:
-    table._steps += 1
-    trace = table._trace
-    if trace:
-        trace.step("Regain your actions. An attack that you readied and did not make is lost.")
-    fighter = fighter._set_actions(_within(actions_per_turn, 0, None, "actions"))
-    fighter = fighter._set_readied(False)
-    if trace:
-        trace.step(
-            "Each weapon in your hands comes a turn closer to firing again. A stowed one does not."
-        )
-    for hand in table._passes((_Hand_Main, _Hand_Off)):
-        weapon = _held(table, fighter, hand)
-        weapon = weapon._set_delay(_higher(0, weapon.delay - 1))
-        if weapon.topic is not None and "_on_held_over" in weapon.topic._handlers:
-            weapon = _trigger_held_over(table, (*_if_any(weapon.topic), weapon), weapon)
-        fighter = _holding(table, fighter, hand, weapon)
-    if "_on_turn_begins" in fighter._handlers:
-        fighter = _trigger_turn_begins(table, (fighter,), fighter)
-    return fighter._verify() if fighter._unchecked else fighter
-
-
-def end_round(fighter: Fighter | str, *, table: Table | None = None) -> Fighter:
-    """**End of the round.** A round ends once everyone has had a turn.
-
-    1. Grabs that last only a round end, and you recover your footing.
-    """
-    if not isinstance(fighter, Fighter):
-        fighter = _accept(fighter, Fighter, "fighter")
-    table = _begin(table, fighter)
-    return _end_round(table, fighter)
-
-
-def _end_round(table: Table, fighter: Fighter) -> Fighter:
-    table._steps += 1
-    trace = table._trace
-    if trace:
-        trace.step("Grabs that last only a round end, and you recover your footing.")
-    found: list[Hold] = []
-    for hold in table._passes(fighter.holds):
-        if not hold.brief:
-            found.append(hold)
-    fighter = fighter._set_holds(_stored(tuple(found)))
-    return _recover(table, fighter)
-
-
 def move(
     mover: Fighter | str,
     other: Fighter | str,
@@ -7071,7 +7084,7 @@ def move(
     table: Table | None = None,
 ) -> Places:
     """Spend an action to move up to your speed, toward someone or away. While you are grabbed
-    you can move only toward the grabber, and in a snare not at all.
+    you can move only toward the grabber, and in a net or bolas not at all.
     """
     if not isinstance(mover, Fighter):
         mover = _accept(mover, Fighter, "mover")
@@ -7135,7 +7148,9 @@ def _shift(table: Table, places: Places, advance: Fraction) -> Places:
 def reload(
     fighter: Fighter | str, hand: Hand | str = Hand.Main, *, table: Table | None = None
 ) -> Fighter:
-    """Spend an action to fill a weapon that you are holding."""
+    """Spend an action to fill a weapon that you are holding, up to its capacity. A bow holds
+    one arrow, so it needs this for every shot.
+    """
     if not isinstance(fighter, Fighter):
         fighter = _accept(fighter, Fighter, "fighter")
     hand = _accept(hand, Hand, "hand")
@@ -7224,6 +7239,67 @@ def _discard(table: Table, fighter: Fighter, hand: Hand) -> Fighter:
     return _emptied(table, fighter, hand)
 
 
+def new_turn(fighter: Fighter | str, *, table: Table | None = None) -> Fighter:
+    """**As your turn begins.**
+
+    1. Regain your actions. An attack that you readied and did not make is lost.
+    2. Each weapon in your hands comes a turn closer to firing again. A stowed one does not.
+    """
+    if not isinstance(fighter, Fighter):
+        fighter = _accept(fighter, Fighter, "fighter")
+    if isinstance(table, Table) and table._direct:
+        table._steps = 0
+        return _new_turn(table, fighter)
+    table = _begin(table, fighter)
+    return table._end(_new_turn(table, fighter))
+
+
+def _new_turn(table: Table, fighter: Fighter) -> Fighter:
+    table._steps += 1
+    trace = table._trace
+    if trace:
+        trace.step("Regain your actions. An attack that you readied and did not make is lost.")
+    fighter = fighter._set_actions(_within(actions_per_turn, 0, None, "actions"))
+    fighter = fighter._set_readied(False)
+    if trace:
+        trace.step(
+            "Each weapon in your hands comes a turn closer to firing again. A stowed one does not."
+        )
+    for hand in table._passes((_Hand_Main, _Hand_Off)):
+        weapon = _held(table, fighter, hand)
+        weapon = weapon._set_delay(_higher(0, weapon.delay - 1))
+        if weapon.topic is not None and "_on_held_over" in weapon.topic._handlers:
+            weapon = _trigger_held_over(table, (*_if_any(weapon.topic), weapon), weapon)
+        fighter = _holding(table, fighter, hand, weapon)
+    if "_on_turn_begins" in fighter._handlers:
+        fighter = _trigger_turn_begins(table, (fighter,), fighter)
+    return fighter._verify() if fighter._unchecked else fighter
+
+
+def end_round(fighter: Fighter | str, *, table: Table | None = None) -> Fighter:
+    """**End of the round.** A round ends once everyone has had a turn.
+
+    1. A whip's grab ends, and you are no longer staggered or knocked down.
+    """
+    if not isinstance(fighter, Fighter):
+        fighter = _accept(fighter, Fighter, "fighter")
+    table = _begin(table, fighter)
+    return _end_round(table, fighter)
+
+
+def _end_round(table: Table, fighter: Fighter) -> Fighter:
+    table._steps += 1
+    trace = table._trace
+    if trace:
+        trace.step("A whip's grab ends, and you are no longer staggered or knocked down.")
+    found: list[Hold] = []
+    for hold in table._passes(fighter.holds):
+        if not hold.brief:
+            found.append(hold)
+    fighter = fighter._set_holds(_stored(tuple(found)))
+    return _recover(table, fighter)
+
+
 def _take_out(table: Table, fighter: Fighter, index: int, hand: Hand) -> Fighter:
     table._steps += 1
     weapon = _item(fighter.carried, index)
@@ -7245,7 +7321,8 @@ def _at_rest(table: Table, weapon: Weapon) -> Weapon:
 def test(level: int = 0, bonus: int = 0, *, table: Table | None = None) -> bool:
     """**The basic roll.** Every roll of a skill, of Might or of Agility is a test.
 
-    1. Roll a d12, and add your level and any bonus or penalty. You need 8.
+    1. Roll a d12, and add your level, Might or Agility, and any bonus or penalty. You need
+    8.
     """
     level = _accept(level, int, "level")
     bonus = _accept(bonus, int, "bonus")
@@ -7262,7 +7339,7 @@ def _test(table: Table, level: int, bonus: int) -> bool:
     if trace:
         trace.step(
             _text(
-                "Roll a d12, and add your level and any bonus or penalty. You need ",
+                "Roll a d12, and add your level, Might or Agility, and any bonus or penalty. You need ",
                 target_number,
                 ".",
             )
@@ -7301,8 +7378,91 @@ def _dodge(table: Table, fighter: Fighter, bonus: int) -> bool:
     )
 
 
+def spend_action(fighter: Fighter | str, *, table: Table | None = None) -> Fighter:
+    """**Spending actions.** Actions that you don't spend in your turn are lost."""
+    if not isinstance(fighter, Fighter):
+        fighter = _accept(fighter, Fighter, "fighter")
+    table = _begin(table, fighter)
+    return _spend_action(table, fighter)
+
+
+def _spend_action(table: Table, fighter: Fighter) -> Fighter:
+    table._steps += 1
+    if fighter.health <= 0:
+        raise RuleError(_text(fighter.name, " is out of the fight."))
+    if fighter.actions <= 0:
+        raise RuleError(_text(fighter.name, " has no action left this turn."))
+    fighter = fighter._set_actions(_within(fighter.actions - 1, 0, None, "actions"))
+    return fighter._verify() if fighter._unchecked else fighter
+
+
+def ready(fighter: Fighter | str, *, table: Table | None = None) -> Fighter:
+    """Spend an action and end your turn. You may then make one attack out of turn, before your
+    next turn begins.
+    """
+    if not isinstance(fighter, Fighter):
+        fighter = _accept(fighter, Fighter, "fighter")
+    table = _begin(table, fighter)
+    return _ready(table, fighter)
+
+
+def _ready(table: Table, fighter: Fighter) -> Fighter:
+    table._steps += 1
+    fighter = _spend_action(table, fighter)
+    fighter = fighter._set_actions(0)
+    fighter = fighter._set_readied(True)
+    if table._story:
+        table._story.say(_text(fighter.name, " readies an attack."))
+    return fighter._verify() if fighter._unchecked else fighter
+
+
+def hit_location(*, table: Table | None = None) -> Location:
+    """Where a hit falls.
+
+    1. Roll a d10 for the body area.
+    """
+    if isinstance(table, Table) and table._direct:
+        table._steps = 0
+        return _hit_location(table)
+    table = _begin(table)
+    return table._end(_hit_location(table))
+
+
+def _hit_location(table: Table) -> Location:
+    table._steps += 1
+    trace = table._trace
+    if trace:
+        trace.step("Roll a d10 for the body area.")
+    rolled = table._total(1, 10)
+    return Location._make(rolled, _body_area(table, rolled))
+
+
+def body_area(rolled: int, *, table: Table | None = None) -> BodyArea:
+    """Low numbers are the easiest to cover with a shield."""
+    rolled = _accept(rolled, int, "rolled")
+    table = _begin(table)
+    return _body_area(table, rolled)
+
+
+def _body_area(table: Table, rolled: int) -> BodyArea:
+    table._steps += 1
+    if rolled <= 2:
+        return _BodyArea_OffArm
+    if 3 <= rolled <= 6:
+        return _BodyArea_Torso
+    if rolled == 7:
+        return _BodyArea_MainArm
+    if 8 <= rolled <= 9:
+        return _BodyArea_Legs
+    if 10 <= rolled:
+        return _BodyArea_Head
+    raise RuleError(_text("body_area has no row for ", rolled, "."))
+
+
 def hardness_at(fighter: Fighter | str, area: BodyArea | str, *, table: Table | None = None) -> int:
-    """**Hardness of an area.** An area has the hardness of the armor that covers it, or 0."""
+    """**What armor covers.** Armor helps only on the areas that it covers. Any other area has
+    a hardness of 0.
+    """
     if not isinstance(fighter, Fighter):
         fighter = _accept(fighter, Fighter, "fighter")
     area = _accept(area, BodyArea, "area")
@@ -7318,7 +7478,7 @@ def _hardness_at(table: Table, fighter: Fighter, area: BodyArea) -> int:
 def through_armor(
     damage: int, hardness: int, damage_type: DamageType | str, *, table: Table | None = None
 ) -> int:
-    """**Hardness.** Hardness stops that much damage of any type."""
+    """**Hardness.** Take it off the damage of each hit, whatever the type of damage."""
     damage = _accept(damage, int, "damage")
     hardness = _accept(hardness, int, "hardness")
     damage_type = _accept(damage_type, DamageType, "damage_type")
@@ -7339,9 +7499,9 @@ def injure(
     *,
     table: Table | None = None,
 ) -> Fighter:
-    """**Injury.** Anyone at 0 health is out of the fight.
+    """**Injury.** This is the damage that gets past block and armor.
 
-    1. Take the damage off the target's health.
+    1. Take the damage off the target's health. Anyone at 0 is out of the fight.
     """
     if not isinstance(fighter, Fighter):
         fighter = _accept(fighter, Fighter, "fighter")
@@ -7358,10 +7518,42 @@ def _injure(
     table._steps += 1
     trace = table._trace
     if trace:
-        trace.step("Take the damage off the target's health.")
+        trace.step("Take the damage off the target's health. Anyone at 0 is out of the fight.")
     fighter = fighter._set_health(_higher(0, _higher(0, fighter.health - damage)))
     if damage >= knockdown_damage and area in (_BodyArea_Legs, _BodyArea_Head):
         fighter = fighter._set_knocked_down(True)
+    return fighter._verify() if fighter._unchecked else fighter
+
+
+def hindrance(fighter: Fighter | str, *, table: Table | None = None) -> int:
+    """**Staggered or knocked down.** A shove staggers you. While you are staggered, knocked
+    down or both, all your tests are at -2. You still act and move as usual.
+    """
+    if not isinstance(fighter, Fighter):
+        fighter = _accept(fighter, Fighter, "fighter")
+    table = _begin(table, fighter)
+    return _limited(_hindrance(table, fighter))
+
+
+def _hindrance(table: Table, fighter: Fighter) -> int:
+    table._steps += 1
+    return -2 if fighter.staggered or fighter.knocked_down else 0
+
+
+def recover(fighter: Fighter | str, *, table: Table | None = None) -> Fighter:
+    """**Getting up.** Being staggered or knocked down passes at the end of the round, and
+    costs no action.
+    """
+    if not isinstance(fighter, Fighter):
+        fighter = _accept(fighter, Fighter, "fighter")
+    table = _begin(table, fighter)
+    return _recover(table, fighter)
+
+
+def _recover(table: Table, fighter: Fighter) -> Fighter:
+    table._steps += 1
+    fighter = fighter._set_staggered(False)
+    fighter = fighter._set_knocked_down(False)
     return fighter._verify() if fighter._unchecked else fighter
 
 
@@ -7392,40 +7584,12 @@ def _fall(table: Table, fighter: Fighter, meters: int) -> Fighter:
     return fighter._verify() if fighter._unchecked else fighter
 
 
-def hindrance(fighter: Fighter | str, *, table: Table | None = None) -> int:
-    """**Staggered or knocked down.** While you are staggered or knocked down, all your tests
-    are at -2.
-    """
-    if not isinstance(fighter, Fighter):
-        fighter = _accept(fighter, Fighter, "fighter")
-    table = _begin(table, fighter)
-    return _limited(_hindrance(table, fighter))
-
-
-def _hindrance(table: Table, fighter: Fighter) -> int:
-    table._steps += 1
-    return -2 if fighter.staggered or fighter.knocked_down else 0
-
-
-def recover(fighter: Fighter | str, *, table: Table | None = None) -> Fighter:
-    """Being staggered or knocked down passes at the end of the round."""
-    if not isinstance(fighter, Fighter):
-        fighter = _accept(fighter, Fighter, "fighter")
-    table = _begin(table, fighter)
-    return _recover(table, fighter)
-
-
-def _recover(table: Table, fighter: Fighter) -> Fighter:
-    table._steps += 1
-    fighter = fighter._set_staggered(False)
-    fighter = fighter._set_knocked_down(False)
-    return fighter._verify() if fighter._unchecked else fighter
-
-
 def too_close(
     weapon: Weapon | str, distance: Fraction | int | str, *, table: Table | None = None
 ) -> bool:
-    """A target more than 1 meter inside your weapon's reach is too close for a proper blow."""
+    """A target more than 1 meter inside your weapon's reach is too close for a proper blow. A
+    pike reaches 3 meters, so it is cramped at less than 2.
+    """
     if not isinstance(weapon, Weapon):
         weapon = _accept(weapon, Weapon, "weapon")
     distance = _accept(distance, Fraction, "distance")
@@ -7439,7 +7603,9 @@ def _too_close(table: Table, weapon: Weapon, distance: Fraction) -> bool:
 
 
 def cramped_damage(damage: int, *, table: Table | None = None) -> int:
-    """**A cramped blow.** A blow from too close does half damage, rounded down."""
+    """**A cramped blow.** A blow from too close does half damage, rounded down. Halve it after
+    adding edges, and before any block.
+    """
     damage = _accept(damage, int, "damage")
     table = _begin(table)
     return _limited(_cramped_damage(table, damage))
@@ -7451,8 +7617,8 @@ def _cramped_damage(table: Table, damage: int) -> int:
 
 
 def broken(wear: int, durability: int, *, table: Table | None = None) -> bool:
-    """**Wear.** Some blows and cuts put wear on a weapon. It is broken, and useless, once its
-    wear reaches its durability.
+    """**Wear.** A weapon gains wear when it blocks a Maul & Split weapon, and a net when it is
+    cut. It is broken, and useless, once its wear reaches its durability.
     """
     wear = _accept(wear, int, "wear")
     durability = _accept(durability, int, "durability")
@@ -7483,85 +7649,6 @@ def _strikes_bystander(table: Table) -> bool:
     if trace:
         trace.step("Roll a d6. They are struck on a 1.")
     return table._total(1, 6) == 1
-
-
-def spend_action(fighter: Fighter | str, *, table: Table | None = None) -> Fighter:
-    """**Acting.** You can act only while you are in the fight and have an action left."""
-    if not isinstance(fighter, Fighter):
-        fighter = _accept(fighter, Fighter, "fighter")
-    table = _begin(table, fighter)
-    return _spend_action(table, fighter)
-
-
-def _spend_action(table: Table, fighter: Fighter) -> Fighter:
-    table._steps += 1
-    if fighter.health <= 0:
-        raise RuleError(_text(fighter.name, " is out of the fight."))
-    if fighter.actions <= 0:
-        raise RuleError(_text(fighter.name, " has no action left this turn."))
-    fighter = fighter._set_actions(_within(fighter.actions - 1, 0, None, "actions"))
-    return fighter._verify() if fighter._unchecked else fighter
-
-
-def ready(fighter: Fighter | str, *, table: Table | None = None) -> Fighter:
-    """Spend an action and end your turn, to make one attack at any moment before your next."""
-    if not isinstance(fighter, Fighter):
-        fighter = _accept(fighter, Fighter, "fighter")
-    table = _begin(table, fighter)
-    return _ready(table, fighter)
-
-
-def _ready(table: Table, fighter: Fighter) -> Fighter:
-    table._steps += 1
-    fighter = _spend_action(table, fighter)
-    fighter = fighter._set_actions(0)
-    fighter = fighter._set_readied(True)
-    if table._story:
-        table._story.say(_text(fighter.name, " readies an attack."))
-    return fighter._verify() if fighter._unchecked else fighter
-
-
-def body_area(rolled: int, *, table: Table | None = None) -> BodyArea:
-    """Low numbers are the easiest to cover with a shield."""
-    rolled = _accept(rolled, int, "rolled")
-    table = _begin(table)
-    return _body_area(table, rolled)
-
-
-def _body_area(table: Table, rolled: int) -> BodyArea:
-    table._steps += 1
-    if rolled <= 2:
-        return _BodyArea_OffArm
-    if 3 <= rolled <= 6:
-        return _BodyArea_Torso
-    if rolled == 7:
-        return _BodyArea_MainArm
-    if 8 <= rolled <= 9:
-        return _BodyArea_Legs
-    if 10 <= rolled:
-        return _BodyArea_Head
-    raise RuleError(_text("body_area has no row for ", rolled, "."))
-
-
-def hit_location(*, table: Table | None = None) -> Location:
-    """Where a hit falls.
-
-    1. Roll a d10 for the body area.
-    """
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _hit_location(table)
-    table = _begin(table)
-    return table._end(_hit_location(table))
-
-
-def _hit_location(table: Table) -> Location:
-    table._steps += 1
-    trace = table._trace
-    if trace:
-        trace.step("Roll a d10 for the body area.")
-    rolled = table._total(1, 10)
-    return Location._make(rolled, _body_area(table, rolled))
 
 
 def _trial(table: Table, weapon: Weapon, armor: Armor) -> int:
@@ -8135,7 +8222,8 @@ def fight_round(
     """**A round.** Play rounds until only one side is standing.
 
     1. Each fighter takes a turn, in order.
-    2. End the round: a whip lets go, and the staggered and the knocked down recover.
+    2. End the round. The staggered and the knocked down recover, and anyone entangled by a
+    whip is free.
     """
     fighters = _accept(fighters, _Many(Fighter), "fighters")
     order = _accept(order, _Many(int), "order")
@@ -8161,7 +8249,9 @@ def _fight_round(
     if not _contested(table, fighters):
         return _verified(fighters)
     if trace:
-        trace.step("End the round: a whip lets go, and the staggered and the knocked down recover.")
+        trace.step(
+            "End the round. The staggered and the knocked down recover, and anyone entangled by a whip is free."
+        )
     before: tuple[Fighter, ...] = fighters
     for place_2 in table._passes(order):
         was = _item(fighters, place_2)
@@ -10153,7 +10243,9 @@ Encounter.entries._add(
 
 _shield_ranged_penalty: int = -2
 actions_per_turn: int = 2
-"""You have 2 actions a turn. Reactions cost none."""
+"""You have 2 actions a turn, to attack, move and so on. Dodging, blocking and countering
+are reactions, and cost none.
+"""
 edge_bonus: int = 2
 """Each edge adds 2 to your roll."""
 edge_damage: int = 1
@@ -10204,14 +10296,18 @@ weapons add up.
 The source does not say what impales.
 """
 target_number: int = 8
-"""A test succeeds on 8 or more."""
+"""The number to reach is always 8. A harder task takes a penalty instead."""
+called_shot_penalty: int = -4
+"""**Aiming.** Before you roll an attack you may aim it at a body area, at -4 to hit. A hit
+then needs no location roll.
+"""
 knockdown_damage: int = 4
-"""**Knockdowns.** It takes 4 damage to the legs or the head to knock someone down."""
+"""**Knockdowns.** One blow that takes 4 or more health, on the legs or the head, knocks
+its target down.
+"""
 line_of_fire: Fraction = Fraction(1, 2)
 """**In the way.** When you shoot or throw, someone within 0.5 meters of the line to your
 target is in the way.
 """
-called_shot_penalty: int = -4
-"""**Aiming.** You may aim at a body area, at -4. A hit then needs no location roll."""
 _most_deeds: int = 8
 _no_topic: Topic = Topic(skill=Skill.Throw)

@@ -200,3 +200,21 @@ def test_flumina_uses_minor_actions_and_the_river():
     for words in ("declares a Wave", "works a marvel", "The Wave breaks", "into the River"):
         assert words in told
     assert re.search("draws .* from the River", told)
+
+
+def test_flumina_does_not_ask_what_does_not_matter():
+    """With every die a plus, both of Ana's foes have the same Wave, too strong for her to break."""
+    game = compiled_game("flumina")
+    asked = []
+
+    def answer(choice):
+        asked.append(choice.name)
+        if choice.name == "marvel":
+            raise KeyError(choice.name)
+        return choice.default if choice.name != "minor_actions" else 1
+
+    ana = game.Fighter(name="Ana", rank=7, speed=9)
+    sage = game.Fighter(name="Sage", rank=7, skills=[game.Rating("Lore", 5)])
+    with pytest.raises(KeyError, match="marvel"):
+        story(game, game.Encounter([ana], [sage, sage]), None, dice=[1] * 20, choose=answer)
+    assert asked == ["minor_actions", "wave"] * 3 + ["minor_actions", "marvel"]
