@@ -2577,8 +2577,9 @@ _Rank_at = _Steps(Rank)
 
 
 class Magic(_Enum):
-    """How much of a skill lies in chants and bargains with spirits. This learned magic is part
-    of the roll. The GM may credit a spirit with a triumph, or blame one for a disaster.
+    """The table tells how much of a skill lies in chants and bargains with spirits. This
+    learned magic is part of the roll. The GM may credit a spirit with a triumph, or blame
+    one for a disaster.
     """
 
     Mundane = "Mundane"
@@ -2610,7 +2611,7 @@ class Element(_Enum):
 
 
 class Share(_Enum):
-    """How much of an affinity the GM lets you add to a task."""
+    """**How much it helps.** The GM says how much of an affinity you may add to a task."""
 
     Whole = "Whole"
     Half = "Half"
@@ -2819,7 +2820,7 @@ class Aspect(_Record, name="Aspect"):
     levels: int
     """How many times it was taken."""
     checked: int
-    """Rerolls used so far in this game session."""
+    """Check an Aspect off each time that you use its reroll."""
     hardy: bool
     """With the GM's leave, each level gives a wound point, and gives no reroll and no use as a
     skill.
@@ -3026,7 +3027,7 @@ class Skill(_Record, name="Skill"):
 
 
 class Training(_Record, name="Training"):
-    """**Bought skills.** A skill that a character has bought."""
+    """**Buying skills.** Write each skill with its rank, as in Melee Fair."""
 
     __slots__ = ("rank", "skill")
 
@@ -3311,11 +3312,11 @@ class Character(_Record, name="Character"):
     wounds: int
     """Wounds marked off. They heal when the GM says so."""
     islander: bool
-    """Born in the archipelago."""
+    """Whether you were born in the archipelago."""
     aspects_allowed: int
     """Levels of Aspects that the GM has allowed so far."""
     bare_ranks: int
-    """Single ranks earned in play, which no Aspect accounts for yet."""
+    """Skill ranks earned one by one in play, as told under Experience."""
     weapon: Weapon
     """What you take into a fight."""
     weaknesses_overcome: int
@@ -3369,7 +3370,7 @@ class Character(_Record, name="Character"):
 
     @property
     def ranks(self) -> int:
-        """All the ranks that there are to spend."""
+        """All the skill ranks that you have earned, spent or not."""
         return self.bare_ranks + ranks_per_aspect * self.ranked_levels
 
     @property
@@ -3633,7 +3634,8 @@ class Character(_Record, name="Character"):
 
 class Weapon(_Record, name="Weapon"):
     """A weapon is described by its traits alone. A plain one has none: it is short, can kill,
-    and adds nothing to your attack or your guard.
+    and adds nothing to your attack or your guard. The figures in the tables of weapons
+    already count their traits, so don't add them again.
     """
 
     __slots__ = (
@@ -3670,7 +3672,7 @@ class Weapon(_Record, name="Weapon"):
     when_thrown: int
     """Added as well, if you throw it."""
     can_pull: bool
-    """Its wielder can soften any blow, at no penalty."""
+    """Whether it is Controllable, and so can soften a blow at no penalty."""
     least_reach: int
     """The nearest that it can strike, in feet."""
     reach: int
@@ -3836,7 +3838,9 @@ class Fighter(_Record, name="Fighter"):
     action: Action
     """Declared afresh for each exchange."""
     holding_back: bool
-    """Taking care not to kill."""
+    """Taking care not to kill. Declare it with your attack, and you may soften the blow once
+    it hits.
+    """
     situation: int
     """The GM's bonus or penalty to all rolls and to defense, such as -2 for swimming with an
     axe.
@@ -3847,10 +3851,12 @@ class Fighter(_Record, name="Fighter"):
     shock: int
     """Any hit, even a scratch, puts you at -1 for the next exchange."""
     crowded: bool
-    """A foe has got inside the reach of this fighter's weapon."""
+    """A foe has got past your Long weapon, and has the advantage."""
     crowded_by: tuple[str, ...]
     spare: Weapon | None
-    """A second weapon, on your belt or lying near. It takes an exchange to get it."""
+    """A second weapon, on your belt or lying near. To take it up is your action for one
+    exchange.
+    """
     wounds_coming: int
 
     def __init__(
@@ -4499,7 +4505,8 @@ class Encounter(_Record, name="Encounter"):
 
 class Long(_Modifier, on=Weapon, name="Long"):
     """Strikes from 3 to 10 feet. It gives +1 to attack while it keeps a short weapon at bay. A
-    foe who hits gets in close and takes that +1, until you hit and drive them back.
+    foe who hits gets in close and takes that +1, until you hit and drive them back. You can
+    still strike a foe who is in close, unless the GM is counting feet.
     """
 
     def _change_least_reach(self, owner: Weapon, tally: _Tally) -> None:
@@ -4615,7 +4622,8 @@ class Controllable(_Modifier, on=Weapon, name="Controllable"):
 def check(
     skill: Rank | int | str, difficulty: Rank | int | str, *, table: Table | None = None
 ) -> Check:
-    """**Checks.** The roll behind everything in the game.
+    """**Checks.** The roll behind everything in the game. The GM names a rank as the
+    difficulty.
 
     1. Roll d6 - d6, and move that many ranks up or down from your skill (skill).
     2. You succeed if the result (result) reaches the difficulty (difficulty).
@@ -4737,7 +4745,7 @@ def _strive(table: Table, fighter: Fighter, skill: Rank, difficulty: Rank) -> Ef
             table._story.say(_text(fighter.name, " spends a Fudge point on the roll."))
     if trace:
         trace.step(
-            "Make a check, with any bonus or penalty that the GM sets. In a fight, take -1 if you were hit in\nthe round before; this penalty is called shock."
+            "Make a check, with any bonus or penalty that the GM sets. In a fight, take -1 if you were hit in the\nround before; this penalty is called shock."
         )
     rank = _Rank_at[skill + fighter.situation - fighter.shock]
     result = _check(table, _Rank_at[rank + lift], difficulty).result
@@ -5062,8 +5070,8 @@ def _attempt(
 def affinity_level(
     character: Character | str, element: Element | str, *, table: Table | None = None
 ) -> int:
-    """**Your level.** This is the ranks that you put into an element, and 0 if you put in
-    none.
+    """**Level of an affinity.** Each skill rank that you put into an element is one level.
+    With none, your level is 0.
     """
     if not isinstance(character, Character):
         character = _accept(character, Character, "character")
@@ -5110,8 +5118,9 @@ def _affinity_bonus(table: Table, character: Character, element: Element, share:
 def affinity_rank(
     character: Character | str, element: Element | str, *, table: Table | None = None
 ) -> Rank:
-    """**Affinity as a skill.** For open magic you roll the affinity itself: level 0 is
-    Terrible, level 1 Poor, level 2 Mediocre, and so on.
+    """**Affinity as a skill.** To do something plainly magical with an element, such as
+    holding your breath for minutes, roll the affinity itself: level 0 is Terrible, level 1
+    Poor, level 2 Mediocre, and so on.
 
     The game gives no rank for level 0, so we carry the count down.
     """
@@ -5546,292 +5555,6 @@ def _after_fight(table: Table, character: Character, fighter: Fighter) -> Charac
     return character._verify() if character._unchecked else character
 
 
-def guard_bonus(action: Action | str, *, table: Table | None = None) -> int:
-    """**Full defense.** To earn this bonus you must declare it, and do nothing else.
-
-    The rules give +2 defense to anyone who does not attack, but the worked fight withholds
-    it from a fighter who is busy with something else.
-    """
-    action = _accept(action, Action, "action")
-    table = _begin(table)
-    return _limited(_guard_bonus(table, action))
-
-
-def _guard_bonus(table: Table, action: Action) -> int:
-    table._steps += 1
-    if action is _Action_FullDefense:
-        return 2
-    return 0
-
-
-def _trigger_attacking(
-    table: Table, owners: Iterable[_Record], attacker: Fighter, defender: Fighter, bonus: int
-) -> int:
-    """An attack is about to be rolled. This is for the attacker and their weapon; the bonus
-    adds to the roll.
-    """
-    for owner in owners:
-        for modifier in owner._handlers.get("_on_attacking", ()):
-            table._tick()
-            if table._trace or table._story:
-                witness = _Witness(table._trace, table._story, (bonus,))
-                bonus = modifier._on_attacking(table, owner, attacker, defender, bonus)
-                witness.report(modifier, ("bonus",), (bonus,))
-            else:
-                bonus = modifier._on_attacking(table, owner, attacker, defender, bonus)
-    return bonus
-
-
-def _trigger_defending(
-    table: Table,
-    owners: Iterable[_Record],
-    attacker: Fighter,
-    defender: Fighter,
-    bonus: int,
-    guard: Rank,
-) -> tuple[int, Rank]:
-    """An attack is about to be rolled. This is for the defender and their weapon; the bonus
-    adds to the attacker's roll, and the guard is the rank to reach.
-    """
-    for owner in owners:
-        for modifier in owner._handlers.get("_on_defending", ()):
-            table._tick()
-            if table._trace or table._story:
-                witness = _Witness(table._trace, table._story, (bonus, guard))
-                bonus, guard = modifier._on_defending(
-                    table, owner, attacker, defender, bonus, guard
-                )
-                witness.report(modifier, ("bonus", "guard"), (bonus, guard))
-            else:
-                bonus, guard = modifier._on_defending(
-                    table, owner, attacker, defender, bonus, guard
-                )
-    return bonus, guard
-
-
-def _trigger_hitting(
-    table: Table, owners: Iterable[_Record], attacker: Fighter, defender: Fighter, margin: int
-) -> int:
-    """An attack has hit, and no Fudge points are yet spent on it. This is for the attacker and
-    their weapon.
-    """
-    for owner in owners:
-        for modifier in owner._handlers.get("_on_hitting", ()):
-            table._tick()
-            if table._trace or table._story:
-                witness = _Witness(table._trace, table._story, (margin,))
-                margin = modifier._on_hitting(table, owner, attacker, defender, margin)
-                witness.report(modifier, ("margin",), (margin,))
-            else:
-                margin = modifier._on_hitting(table, owner, attacker, defender, margin)
-    return margin
-
-
-def _trigger_being_hit(
-    table: Table, owners: Iterable[_Record], attacker: Fighter, defender: Fighter, margin: int
-) -> int:
-    """The same moment, for the defender and their weapon."""
-    for owner in owners:
-        for modifier in owner._handlers.get("_on_being_hit", ()):
-            table._tick()
-            if table._trace or table._story:
-                witness = _Witness(table._trace, table._story, (margin,))
-                margin = modifier._on_being_hit(table, owner, attacker, defender, margin)
-                witness.report(modifier, ("margin",), (margin,))
-            else:
-                margin = modifier._on_being_hit(table, owner, attacker, defender, margin)
-    return margin
-
-
-def attack_rank(attacker: Fighter | str, *, table: Table | None = None) -> Rank:
-    """This is the rank that you roll from, before shock and the situation.
-
-    1. Start from your Melee, and add your weapon's To hit.
-    2. To throw, start from Throwing instead, and add the weapon's When thrown as well. With
-    a spear you may start from Fishing less 2.
-    3. If you hold back with a lethal weapon, take -2.
-    """
-    if not isinstance(attacker, Fighter):
-        attacker = _accept(attacker, Fighter, "attacker")
-    table = _begin(table, attacker)
-    return _attack_rank(table, attacker)
-
-
-def _attack_rank(table: Table, attacker: Fighter) -> Rank:
-    table._steps += 1
-    trace = table._trace
-    weapon = attacker.weapon
-    if trace:
-        trace.step("Start from your Melee, and add your weapon's To hit.")
-    rank = attacker.melee
-    if attacker.action is _Action_Throw:
-        if trace:
-            trace.step(
-                _text(
-                    "To throw, start from Throwing instead, and add the weapon's When thrown as well. With a\nspear you may start from Fishing less ",
-                    spear_fishing_penalty,
-                    ".",
-                )
-            )
-        rank = attacker.throwing
-        if weapon.family is _Family_Spear:
-            rank = max(rank, _Rank_at[attacker.fishing - spear_fishing_penalty])
-        rank = _Rank_at[rank + weapon.when_thrown]
-    if attacker.holding_back and not weapon.can_pull:
-        if trace:
-            trace.step(
-                _text("If you hold back with a lethal weapon, take -", holding_back_penalty, ".")
-            )
-        rank = _Rank_at[rank - holding_back_penalty]
-    return _Rank_at[rank + weapon.to_hit]
-
-
-def helpless_defense(defender: Fighter | str, *, table: Table | None = None) -> Rank:
-    """**Helpless targets.** An unaware target defends as Terrible, and an immobile one as
-    Abysmal. Weapons and shock don't count.
-
-    The game does not say whether they do.
-    """
-    if not isinstance(defender, Fighter):
-        defender = _accept(defender, Fighter, "defender")
-    table = _begin(table, defender)
-    return _helpless_defense(table, defender)
-
-
-def _helpless_defense(table: Table, defender: Fighter) -> Rank:
-    table._steps += 1
-    return Abysmal if defender.action is _Action_Immobile else _Rank_Terrible
-
-
-def defense(defender: Fighter | str, thrown: bool = False, *, table: Table | None = None) -> Rank:
-    """**Guard.** This is the rank that an attack must reach. The defender never rolls.
-
-    1. A defender who is unaware or immobile is a helpless target.
-    2. An alert defender's guard is their Melee plus their weapon's To defend. Add 2 for
-    full defense, count the situation, and take off any shock.
-    """
-    if not isinstance(defender, Fighter):
-        defender = _accept(defender, Fighter, "defender")
-    thrown = _accept(thrown, bool, "thrown")
-    table = _begin(table, defender)
-    return _defense(table, defender, thrown)
-
-
-def _defense(table: Table, defender: Fighter, thrown: bool) -> Rank:
-    table._steps += 1
-    trace = table._trace
-    if defender.action in (_Action_Unaware, _Action_Immobile):
-        if trace:
-            trace.step("A defender who is unaware or immobile is a helpless target.")
-        return Abysmal if defender.action is _Action_Immobile else _Rank_Terrible
-    if trace:
-        trace.step(
-            _text(
-                "An alert defender's guard is their Melee plus their weapon's To defend. Add\n",
-                _guard_bonus(_aside(), _Action_FullDefense),
-                " for full defense, count the situation",
-                ", and take off any shock" if penalties_lower_defense else "",
-                ".",
-            )
-        )
-    skill = defender.melee if thrown else defender.melee
-    shock = defender.shock if penalties_lower_defense else 0
-    return _Rank_at[
-        skill
-        + defender.weapon.to_defend
-        + _guard_bonus(table, defender.action)
-        + defender.situation
-        - shock
-    ]
-
-
-def damage_chart(margin: int, *, table: Table | None = None) -> Injury:
-    """Read the margin of an attack here. A scratch takes no wound points, Wounded takes 1,
-    Badly Wounded 2, and Killed all that are left.
-
-    The chart is missing from the game's text, so we rebuilt it from the worked fight. The
-    row for 4 is ours.
-    """
-    margin = _accept(margin, int, "margin")
-    table = _begin(table)
-    return _damage_chart(table, margin)
-
-
-def _damage_chart(table: Table, margin: int) -> Injury:
-    table._steps += 1
-    if margin <= -1:
-        return _Injury_Missed
-    if 0 <= margin <= 1:
-        return _Injury_Scratched
-    if 2 <= margin <= 3:
-        return _Injury_Wounded
-    if margin == 4:
-        return _Injury_BadlyWounded
-    if 5 <= margin:
-        return _Injury_Killed
-    raise RuleError(_text("damage_chart has no row for ", margin, "."))
-
-
-def wounds_from(
-    injury: Injury | str, defender: Fighter | str, *, table: Table | None = None
-) -> int:
-    """**Marking wounds.** Mark off what the injury takes, but never more wound points than are
-    left.
-    """
-    injury = _accept(injury, Injury, "injury")
-    if not isinstance(defender, Fighter):
-        defender = _accept(defender, Fighter, "defender")
-    table = _begin(table, defender)
-    return _limited(_wounds_from(table, injury, defender))
-
-
-def _wounds_from(table: Table, injury: Injury, defender: Fighter) -> int:
-    table._steps += 1
-    if injury is _Injury_Killed:
-        return defender.wound_points
-    wounds = 2 if injury is _Injury_BadlyWounded else 1 if injury is _Injury_Wounded else 0
-    return _lower(wounds, defender.wound_points)
-
-
-def _least_mercy(table: Table, margin: int) -> int:
-    table._steps += 1
-    mercy = 0
-    while mercy < margin and _damage_chart(table, margin - mercy) is _Injury_Killed:
-        table._tick()
-        mercy += 1
-    return mercy
-
-
-def _can_reach(table: Table, attacker: Fighter, feet: int | None) -> bool:
-    table._steps += 1
-    if feet is None or attacker.action is _Action_Throw:
-        return True
-    return attacker.weapon.least_reach <= feet <= attacker.weapon.reach
-
-
-def _attack_words(table: Table, attacker: Fighter, defender: Fighter) -> str:
-    table._steps += 1
-    if attacker.action is _Action_Throw:
-        return _text("throws the ", attacker.weapon.name, " at ", defender.name)
-    if attacker.weapon == Weapon.entries["Bare Hands"]:
-        return _text("attacks ", defender.name, " bare-handed")
-    return _text("attacks ", defender.name, " with the ", attacker.weapon.name)
-
-
-def _priced(table: Table, points: int, margin: int) -> str:
-    table._steps += 1
-    return _text(
-        "Spend ", _counted(table, points, "point"), " (", _damage_chart(table, margin), ")"
-    )
-
-
-def _same_wounds(table: Table, margin: int, other: int, defender: Fighter) -> bool:
-    table._steps += 1
-    return _wounds_from(
-        table, _damage_chart(table, margin), defender
-    ) == _wounds_from(table, _damage_chart(table, other), defender)
-
-
 def roll_attack(
     attacker: Fighter | str,
     defender: Fighter | str,
@@ -5839,12 +5562,13 @@ def roll_attack(
     *,
     table: Table | None = None,
 ) -> Blow:
-    """**Rolling an attack.** Your target must be within your weapon's reach, unless you throw
-    it. Wounds are marked when the exchange ends.
+    """**Rolling an attack.** Only the attacker rolls. Your target must be within your weapon's
+    reach, unless you throw it. Wounds are marked when the exchange ends.
 
     1. Find the defender's guard and your attack rank, and see whether a Long weapon gives
     you +1.
-    2. Roll d6 - d6 from your attack rank (rank). You hit if you reach the guard (guard).
+    2. Roll d6 - d6 from your attack rank (rank). Shock, the situation, a Fudge point and
+    rerolls count as on any roll. You hit if you reach the guard (guard).
     3. Your margin is the ranks that you had to spare, plus your weapon's To damage.
     4. The attacker may add to the margin (margin), at a Fudge point for each 1, without
     limit.
@@ -5912,7 +5636,7 @@ def _roll_attack(table: Table, attacker: Fighter, defender: Fighter, feet: int |
                 shift_dice,
                 " from your attack rank (",
                 rank,
-                "). You hit if you reach the guard (",
+                "). Shock, the situation, a Fudge point and rerolls\ncount as on any roll. You hit if you reach the guard (",
                 guard,
                 ").",
             )
@@ -6097,6 +5821,300 @@ def _roll_attack(table: Table, attacker: Fighter, defender: Fighter, feet: int |
     )
 
 
+def attack_rank(attacker: Fighter | str, *, table: Table | None = None) -> Rank:
+    """This is the rank that you roll from, before shock and the situation.
+
+    1. Start from your Melee, and add your weapon's To hit.
+    2. To throw, start from Throwing instead, and add the weapon's When thrown as well. With
+    a spear you may start from Fishing less 2.
+    3. If you hold back with a weapon that is not Controllable, take -2.
+    """
+    if not isinstance(attacker, Fighter):
+        attacker = _accept(attacker, Fighter, "attacker")
+    table = _begin(table, attacker)
+    return _attack_rank(table, attacker)
+
+
+def _attack_rank(table: Table, attacker: Fighter) -> Rank:
+    table._steps += 1
+    trace = table._trace
+    weapon = attacker.weapon
+    if trace:
+        trace.step("Start from your Melee, and add your weapon's To hit.")
+    rank = attacker.melee
+    if attacker.action is _Action_Throw:
+        if trace:
+            trace.step(
+                _text(
+                    "To throw, start from Throwing instead, and add the weapon's When thrown as well. With a\nspear you may start from Fishing less ",
+                    spear_fishing_penalty,
+                    ".",
+                )
+            )
+        rank = attacker.throwing
+        if weapon.family is _Family_Spear:
+            rank = max(rank, _Rank_at[attacker.fishing - spear_fishing_penalty])
+        rank = _Rank_at[rank + weapon.when_thrown]
+    if attacker.holding_back and not weapon.can_pull:
+        if trace:
+            trace.step(
+                _text(
+                    "If you hold back with a weapon that is not Controllable, take -",
+                    holding_back_penalty,
+                    ".",
+                )
+            )
+        rank = _Rank_at[rank - holding_back_penalty]
+    return _Rank_at[rank + weapon.to_hit]
+
+
+def defense(defender: Fighter | str, thrown: bool = False, *, table: Table | None = None) -> Rank:
+    """**Guard.** This is the rank that an attack must reach. The defender never rolls.
+
+    1. A defender who is unaware or immobile has the fixed guard of a helpless target.
+    2. An alert defender's guard is their Melee plus their weapon's To defend. Add 2 for
+    full defense, count the situation, and take off any shock.
+    """
+    if not isinstance(defender, Fighter):
+        defender = _accept(defender, Fighter, "defender")
+    thrown = _accept(thrown, bool, "thrown")
+    table = _begin(table, defender)
+    return _defense(table, defender, thrown)
+
+
+def _defense(table: Table, defender: Fighter, thrown: bool) -> Rank:
+    table._steps += 1
+    trace = table._trace
+    if defender.action in (_Action_Unaware, _Action_Immobile):
+        if trace:
+            trace.step(
+                "A defender who is unaware or immobile has the fixed guard of a helpless target."
+            )
+        return Abysmal if defender.action is _Action_Immobile else _Rank_Terrible
+    if trace:
+        trace.step(
+            _text(
+                "An alert defender's guard is their Melee plus their weapon's To defend. Add\n",
+                _guard_bonus(_aside(), _Action_FullDefense),
+                " for full defense, count the situation",
+                ", and take off any shock" if penalties_lower_defense else "",
+                ".",
+            )
+        )
+    skill = defender.melee if thrown else defender.melee
+    shock = defender.shock if penalties_lower_defense else 0
+    return _Rank_at[
+        skill
+        + defender.weapon.to_defend
+        + _guard_bonus(table, defender.action)
+        + defender.situation
+        - shock
+    ]
+
+
+def helpless_defense(defender: Fighter | str, *, table: Table | None = None) -> Rank:
+    """**Helpless targets.** An unaware target defends as Terrible, and an immobile one as
+    Abysmal. Weapons and shock don't count.
+
+    The game does not say whether they do.
+    """
+    if not isinstance(defender, Fighter):
+        defender = _accept(defender, Fighter, "defender")
+    table = _begin(table, defender)
+    return _helpless_defense(table, defender)
+
+
+def _helpless_defense(table: Table, defender: Fighter) -> Rank:
+    table._steps += 1
+    return Abysmal if defender.action is _Action_Immobile else _Rank_Terrible
+
+
+def guard_bonus(action: Action | str, *, table: Table | None = None) -> int:
+    """**Full defense.** This adds to your guard. To earn it you must declare it, and do
+    nothing else.
+
+    The rules give +2 defense to anyone who does not attack, but the worked fight withholds
+    it from a fighter who is busy with something else.
+    """
+    action = _accept(action, Action, "action")
+    table = _begin(table)
+    return _limited(_guard_bonus(table, action))
+
+
+def _guard_bonus(table: Table, action: Action) -> int:
+    table._steps += 1
+    if action is _Action_FullDefense:
+        return 2
+    return 0
+
+
+def _trigger_attacking(
+    table: Table, owners: Iterable[_Record], attacker: Fighter, defender: Fighter, bonus: int
+) -> int:
+    """An attack is about to be rolled. This is for the attacker and their weapon; the bonus
+    adds to the roll.
+    """
+    for owner in owners:
+        for modifier in owner._handlers.get("_on_attacking", ()):
+            table._tick()
+            if table._trace or table._story:
+                witness = _Witness(table._trace, table._story, (bonus,))
+                bonus = modifier._on_attacking(table, owner, attacker, defender, bonus)
+                witness.report(modifier, ("bonus",), (bonus,))
+            else:
+                bonus = modifier._on_attacking(table, owner, attacker, defender, bonus)
+    return bonus
+
+
+def _trigger_defending(
+    table: Table,
+    owners: Iterable[_Record],
+    attacker: Fighter,
+    defender: Fighter,
+    bonus: int,
+    guard: Rank,
+) -> tuple[int, Rank]:
+    """An attack is about to be rolled. This is for the defender and their weapon; the bonus
+    adds to the attacker's roll, and the guard is the rank to reach.
+    """
+    for owner in owners:
+        for modifier in owner._handlers.get("_on_defending", ()):
+            table._tick()
+            if table._trace or table._story:
+                witness = _Witness(table._trace, table._story, (bonus, guard))
+                bonus, guard = modifier._on_defending(
+                    table, owner, attacker, defender, bonus, guard
+                )
+                witness.report(modifier, ("bonus", "guard"), (bonus, guard))
+            else:
+                bonus, guard = modifier._on_defending(
+                    table, owner, attacker, defender, bonus, guard
+                )
+    return bonus, guard
+
+
+def _trigger_hitting(
+    table: Table, owners: Iterable[_Record], attacker: Fighter, defender: Fighter, margin: int
+) -> int:
+    """An attack has hit, and no Fudge points are yet spent on it. This is for the attacker and
+    their weapon.
+    """
+    for owner in owners:
+        for modifier in owner._handlers.get("_on_hitting", ()):
+            table._tick()
+            if table._trace or table._story:
+                witness = _Witness(table._trace, table._story, (margin,))
+                margin = modifier._on_hitting(table, owner, attacker, defender, margin)
+                witness.report(modifier, ("margin",), (margin,))
+            else:
+                margin = modifier._on_hitting(table, owner, attacker, defender, margin)
+    return margin
+
+
+def _trigger_being_hit(
+    table: Table, owners: Iterable[_Record], attacker: Fighter, defender: Fighter, margin: int
+) -> int:
+    """The same moment, for the defender and their weapon."""
+    for owner in owners:
+        for modifier in owner._handlers.get("_on_being_hit", ()):
+            table._tick()
+            if table._trace or table._story:
+                witness = _Witness(table._trace, table._story, (margin,))
+                margin = modifier._on_being_hit(table, owner, attacker, defender, margin)
+                witness.report(modifier, ("margin",), (margin,))
+            else:
+                margin = modifier._on_being_hit(table, owner, attacker, defender, margin)
+    return margin
+
+
+def damage_chart(margin: int, *, table: Table | None = None) -> Injury:
+    """Read the margin of a hit here: the ranks by which it beat the guard, with the weapon's
+    To damage and any Fudge points. A scratch takes no wound points, Wounded takes 1, Badly
+    Wounded 2, and Killed all that are left.
+
+    The chart is missing from the game's text, so we rebuilt it from the worked fight. The
+    row for 4 is ours.
+    """
+    margin = _accept(margin, int, "margin")
+    table = _begin(table)
+    return _damage_chart(table, margin)
+
+
+def _damage_chart(table: Table, margin: int) -> Injury:
+    table._steps += 1
+    if margin <= -1:
+        return _Injury_Missed
+    if 0 <= margin <= 1:
+        return _Injury_Scratched
+    if 2 <= margin <= 3:
+        return _Injury_Wounded
+    if margin == 4:
+        return _Injury_BadlyWounded
+    if 5 <= margin:
+        return _Injury_Killed
+    raise RuleError(_text("damage_chart has no row for ", margin, "."))
+
+
+def wounds_from(
+    injury: Injury | str, defender: Fighter | str, *, table: Table | None = None
+) -> int:
+    """**Marking wounds.** Mark off what the injury takes, but never more wound points than are
+    left.
+    """
+    injury = _accept(injury, Injury, "injury")
+    if not isinstance(defender, Fighter):
+        defender = _accept(defender, Fighter, "defender")
+    table = _begin(table, defender)
+    return _limited(_wounds_from(table, injury, defender))
+
+
+def _wounds_from(table: Table, injury: Injury, defender: Fighter) -> int:
+    table._steps += 1
+    if injury is _Injury_Killed:
+        return defender.wound_points
+    wounds = 2 if injury is _Injury_BadlyWounded else 1 if injury is _Injury_Wounded else 0
+    return _lower(wounds, defender.wound_points)
+
+
+def _least_mercy(table: Table, margin: int) -> int:
+    table._steps += 1
+    mercy = 0
+    while mercy < margin and _damage_chart(table, margin - mercy) is _Injury_Killed:
+        table._tick()
+        mercy += 1
+    return mercy
+
+
+def _can_reach(table: Table, attacker: Fighter, feet: int | None) -> bool:
+    table._steps += 1
+    if feet is None or attacker.action is _Action_Throw:
+        return True
+    return attacker.weapon.least_reach <= feet <= attacker.weapon.reach
+
+
+def _attack_words(table: Table, attacker: Fighter, defender: Fighter) -> str:
+    table._steps += 1
+    if attacker.action is _Action_Throw:
+        return _text("throws the ", attacker.weapon.name, " at ", defender.name)
+    if attacker.weapon == Weapon.entries["Bare Hands"]:
+        return _text("attacks ", defender.name, " bare-handed")
+    return _text("attacks ", defender.name, " with the ", attacker.weapon.name)
+
+
+def _priced(table: Table, points: int, margin: int) -> str:
+    table._steps += 1
+    return _text(
+        "Spend ", _counted(table, points, "point"), " (", _damage_chart(table, margin), ")"
+    )
+
+
+def _same_wounds(table: Table, margin: int, other: int, defender: Fighter) -> bool:
+    table._steps += 1
+    return _wounds_from(
+        table, _damage_chart(table, margin), defender
+    ) == _wounds_from(table, _damage_chart(table, other), defender)
+
+
 def _trigger_wounded(
     table: Table, owners: Iterable[_Record], attacker: Fighter, defender: Fighter, wounds: int
 ) -> tuple[Fighter, Fighter]:
@@ -6137,7 +6155,8 @@ def _trigger_exchange_over(
 
 
 def next_shock(fighter: Fighter | str, was_hit: bool, *, table: Table | None = None) -> int:
-    """**Shock.** Any hit is -1 in the next exchange. The shock then passes, and never stacks.
+    """**Shock.** After any hit, even a scratch, you are at -1 in the next exchange. The shock
+    then passes, and never stacks.
 
     The game gives only the -1.
     """
@@ -6208,7 +6227,8 @@ def attack(
     *,
     table: Table | None = None,
 ) -> Blow:
-    """**A lone attack.** Sometimes only one side attacks in an exchange, as in an ambush.
+    """**A lone attack.** An ambush is an exchange in which only one side attacks. Its target
+    is unaware.
 
     1. Mark any wounds. Old shock passes, and a defender who was hit takes new shock.
     """
@@ -6693,9 +6713,10 @@ def fight_round(
 
     1. Everyone declares an action: strike, throw, full defense or something else. Attackers
     name a target.
-    2. Each attacker rolls, against the guard that the target had as the round began.
-    3. Mark all the wounds together. Whoever was hit is in shock for the next round, and
-    anyone with no wound points left is out of the fight.
+    2. Each attacker rolls an attack, against the target's guard. No blow of this round
+    changes anyone's guard or roll.
+    3. Mark all the wounds together. Whoever was hit is in shock, at -1 for the next round,
+    and anyone with no wound points left is out of the fight.
     """
     fighters = _accept(fighters, _Many(Fighter), "fighters")
     heroes = _accept(heroes, _Many(str), "heroes")
@@ -6732,11 +6753,13 @@ def _fight_round(
         if table._story:
             table._story.say(_deed_words(_aside(), fighter_2))
     if trace:
-        trace.step("Each attacker rolls, against the guard that the target had as the round began.")
+        trace.step(
+            "Each attacker rolls an attack, against the target's guard. No blow of this round changes anyone's\nguard or roll."
+        )
     after: tuple[Fighter, ...] = _skirmish(table, before, targets)
     if trace:
         trace.step(
-            "Mark all the wounds together. Whoever was hit is in shock for the next round, and anyone with no\nwound points left is out of the fight."
+            "Mark all the wounds together. Whoever was hit is in shock, at -1 for the next round, and anyone with\nno wound points left is out of the fight."
         )
     for index in table._passes(range(len(places))):
         fighter_3 = _rearmed(table, _item(after, index), _item(before, index))
@@ -7144,7 +7167,7 @@ Weapon.entries._add(
         to_hit=-2,
         to_defend=-2,
         modifiers=[Controllable()],
-        about="Islanders are no boxers. The penalty comes off defense too, so it cancels out when both sides are\nunarmed.\n\nThe game puts the penalty on \"rolls\", and its worked fight takes it off defense.",
+        about="Use these figures when you have no weapon. Islanders are no boxers. The penalty comes off defense too,\nso it cancels out when both sides are unarmed.\n\nThe game puts the penalty on \"rolls\", and its worked fight takes it off defense.",
     ),
 )
 Weapon.entries._add(
@@ -7264,7 +7287,7 @@ Encounter.entries._add(
 
 
 Abysmal: Rank = _Rank_at[_limited(Rank.Terrible - 1)]
-"""**Abysmal.** Abysmal is Terrible - 1.
+"""**Abysmal.** The rank just below the ladder has a name: Abysmal is Terrible - 1.
 
 The game uses the word without putting it on the ladder.
 """
@@ -7295,17 +7318,19 @@ repair_difficulty: Rank = Rank.Mediocre
 building_difficulty: Rank = Rank.Good
 """Building a sound boat is a Good task."""
 starting_aspects: int = 5
-"""Most games begin with 5 Aspects. The GM may allow more or fewer."""
+"""The GM may allow more or fewer than 5 Aspects."""
 ranks_per_aspect: int = 4
-"""Each level of an Aspect brings 4 ranks to spend on skills and affinities."""
+"""An Aspect's 4 skill ranks may go to one skill or to several."""
 healthy_wound_points: int = 5
-"""A healthy adult has 5 wound points."""
+"""A healthy adult has 5 wound points. With the GM's leave, you may make an Aspect
+**hardy**, and trade its reroll for another wound point.
+"""
 weakness_refund: int = 0
-"""A negative affinity earns no ranks. A generous GM may grant some, for other affinities
-only.
+"""You may take a negative affinity, as a weakness. It earns no ranks. A generous GM may
+grant some, for other affinities only.
 """
 hardy_aspects_bring_ranks: bool = True
-"""**Hardy Aspects.** An Aspect traded for a wound point brings its usual ranks.
+"""**Hardy Aspects.** A hardy Aspect brings its usual ranks.
 
 The game bars it from "skill use", which may or may not cover buying skills.
 """
@@ -7332,11 +7357,16 @@ both_hits_swap_advantage: bool = True
 The game does not say who holds it then.
 """
 spear_fishing_penalty: int = 2
-"""Fishing, less 2 ranks, serves for throwing a spear."""
+"""Only a spear may be thrown with Fishing less 2. Use that or Throwing, whichever is
+better.
+"""
 holding_back_penalty: int = 2
-"""Holding back with a lethal weapon is -2 to attack."""
+"""For the -2 of holding back, you may lower your margin as far as you like, and so wound
+without killing.
+"""
 thrown_weapons_are_lost: bool = True
-"""**After a throw.** After throwing your weapon, you are unarmed.
+"""**After a throw.** After throwing your weapon, you are unarmed, until you spend an
+exchange on taking up a weapon.
 
 The game does not say what a fighter is left with.
 """

@@ -2610,7 +2610,10 @@ def _victory(winner: str, referee: _Referee) -> str:
 
 
 class Stat(_Enum):
-    """**Stats.** Six numbers say what you are made of. An average human has 0 in each."""
+    """**Stats.** Six numbers say what you are made of. An average human has 0 in each. Brawn
+    and Willpower make you hard to hurt, Agility and Wits make you quick, Learning serves
+    for lore and spells, and Luck gives rerolls.
+    """
 
     Brawn = "Brawn"
     Agility = "Agility"
@@ -3341,8 +3344,9 @@ class Character(_Record, name="Character"):
     )
 
     level: int
-    """It caps what you may take: Armor and Damage Increase at your Level, each Mastery at one
-    less, and Toughness at two more, counting the free level.
+    """It caps what you may take: levels of Armor, and of Damage Increase in one technique, at
+    your Level, each Mastery at one less, and Toughness at two more, counting the free
+    level.
     """
     brawn: int
     agility: int
@@ -3934,7 +3938,7 @@ class Character(_Record, name="Character"):
 class Fighter(_Record, name="Fighter"):
     """A fighter is anyone in a fight. For a foe, the game master simply writes down stats and
     techniques, with no regard to points or Level, and works out these figures as for a
-    character.
+    character, with the free level of Toughness.
     """
 
     __slots__ = (
@@ -11353,8 +11357,9 @@ def _tie_breaker(table: Table, fighter: Fighter) -> int:
 
 
 def hurry(fighter: Fighter | str, levels: int = 1, *, table: Table | None = None) -> Fighter:
-    """**Hurrying.** You can buy Initiative with Fatigue, to act sooner. You can't in a round
-    in which you use Meditation, to act or to defend.
+    """**Hurrying.** You can buy Initiative with Fatigue, to act sooner. That Fatigue counts
+    from the next round, and you take it even with an Effortless technique. You can't hurry
+    in a round in which you use Meditation, to act or to defend.
 
     1. For each Fatigue that you take on, add 4 to your Initiative.
     """
@@ -11678,8 +11683,9 @@ def _allows_hurry(table: Table, technique: Technique | None) -> bool:
 
 
 def lose_turn(fighter: Fighter | str, *, table: Table | None = None) -> Fighter:
-    """**Losing a turn.** You do nothing on your next turn. You still defend, and a technique
-    that you have already declared goes ahead.
+    """**Losing a turn.** You do nothing on your next turn, which is this round's if you have
+    not had it yet. You still defend, and a technique that you have already declared goes
+    ahead.
 
     The book says only that you lose the turn.
     """
@@ -11998,8 +12004,9 @@ def redirect(
     *,
     table: Table | None = None,
 ) -> Blow:
-    """**Redirecting an attack.** Clash with the new target as if the attack were your own. It
-    can't go back to whoever made it, and is redirected once at most.
+    """**Redirecting an attack.** A Redirecting defense can turn an attack on someone else.
+    Clash with the new target as if the attack were your own. It can't go back to whoever
+    made it, and is redirected once at most.
 
     The book does not say how a redirected attack is rolled.
     """
@@ -14154,11 +14161,13 @@ usual_target: int = 10
 The book gives no number, so this one is ours.
 """
 mastery_bonus: int = 2
-"""Each level of Attack Mastery or Defense Mastery in a style adds 2 to its own side,
-attack or defense. Misc techniques count as attacks for this.
+"""**Mastery** is training in one style, which you take as an advantage. Each level of
+Attack Mastery or Defense Mastery adds 2 to its own side, attack or defense. Misc
+techniques count as attacks for this.
 """
 mastery_side_bonus: int = 1
-"""Each level also adds 1 to the other side.
+"""Each level of Mastery also adds 1 to the other side: Attack Mastery to defenses, and
+Defense Mastery to attacks.
 
 The book's list of advantages lacks this, but its closing correction adds it.
 """
