@@ -7042,6 +7042,28 @@ def _fells(table: Table, margin: int, defender: Fighter) -> bool:
     )
 
 
+def _bouts_for(table: Table, weapon: Weapon) -> tuple[Encounter, ...]:
+    table._steps += 1
+    champion = Fighter._recalled(
+        melee=_Rank_Fair, weapon=weapon, throwing=_Rank_Fair, name="Champion"
+    )
+    found: list[Encounter] = []
+    for other in table._passes(
+        (
+            Weapon.entries["Work Knife"],
+            Weapon.entries["Club"],
+            Weapon.entries["Sword"],
+            Weapon.entries["Spear"],
+        )
+    ):
+        found.append(
+            Encounter._make(
+                (champion,), (Fighter._recalled(melee=_Rank_Fair, weapon=other, name="Rival"),)
+            )
+        )
+    return _verified(tuple(found))
+
+
 def _aspect_words(table: Table, aspect: Aspect) -> str:
     table._steps += 1
     name = aspect.name if aspect.levels == 1 else _text(aspect.name, " ", aspect.levels)

@@ -13134,6 +13134,61 @@ def _defenders_lead(table: Table, blow: Blow) -> int:
     return blow.defender.hp - blow.attacker.hp
 
 
+def _champion_of(table: Table, technique: Technique) -> Fighter:
+    table._steps += 1
+    known: tuple[Technique, ...] = (technique,)
+    if technique.use is not _Use_Attack:
+        known = _short(known + (Technique.entries["Crushing Blow"],))
+    if technique.use is not _Use_Defense:
+        known = _short(known + (_plain_guard,))
+    if technique._has(FollowsGrapple):
+        known = _short(known + (Technique.entries["Grapple"],))
+    return Fighter(
+        brawn=6, agility=6, wits=6, learning=6, willpower=6, techniques=known, name="Champion"
+    )
+
+
+def _bouts_for(table: Table, technique: Technique) -> tuple[Encounter, ...]:
+    table._steps += 1
+    party: tuple[Fighter, ...] = (_champion_of(table, technique),)
+    brawler = Fighter(
+        brawn=5,
+        agility=2,
+        techniques=(Technique.entries["Mighty Blow"], _plain_guard),
+        name="Brawler",
+    )
+    duelist = Fighter(
+        brawn=5,
+        agility=6,
+        toughness=2,
+        techniques=(Technique.entries["Crushing Blow"], _plain_guard),
+        name="Duelist",
+    )
+    knight = Fighter(
+        brawn=6,
+        agility=3,
+        toughness=2,
+        armor_levels=1,
+        techniques=(Technique.entries["Crushing Blow"], _plain_guard),
+        name="Knight",
+    )
+    archer = Fighter(
+        brawn=5,
+        agility=7,
+        toughness=2,
+        techniques=(Technique.entries["Shoot"], _plain_guard),
+        name="Archer",
+    )
+    return _verified(
+        (
+            Encounter._make(_stored(party), (duelist,), 0),
+            Encounter._make(_stored(party), (knight,), 0),
+            Encounter._make(_stored(party), (brawler, brawler), 0),
+            Encounter._make(_stored(party), (archer,), 1),
+        )
+    )
+
+
 Skill.entries._add(
     "Athletics",
     lambda: Skill(
@@ -14256,6 +14311,7 @@ _most_improvised_steps: int = 30
 _condition_in_hp: int = 4
 _fatigue_in_hp: int = 2
 _sparring_hp: int = 1000
+_plain_guard: Technique = Technique(style=Style.entries["Physical"], use=Use.Defense, name="Guard")
 _sparring_partner: Fighter = Fighter(
     brawn=3,
     agility=3,

@@ -9626,6 +9626,40 @@ def _outreaches(table: Table, fighter: Fighter, foe: Fighter) -> bool:
     )
 
 
+def _champion_of(table: Table, weapon: Weapon, armor: Armor) -> Fighter:
+    table._steps += 1
+    spare: tuple[Weapon, ...] = () if weapon.skill is _Skill_Melee else (Weapon.entries["Dagger"],)
+    champion = (
+        Fighter._recalled(
+            weapon=Weapon.entries["Sabre"], off_hand=weapon, armor=armor, name="Champion"
+        )
+        if weapon.coverage > 0
+        else Fighter(weapon=weapon, carried=spare, armor=armor, name="Champion")
+    )
+    for topic in table._passes(
+        (champion.weapon.topic, weapon.topic, Weapon.entries["Dagger"].topic)
+    ):
+        if topic is not None:
+            if topic.skill is _Skill_Melee:
+                champion = champion._gaining(Melee(topic, 3))
+            if topic.skill is _Skill_Shoot:
+                champion = champion._gaining(Shoot(topic, 3))
+            if topic.skill is _Skill_Throw:
+                champion = champion._gaining(Throw(topic, 3))
+    return champion._verify() if champion._unchecked else champion
+
+
+def _bouts_for(table: Table, champion: Fighter) -> tuple[Encounter, ...]:
+    table._steps += 1
+    found: list[Encounter] = []
+    for foe in table._passes((Fighter.entries["Caravan Guard"], Fighter.entries["Pikeman"])):
+        for distance in table._passes((3, 15)):
+            found.append(
+                Encounter._make((champion,), (foe,), _within(distance, 0, None, "distance"))
+            )
+    return _verified(_gathered(found))
+
+
 def _arms_of(table: Table, fighter: Fighter) -> tuple[Weapon, ...]:
     table._steps += 1
     arms: tuple[Weapon, ...] = ()

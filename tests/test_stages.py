@@ -30,6 +30,7 @@ STAGES = [
     {"pipeline"},
     {"rolling"},
     {"play"},
+    {"balance"},
     {"authoring"},
     {"disk"},
     {"editor"},

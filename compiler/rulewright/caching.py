@@ -31,11 +31,15 @@ class Cache:
         """What was stored for this content by this compiler, unless it has been damaged since."""
         sealed = self.load(_name(slot)) or b""
         seal, kept = sealed[:_DIGEST_SIZE], sealed[_DIGEST_SIZE:]
-        return kept if seal and seal == _digest(_stamp(), _digest(content), kept) else None
+        return (
+            kept
+            if seal and seal == _digest(code_stamp(*_STAMPED), _digest(content), kept)
+            else None
+        )
 
     def store(self, slot: str, kept: bytes, content: bytes = b"") -> None:
         """Each slot holds one thing, so that the cache stays small."""
-        self.save(_name(slot), _digest(_stamp(), _digest(content), kept) + kept)
+        self.save(_name(slot), _digest(code_stamp(*_STAMPED), _digest(content), kept) + kept)
 
     def remembered(self, slot: str, content: bytes, work_out: Callable[[], _T]) -> _T:
         """What `work_out` makes of some content."""
@@ -73,9 +77,9 @@ def _digest(*parts: bytes) -> bytes:
 
 
 @cache
-def _stamp() -> bytes:
+def code_stamp(*stages: str) -> bytes:
     """Tells two commits apart by their code alone, so that a filled cache can be moved."""
-    folders = [files("rulewright.grammar"), *(files("rulewright") / name for name in _STAMPED)]
+    folders = [files("rulewright.grammar"), *(files("rulewright") / name for name in stages)]
     return _digest(VERSION.encode(), *(code for folder in folders for code in _code_in(folder)))
 
 

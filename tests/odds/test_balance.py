@@ -5,7 +5,7 @@ import json
 import pytest
 from questions import LOOPS
 
-from support import BRAWL, GAMES, cli
+from support import BRAWL, cli
 
 ARMS = """
 ruleset arms "Arms"
@@ -32,7 +32,7 @@ def balance(tmp_path):
         (tmp_path / "mine.rules").write_text(f'ruleset mine "Mine" extends arms\n{homebrew}')
         status, out, err = cli("balance", tmp_path / "mine.rules", *words)
         assert status == 0, err
-        return json.loads(out)["rankings"] if words else out
+        return json.loads(out)["rankings"] if "--json" in words else out
 
     return run
 
@@ -66,13 +66,13 @@ def test_equals_share_a_rank_and_do_not_beat_each_other(balance):
 
 def test_many_strong_entries_do_not_hide_each_other(balance):
     text = balance("".join(arm(f"Doom{number}", "3d8", 4) for number in range(6)))
-    assert text.count('It may be too strong: it is unusually high on "Force".') == 6
+    assert text.count(' may be too strong: it is unusually high on "Force".') == 6
     assert "It beats every entry of the base." in " ".join(text.split())
     assert ["*", "1", "Doom0", "13.50+", "4"] in [line.split() for line in text.splitlines()]
 
 
 def test_a_measure_that_fails_for_one_entry_spoils_no_other(balance):
-    text = balance('measure "Odd" on Arm if not shield { mean(12 / (speed - roll d2)) }')
+    text = balance('measure "Odd" on Arm if not shield { mean(12 / (speed - roll d2)) }', "--all")
     assert 'Club has no "Odd": `mean` has no value, as this fails 50.00% of the time' in text
     assert ["Knife", "2.50", "4", "5"] in [line.split()[1:] for line in text.splitlines()]
 
@@ -94,11 +94,3 @@ def test_a_measure_can_do_arithmetic_on_a_very_long_fraction(balance):
 def test_without_measures_it_shows_how_to_write_one():
     status, out, _ = cli("balance", BRAWL)
     assert status == 0 and "declares no measures" in out and 'measure "' in out
-
-
-@pytest.mark.parametrize("game", GAMES)
-def test_every_game_is_measured_exactly(game):
-    rankings = json.loads(cli("balance", game, "--json").out)["rankings"]
-    entries = [entry for ranking in rankings for entry in ranking["entries"]]
-    assert len(entries) >= 4 and not any(entry["errors"] for entry in entries)
-    assert {f["method"] for entry in entries for f in entry["figures"].values()} == {"exact"}

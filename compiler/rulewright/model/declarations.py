@@ -269,6 +269,7 @@ class Measure(Declaration):
     """Its test and its value read `kind.self`."""
 
     kind: Kind = field(init=False)
+    play: Play | None = None  # if the value is encounters, whose first side should win
     test: Expr | None = None
     value: Expr = field(init=False)
 

@@ -176,7 +176,11 @@ def _measure(scope: Scope, measure: model.Measure, node: tree.Measure) -> None:
     measure.kind = scope.kind = kind
     measure.test = node.test and scope.check(node.test, model.BOOL, "A condition")
     scope.may_ask_odds = True
-    measure.value = scope.check(node.value, model.NUMBER, "A measure")
+    value = scope.infer(node.value, model.NUMBER)
+    given = value.type.item if isinstance(value.type, model.ListType) else value.type
+    plays = (each for each in scope.world.items if isinstance(each, model.Play))
+    measure.play = next((play for play in plays if getattr(play, "kind", None) is given), None)
+    measure.value = value if measure.play else scope.convert(value, model.NUMBER, "A measure")
 
 
 def _odds_table(scope: Scope, table: model.OddsTable, node: tree.OddsTable) -> None:

@@ -1,0 +1,143 @@
+"""Takes the figures of one entry, and finds which of its modifiers they don't depend on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from math import sqrt
+from typing import Any, NamedTuple
+
+from rulewright import model
+from rulewright.balance.bouts import endings
+from rulewright.describe.terms import price_field
+from rulewright.load import Program
+from rulewright.play import Encounter
+from rulewright.probability.chance_and_mean import estimating
+from rulewright.probability.result import METHODS, Method
+from rulewright.runtime import RuleError, Table, _Record
+from rulewright.runtime.modifiers import _Modifier
+from rulewright.runtime.records import _BREACHES
+
+_Z = 1.96  # for 95%
+_FIGHTS_TO_SHOW = 24  # an effect that changes none of so many is not seen
+
+
+class Figure(NamedTuple):
+    value: Fraction
+    method: Method
+    margin: float  # of an estimate; a difference within it is a tie
+    fights: int = 0
+
+    @classmethod
+    def of_wins(cls, wins: int, fights: int) -> Figure:
+        # Agresti and Coull's margin, which is not 0 for an entry that never loses.
+        count = fights + _Z**2
+        share = (wins + _Z**2 / 2) / count
+        margin = _Z * sqrt(share * (1 - share) / count)
+        return cls(Fraction(wins, fights), "simulated", margin, fights)
+
+
+class Unseen(NamedTuple):
+    """A modifier whose effect no measure sees."""
+
+    name: str
+    is_drawback: bool  # it lowers the price, so the entry is no better than it looks
+
+
+Reading = Figure | str | None  # or why the measure fails, or None if it does not apply
+
+
+class Gauge:
+    def __init__(self, program: Program, measure: model.Measure) -> None:
+        self.measure = measure
+        self._program = program
+        self._value = program.function(measure.value, [measure.kind.self])
+        self._applies: Callable[..., Any] = lambda table, entry: True
+        if measure.test:
+            self._applies = program.function(measure.test, [measure.kind.self])
+
+    def read(self, entry: model.Entry, fights: int, before: Figure | None = None) -> Reading:
+        """A measure by fights plays that many in all, counting those of the figure `before`."""
+        try:
+            value = self._program.entry(entry)
+            if not self._applies(Table(), value):
+                return None
+            if not self.measure.play:
+                return self._figure(value)
+            played, wins = (before.fights, int(before.value * before.fights)) if before else (0, 0)
+            wins += sum(end.won for end in endings(self._bouts(value), range(played, fights)))
+            return Figure.of_wins(wins, fights)
+        except RuleError as error:
+            return str(error)
+
+    def tells_apart(self, value: _Record, other: _Record) -> bool:
+        try:
+            if not (applies := self._applies(Table(), value)) or not self._applies(Table(), other):
+                return bool(applies)
+            if not self.measure.play:
+                return self._figure(value).value != self._figure(other).value
+            ours, theirs = (endings(self._bouts(v), range(_FIGHTS_TO_SHOW)) for v in (value, other))
+            return any(one != two for one, two in zip(ours, theirs, strict=True))
+        except RuleError:
+            return True
+
+    def _bouts(self, value: _Record) -> list[Encounter]:
+        given = self._value(Table(), value)
+        if not (listed := given if isinstance(given, tuple) else (given,)):
+            raise RuleError("It gives no encounter to play.")
+        assert self.measure.play
+        return [Encounter(self._program, self.measure.play, each) for each in listed]
+
+    def _figure(self, value: _Record, rounding: bool = False) -> Figure:
+        try:
+            with estimating(rounding) as estimates:
+                figure = Fraction(self._value(Table(), value))
+        except RuleError:
+            if rounding or isinstance(self.measure.value, model.Odds):
+                raise
+            # The exact odds of a long fight are too large a fraction to do arithmetic on.
+            return self._figure(value, rounding=True)
+        method = max((each.method for each in estimates), key=METHODS.index, default=METHODS[0])
+        margin = sum(each.mean_margin + max(float(each.unresolved), 1e-9) for each in estimates)
+        return Figure(figure, method, margin)
+
+
+@lru_cache(maxsize=256)
+def gauge_of(program: Program, measure: model.Measure) -> Gauge:
+    return Gauge(program, measure)
+
+
+def unseen_modifiers(
+    program: Program, entry: model.Entry, measures: Sequence[model.Measure]
+) -> list[Unseen]:
+    """Those without which, at the same price, the entry has the same figures and fights."""
+    # A fight shows most effects at once, and takes less time than exact odds.
+    gauges = [gauge_of(program, each) for each in sorted(measures, key=lambda m: not m.play)]
+    unseen = []
+    gathering = _BREACHES.set([])  # what is left of the entry need not be legal
+    try:
+        value = program.entry(entry)
+        for modifier in value.modifiers:
+            other, paid = _paying_for_nothing(program, entry.kind, value, modifier)
+            if not any(gauge.tells_apart(value, other) for gauge in gauges):
+                unseen.append(Unseen(str(modifier), is_drawback=paid < 0))
+    except RuleError:
+        return []
+    finally:
+        _BREACHES.reset(gathering)
+    return unseen
+
+
+def _paying_for_nothing(
+    program: Program, kind: model.Kind, value: _Record, modifier: _Modifier
+) -> tuple[_Record, int]:
+    """The value without the modifier but at the same price, and the modifier's part of that."""
+    other = value.replace(modifiers=[each for each in value.modifiers if each is not modifier])
+    price = price_field(program.ruleset, kind)
+    if price is None or price.derived or not model.is_int(price.type):
+        return other, 0
+    # What the other modifiers make of a written price is found by writing one.
+    name, wanted = program.names.of(price), program.read(value, price)
+    overshoot = program.read(other.replace(**{name: wanted}), price) - wanted
+    return other.replace(**{name: wanted - overshoot}), wanted - program.read(other, price)
