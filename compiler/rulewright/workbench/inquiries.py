@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from rulewright import model
+from rulewright.balance import balance as weigh
 from rulewright.play import Encounter
 from rulewright.play.playtest import Playtest
 from rulewright.probability import Distribution, distribution
@@ -111,7 +112,14 @@ def _fraction(chance: object) -> str:
 
 
 def balance(project: Project, progress: Progress) -> Json:
-    raise NotImplementedError
+    def report(done: int, of: int) -> None:
+        progress({"done": done / of, "words": f"Measured {done} of {of}"})
+
+    found = weigh(project.compiled(), report).to_json()
+    for ranking in found["rankings"]:
+        for figure in (f for entry in ranking["entries"] for f in entry["figures"].values()):
+            figure["value"] = float(Fraction(figure["value"]))
+    return found
 
 
 def playtest(project: Project, progress: Progress, encounter: str, seed: int) -> Json:

@@ -11,7 +11,19 @@ export type Chart = {
 };
 export type Odds = { charts: Chart[]; notes: string[] };
 
-export type Balance = object;
+export type Figure = { value: number; method: string; margin?: number };
+export type Ranking = {
+  kind: string;
+  measures: string[];
+  about: Record<string, string>;
+  /** The measures whose figures are chances. */
+  shares: string[];
+  entries: { name: string; key: string; homebrew: boolean; figures: Record<string, Figure> }[];
+};
+export type Balance = {
+  rankings: Ranking[];
+  verdicts: { verdict: "strong" | "weak" | "fair" | "unmeasured" | "fails"; text: string }[];
+};
 export type Playtest = {
   encounter: string;
   done: number;

@@ -39,7 +39,7 @@ export function Start() {
   );
 
   return (
-    <div class="column">
+    <div class="column start" aria-busy={busy}>
       <p class="welcome">
         Make something for your game, see what it costs and how strong it is, print it, and run the
         fight.
