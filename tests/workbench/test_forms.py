@@ -23,6 +23,7 @@ def named(items, name):
     ("before", "slot", "value", "expected"),
     [
         ("weapon Axe", ["field", "accuracy"], "2", "weapon Axe {\n  accuracy: 2\n}"),
+        ("weapon Axe { with Gilded }", ADD, "Gilded", "weapon Axe { with Gilded }"),
         ("weapon Axe {}", ADD, "Gilded", "weapon Axe {\n  with Gilded\n}"),
         ("weapon Axe { damage: d6 }", ADD, "Gilded", "weapon Axe { damage: d6, with Gilded }"),
         (
@@ -57,32 +58,32 @@ def named(items, name):
         ),
         (
             "weapon Axe { damage: d6, with Gilded }",
-            ["with", 0],
+            ["with", "Gilded", 0],
             None,
             "weapon Axe { damage: d6 }",
         ),
-        ("weapon Axe { with Gilded }", ["with", 0], None, "weapon Axe { }"),
+        ("weapon Axe { with Gilded }", ["with", "Gilded", 0], None, "weapon Axe { }"),
         (
             "weapon Axe {\n  with Gilded,  # shiny\n    Well Balanced 2\n}",
-            ["with", 1],
+            ["with", "Well Balanced", 0],
             None,
             "weapon Axe {\n  with Gilded  # shiny\n}",
         ),
         (
             "weapon Axe {\n  with Gilded,\n    Well Balanced 2\n}",
-            ["with", 0],
+            ["with", "Gilded", 0],
             None,
             "weapon Axe {\n  with Well Balanced 2\n}",
         ),
         (
             "weapon Axe {\n  with Gilded,  # shiny\n    Well Balanced 2\n}",
-            ["with", 0],
+            ["with", "Gilded", 0],
             None,
             "weapon Axe {\n  # shiny\n  with Well Balanced 2\n}",
         ),
         (
             "weapon Axe { with well_balanced, Gilded }",
-            ["with", 0, "level"],
+            ["with", "Well Balanced", 0, "level"],
             "3",
             "weapon Axe { with Well Balanced 3, Gilded }",
         ),

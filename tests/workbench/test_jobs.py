@@ -186,14 +186,19 @@ def test_one_page_gives_a_friend_all_of_it_offline(brew, visit, tmp_path):
     assert path.stat().st_size < 25_000_000
     friend = visit(path.as_uri(), offline=True)
     expect(friend.go("Book").sheet).to_contain_text("Pike")
+    friend.go("Write").type_at_end("weapon Theirs {}\n")
+    expect(friend.settle().another_tab(path.as_uri()).go("Book").sheet).to_contain_text("Theirs")
     friend.go("Share").page.get_by_text("Licences").click()
     for library in ("preact", "pyodide", "@codemirror/view", "lark", "Jinja2"):
         expect(friend.page.locator(".notices")).to_contain_text(f"{library} ")
 
 
 def test_a_link_carries_a_homebrew_and_replaces_nothing(visit, tmp_path):
-    run = cli("workbench", EXAMPLES / "rough_night.rules", "--export", tmp_path / "site")
-    assert run.status == 0, run.err
+    command = ("workbench", EXAMPLES / "rough_night.rules", "--export", tmp_path / "site")
+    assert cli(*command).status == 0
+    with (tmp_path / "site" / "engine.bin").open("ab") as earlier:
+        earlier.write(b"of an earlier release")
+    assert cli(*command).status == 0
     handler = functools.partial(SimpleHTTPRequestHandler, directory=tmp_path)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as host:
         threading.Thread(target=host.serve_forever, daemon=True).start()

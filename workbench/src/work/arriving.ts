@@ -3,9 +3,10 @@
 import { signal } from "@preact/signals";
 import { boot } from "../boot";
 import { type Ask, ask } from "../compiler/client";
+import { keepOrigin, projectFrom } from "./keepsakes";
 import { chosenEntry, go, view } from "./navigation";
 import { complain } from "./notices";
-import { project } from "./project";
+import { project, projectId } from "./project";
 import { begin, lastOpened, open } from "./saving";
 import { projectInLink, receive } from "./sharing";
 
@@ -33,10 +34,18 @@ async function openFirst(): Promise<void> {
   const last = lastOpened();
   const reopen = async () => last !== undefined && (await open(last).catch(() => false));
   if (view.value && (await reopen())) return;
-  if (boot.project) await receive(boot.project);
-  else if (boot.open) await open(boot.open);
-  else if (boot.game) await beginWith({ game: boot.game });
+  if (boot.open) await open(boot.open);
+  else if (boot.project || boot.game) await openWhatItCameWith();
   else await reopen();
+}
+
+/** On a later visit that is the user's own copy, with their changes. */
+async function openWhatItCameWith(): Promise<void> {
+  const origin = JSON.stringify(boot.project ?? boot.game);
+  const earlier = await projectFrom(origin).catch(() => undefined);
+  if (earlier && (await open(earlier))) return;
+  await (boot.project ? receive(boot.project) : beginWith({ game: boot.game ?? "" }));
+  if (projectId.value) await keepOrigin(origin, projectId.value);
 }
 
 export async function arrive(): Promise<void> {

@@ -1,21 +1,12 @@
-/** Between a file's content, its bytes and Base64. */
+/** A file's content, which is a text or bytes. */
 
-import { strFromU8, strToU8 } from "fflate";
+import { strToU8 } from "fflate";
 import type { Content } from "../compiler/protocol";
-
-export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
-  const letters = atob(text);
-  const bytes = new Uint8Array(letters.length);
-  for (let at = 0; at < bytes.length; at++) bytes[at] = letters.charCodeAt(at);
-  return bytes;
-}
-
-export const toBase64 = (bytes: Uint8Array) => btoa(strFromU8(bytes, true));
 
 export function bytesOf(content: Content): Uint8Array<ArrayBuffer> {
   return typeof content === "string"
     ? new Uint8Array(strToU8(content))
-    : fromBase64(content.base64);
+    : Uint8Array.fromBase64(content.base64);
 }
 
 export function alike(one: Content | undefined, other: Content | undefined): boolean {

@@ -6,6 +6,7 @@ import { latestOnly } from "../compiler/hooks";
 import type { Check, Outline, Problem, Project } from "../compiler/protocol";
 import { complain } from "./notices";
 import { openFile, project, projectId } from "./project";
+import { shelf } from "./shelves";
 
 export type Checked = Check & { of: Project; path: string };
 
@@ -33,6 +34,7 @@ export function keepChecking(): void {
     if (id !== projectId.peek()) return;
     checked.value = { ...found, of, path };
     outline.value = found.outline ?? outline.peek();
+    if (found.outline) shelf.retitle?.(id, found.outline.title).catch(() => undefined);
     clearTimeout(timer);
     if (!errorsIn(found.problems).length) {
       timer = setTimeout(() => atLeisure(() => review(of).catch(complain)), BEFORE_REVIEW);

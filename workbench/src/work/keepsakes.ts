@@ -1,6 +1,6 @@
 /** What this browser keeps beside a project: earlier versions of its files, and its fight. */
 
-import { createStore, get, update } from "idb-keyval";
+import { createStore, get, set, update } from "idb-keyval";
 import { boot } from "../boot";
 
 export type Version = { path: string; text: string; time: number; why: string };
@@ -34,3 +34,8 @@ export async function keepFight(id: string, expected?: string, saved?: string) {
   await update<string | undefined>(key("fight", id), swap, keepsakes);
   return kept;
 }
+
+/** The project that was made from what a page came with. */
+export const projectFrom = (origin: string) => get<string>(key("origin", origin), keepsakes);
+
+export const keepOrigin = (origin: string, id: string) => set(key("origin", origin), id, keepsakes);

@@ -6,25 +6,25 @@ import { ask } from "../compiler/client";
 import { engineArchive } from "../compiler/engine";
 import type { Project } from "../compiler/protocol";
 import { Refusal } from "../compiler/transport";
-import { alike, fromBase64, toBase64 } from "./bytes";
+import { alike } from "./bytes";
 import { begin, open } from "./saving";
 import { shelf } from "./shelves";
 
 const MARK = "#homebrew=";
+const alphabet = "base64url";
 // Taken before the page has drawn anything.
 const blank = document.documentElement.cloneNode(true) as HTMLElement;
 
 export function linkTo(project: Project): string {
-  const packed = toBase64(deflateSync(strToU8(JSON.stringify(project)), { level: 9 }));
-  const safe = packed.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
-  return `${location.href.split("#")[0]}${MARK}${safe}`;
+  const packed = deflateSync(strToU8(JSON.stringify(project)), { level: 9 });
+  return `${location.href.split("#")[0]}${MARK}${packed.toBase64({ alphabet, omitPadding: true })}`;
 }
 
 export function projectInLink(fragment: string): Project | undefined {
   if (!fragment.startsWith(MARK)) return undefined;
   try {
-    const packed = fragment.slice(MARK.length).replaceAll("-", "+").replaceAll("_", "/");
-    return JSON.parse(strFromU8(inflateSync(fromBase64(packed))));
+    const packed = Uint8Array.fromBase64(fragment.slice(MARK.length), { alphabet });
+    return JSON.parse(strFromU8(inflateSync(packed)));
   } catch {
     throw new Refusal("This link is cut short or damaged. Ask for it again, or for the files.");
   }
@@ -48,6 +48,6 @@ export async function pageWith(project: Project): Promise<Blob> {
   const engine = new Uint8Array(await (await engineArchive()).arrayBuffer());
   // Written out, `<` could end the script element.
   page.querySelector("#boot")?.replaceChildren(JSON.stringify(boot).replaceAll("<", "\\u003c"));
-  page.querySelector("#engine")?.replaceChildren(toBase64(engine));
+  page.querySelector("#engine")?.replaceChildren(engine.toBase64());
   return new Blob(["<!doctype html>\n", page.outerHTML], { type: "text/html" });
 }

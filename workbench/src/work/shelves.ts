@@ -21,6 +21,7 @@ type Shelf = {
     expected: Content | undefined,
     content: Content,
   ): Promise<Written>;
+  retitle?(id: string, title: string): Promise<void>;
   remove?(id: string): Promise<void>;
 };
 
@@ -61,6 +62,12 @@ const inBrowser: Shelf = {
     };
     await update(id, change, projects);
     return outcome;
+  },
+  async retitle(id, title) {
+    // Its first title may say more, such as which game it is for.
+    const stored = await get<Stored>(id, projects);
+    if (!stored || stored.title === title || stored.title.startsWith(`${title}, `)) return;
+    await update<Stored>(id, (now = stored) => ({ ...now, title }), projects);
   },
   remove: (id) => del(id, projects),
 };

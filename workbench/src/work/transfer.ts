@@ -3,7 +3,7 @@
 import { unzipSync, zipSync } from "fflate";
 import { ask } from "../compiler/client";
 import type { Content, Project } from "../compiler/protocol";
-import { bytesOf, toBase64 } from "./bytes";
+import { bytesOf } from "./bytes";
 import { begin } from "./saving";
 
 const LARGEST_UNZIPPED = 20_000_000;
@@ -35,7 +35,7 @@ export async function contentsOf(chosen: File[]): Promise<Project["files"]> {
       ? unzipSync(bytes, { filter: (part) => part.originalSize <= LARGEST_UNZIPPED })
       : { [file.name]: bytes };
     for (const [path, part] of Object.entries(parts)) {
-      if (!path.endsWith("/")) files[path] = { base64: toBase64(part) };
+      if (!path.endsWith("/")) files[path] = { base64: part.toBase64() };
     }
   }
   return (await ask("decode", { files })).files;

@@ -18,7 +18,7 @@ from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.syntax import tree
 from rulewright.workbench.forms import entry_text
 from rulewright.workbench.forms.controls import ADD, Controls, Place, Slot, parsed
-from rulewright.workbench.forms.entry_text import Splice, noun_for
+from rulewright.workbench.forms.entry_text import Splice, noun_for, with_use
 from rulewright.workbench.projects import Json, Project, Refusal
 
 NAME: Slot = ("name",)
@@ -90,11 +90,13 @@ class WrittenEntry:
     def uses(self) -> dict[model.Modifier, list[Json]]:
         """Each time that it takes a modifier, with controls for the arguments."""
         writers, found = self.controls.writers, dict[model.Modifier, list[Json]]()
-        writers[NEW_USE] = lambda code: [entry_text.with_use(self.node, code)] if code else []
+        had = {None, *(each.span.text for each in self.node.uses)}  # a double click adds it once
+        writers[NEW_USE] = lambda code: [] if code in had else [with_use(self.node, str(code))]
         checked = self.entry.value.uses if hasattr(self.entry, "value") else []
-        for index, written in enumerate(self.node.uses):
+        for written in self.node.uses:
             if use := next((each for each in checked if each.span == written.span), None):
-                found.setdefault(use.modifier, []).append(self._use(("with", index), use, written))
+                alike = found.setdefault(use.modifier, [])
+                alike.append(self._use(("with", use.modifier.name, len(alike)), use, written))
         return found
 
     def _use(self, slot: Slot, use: model.Use, written: tree.Use) -> Json:

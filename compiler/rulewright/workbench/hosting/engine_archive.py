@@ -9,6 +9,7 @@ from importlib import import_module
 from pathlib import Path
 
 from rulewright.disk import cache_folder
+from rulewright.version import GENERATED_MARK
 from rulewright.workbench.hosting.libraries import library_files
 from rulewright.workbench.hosting.page import SOURCES, Page, run, scratch_for, stamp
 
@@ -30,7 +31,13 @@ def engine_archive(page: Page, tell: Callable[[str], object] = lambda news: None
                     shutil.copyfile(path, scratch / "site" / name)
                 places = (str(scratch / name) for name in ("site", "made/engine.bin"))
                 run("node", "snapshot.mjs", *places, cwd=page.folder)
-    return (kept / "engine.bin").read_bytes()
+    return _marked((kept / "engine.bin").read_bytes())
+
+
+def _marked(gzipped: bytes) -> bytes:
+    """With a comment in its header, by which a later export knows that it may replace it."""
+    header, rest = gzipped[:10], gzipped[10:]
+    return header[:3] + b"\x10" + header[4:] + GENERATED_MARK.encode() + b"\0" + rest
 
 
 def _own_files() -> Iterator[tuple[str, Path]]:

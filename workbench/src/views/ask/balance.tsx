@@ -135,7 +135,7 @@ function dots({ entries, shares }: Ranking, measure: string) {
           x: "value",
           fill: colour,
           r: 4.5,
-          symbol: ({ homebrew }) => (homebrew ? "diamond2" : "circle"),
+          symbol: ({ homebrew }: { homebrew: boolean }) => (homebrew ? "diamond2" : "circle"),
           title: ({ name, figure }) => `${name}: ${inWords(figure, isShare)}`,
         }),
       ],

@@ -1,6 +1,6 @@
 /** Make entries by form. */
 
-import { useEffect } from "preact/hooks";
+import { useEffect, useLayoutEffect } from "preact/hooks";
 import { useAnswer } from "../../compiler/hooks";
 import type { EntryName, Form, Outline, Project } from "../../compiler/protocol";
 import { checked, outline } from "../../work/checking";
@@ -10,12 +10,9 @@ import { Button } from "../parts/button";
 import { Empty, NoOutline, Refused, Waiting } from "../parts/empty";
 import { capital } from "../parts/words";
 import { Fields } from "./controls";
-import { addEntry, canUndo, removeEntry, underWay, undo } from "./editing";
+import { addEntry, canUndo, isNamed, removeEntry, showing, underWay, undo } from "./editing";
 import { Modifiers } from "./modifiers";
 import { Left, Price, Summary } from "./summary";
-
-const isNamed = (one: EntryName | undefined, other: EntryName) =>
-  one?.kind === other.kind && one.key === other.key;
 
 export function Build() {
   const known = outline.value;
@@ -91,6 +88,7 @@ function Entries({ outline }: { outline: Outline }) {
 function EntryForm({ entry, outline }: { entry: EntryName; outline: Outline }) {
   const of = project.value as Project;
   const { value: form, refusal, busy } = useAnswer("form", { project: of, entry });
+  useLayoutEffect(() => form && showing(form), [form]);
   if (!form) return refusal ? <Refused words={refusal} /> : <Waiting>Laying out the form…</Waiting>;
   return (
     <>
@@ -128,11 +126,7 @@ function Heading({ form, outline }: { form: Form; outline: Outline }) {
         <Button class="small" onClick={() => goToText(form.path, form.place)}>
           See the text
         </Button>
-        <Button
-          class="small"
-          disabled={!form.editable}
-          onClick={() => removeEntry(form, form.name)}
-        >
+        <Button class="small" disabled={!form.editable} onClick={() => removeEntry(form.name)}>
           Delete
         </Button>
         <select

@@ -9,27 +9,36 @@ import { change, project } from "../../work/project";
 
 type Step = { before: Project; after: Project | undefined; entry: EntryName | undefined };
 
-const steps = signal<Step[]>([]);
 /** How many changes are still on their way into the text. */
 export const underWay = signal(0);
+const steps = signal<Step[]>([]);
 let queue: Promise<unknown> = Promise.resolve();
+/** The entry whose form is on the screen. A new name reaches the changes that wait behind it. */
+let shown = { entry: { kind: "", key: "" } };
+
+export const isNamed = (one: EntryName | null | undefined, other: EntryName) =>
+  one?.kind === other.kind && one.key === other.key;
+
+export function showing({ kind, key }: EntryName): void {
+  if (!isNamed(shown.entry, { kind, key })) shown = { entry: { kind, key } };
+}
 
 /** Each change is made to the text that the one before it left. */
-function apply(work: (now: Project) => Promise<Edited>, why?: string): Promise<unknown> {
+function apply(
+  work: (now: Project) => Promise<Edited>,
+  then: (edited: Edited) => void,
+  why?: string,
+) {
   async function attempt(): Promise<void> {
     const before = project.peek();
     if (!before) return;
     const edited = await work(before);
     if (project.peek() !== before) return attempt();
-    const entry = chosenEntry.peek();
-    const same = edited.entry?.kind === entry?.kind && edited.entry?.key === entry?.key;
+    const earlier = canUndo(before) ? steps.peek() : [];
     batch(() => {
       change(edited.files, why);
-      steps.value = [
-        ...(canUndo(before) ? steps.peek() : []),
-        { before, after: project.peek(), entry },
-      ];
-      if (!same) chosenEntry.value = edited.entry ?? undefined;
+      steps.value = [...earlier, { before, after: project.peek(), entry: chosenEntry.peek() }];
+      then(edited);
     });
   }
   underWay.value++;
@@ -40,17 +49,30 @@ function apply(work: (now: Project) => Promise<Edited>, why?: string): Promise<u
   return queue;
 }
 
+function choose({ entry }: Edited): void {
+  chosenEntry.value = entry ?? undefined;
+}
+
 export function setSlot(slot: Slot, value: string | null): Promise<unknown> {
-  return apply((now) =>
-    ask("edit", { project: now, entry: chosenEntry.peek() as EntryName, slot, value }),
+  const target = shown;
+  return apply(
+    (now) => ask("edit", { project: now, entry: target.entry, slot, value }),
+    (edited) => {
+      if (!edited.entry || isNamed(edited.entry, target.entry)) return;
+      if (isNamed(chosenEntry.peek(), target.entry)) choose(edited);
+      target.entry = edited.entry;
+    },
   );
 }
 
 export const addEntry = (kind: string, like: string | null) =>
-  apply((now) => ask("add", { project: now, kind, like }));
+  apply((now) => ask("add", { project: now, kind, like }), choose);
 
-export const removeEntry = (entry: EntryName, name: string) =>
-  apply((now) => ask("remove", { project: now, entry }), `Before ${name} was deleted`);
+export function removeEntry(name: string): Promise<unknown> {
+  const target = shown;
+  const work = (now: Project) => ask("remove", { project: now, entry: target.entry });
+  return apply(work, choose, `Before ${name} was deleted`);
+}
 
 export const canUndo = (now = project.value) => steps.value.at(-1)?.after === now;
 
