@@ -511,7 +511,7 @@ def _limit_dice(count: int) -> None:
 
 
 @lru_cache(maxsize=1024)
-def _dice(count: int, shape: int | tuple[int, ...]) -> Dice:
+def _dice(count: int, shape: int | tuple[int, ...], bonus: int = 0) -> Dice:
     """So many dice, each with that many sides or with those faces."""
     faces = range(1, shape + 1) if isinstance(shape, int) else shape
     if count < 0:
@@ -521,7 +521,7 @@ def _dice(count: int, shape: int | tuple[int, ...]) -> Dice:
     if len(faces) > _MOST_SIDES:
         raise _past_limit(f"That die has {len(faces):,} sides", _MOST_SIDES)
     _limit_dice(count)
-    return Dice(((count, _Die(faces)),) if count else ())
+    return Dice(((count, _Die(faces)),) if count else (), bonus)
 
 
 @lru_cache(maxsize=256)

@@ -578,7 +578,7 @@ def _limit_dice(count: int) -> None:
 
 
 @lru_cache(maxsize=1024)
-def _dice(count: int, shape: int | tuple[int, ...]) -> Dice:
+def _dice(count: int, shape: int | tuple[int, ...], bonus: int = 0) -> Dice:
     """So many dice, each with that many sides or with those faces."""
     faces = range(1, shape + 1) if isinstance(shape, int) else shape
     if count < 0:
@@ -588,7 +588,7 @@ def _dice(count: int, shape: int | tuple[int, ...]) -> Dice:
     if len(faces) > _MOST_SIDES:
         raise _past_limit(f"That die has {len(faces):,} sides", _MOST_SIDES)
     _limit_dice(count)
-    return Dice(((count, _Die(faces)),) if count else ())
+    return Dice(((count, _Die(faces)),) if count else (), bonus)
 
 
 @lru_cache(maxsize=256)
@@ -10744,7 +10744,7 @@ def _land_hit(table: Table, contest: _Contest, technique: Technique, bonus_damag
 def _damage_dice(table: Table, user: Fighter, technique: Technique) -> Dice:
     table._steps += 1
     number = technique.basic_dice + _within_level(table, user, technique.extra_dice, 0)
-    return _dice(number, 10) + _flat(_damage_stat(table, user, technique))
+    return _dice(number, 10, _damage_stat(table, user, technique))
 
 
 def _roll_damage(table: Table, contest: _Contest, technique: Technique, bonus_damage: int) -> int:
@@ -11336,7 +11336,7 @@ def _roll_initiative(table: Table, fighter: Fighter) -> Fighter:
 
 def _initiative_dice(table: Table, fighter: Fighter) -> Dice:
     table._steps += 1
-    return _dice(1, 10) + _flat(_higher(fighter.agility, fighter.wits)) - _flat(fighter.fatigue)
+    return _dice(1, 10, _higher(fighter.agility, fighter.wits)) - _flat(fighter.fatigue)
 
 
 def tie_breaker(fighter: Fighter | str, *, table: Table | None = None) -> int:
@@ -13025,7 +13025,7 @@ def _defense_dice(table: Table, fighter: Fighter, guard: Technique) -> Dice:
         foe, fighter, bonus = _trigger_guarding(
             table, (guard, fighter), foe, Technique.entries["Strike"], fighter, bonus
         )
-    return _dice(2, 10) + _flat(bonus)
+    return _dice(2, 10, bonus)
 
 
 def _technique_damage(table: Table, technique: Technique) -> str | None:

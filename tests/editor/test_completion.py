@@ -76,9 +76,9 @@ def test_exactly_these(text, expected):
         ("trait Spiked on Weapon {\n  |\n}", {"price", "on", "require"}, {"let", "health"}),
         ("trait Spiked on Weapon { on hit { | } }", {"attacker", "price", "let"}, {"on"}),
         (
-            "rule f(a: int) {\n  if true { let inner = 1 }\n  let b = 2; let c = |\n  let d = 3\n}",
+            "rule f(a: int) {\n  if true { let inner = 1 }\n  let b = 2; let c = |\n  let e = 3\n}",
             {"a", "b", "target", "strike", "roll", "floor"},
-            {"inner", "c", "d", "let"},
+            {"inner", "c", "e", "let"},
         ),
         ("const a = |", {"target", "min"}, {"roll"}),
         ("const a = Fighter(luck: 1, |", {"health: ", "with"}, {"luck: "}),

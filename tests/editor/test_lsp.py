@@ -199,6 +199,12 @@ async def test_hover_gives_the_prose_and_the_breakdown(open_):
     assert "adds 1 to the attack roll" in (await buffer.hover("Well| Balanced")).contents.value
 
 
+async def test_hover_explains_a_built_in(open_):
+    buffer = open_(HEADER + "const pool = again(5d10, on: 10)\n")
+    shown = (await buffer.hover("ag|ain")).contents.value
+    assert "again(dice, [depth], [on]) -> dice" in shown and "a further die" in shown
+
+
 async def test_hover_when_nothing_can_run(open_):
     buffer = open_(HEADER + "## Of {a}.\nconst a = nowhere\nrule f(var b: 0..3) { b += a }\n")
     assert "Of {a}." in (await buffer.hover("+= |a")).contents.value

@@ -188,9 +188,10 @@ class ExpressionWriter:
         """What a player is shown of a value: of a pool, its total."""
         return self._total(expr).text if expr.type is model.POOL else self.write(expr)
 
-    def _dice(self, expr: model.Dice) -> Python:
+    def _dice(self, expr: model.Dice, *bonus: Expr) -> Python:
         shape = len(expr.faces) if isinstance(expr.faces, range) else tuple(expr.faces)
-        return Python(f"_dice({self.write(expr.count)}, {shape})")
+        arguments = [self.write(expr.count), str(shape), *map(self.write, bonus)]
+        return Python(f"_dice({', '.join(arguments)})")
 
     def _label(self, expr: model.Label) -> Python:
         assert isinstance(expr.type, model.Enum)
@@ -281,6 +282,11 @@ class ExpressionWriter:
 
     def _binary(self, expr: model.Binary) -> Python:
         operator, left, right = expr.operator, expr.left, expr.right
+        match operator, left, right:
+            case "+", model.Dice() as dice, model.Convert(value=bonus) if model.is_int(
+                bonus.type
+            ) and model.is_pure(bonus):
+                return self._dice(dice, bonus)  # which remembers the sum
         if operator == "otherwise":
             return self._otherwise(expr)
         if operator == "in" and isinstance(right, model.Range):
