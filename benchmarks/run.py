@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-NAMES = ("attack", "fights", "odds", "compiler", "sheets", "editor", "exported_page")
+NAMES = ("attack", "fights", "odds", "balance", "compiler", "sheets", "editor", "exported_page")
 
 
 def main() -> int:

@@ -131,3 +131,8 @@ def test_whatever_pyyaml_writes_is_read_back():
         flow = random.choice([True, False, None])
         written = yaml.safe_dump(entries, allow_unicode=True, default_flow_style=flow, **style)
         assert plain(read_yaml(Source("t.yaml", written))) == entries, written
+
+
+@pytest.mark.parametrize("word", ["NaN", "-Infinity"])
+def test_what_is_no_number_in_json_is_named(folder, word):
+    assert folder.faults("t.json", f'[{{"name": "A", "mark": {word}}}]') == [("data", 1, word)]

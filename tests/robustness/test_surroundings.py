@@ -201,3 +201,10 @@ def test_an_id_that_windows_keeps_for_a_device(home, monkeypatch):
 def test_which_ids_are_legal_does_not_depend_on_python(monkeypatch):
     monkeypatch.setattr(sys, "stdlib_module_names", frozenset({"crypt"}))
     assert [codes(f'ruleset {id_} "T"') for id_ in ("crypt", "random")] == [[], ["header"]]
+
+
+def test_nor_does_one_get_into_a_pdf(home):
+    pypdf, _ = pytest.importorskip("pypdf"), pytest.importorskip("typst")
+    checked('ruleset a "A"\n## Gift \u202eof evil\x1b\u2066 intent.\nkind K {}\n')
+    assert cli("build", "a.rules", "--to", "pdf").status == 0
+    assert "Gift of evil intent." in pypdf.PdfReader("build/a.pdf").pages[0].extract_text()

@@ -18,6 +18,7 @@ _STRING = re.compile(
     r'"(?:\\.|[^"\\\n])*+"|[“”„](?:\\.|“[^“”"\\\n]*+”(?!\s*+[,:\]}])|[^“”"\\\n])*+[“”"]'
 )
 _BARE = re.compile(r"true\b|false\b|null\b|[-+−–]?[0-9][-+.\w]*")
+_NO_NUMBER = re.compile(r"NaN\b|-?Infinity\b")  # which Python and pandas write
 
 
 def read_json(source: Source) -> tree.Expr:
@@ -57,6 +58,9 @@ class _Reader:
             span, self._at = Span(self._source, *bare.span()), bare.end()
             is_null = bare[0] == "null"
             return tree.Literal(span, None, blank=True) if is_null else tree.Cell(span, bare[0])
+        if word := _NO_NUMBER.match(self._source.text, start):
+            span = Span(self._source, *word.span())
+            raise fault(span, f"JSON has no `{word[0]}`.", "For a blank, write `null`.")
         return self._string("a value")
 
     def _places(self, closer: str) -> Iterator[None]:
