@@ -1173,6 +1173,7 @@ def _once(fields: Callable[[], tuple[_Field, ...]]) -> Callable[[], tuple[_Field
 
 _FORMAT = 1  # of saved values and saved choices
 _ENTRY = "@entry"
+_identity = object.__hash__  # as a ruleset may have taken the name `id`
 _MOST_RECALLED = 64  # values of each kind
 
 _Errata = Mapping[str, str] | Iterable[tuple[str, str]]
@@ -1309,7 +1310,7 @@ class _Record(_Frozen):
     @classmethod
     def _recalled(cls, /, **given: Any) -> Self:
         """A new value, or the one that was lately built from the very same parts."""
-        key = (*given, *[id(v) if isinstance(v, _Record) else v for v in given.values()])
+        key = (*given, *[_identity(v) if isinstance(v, _Record) else v for v in given.values()])
         if (known := cls._built.get(key)) is None:
             known = cls(**given), given  # the parts are kept, so that no other takes their ids
             if len(cls._built) >= _MOST_RECALLED:
