@@ -1,14 +1,16 @@
 """Questions about `examples/cookbook`, each with the quickest way found to put it to icepool.
 
 That side may use what a person knows and a compiler must find out: how deep an explosion can
-matter, which faces are alike, and which stages can be worked out apart.
+matter, which faces are alike, and which stages can be worked out apart. It packs several counts
+into one int, which is quicker than its `Vector`.
 """
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, NamedTuple
 
 import icepool
-from icepool import Deck, Die, MultisetEvaluator, Order, Vector, d
+from icepool import Deck, Die, MultisetEvaluator, Order, d
 
 
 class Question(NamedTuple):
@@ -71,15 +73,17 @@ def _() -> Die:
 def _() -> Die:
     dealt, taken = blow(d(20), 3, 13, d(6), 1).simplify(), blow(d(20), 5, 16, d(12), 3).simplify()
 
-    def fight_round(hp: tuple[int, int], dealt: int, taken: int) -> tuple[int, int]:
-        if min(hp) <= 0:
-            return hp
-        if dealt >= hp[1]:
-            return 1, 0
-        return (0, 1) if taken >= hp[0] else (hp[0] - taken, hp[1] - dealt)
+    # Leaving out the rounds in which both miss spares it a Markov chain.
+    rounds = Die([icepool.tupleize(dealt, taken)]).reroll([(0, 0)], depth="inf")
 
-    ends = icepool.map(fight_round, (11, 15), dealt, taken, star=False, repeat="inf")
-    return ends.marginals[0] > 0
+    @cache
+    def wins(first: int, second: int) -> Die:
+        def after(dealt: int, taken: int) -> Die | bool:
+            return dealt >= second or (taken < first and wins(first - taken, second - dealt))
+
+        return rounds.map(after, star=True).simplify()
+
+    return wins(11, 15)
 
 
 def degree(bonus: int, target: int) -> Die:
@@ -122,12 +126,13 @@ def _() -> Die:
 
 @asks("hits", "test(12, 3)")
 def _() -> Die:
-    def result(hits: int, ones: int) -> str:
+    def result(packed: int) -> str:
+        hits, ones = divmod(packed, 13)
         if ones > 6:
             return "Glitch" if hits else "Disaster"
         return "Success" if hits >= 3 else "Failure"
 
-    return (12 @ Die({Vector((0, 1)): 1, Vector((0, 0)): 3, Vector((1, 0)): 2})).map(result)
+    return (12 @ Die({1: 1, 0: 3, 13: 2})).map(result)
 
 
 @asks("hits", "shoot(14, 6, 9, 8, 15)")
@@ -145,8 +150,8 @@ def _() -> Die:
 
 @asks("darkness", "classic(8, 6)")
 def _() -> Die:
-    both = 8 @ Die({Vector((0, 1)): 1, Vector((0, 0)): 4, Vector((1, 0)): 5})
-    return both.map(lambda good, ones: -1 if ones and not good else max(0, good - ones))
+    both = 8 @ Die({1: 1, 0: 4, 10: 5})
+    return both.map(lambda n: -1 if 0 < n < 10 else max(0, n // 10 - n % 10))
 
 
 @asks("darkness", "min(5, ten_again(7))")
@@ -157,16 +162,13 @@ def _() -> Die:
 
 @asks("darkness", "hungry(8, 3, 4)")
 def _() -> Die:
-    def result(calm: Vector, red: Vector) -> str:
-        pairs = (calm[1] + red[1]) // 2
-        if calm[0] + red[0] + 2 * pairs < 4:
-            return "Bestial" if red[2] else "Failure"
-        return "Success" if not pairs else "Messy" if red[1] else "Critical"
+    def result(calm: int, red: int) -> str:  # digits: 1s, 10s and successes
+        pairs = (calm // 10 + red // 10 % 10) // 2
+        if calm % 10 + red % 10 + 2 * pairs < 4:
+            return "Bestial" if red >= 100 else "Failure"
+        return "Success" if not pairs else "Messy" if red // 10 % 10 else "Critical"
 
-    calm = Die({Vector((0, 0)): 5, Vector((1, 0)): 4, Vector((1, 1)): 1})
-    red = Die(
-        {Vector((0, 0, 1)): 1, Vector((0, 0, 0)): 4, Vector((1, 0, 0)): 4, Vector((1, 1, 0)): 1}
-    )
+    calm, red = Die({0: 5, 1: 4, 11: 1}), Die({100: 1, 0: 4, 1: 4, 11: 1})
     return icepool.map(result, 5 @ calm, 3 @ red, star=False)
 
 
@@ -192,9 +194,8 @@ def _() -> Die:
 
 @asks("symbols", "check(4, 3)")
 def _() -> Die:
-    good = [(0, 0), (1, 0), (1, 0), (2, 0), (0, 1), (0, 1), (1, 1), (0, 2)]
-    bad = [(0, 0), (-1, 0), (-2, 0), (0, -1), (0, -1), (0, -1), (0, -2), (-1, -1)]
-    return (4 @ Die([*map(Vector, good)]) + 3 @ Die([*map(Vector, bad)])).map(tuple, star=False)
+    good, bad = Die([0, 100, 100, 200, 1, 1, 101, 2]), Die([0, 100, 200, 1, 1, 1, 2, 101])
+    return (4 @ good - 3 @ bad + 50).map(lambda n: (n // 100, n % 100 - 50))
 
 
 @asks("symbols", "check(5, 4).success > 0")
@@ -219,13 +220,12 @@ def _() -> Die:
 
 @asks("pushing", "attempt(4, 3, 2)")
 def _() -> Die:
-    def pushed(one: Vector) -> Die:  # given that the die showed no 6
-        return Die({one: 6 + 4, Vector((0, 0, 0)): 16, Vector((1, 0, 0)): 4})
+    def pushed(one: int) -> Die:  # given that it showed no 6; digits: successes, harm and wear
+        return Die({one: 6 + 4, 0: 16, 100: 4})
 
-    skill = Die({Vector((0, 0, 0)): 5, Vector((1, 0, 0)): 1})
-    push = 4 @ pushed(Vector((0, 1, 0))) + 3 @ skill + 2 @ pushed(Vector((0, 0, 1)))
-    first = 9 @ Die({0: 5, 1: 1})
-    return first.map(lambda sixes: Vector((sixes, 0, 0)) if sixes else push).map(tuple, star=False)
+    push = 4 @ pushed(10) + 3 @ Die({0: 5, 100: 1}) + 2 @ pushed(1)
+    both = (9 @ Die({0: 5, 100: 1})).map({0: push})
+    return both.map(lambda n: (n // 100, n // 10 % 10, n % 10))
 
 
 @asks("roll_and_keep", "keep(7, 4) >= 30")
@@ -263,17 +263,24 @@ def _() -> Die:
 def _() -> Die:
     clashes = {(a, b): clash(a, b) for a in (1, 2, 3) for b in (1, 2)}
 
-    def fight(a: int, b: int) -> Any:
+    @cache
+    def wins(a: int, b: int) -> Die | bool:
         if not a or not b:
-            return a, b
-        return clashes[min(a, 3), min(b, 2)].map(lambda won: (a - min(a, b, 2) + won, b - won))
+            return not b
+        lost = clashes[min(a, 3), min(b, 2)]
+        return lost.map(lambda won: wins(a - min(a, b, 2) + won, b - won)).simplify()
 
-    return Die([(12, 10)]).map(fight, repeat="inf").marginals[1] == 0
+    return wins(12, 10)
+
+
+class Uncancelled(MultisetEvaluator):
+    def next_state(self, state: Any, order: Order, face: int, good: int, bad: int) -> int:
+        return max(state or 0, face if good > bad else 0)
 
 
 @asks("cancelling", "action(8, 7)")
 def _() -> Die:
-    return (d(6).pool(8) - d(6).pool(7)).highest(1).sum()
+    return Uncancelled().evaluate(d(6).pool(8), d(6).pool(7))
 
 
 @asks("cancelling", "face_to_face(4, 13, 2, 11)")

@@ -22,8 +22,9 @@ table grid(row: 1..2, column: 1..2) -> int {
 
 rule read(given: pool, limit: int) -> int {
   var amount = 0
+  var extra = 0
   %s
-  return amount + %s
+  return amount + 5 * extra + %s
 }
 
 rule risky() -> int {
@@ -34,9 +35,10 @@ rule risky() -> int {
 
 rule main() -> int {
   var amount = 1
+  var extra = 0
   let limit = %s
   %s
-  return 7 * amount + %s
+  return 7 * amount + 50 * extra + %s
 }
 """
 _DICE = ["d3", "2d2", "3d2", "2d3", "3d3", "(d2 + 2d3)", "2dF", "(d3 - d2)", "(2d2 + 1)", "(0d6)"]
@@ -96,7 +98,10 @@ class _Writer:
             simple += [lambda: f"{pool} = reroll({pool}, on: {self.faces()})"] * 3
         if depth == 0 or self.chance.random() < 0.55:
             return self.any_of(*simple)
-        adding = f"if {name} > 1 {{ amount += {name} }} else {{ amount -= 1 }}"
+        other = self.pick(
+            ["amount -= 1", "extra += 1", f"amount += worth({name})", "extra += amount"]
+        )
+        adding = f"if {name} > 1 {{ amount += {name} }} else {{ {other} }}"
         in_order = f"amount = 2 * amount + {name}\nif {name} == 2 {{ break }}"
         counted = (
             f"count({self.pick(self.pools)}, {self.pick([name, name, f'4 - {name}', f'{name}..'])})"

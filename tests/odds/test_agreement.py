@@ -1,15 +1,27 @@
 """The engine gives what the generated module does over every possible throw."""
 
 from collections import Counter
+from contextlib import suppress
 
 import pytest
 from every_throw import TooManyThrows, every_throw
+from made_up_pools import made_up_open_rules, made_up_pool_rules
 from made_up_rules import QUESTIONS, made_up_ruleset
 from questions import odds
 
 from rulewright import model
 from rulewright.disk import compile_on_disk
+from rulewright.probability import methods
+from rulewright.probability.dice import looks
+from rulewright.probability.dice.heaps import Heap
+from rulewright.probability.ir.open_numbers import Cap
 from support import EXAMPLES, compiled
+
+LOOKS = ["counted", "listed", "mapped", "rerolled", "joined", "peeled", "as_groups", "as_pools"]
+LOOKS += ["of_deck", "of_repeats", "ranked"]
+FORMS = ["again(", "explode(", "copies(", "digits(", "d(limit)", "pick(", "draw(", "loot()"]
+FORMS += ["grid(", "break", "drop_", "join(", "sides(", "set_faces(", "remainder(", "2..)"]
+FORMS += ["most:", "read("]
 
 
 def agree(ruleset, call, questions=("%s",), choices=None, most=100_000):
@@ -30,15 +42,77 @@ def agree(ruleset, call, questions=("%s",), choices=None, most=100_000):
 
 @pytest.mark.parametrize("first", range(0, 60, 20))
 def test_made_up_rules(first):
-    varied = 0
+    compared = varied = 0
     for seed in range(first, first + 20):
         ruleset = compiled(made_up_ruleset(seed))
         choices = {} if seed % 4 else {"push": 1}
-        try:
+        with suppress(TooManyThrows):
             varied += agree(ruleset, "main()", QUESTIONS[seed % 2 :: 2], choices, most=300)
-        except TooManyThrows:
-            continue
-    assert varied >= 10
+            compared += 1
+    assert compared >= 12 and varied >= 10
+
+
+@pytest.fixture
+def shortcuts(monkeypatch):
+    """Counts the answers that each of the engine's shortcuts had a part in."""
+    counts, used = Counter(), set()
+
+    def watch(owner, name):
+        original = getattr(owner, name)
+
+        def watched(*given):
+            used.add(name)
+            return original(*given)
+
+        monkeypatch.setattr(owner, name, watched)
+
+    def run(*given, original=methods.Study._run):
+        used.clear()
+        spread = original(*given)
+        counts.update(used)
+        return spread
+
+    for name in LOOKS:
+        watch(looks, name)
+    watch(Heap, "forgetting")
+    watch(Cap, "between")
+    watch(Cap, "both_ways")
+    monkeypatch.setattr(methods.Study, "_run", run)
+    monkeypatch.setattr(methods, "_FIRST_CAP", 3)
+    return counts
+
+
+def test_made_up_uses_of_pools(shortcuts):
+    compared = Counter()
+    for seed in range(300):
+        source = made_up_pool_rules(seed)
+        with suppress(TooManyThrows):
+            agree(compiled(source), "main()", most=400)
+            main = source.partition("rule main")[2]
+            compared.update(["all", *(form for form in FORMS if form in main)])
+    assert compared["all"] >= 180
+    assert [form for form in FORMS if compared[form] < 3] == []
+    assert [name for name in (*LOOKS, "forgetting") if not shortcuts[name]] == []
+
+
+def test_made_up_explosions(shortcuts):
+    for seed in range(60):
+        agree(compiled(made_up_open_rules(seed, loops=False)), "main()")
+    assert shortcuts["between"] >= 15 and shortcuts["both_ways"] >= 3
+
+
+def test_made_up_open_ended_loops(shortcuts):
+    """Their throws have no end, so each exact chance has to cover those of the shorter ones."""
+    compared = 0
+    for seed in range(40):
+        ruleset = compiled(made_up_open_rules(seed, loops=True))
+        program, expr = ruleset.program, ruleset.expression("main()")
+        if found := methods.study_of(program).attempt(expr, {}, {}, "exact", 20_000):
+            least, _ = every_throw(program.module, program.function(expr, []), longest=12)
+            assert sum(least.values()) > 0.99
+            assert all(found.outcomes[value] >= chance for value, chance in least.items()), seed
+            compared += 1
+    assert compared >= 18 and shortcuts["between"] >= 12
 
 
 def test_the_standalone_module_is_the_one_that_is_described(brawl):

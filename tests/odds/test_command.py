@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from fractions import Fraction
 
 import pytest
@@ -172,3 +173,37 @@ def test_from_python():
     for wrong in ({"choose": {"spend": 1}}, {"method": "guess"}, {"trials": 0}):
         with pytest.raises(ValueError):
             rulewright.odds(BRAWL, "d6", **wrong)
+
+
+@pytest.mark.parametrize("method", ["exact", "simulated"])
+def test_choices_that_took_their_defaults_are_named(method):
+    options = "--method", method, "--trials", "50"
+    assert "This choice took its default: spend_luck." in printed(STRIKE, *options)
+    assert json.loads(printed(STRIKE, "--json", *options))["defaults"] == ["spend_luck"]
+    assert "default" not in printed(STRIKE, "--choose", "spend_luck=1", *options)
+    assert "default" not in printed("strike(Fighter(), Fighter())", *options)  # one option
+
+
+def test_a_mean_too_long_to_print_is_a_decimal():
+    question = "1 / (roll d100 * 100 + roll d100)"
+    mean = sum(1 / number for number in range(101, 10_101)) / 10_000
+    assert f"Mean: {mean:.5f}\n" in printed(question)
+    assert json.loads(printed(question, "--json"))["mean"] == pytest.approx(mean)
+
+
+def test_a_simulated_mean_has_as_many_places_as_its_margin():
+    text = printed("if roll 3d6 == 18 then 1 else 0", "--method", "simulated", "--trials", "20000")
+    mean, margin = re.search(r"Mean: (\S+) ± (\S+)", text).groups()
+    assert len(mean) == len(margin) and abs(float(mean) - 1 / 216) < 2 * float(margin)
+
+
+@pytest.mark.parametrize(
+    ("question", "cause"),
+    [
+        ("faces(roll 1000d1000)", "too many outcomes"),
+        ("sum([highest(roll explode(1000d1000)) for each in 1..100])", "too much work"),
+    ],
+)
+def test_hopeless_questions_are_refused(question, cause):
+    status, _, err = cli("odds", BRAWL, question)
+    assert status == 1 and cause in err and "--method" not in err

@@ -75,7 +75,9 @@ def run(arguments: argparse.Namespace) -> int:
             cases.append(Case(given, odds))
     except RuleError as error:
         hint = "Without --method, the best one that is affordable is used."
-        raise CompileError([Diagnostic(Code.LIMIT, expr.span, str(error), hint)]) from None
+        raise refusal(
+            Code.LIMIT, expr.span, str(error), hint if arguments.method else None
+        ) from None
     places: dict[str, Span] = {}
     for given, odds in [case for case in cases if case.odds.failures][:1]:
         bindings = dict(zip(axes, given, strict=True))

@@ -22,16 +22,16 @@ class StretchWriter(BodyWriter):
     The caller has already worked out the `known` expressions, into those variables.
     """
 
-    def __init__(
-        self, context: Context, exits: Exits, known: Known, in_loop: bool, strict: bool
-    ) -> None:
+    def __init__(self, context: Context, exits: Exits, known: Known, strict: bool) -> None:
         self.expressions = _KnowingWriter(context, known, strict)
         super().__init__(self.expressions, ())
         self._exits = exits
-        self._loops = in_loop
 
-    def write(self, body: Sequence[model.Statement]) -> list[str]:
-        return self._block(body)
+    def write(self, body: Sequence[model.Statement], in_loop: bool) -> list[str]:
+        self._loops += in_loop
+        lines = self._block(body)
+        self._loops -= in_loop
+        return lines
 
     def _mark(self, code: model.Code) -> list[str]:
         return []  # a caller that wants the place of an error runs the rule whole

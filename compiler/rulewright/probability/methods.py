@@ -31,7 +31,7 @@ from rulewright.runtime import RuleError
 WORK = 4_000_000  # for the exact method: about as long as a simulation takes
 NUMERIC_WORK = 600_000
 _MORE_IF_FORCED = 10
-_FIRST_CAP = 12
+_FIRST_CAP = 16
 _MOST_CAPS = 5
 _MOST_UNRESOLVED = 1e-4  # past this, a simulation is likely to say more
 
@@ -120,7 +120,7 @@ class Study:
             except Undecided:
                 assert cap
                 if cap.shortfall and len(caps) < _MOST_CAPS:
-                    caps.append(Cap(cap.limit + max(cap.shortfall, cap.limit // 2)))
+                    caps.append(Cap(cap.limit + max(cap.shortfall, cap.limit)))
                 elif cap.unending:
                     return None
                 else:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
-from math import sqrt
-from typing import Any, Literal
+from math import lcm, sqrt
+from typing import Any, Literal, cast
 
 from rulewright.runtime import _Enum, _plain
 
@@ -73,10 +73,17 @@ class Distribution:
 
 def by_field(joint: Distribution, names: Iterable[str]) -> Distribution:
     """Adds the odds of each field to those of their tuples."""
-    fields = {
-        name: replace(joint, outcomes=in_order((v[place], p) for v, p in joint.outcomes.items()))
-        for place, name in enumerate(names)
-    }
+    weights, whole = list(joint.outcomes.values()), 1
+    if joint.method == "exact":  # ints add up much quicker than fractions
+        shares = cast(list[Fraction], weights)
+        whole = lcm(*{each.denominator for each in shares})
+        weights = [each.numerator * (whole // each.denominator) for each in shares]
+    fields = {}
+    for place, name in enumerate(names):
+        outcomes = in_order(zip([values[place] for values in joint.outcomes], weights, strict=True))
+        if joint.method == "exact":
+            outcomes = {value: Fraction(weight, whole) for value, weight in outcomes.items()}
+        fields[name] = replace(joint, outcomes=outcomes)
     return replace(joint, fields=fields)
 
 
@@ -85,7 +92,8 @@ def in_order(pairs: Iterable[tuple[Any, Any]]) -> dict[Any, Any]:
     totals: dict[Any, Any] = {}
     for value, weight in pairs:
         totals[value] = totals[value] + weight if value in totals else weight
-    whole = all(type(value) is int for value in totals)
+    parts = (part for value in totals for part in (value if type(value) is tuple else [value]))
+    whole = {int, bool}.issuperset(map(type, parts))
     return {value: totals[value] for value in sorted(totals, key=None if whole else _rank)}
 
 

@@ -27,7 +27,7 @@ _USUAL_TRIALS = (100_000, 50_000, 20_000, 10_000, 5_000, 2_000, 1_000, 500, 200)
 _STEPS_IN_ALL = 10_000_000
 _STEPS_IN_A_TRIAL = 100_000
 _THROWS_TO_A_STEP = 4
-_WORK_IN_ALL = 200_000_000  # of the runtime's count, which sees many dice and long lists
+_WORK_IN_ALL = 100_000_000  # of the runtime's count, which sees many dice and long lists
 _WORK_OF_AN_ITEM = 40  # in an outcome, which is kept
 _LONGEST_OUTCOME = 100
 

@@ -7,7 +7,6 @@ that show 5 or 6. Looking at it splits a lot in two, and leaves a heap again.
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from math import comb, perm, prod
 from typing import Any
 
@@ -77,15 +76,15 @@ class Stock:
         forgotten: frozenset[int] = frozenset(),
     ) -> Heap:
         tidy: list[tuple[Lot, int]] = []
-        for lot, count in sorted(lots, key=lambda pair: pair[0].rank):
+        for lot, count in sorted(lots, key=_rank):
             if tidy and tidy[-1][0] is lot and not lot.run.is_deck:
                 count += tidy.pop()[1]
             if count:
                 tidy.append((lot, count))
         key = tuple(tidy), shuffled, counted, forgotten
-        if key not in self._heaps:
-            self._heaps[key] = Heap(self, *key)
-        return self._heaps[key]
+        if (heap := self._heaps.get(key)) is None:
+            heap = self._heaps[key] = Heap(self, *key)
+        return heap
 
     def full(self, counts: Iterable[int]) -> Heap:
         """With so many items in each run, and nothing seen."""
@@ -106,15 +105,21 @@ class Heap:
         self.shuffled = shuffled  # nothing else that is known depends on its order
         self.counted = counted  # the faces that `count` has asked for, one at a time
         self.forgotten = forgotten  # those whose dice have since been put away
+        self._forgetting: Heap | None = None
 
     def narrowed(self, lots: Lots) -> Heap:
         return self.stock.heap(lots, self.shuffled, self.counted, self.forgotten)
 
-    @cached_property
     def forgetting(self) -> Heap:
         """Without the dice that have been counted, in the hope that none is asked for again."""
-        left = (pair for pair in self.lots if not pair[0].weights.keys() <= self.counted)
-        return self.stock.heap(left, self.shuffled, self.counted, self.counted)
+        if self._forgetting is None:
+            left = [pair for pair in self.lots if not pair[0].weights.keys() <= self.counted]
+            self._forgetting = self.stock.heap(left, self.shuffled, self.counted, self.counted)
+        return self._forgetting
+
+
+def _rank(pair: tuple[Lot, int]) -> tuple[int, int]:
+    return pair[0].rank
 
 
 def ways(lots: Lots) -> int:
@@ -130,7 +135,7 @@ def splits(lots: Lots, faces: frozenset[int], budget: Budget) -> list[tuple[int,
             shares = range(count + 1)
             if lot.run.is_deck:
                 shares = range(max(0, count - outside.size), min(count, inside.size) + 1)
-            budget.spend(len(found) * len(shares) * (1 + count / 100))
+            budget.spend(len(found) * len(shares) * (2 + count * lot.size.bit_length() / 200))
             found = [
                 (
                     shown + n,

@@ -75,7 +75,9 @@ def classes(heap: Heap, marks: Sequence[Values] | None, key: Key) -> list[Class]
     return [Class(frozenset(faces), mark) for faces, mark in found.values()]
 
 
-def counted(heap: Heap, faces: Container[int], wanted: bool, budget: Budget) -> Spread:
+def counted(
+    heap: Heap, faces: Container[int], wanted: bool, forgets: bool, budget: Budget
+) -> Spread:
     inside = frozenset([at for at, face in enumerate(heap.faces) if face in faces])
     if inside & heap.forgotten:
         raise NeedsWholePools
@@ -84,8 +86,11 @@ def counted(heap: Heap, faces: Container[int], wanted: bool, budget: Budget) -> 
     seen = heap.counted | inside if len(inside) == 1 else heap.counted
     outcomes = []
     for n, taken, rest, orders in splits(heap.lots, inside, budget):
-        left = heap.stock.heap(taken + rest, heap.shuffled, seen, heap.forgotten)
-        outcomes.append(((n, left), orders * ways(left.lots)))
+        if forgets and len(inside) == 1:
+            left = heap.stock.heap(rest, heap.shuffled, seen, heap.forgotten | inside)
+        else:
+            left = heap.stock.heap(taken + rest, heap.shuffled, seen, heap.forgotten)
+        outcomes.append(((n, left), orders * ways(taken + rest)))
     return _spread(outcomes, heap)
 
 
@@ -121,6 +126,22 @@ def listed(
     return _spread(
         [((items, heap.narrowed(lots) if wanted else heap), w) for items, lots, w in found], heap
     )
+
+
+def ranked(heap: Heap, index: int, wanted: bool, budget: Budget) -> Spread:
+    """A sorted list that is right at this index."""
+    sorts = sorted([c for c in classes(heap, None, id) if c.items], key=lambda each: each.items)
+    size = sum(count for _, count in heap.lots)
+    if wanted or not 0 <= index < size or any(ABSENT in lot.weights for lot, _ in heap.lots):
+        found = _sorted_out(heap, sorts, None, budget)
+        return _spread([((items, heap.narrowed(lots)), n) for items, lots, n in found], heap)
+    outcomes, faces, before = [], frozenset[int](), 0
+    for each in sorts:
+        faces |= each.faces
+        up_to = sum(n for shown, n in _how_many(heap, faces, budget).items() if shown > index)
+        outcomes += [((each.items * size, heap), up_to - before)] * (up_to > before)
+        before = up_to
+    return _spread(outcomes, heap)
 
 
 def mapped(heap: Heap, sorts: list[Class] | None, wanted: bool, budget: Budget) -> Spread:
@@ -213,12 +234,10 @@ def as_groups(heap: Heap, ordered: bool) -> list[Group]:
 
 
 def as_pools(heap: Heap, folds: set[Fold], budget: Budget) -> Spread:
-    """A pool for each highest or lowest face, or for each set of faces, with the heap kept."""
+    """A pool for each highest or lowest face, with the heap kept."""
     stock, outcomes = heap.stock, []
     found = listed(heap, classes(heap, None, id), folds, id, True, budget)
     for (faces, left), weight in found.outcomes:
-        if Fold.BAG in folds:
-            faces = tuple([stock.faces[min(lot.weights)] for lot, n in left.lots for _ in range(n)])
         outcomes.append(((Pool(faces, sum(faces) + stock.dice._bonus, stock.dice), left), weight))
     return found._replace(outcomes=outcomes)
 
@@ -265,7 +284,7 @@ def _sorted_out(
         for items, settled, lots, weight in states.values():
             if lots not in known:
                 known[lots] = splits(lots, faces, budget)
-            budget.spend(len(known[lots]) * (1 + len(items) / 20))
+            budget.spend(len(known[lots]) * (3 + len(items) / 10 + weight.bit_length() / 300))
             for n, taken, rest, orders in known[lots]:
                 longer, into = items + item * n, following if rest else done
                 state = into.setdefault(

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterable, Sequence
 from itertools import groupby
-from math import ceil, log, prod
+from math import ceil, comb, log, prod
 from typing import Any
 
 from rulewright.model import Function
@@ -62,7 +62,8 @@ class _Thrower:
 
     def spread(self, cap: Cap | None, exact: bool) -> Spread:
         throw = self._throw
-        self._kept(Pool((), 0, Dice()))  # it fails if the number to keep is wrong
+        if throw.keep and self._count(throw.keep) < 0:
+            self._kept(Pool((), 0, Dice()))  # for its error
         if throw.further is Function.EXPLODE_POOL:
             _limit_explosions(self._further[0])
         if throw.demand is None:
@@ -145,6 +146,15 @@ class _Thrower:
         found: Iterable[tuple[Values, int]]
         if (totals := _totals(groups, size, tallies, self._budget)) is not None:
             found = [((total,), ways) for total, ways in totals.items()]
+        elif len(groups) == len(tallies) == 1 and tallies[0][:3] == ("count", 0, size):
+            (die, _), faces = groups[0], tallies[0].faces
+            hit, whole = (
+                sum([ways for face, ways in die.items() if face in faces]),
+                sum(die.values()),
+            )
+            counts = range(size + 1) if 0 < hit < whole else [size if hit else 0]
+            self._budget.spend(size)
+            found = [((n,), comb(size, n) * hit**n * (whole - hit) ** (size - n)) for n in counts]
         elif all(t.about in _ADDITIVE and t.stop - t.start == size for t in tallies):
             packing = _Packing(tallies, sum(n * max(map(abs, (1, *die))) for die, n in groups))
             packed = [(sums.mapped(die, packing.worth), count) for die, count in groups]
@@ -160,6 +170,8 @@ class _Thrower:
     ) -> list[tuple[Values, int]]:
         """From the answers to the demand's questions, to the values of the throw's variables."""
         found, questions = list(found), self._questions
+        if not cap and not self._dice._bonus and self._throw.answers == questions:
+            return found
         columns: list[Sequence[Any]] = list(zip(*(answers for answers, _ in found), strict=True))
         for at, question in enumerate(questions):
             if cap and question.about in capped and max(columns[at]) >= cap.limit:

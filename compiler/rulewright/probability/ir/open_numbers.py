@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 from rulewright.runtime import RuleError, _Record
 
 _Bound = Any  # an int, or an infinity
-_FAR = 2**62  # only the language's limit on numbers is compared with anything so large
+_FAR = 2**63  # only the language's limit on numbers is compared with anything so large
 _MOST_RUNS = 64
 
 
@@ -46,9 +46,9 @@ class Cap:
         """There is one object for each pair of bounds, so that states with it can merge."""
         if low == high:
             return low
-        if (low, high) not in self._numbers:
-            self._numbers[low, high] = OpenNumber(self, low, high)
-        return self._numbers[low, high]
+        if (number := self._numbers.get((low, high))) is None:
+            number = self._numbers[low, high] = OpenNumber(self, low, high)
+        return number
 
     def either(self) -> bool:
         if self._ways is None:
@@ -83,14 +83,16 @@ class Cap:
 
     def _covering(self, values: list[Any]) -> Any:
         first = values[0]
+        if all(each is first for each in values):
+            return first
         if all(type(each) is int or type(each) is OpenNumber for each in values):
             lows, highs = zip(*map(_bounds, values), strict=True)
             return self.between(min(lows), max(highs))
         if all(type(each) is tuple and len(each) == len(first) for each in values):
             return tuple(self._covering(list(parts)) for parts in zip(*values, strict=True))
-        if isinstance(first, _Record) and any(each is not first for each in values):
-            raise Undecided
-        if any(type(each) is not type(first) or each != first for each in values):
+        if isinstance(first, _Record) or any(
+            type(each) is not type(first) or each != first for each in values
+        ):
             raise Undecided
         return first
 
@@ -107,7 +109,7 @@ class OpenNumber:
         return self
 
     def __add__(self, other: Any) -> Any:
-        low, high = _bounds(other)
+        low, high = (other, other) if type(other) is int else _bounds(other)
         return self._cap.between(self.low + low, self.high + high)
 
     def __neg__(self) -> Any:
@@ -135,15 +137,18 @@ class OpenNumber:
 
     def __lt__(self, other: Any) -> bool:
         low, high = _compared(other)
-        if min(self.high, _FAR) < low or max(self.low, -_FAR) >= high:
-            return bool(min(self.high, _FAR) < low)
-        return self._either(other)
+        if self.high < low or low >= _FAR:
+            return True
+        return self.low < high and high > -_FAR and self._either(other)
+
+    def __gt__(self, other: Any) -> bool:
+        low, high = _compared(other)
+        if self.low > high or high <= -_FAR:
+            return True
+        return self.high > low and low < _FAR and self._either(other)
 
     def __le__(self, other: Any) -> bool:
         return not self > other
-
-    def __gt__(self, other: Any) -> bool:
-        return bool(-self < -other)
 
     def __ge__(self, other: Any) -> bool:
         return not self < other
@@ -183,4 +188,4 @@ def _bounds(number: Any) -> tuple[_Bound, _Bound]:
 
 
 def _compared(number: Any) -> tuple[_Bound, _Bound]:
-    return (number, number) if isinstance(number, Fraction) else _bounds(number)
+    return (number, number) if type(number) in (int, Fraction) else _bounds(number)

@@ -49,6 +49,7 @@ class Looking:
     type: model.Type  # of the list that it gives or stands for
     demand: Demand  # on that list
     wanted: bool  # the heap is looked at again
+    forgets: bool = False  # it is the only count in a loop, which forgets each face once counted
     plan: Plan | None = None  # of what is repeated
 
 

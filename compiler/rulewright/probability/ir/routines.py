@@ -15,6 +15,8 @@ from rulewright.syntax.tree import node
 BeforeThrow = dict[model.Variable, set[model.Variable]]
 
 
+_NEVER_RANDOM = model.Local, model.Literal, model.Odds, model.Step, model.Say, model.Show
+
 HEAP = model.Primitive("heap")  # see `dice.heaps`
 
 
@@ -28,6 +30,7 @@ class Op(Enum):
     REROLL = auto()  # a heap, and the other arguments of `reroll`
     MAP = auto()  # a heap, and what each face becomes in another heap, if not itself
     LIST = auto()  # the same, for an ordinary list
+    RANK = auto()  # a heap, and the one index at which its sorted list is read
     POOL = auto()  # a heap, to be made an ordinary pool
     PEEL = auto()  # a heap, whose first item is taken off
     CALL = auto()  # the arguments of a rule that takes heaps
@@ -94,6 +97,7 @@ class Randomness:
     def __init__(self, modifiers: Container[model.Modifier]) -> None:
         self._modifiers = modifiers
         self._known: dict[object, bool] = {}
+        self._children: dict[model.Code, list[model.Code]] = {}
 
     def handlers(self, trigger: model.Trigger) -> list[model.Handler]:
         """Those that could run."""
@@ -105,27 +109,32 @@ class Randomness:
         ]
 
     def __call__(self, code: model.Code | model.Rule | model.Handler) -> bool:
-        if code not in self._known:
-            self._known[code] = self._judge(code)
-        return self._known[code]
+        if (known := self._known.get(code)) is None:
+            known = self._known[code] = self._judge(code)
+        return known
 
     def _judge(self, code: model.Code | model.Rule | model.Handler) -> bool:
-        match code:
-            case model.Local() | model.Literal() | model.Odds() | model.Step():
-                return False
-            case model.Say() | model.Show():
-                return False
-            case model.Rule() if code.pure or code.broken:
-                return False
-            case model.Rule() | model.Handler():
-                return any(map(self, code.body))
-            case _ if model.is_random(code):
-                return True
-            case model.Call(target=model.Rule() as rule) if self(rule):
-                return True
-            case model.Trigger() if any(map(self, self.handlers(code))):
-                return True
-        return any(map(self, model.children(code)))
+        if isinstance(code, _NEVER_RANDOM):
+            return False
+        if isinstance(code, model.Rule):
+            return not (code.pure or code.broken) and any(map(self, code.body))
+        if isinstance(code, model.Handler):
+            return any(map(self, code.body))
+        if (
+            isinstance(code, model.Call)
+            and isinstance(code.target, model.Rule)
+            and self(code.target)
+        ):
+            return True
+        if isinstance(code, model.Trigger) and any(map(self, self.handlers(code))):
+            return True
+        return model.is_random(code) or any(map(self, self.children(code)))
+
+    def children(self, code: model.Code) -> list[model.Code]:
+        """Remembered, since planning goes through each body more than once."""
+        if (found := self._children.get(code)) is None:
+            found = self._children[code] = model.children(code)
+        return found
 
 
 def operands(code: model.Code) -> Iterator[model.Expr]:

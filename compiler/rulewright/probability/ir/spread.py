@@ -40,7 +40,7 @@ class TooMuchWork(Exception):
 
 
 class NeedsWholePools(Exception):
-    """A heap has been asked for more than it keeps, so the question is planned without any."""
+    """A heap has been asked for more than it keeps, so planning has to do without it."""
 
 
 class Budget:

@@ -34,8 +34,10 @@ from rulewright.probability.planning.pool_questions import (
     keep_of,
 )
 
+_EXTREMES = {only(HIGHEST): Fold.MOST, only(LOWEST): Fold.LEAST, None: Fold.MOST}
 
-def pause_for(needs: Needs, draw: Draw) -> Pause:
+
+def pause_for(needs: Needs, draw: Draw, forgets: bool) -> Pause:
     drawn, source = draw.variables, draw.source
     if isinstance(source, Look) and source.op is Op.POOL and needs.live.get(drawn[1]) is None:
         drawn, source = drawn[:1], source.arguments[0]  # the last look at a heap is a throw
@@ -43,7 +45,7 @@ def pause_for(needs: Needs, draw: Draw) -> Pause:
     pause = Pause(draw.span, dict(needs.live), drawn=drawn)
     match source:
         case Look():
-            pause.source, pause.operands = _look(needs, source, drawn[0].type, wanted)
+            pause.source, pause.operands = _look(needs, source, drawn[0].type, wanted, forgets)
         case model.Trigger():
             pause.source, pause.operands = dispatch_for(needs, source, wanted[:-1], wanted[-1])
         case model.Call(target=model.Rule() as rule):
@@ -112,11 +114,11 @@ def _throw(
 
 
 def _look(
-    needs: Needs, look: Look, type_: model.Type, wanted: Sequence[Demand]
+    needs: Needs, look: Look, type_: model.Type, wanted: Sequence[Demand], forgets: bool
 ) -> tuple[Looking | Plan, list[Operand]]:
     """The demand on a heap is that on a list of its items."""
     op, result, given = look.op, wanted[0], look.arguments
-    looking = Looking(op, type_, result, wanted[-1] is not None)
+    looking = Looking(op, type_, result, wanted[-1] is not None, forgets)
     item = each_item(of_items(result))
     match op:
         case Op.CALL:
@@ -142,12 +144,11 @@ def _look(
                 operands.append(Operand(marks, marks.type, each_item(item)))
             return looking, operands
         case Op.POOL:
-            if result == ALL:
-                raise NeedsWholePools
-            extremes = {only(HIGHEST): Fold.MOST, only(LOWEST): Fold.LEAST}
-            looking.demand = only(extremes.get(result, Fold.BAG))
+            if result not in _EXTREMES:
+                raise NeedsWholePools  # it would learn every face, and by a slower way
+            looking.demand = only(_EXTREMES[result])
             return looking, [_whole(given[0])]
-        case Op.COUNT | Op.REROLL:
+        case Op.COUNT | Op.REROLL | Op.RANK:
             return looking, list(map(_whole, given))
         case _:
             assert_never(op)

@@ -56,6 +56,12 @@ class HeapHoister(Hoister):
                 not expr.function.random and (uses.is_heap(items) or items in uses.by_face)
             ):
                 return self._rebuilt(expr, out)
+            case model.Index(items=model.Builtin(function=Function.SORTED, arguments=[items])) if (
+                uses.is_heap(items)
+            ):
+                heap, index = self._heap(items, out), self.held(expr.index, out)
+                listed = self._look(Op.RANK, items, items.type, [heap, index], out)
+                return replace(expr, items=listed, index=index)
             case model.Binary(operator="in") if uses.may_be_heap(expr.right):
                 return self._among(expr, out)
             case model.Call(target=model.Rule() as rule) if places := uses.heap_arguments(expr):

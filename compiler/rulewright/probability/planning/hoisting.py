@@ -49,7 +49,8 @@ def _for_each(variable: model.Variable, items: Expr, body: list[Statement]) -> l
         item = model.Index(span, variable.type, listed, place)
         final = model.Binary(span, INT, "-", model.Builtin(span, INT, Function.LEN, [listed]), one)
         starts = {listed: items, place: model.Literal(span, INT, 0), last: final}
-    guard: list[Statement] = [when(model.Binary(span, BOOL, ">", place, last), [Break(span)])]
+    end = starts.pop(last) if isinstance(starts[last], model.Literal) else last
+    guard: list[Statement] = [when(model.Binary(span, BOOL, ">", place, end), [Break(span)])]
     head = [
         model.Let(span, variable, item),
         model.Assign(span, place, model.Binary(span, INT, "+", place, one)),

@@ -18,6 +18,7 @@ from rulewright.probability.ir.routines import (
 )
 from rulewright.probability.planning.heap_hoisting import HeapHoister
 from rulewright.probability.planning.hoisting import Hoister, negation, temporary, when
+from rulewright.probability.planning.loop_sums import with_sums
 from rulewright.probability.planning.pool_uses import PoolUses, Wishes
 
 
@@ -42,6 +43,7 @@ def lower(
     if result is None or result.type is model.NOTHING:
         body = [*body, model.Return(span, None)]
     is_pure = isinstance(origin, model.Rule) and origin.pure and not heaps
+    body = body if is_pure else with_sums(body)
     uses = PoolUses([] if is_pure else body, heaps, is_random, wishes)
     hoister = HeapHoister(uses) if uses.has_heaps else Hoister(uses)
     lowered: list[Statement] = []

@@ -8,6 +8,7 @@ from rulewright import model
 from rulewright.probability.ir.demand import ALL, Demand
 from rulewright.probability.ir.plans import Plan, Summary
 from rulewright.probability.ir.routines import HeapCall, Randomness, Routine
+from rulewright.probability.ir.spread import NeedsWholePools
 from rulewright.probability.planning.lowering import lower
 from rulewright.probability.planning.needs import Needs
 from rulewright.probability.planning.pool_uses import PoolUses, is_collection
@@ -27,19 +28,26 @@ class Planner:
         self._shared = shared
         self._heaps = heaps
         self._wishes: dict[model.Rule, Container[model.Variable]] = {}
-        self._routines: dict[_Origin, Routine] = {}
+        self._routines: dict[tuple[_Origin, bool], Routine] = {}
         self._plans: dict[tuple[_Origin, tuple[Demand, ...]], Plan] = {}
         self._summaries: dict[tuple[_Callee, Demand], Summary] = {}
 
     def plan(self, origin: _Origin, *results: Demand) -> Plan:
-        if origin not in self._routines:
-            self._routines[origin] = lower(
-                origin, self.is_random, self._wished if self._heaps else None
-            )
-        routine = self._routines[origin]
         if (origin, results) not in self._plans:
-            self._plans[origin, results] = sliced(self, routine, results)
+            try:
+                plan = sliced(self, self._routine(origin, self._heaps), results)
+            except NeedsWholePools:
+                if isinstance(origin, HeapCall):
+                    raise
+                plan = sliced(self, self._routine(origin, heaps=False), results)
+            self._plans[origin, results] = plan
         return self._plans[origin, results]
+
+    def _routine(self, origin: _Origin, heaps: bool) -> Routine:
+        if (origin, heaps) not in self._routines:
+            wishes = self._wished if heaps else None
+            self._routines[origin, heaps] = lower(origin, self.is_random, wishes)
+        return self._routines[origin, heaps]
 
     def summary(self, callee: _Callee, demand: Demand) -> Summary:
         """Of something that the engine does not run itself, but leaves to the emitted Python."""

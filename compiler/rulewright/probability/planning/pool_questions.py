@@ -161,7 +161,7 @@ def known_early(asked: Demand, pool: Expr, before_throw: BeforeThrow) -> Demand:
     return asked if is_early and all(map(cannot_fail, arguments)) else BAG
 
 
-def cannot_fail(code: model.Code, deep: bool = True) -> bool:
+def cannot_fail(code: model.Code) -> bool:
     match code:
         case model.Get():
             safe = not code.field.derived
@@ -169,4 +169,25 @@ def cannot_fail(code: model.Code, deep: bool = True) -> bool:
             safe = code.operator in ("+", "-")
         case _:
             safe = isinstance(code, _CANNOT_FAIL)
-    return safe and (not deep or all(map(cannot_fail, model.children(code))))
+    return safe and all(map(cannot_fail, model.children(code)))
+
+
+def is_sure(code: model.Code) -> bool:
+    """Whether it can neither fail nor roll, so that order and repeats make no difference."""
+    match code:
+        case model.Builtin(function=Function.MIN | Function.MAX):
+            sure = len(code.arguments) > 1
+        case model.Builtin():
+            sure = not code.function.fails_on and not code.function.random
+        case model.Binary():
+            sure = code.operator != "/"
+        case model.Convert():
+            sure = not isinstance(code.type, model.IntRange)
+        case model.Call(target=model.Table() as table):
+            sure = table.complete and model.is_int(table.parameters[0].type) and not table.broken
+            sure = sure and all(is_sure(row.value) for row in table.rows)
+        case model.Get():
+            sure = not code.field.derived
+        case _:
+            sure = isinstance(code, model.Clause | model.Conditional | model.Label | _CANNOT_FAIL)
+    return sure and all(map(is_sure, model.children(code)))

@@ -15,11 +15,13 @@ from rulewright import model
 from rulewright.model import Code, Expr, Function, Variable
 from rulewright.probability.ir.demand import Question
 from rulewright.probability.ir.routines import HEAP, Randomness
-from rulewright.probability.planning.pool_questions import KEEPS, cannot_fail, question_of
+from rulewright.probability.planning.pool_questions import KEEPS, cannot_fail, is_sure, question_of
 
 Wishes = Callable[[model.Rule], Container[Variable]]
 
-_SILENT = model.Step, model.Say, model.Show
+_PASSED_OVER = model.Literal, model.Label, model.Step, model.Say, model.Show
+_DECLARING = model.Let, model.For, model.Clause
+_NEVER_HEAPS = model.Range, model.ListOf, model.Get, model.Call
 _LOOPS = model.For, model.While, model.Comprehension
 _IGNORE_REPEATS = Function.MIN, Function.MAX, Function.ANY, Function.ALL
 
@@ -130,10 +132,15 @@ class PoolUses:
         if isinstance(code, model.Local):
             self._uses.setdefault(code.variable, []).append(code)
             return
-        if isinstance(code, (model.Literal, *_SILENT)):
+        if isinstance(code, _PASSED_OVER):
             return
-        inside = model.children(code)
-        if isinstance(code, model.Let | model.For | model.Clause) and code.variable:
+        inside = self._is_random.children(code)
+        if isinstance(code, Expr):
+            if isinstance(code, model.Choose):
+                inside = [each for each in inside if each is not code.prompt]
+            elif is_collection(code.type) and not isinstance(code, _NEVER_HEAPS):
+                self.has_heaps |= not isinstance(code, model.Roll) or isinstance(parent, model.Call)
+        elif isinstance(code, _DECLARING) and code.variable:
             self._declared[code.variable] = len(self._parents)
             if isinstance(code, model.Let) and is_collection(code.variable.type):
                 self._values[code.variable] = [code.value]
@@ -149,10 +156,6 @@ class PoolUses:
             changed = {model.root_of(each) for parameter, each in pairs if parameter.mutable}
             self._assigned |= changed
             self._altered |= changed
-        elif isinstance(code, model.Choose):
-            inside = [each for each in inside if each is not code.prompt]
-        elif isinstance(code, Expr) and is_collection(code.type):
-            self.has_heaps |= not isinstance(code, model.Roll) or isinstance(parent, model.Call)
         for child in inside:
             self._visit(child, code)
 
@@ -198,7 +201,7 @@ class PoolUses:
                     parent = self._parents[parent]
                 folds = isinstance(parent, model.Builtin) and parent.function in _IGNORE_REPEATS
                 parts = (*loop.clauses[1:], loop.item)
-                return folds and all(map(_is_sure, model.walk(*parts)))
+                return folds and all(map(is_sure, parts))
         return False
 
     def _needs_heap(self, expr: Expr, seen: set[Variable]) -> bool:
@@ -214,6 +217,9 @@ class PoolUses:
                 return parent.right is expr
             case model.Builtin(function=Function.FACES) | model.Binary(operator="+"):
                 return self._needs_heap(parent, seen)
+            case model.Builtin(function=Function.SORTED, arguments=[_]):
+                outer = self._parents[parent]
+                return isinstance(outer, model.Index) and not isinstance(expr, model.Builtin)
             case model.Call():
                 return parent.arguments.index(expr) in self.heap_arguments(parent)
             case model.Let(variable=other) | model.Assign(target=model.Local(variable=other)):
@@ -317,15 +323,3 @@ def _is_glance(reader: Expr) -> bool:
     quick = Function.COUNT, Function.HIGHEST, Function.LOWEST
     is_quick = isinstance(reader, model.Builtin) and reader.function in quick
     return is_quick and isinstance(model.children(reader)[0], model.Local)
-
-
-def _is_sure(code: Code) -> bool:
-    """Whether it can neither fail nor roll, so that order and repeats make no difference."""
-    match code:
-        case model.Builtin():
-            return not code.function.fails_on and not code.function.random
-        case model.Binary():
-            return code.operator != "/"
-        case model.Convert():
-            return not isinstance(code.type, model.IntRange)
-    return isinstance(code, model.Clause | model.Conditional) or cannot_fail(code, deep=False)

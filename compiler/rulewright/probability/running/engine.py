@@ -27,7 +27,8 @@ from rulewright.probability.ir.spread import (
 from rulewright.probability.running import markov_chains
 from rulewright.probability.running.looking import looked
 from rulewright.probability.running.loop_states import LoopStates
-from rulewright.probability.running.segments import RETURNED, Segments, Step, Stop, Workshop
+from rulewright.probability.running.segments import Segments, Workshop
+from rulewright.probability.running.steps import RETURNED, Step, Stop
 from rulewright.probability.steady_table import SteadyTable
 from rulewright.runtime import Dice, RuleError, _Record, work
 
@@ -38,8 +39,10 @@ _LOST = RETURNED + 1  # starts the key of a loss
 _NOTHING = certain()
 _NEGLIGIBLE = 1e-16
 _STEPS_TO_A_UNIT = 4
-_MANY_STEPS = 100
+_BITS_TO_A_UNIT = 1_500
+_MANY_STEPS = 1_000
 _WORK_TO_A_UNIT = 20  # of the runtime's count
+_COST_OF_A_HEAP = 5
 _COST_OF_A_CALL = 15
 _COST_OF_A_CHAIN_STATE = 8
 _SAMPLE = 200  # states, from whose cost that of all who are waiting is foreseen
@@ -87,7 +90,9 @@ class Engine:
     def run(self, plan: Plan, arguments: Values) -> Spread:
         segments = self._workshop.segments(plan)
         self._budget.spend(_COST_OF_A_CALL)
-        start = self._advance([(1, (0, ()), certain(*arguments))], segments.step(segments.stops[0]))
+        start = self._advance(
+            [(1, (0, ()), certain(*arguments))], segments.step(segments.stops[0], 1)
+        )
         ((key, (_, values)),) = start[0].items()
         follow = self._chain if segments.unbounded else self._sweep
         return self._gathered(*follow(segments, key, values))
@@ -124,8 +129,9 @@ class Engine:
             key, values = found[number]
             if key[0] < RETURNED and number not in rows:
                 stop = stops[key[0]]
-                spread = self._drawn(stop, key[-1], values[-1]) if stop.source else _NOTHING
-                reached = self._advance([(1, values, spread)], stop.step or segments.step(stop))[0]
+                spread = self._drawn(stop, key[-1], values[-1])
+                step = segments.step(stop, len(spread.outcomes))
+                reached = self._advance([(1, values, spread)], step)[0]
                 row = rows[number] = {}
                 for target, (weight, state) in reached.items():
                     if (place := numbers.get(target)) is None:
@@ -157,35 +163,27 @@ class Engine:
 
     def _leave(self, segments: Segments, stop: Stop, states: _States) -> tuple[_States, int]:
         """Take states from one pause through its draw, and on to the pauses that follow."""
-        draws, budget, left = [], self._budget, self._budget.left
+        source, spreads, budget = stop.source, self._spreads, self._budget
+        draws, runs, left = [], 0, budget.left
         for done, (key, (weight, values)) in enumerate(states.items(), 1):
-            draws.append(
-                (
-                    weight,
-                    values,
-                    self._drawn(stop, key[-1], values[-1]) if stop.source else _NOTHING,
-                )
-            )
+            spread = spreads.get((source, key[-1])) or self._drawn(stop, key[-1], values[-1])
+            draws.append((weight, values, spread))
+            runs += len(spread.outcomes)
             if done % _SAMPLE == 0:
                 if done > _SAMPLE:  # the first fill what the others then find ready
                     budget.foresee((len(states) - done) * (left - budget.left) / _SAMPLE / 2)
                 left = budget.left
-        return self._advance(draws, segments.step(stop))
+        if self._exact:
+            budget.foresee(runs)
+        return self._advance(draws, segments.step(stop, runs))
 
     def _advance(
         self, draws: list[tuple[Weight, Values, Spread]], step: Step
     ) -> tuple[_States, int]:
-        table, budget, reached, scale = (
-            self._table,
-            self._budget,
-            _States(),
-            draws[0][2].denominator,
+        table, reached, billed, runs = self._table, _States(), work._billed, 0
+        scale = (
+            lcm(*{each[2].denominator for each in draws}) if draws[1:] else draws[0][2].denominator
         )
-        if len(draws) > 1:
-            scale = lcm(*{spread.denominator for _, _, spread in draws})
-            if self._exact:
-                budget.foresee(sum([len(spread.outcomes) for _, _, spread in draws]))
-        billed = work._billed
         for weight, values, (outcomes, losses, denominator) in draws:
             if not self._exact and weight < _NEGLIGIBLE:
                 _lose(reached, Loss.CUT_OFF, weight)
@@ -208,12 +206,14 @@ class Engine:
                     known[0] += weight * ways
                 if table._steps > _MANY_STEPS or work._billed != billed:
                     billed = self._charge(0)
-            billed = self._charge(len(outcomes) + 1)
-            if len(reached) > _SAMPLE:
-                budget.hold(len(reached), weight.bit_length() if self._exact else 0)
+            if (runs := runs + len(outcomes) + 1) > _SAMPLE:
+                bits = weight.bit_length() + denominator.bit_length() if self._exact else 0
+                billed, runs = self._charge(runs * (1 + bits / _BITS_TO_A_UNIT)), 0
+                self._budget.hold(len(reached), bits)
+        self._charge(runs)
         return reached, scale
 
-    def _charge(self, states: int) -> int:
+    def _charge(self, states: float) -> int:
         """Spends what the steps have done. It is called often, but not after each small one."""
         table, done = self._table, work._work_done()
         passes, table._steps, before, self._work = table._steps, 0, self._work, done
@@ -226,8 +226,9 @@ class Engine:
         return self._cap.both_ways(lambda: step(self._table, values, drawn))
 
     def _drawn(self, stop: Stop, key: object, operands: Values) -> Spread:
+        if stop.source is None:
+            return _NOTHING
         if (spread := self._spreads.get((stop.source, key))) is None:
-            assert stop.source
             spread = self._spread(stop.source, key, stop.all_operands(operands))
         return spread
 
@@ -241,6 +242,8 @@ class Engine:
                 spread = thrown(source, operands, self._budget, self._cap, self._exact)
             elif isinstance(source, Looking):
                 spread = looked(source, operands, self._workshop.keys, self._budget, self.run)
+                self._budget.spend(_COST_OF_A_HEAP * len(spread.outcomes))
+                self._budget.keep(2 * len(spread.outcomes) * source.wanted)
             else:
                 spread = called(source.function, operands, self._budget)
             spread = spread if self._exact else _in_floats(spread)

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import assert_never
+from math import log2
+from typing import Any, assert_never
 
 from rulewright import model
 from rulewright.probability.dice import looks
+from rulewright.probability.dice.heaps import Heap
 from rulewright.probability.dice.replaying import called
 from rulewright.probability.ir.demand import folds_of, of_items
 from rulewright.probability.ir.plans import Looking, Plan
 from rulewright.probability.ir.routines import Op
-from rulewright.probability.ir.spread import Budget, Spread, Values
+from rulewright.probability.ir.spread import MOST_BITS, Budget, Spread, TooMuchWork, Values
 from rulewright.probability.running.state_keys import Keys, is_own_key
 
 
@@ -22,12 +24,16 @@ def looked(
     budget: Budget,
     run: Callable[[Plan, Values], Spread],
 ) -> Spread:
-    first, *others = operands
+    first: Any = operands[0]
+    others = operands[1:]
     op, wanted = look.op, look.wanted
-    budget.spend(3 + len(getattr(first, "faces", ())) / 5)
+    if isinstance(first, Heap):
+        if sum([count * log2(lot.size) for lot, count in first.lots]) > MOST_BITS:
+            raise TooMuchWork
+        budget.spend(10 + len(first.faces) / 2)
     match op:
         case Op.COUNT:
-            return looks.counted(first, others[0], wanted, budget)
+            return looks.counted(first, others[0], wanted, look.forgets, budget)
         case Op.PEEL:
             return looks.peeled(first)
         case Op.LIST:
@@ -41,6 +47,8 @@ def looked(
             return looks.rerolled(
                 first, others[0], others[1] if others[1:] else None, wanted, budget
             )
+        case Op.RANK:
+            return looks.ranked(first, others[0], wanted, budget)
         case Op.POOL:
             return looks.as_pools(first, folds_of(look.demand) or set(), budget)
         case Op.JOIN:

@@ -26,8 +26,9 @@ def solved(rows: list[Row | None], ranks: Sequence[int], budget: Budget) -> tupl
     """
     order: list[int] = []
     for component in reversed(list(_components(rows))):
-        component.sort(key=ranks.__getitem__)
-        _untangle(rows, component, budget)
+        if component[1:] or component[0] in (rows[component[0]] or ()):
+            component.sort(key=ranks.__getitem__)
+            _untangle(rows, component, budget)
         order += component
     # All weights share one denominator, which grows only when a state's weight won't divide.
     weights, denominator = {0: 1}, 1
@@ -84,9 +85,10 @@ def _bypass(row: Row, weight: int, onward: Row, total: int) -> None:
 
 
 def _components(rows: Sequence[Row | None]) -> Iterator[list[int]]:
-    """Tarjan's strongly connected components, each after all those that it leads to."""
+    """Tarjan's strongly connected components, each after all that it leads to; no ends."""
     done = len(rows) + 1
-    low = [0] * len(rows)  # the earliest place on the stack that each is known to lead to
+    # The earliest place on the stack that each is known to lead to.
+    low = [done if row is None else 0 for row in rows]
     low[0], stack = 1, [0]
     walk = [(0, 1, iter(rows[0] or ()))]
     while walk:

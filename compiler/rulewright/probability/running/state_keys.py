@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
-from functools import partial
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -29,14 +28,14 @@ _ANSWERS: dict[Question, Key] = {
 _FOLDS: dict[Fold, Key] = {
     Fold.LENGTH: len,
     Fold.TOTAL: sum,
-    Fold.MOST: partial(max, default=None),
-    Fold.LEAST: partial(min, default=None),
+    Fold.MOST: lambda items: max(items) if items else None,
+    Fold.LEAST: lambda items: min(items) if items else None,
 }
 
 
 def is_own_key(type_: model.Type) -> bool:
     inner = model.required(type_)
-    return not isinstance(inner, model.Kind | model.ListType) and inner not in _SLOW_TO_HASH
+    return not isinstance(inner, (model.Kind, model.ListType)) and inner not in _SLOW_TO_HASH
 
 
 class Keys:

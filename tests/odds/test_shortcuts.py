@@ -1,0 +1,119 @@
+"""Rules that are written naturally come out exact, with work that stays small."""
+
+import sys
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+from questions import exact, odds
+
+from rulewright.disk import compile_on_disk
+from rulewright.probability import methods
+from rulewright.probability.ir import spread
+from support import EXAMPLES, ROOT, cli, compiled
+
+sys.path.insert(0, str(ROOT / "benchmarks"))
+from odds_questions import QUESTIONS
+
+CASES = Path(__file__).with_name("cases")
+COOKBOOK = EXAMPLES / "cookbook"
+
+
+def case(name):
+    return compile_on_disk(str(CASES / f"{name}.rules"))
+
+
+@pytest.fixture
+def modest_work(monkeypatch):
+    """Listing every sorted throw would take several times as much."""
+    monkeypatch.setattr(methods, "WORK", 100_000)
+
+
+@pytest.mark.parametrize(
+    ("name", "question", "value", "chance"),
+    [
+        ("cancel", "f()", 6, "3944802757/9795520512"),
+        ("faces_20", "f()", 0, Fraction(2, 3) ** 20),
+        ("look_then_reroll", "f()", -1, "8124571/10077696"),
+        ("look_then_reroll", "f()", 0, "1000000/387420489"),
+        ("ore_10", "f()", 10, "2639010709/10000000000"),
+        ("unlimited_ace", "ace() >= 4", True, "1/2"),
+        ("unlimited_ace", "min(30, ace())", 30, Fraction(1, 6**5)),
+        ("unlimited_ace", "max(ace(), ace()) >= 200", False, (1 - Fraction(5, 6**34)) ** 2),
+        ("face_to_face", "test(3, 12, 2, 10)", 0, "29041/400000"),
+    ],
+)
+def test_a_chance(modest_work, name, question, value, chance):
+    assert exact(case(name), question)[value] == Fraction(chance)
+
+
+@pytest.mark.parametrize(
+    ("name", "question", "mean"),
+    [
+        ("keep_exploding", "keep_highest(roll explode(10d10, depth: 9), 5)", 44.8910968658),
+        ("reroll_pool", "middle()", 9.6018893387),
+    ],
+)
+def test_a_mean(modest_work, name, question, mean):
+    found = odds(case(name), question)
+    assert found.method == "exact" and float(found.mean) == pytest.approx(mean, abs=1e-10)
+
+
+def test_cards_that_are_thrown_again_until_they_differ():
+    assert exact(case("three_cards"), "joker()")[True] == Fraction(52, 477)
+
+
+def test_a_sheet_has_exact_odds_of_an_open_ended_roll(tmp_path):
+    cli("build", str(CASES / "sheet_aces.rules"), "--to", "md", "-o", str(tmp_path))
+    (sheet,) = (path.read_text(encoding="utf-8") for path in tmp_path.glob("*.md"))
+    assert "**8** | 14%" in sheet and "not exact" not in sheet
+
+
+def test_an_open_ended_total_goes_straight_to_decimals(monkeypatch):
+    spent = []
+    monkeypatch.setattr(spread.Budget, "spend", lambda budget, units: spent.append(units))
+    monkeypatch.setattr(spread, "MOST_HELD", 20_000)
+    found = odds(case("unlimited_ace"), "ace()")
+    assert found.method == "numeric" and found.mean == pytest.approx(4.2)
+    assert sum(spent) < 3_000
+
+
+def test_a_total_that_grows_only_so_far_stays_exact():
+    source = """rule steps() -> int {
+      var total = 0
+      var cost = 0
+      while true {
+        total += roll d2
+        cost += 30
+        if total >= 40 { return cost }
+      }
+    }"""
+    assert exact(compiled(source), "steps()")[40 * 30] == Fraction(1, 2**39)
+
+
+def test_explosions_too_deep_to_be_exact_are_followed_in_decimals():
+    found = odds(compiled(""), "keep_highest(roll explode(10d10), 5)")
+    assert found.method == "numeric" and 0 < found.unresolved < 1e-10
+    assert found.mean == pytest.approx(44.8910968658, abs=1e-6)
+
+
+def test_states_that_would_fill_the_memory_are_refused(monkeypatch):
+    ruleset, question = compiled(""), "roll d100 * 100 + roll d100"
+    assert odds(ruleset, question).method == "exact"
+    monkeypatch.setattr(spread, "MOST_HELD", 5_000)
+    assert odds(ruleset, question, trials=10).method == "simulated"
+
+
+@pytest.mark.parametrize("question", QUESTIONS, ids=lambda each: each.expression)
+def test_the_cookbook_agrees_with_icepool(modest_work, question):
+    found = exact(compile_on_disk(str(COOKBOOK / f"{question.ruleset}.rules")), question.expression)
+    die = question.with_icepool()
+    assert {v if isinstance(v, int | tuple) else str(v): p for v, p in found.items()} == {
+        value: Fraction(ways, die.denominator()) for value, ways in die.items() if ways
+    }
+
+
+@pytest.mark.parametrize("path", sorted(COOKBOOK.glob("*.rules")), ids=lambda path: path.stem)
+def test_the_cookbook_is_clean(path):
+    assert compile_on_disk(str(path), examples=True).warnings == []
+    assert path.stem in {question.ruleset for question in QUESTIONS}
