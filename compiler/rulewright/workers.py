@@ -23,7 +23,7 @@ from rulewright.load.shipping import Shipment
 _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
 
-_WORTH_STARTING = 1.0  # seconds of work in all; a worker takes about half of that to get ready
+_WORTH_STARTING = 1.5  # seconds of work; a worker takes up to one to get ready
 _MOST_WORKERS = 16
 _SIZE_BYTES = 8
 _COMMAND = ("-P", "-c", "from rulewright.workers import serve; serve()")
@@ -61,7 +61,7 @@ class Workers:
     def map(
         self, function: Callable[[_Task], _Result], tasks: Iterable[_Task]
     ) -> Iterator[_Result]:
-        job = _Job(function, list(tasks))
+        job, before = _Job(function, list(tasks)), self._seconds
         for place, task in enumerate(job.tasks):
             while self._hand_out(job, place):
                 self._collect(wait=True)
@@ -71,7 +71,9 @@ class Workers:
             start = time.monotonic()
             result = function(task)
             self._seconds += time.monotonic() - start
-            if self._seconds * len(job.tasks) / (place + 1) > _WORTH_STARTING:
+            # Past maps foretell further ones. The next task is done before any worker is ready.
+            to_share = (self._seconds - before) / (place + 1) * (len(job.tasks) - place - 2)
+            if place + 2 < len(job.tasks) and before + to_share >= _WORTH_STARTING:
                 self._start()
             yield result
 

@@ -164,6 +164,20 @@ def test_the_error_stands_at_the_line(low_limit):
     assert error.span.position[0] == 3 and TOO_MUCH in error.message
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "## {{{heavy}}}\nconst c{n} = 1",
+        'example "e{n}" {{ expect {heavy} > 0 }}',
+        "k A{n} {{ xs: [{heavy}] }}",
+    ],
+)
+def test_many_that_run_away_take_little_longer_than_one(line, low_limit):
+    heavy, before = "sum([sum(big) for x in big])", work._work_done()
+    assert diagnostics(GIVEN + "\n".join(line.format(heavy=heavy, n=n) for n in range(30)))
+    assert work._work_done() - before < 3 * LIMIT
+
+
 DEEP = """ruleset t "T"
 kind K { n: K? = none }
 rule r() -> K {

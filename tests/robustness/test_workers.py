@@ -94,7 +94,7 @@ import time
 from rulewright import disk, workers
 with workers.Workers(disk.compile_on_disk({BRAWL!r}).program, 2) as pool:
     while not (pool._workers and all(each.is_idle for each in pool._workers)):
-        list(pool.map(time.sleep, [0.1]))
+        list(pool.map(time.sleep, [0.05] * 3))
     print(*[each.process.pid for each in pool._workers], flush=True)
     list(pool.map(time.sleep, [60, 60]))
 """)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
+from typing import TypeVar
 
 from rulewright import model
 from rulewright.diagnostics import Code, CompileError, Diagnostic, Note, Report, Span, listing
@@ -11,9 +12,25 @@ from rulewright.load.examples import run_example
 from rulewright.load.figures import misstatements
 from rulewright.load.program import Program
 from rulewright.load.remedies import hinted_fix, own_hint, with_line
-from rulewright.runtime import RuleError, _Record, _Unfinished
+from rulewright.runtime import RuleError, _Record, _Unfinished, work
 from rulewright.runtime.modifiers import _Modifier
 from rulewright.runtime.records import _Breach
+
+_T = TypeVar("_T")
+
+
+class _Patience:
+    """Work that runs away takes seconds each time, so after an error there is room for just one."""
+
+    def __init__(self, report: Report) -> None:
+        self._report = report
+        self._until = work._work_done() + work._MOST_WORK
+
+    def over(self, things: Iterable[_T], failed: Callable[[], bool] = bool) -> Iterator[_T]:
+        for thing in things:
+            if work._work_done() > self._until and (self._report.error_count or failed()):
+                return
+            yield thing
 
 
 def judge(
@@ -23,8 +40,8 @@ def judge(
     analyse_base: Callable[[str], list[Diagnostic]] | None,
 ) -> None:
     """`analyse_base` gives a base's own diagnostics. Without it, bases' entries are not judged."""
-    sound = not report.error_count
-    breaches = _judge_entries(program, report, analyse_base)
+    sound, patience = not report.error_count, _Patience(report)
+    breaches = _judge_entries(program, report, analyse_base, patience)
     if program.failure:
         declaration, error = program.failure
         if isinstance(error, RuleError) and str(error) not in breaches:
@@ -32,21 +49,24 @@ def judge(
                 Code.RULE_FAILED, declaration.span, str(error), notes=program.notes_on(error)
             )
         return
-    _judge_prose(program, report)
+    _judge_prose(program, report, patience)
     if examples and sound and not breaches:
-        for example in program.ruleset.all(model.Example):
+        for example in patience.over(program.ruleset.all(model.Example)):
             report.extend(run_example(program, example).faults)
 
 
 def _judge_entries(
-    program: Program, report: Report, analyse_base: Callable[[str], list[Diagnostic]] | None
+    program: Program,
+    report: Report,
+    analyse_base: Callable[[str], list[Diagnostic]] | None,
+    patience: _Patience,
 ) -> set[str]:
     """The messages of the errors, which whatever uses those entries would only repeat."""
     ruleset = program.ruleset
     errors: list[Diagnostic] = []
     spoilt: list[tuple[model.Entry, str]] = []
     failures: dict[str, tuple[model.Entry, tuple[Note, ...]]] = {}
-    for entry in ruleset.all(model.Entry):
+    for entry in patience.over(ruleset.all(model.Entry), lambda: bool(failures)):
         if entry.broken or not (analyse_base or ruleset.owns(entry)):
             continue
         try:
@@ -162,10 +182,10 @@ def _brought_by(modifier: model.Modifier) -> set[str]:
     return {each.name for each in brought}
 
 
-def _judge_prose(program: Program, report: Report) -> None:
+def _judge_prose(program: Program, report: Report, patience: _Patience) -> None:
     """Odds can take long, so they are left until a sheet or a docstring needs them."""
     for text in _own_prose(program.ruleset):
-        for part in text.parts:
+        for part in patience.over(text.parts):
             if isinstance(part, str | model.ConstRef | model.Local):
                 continue
             if not model.find(model.Odds, part):
