@@ -112,6 +112,7 @@ class _Writer:
             lambda: f"for {name} in {self.items(1)} {{\n{block()}\n}}",
             lambda: f"for {name} in {self.items(0)} {{\n{adding}\n}}",
             lambda: f"for {name} in {self.items(0)} {{\n{in_order}\n}}",
+            lambda: f"for {name} in faces({self.pool(0)}) + {self.items(0)} {{\n{in_order}\n}}",
             lambda: f"if {self.test()} {{\n{block('amount')}\n}} else {{\n{block('amount')}\n}}",
         )
 
