@@ -28,8 +28,8 @@ from rulewright.probability.running.segments import Workshop
 from rulewright.probability.simulation import Progress, simulate
 from rulewright.runtime import RuleError
 
-WORK = 4_000_000  # for the exact method: about as long as a simulation takes
-NUMERIC_WORK = 600_000
+WORK = 2_000_000  # for the exact method: about as long as a simulation takes
+NUMERIC_WORK = 400_000
 _MORE_IF_FORCED = 10
 _FIRST_CAP = 16
 _MOST_CAPS = 5

@@ -13,6 +13,8 @@ Weight = Any  # an int, to be divided by a denominator; a float where the method
 # Python refuses to print a number of over 4,300 digits, and nobody wants to read one.
 MOST_BITS = 13_000
 MOST_HELD = 1_000_000  # things of about 400 bytes
+_SAMPLE = 200  # states
+_MUCH_WORK = 30_000
 _BITS_TO_A_THING = 3_000
 
 
@@ -84,6 +86,22 @@ class Budget:
         with suppress(TooMuchWork):
             yield
         self.left += kept
+
+
+class Forecast:
+    """Gives up early on states that are waiting, to judge by the cost of the latest ones."""
+
+    def __init__(self, budget: Budget) -> None:
+        self._budget, self._left, self._done = budget, budget.left, 0
+        self._is_first = True  # those states fill what later ones find ready
+
+    def one_done(self, waiting: int) -> None:
+        self._done += 1
+        spent = self._left - self._budget.left
+        if self._done >= _SAMPLE or (self._done >= _SAMPLE / 10 and spent > _MUCH_WORK):
+            if not self._is_first:
+                self._budget.foresee(waiting * spent / self._done / 2)
+            self._left, self._done, self._is_first = self._budget.left, 0, False
 
 
 def require_printable(denominator: int) -> None:

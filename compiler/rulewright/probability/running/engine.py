@@ -15,6 +15,7 @@ from rulewright.probability.ir.open_numbers import Cap, Fork
 from rulewright.probability.ir.plans import Dispatch, Looking, Plan, Source, Throw
 from rulewright.probability.ir.spread import (
     Budget,
+    Forecast,
     Loss,
     NeedsWholePools,
     Spread,
@@ -45,7 +46,8 @@ _WORK_TO_A_UNIT = 20  # of the runtime's count
 _COST_OF_A_HEAP = 5
 _COST_OF_A_CALL = 15
 _COST_OF_A_CHAIN_STATE = 8
-_SAMPLE = 200  # states, from whose cost that of all who are waiting is foreseen
+_MANY_RUNS = 200
+_FEW_STATES = 100
 
 
 class EngineTable(SteadyTable):
@@ -143,12 +145,11 @@ class Engine:
             return rows.get(number)
 
         if self._exact:
-            every_row, left = [], budget.left
-            for number, _ in enumerate(found, 1):
-                every_row.append(row_of(number - 1))
-                if number % _SAMPLE == 0:
-                    budget.foresee((len(found) - number) * (left - budget.left) / _SAMPLE)
-                    left = budget.left
+            every_row, forecast, done = [], Forecast(budget), 0
+            for number, (key, _) in enumerate(found):
+                every_row.append(row_of(number))
+                if key[0] < RETURNED:
+                    forecast.one_done(states.unfinished - (done := done + 1))
             ends, denominator = markov_chains.solved(every_row, [k[0] for k, _ in found], budget)
         else:
             ends, denominator = markov_chains.approached(row_of, budget), 1
@@ -164,15 +165,13 @@ class Engine:
     def _leave(self, segments: Segments, stop: Stop, states: _States) -> tuple[_States, int]:
         """Take states from one pause through its draw, and on to the pauses that follow."""
         source, spreads, budget = stop.source, self._spreads, self._budget
-        draws, runs, left = [], 0, budget.left
-        for done, (key, (weight, values)) in enumerate(states.items(), 1):
+        draws, runs, forecast = [], 0, Forecast(budget) if len(states) > _FEW_STATES else None
+        for key, (weight, values) in states.items():
             spread = spreads.get((source, key[-1])) or self._drawn(stop, key[-1], values[-1])
             draws.append((weight, values, spread))
             runs += len(spread.outcomes)
-            if done % _SAMPLE == 0:
-                if done > _SAMPLE:  # the first fill what the others then find ready
-                    budget.foresee((len(states) - done) * (left - budget.left) / _SAMPLE / 2)
-                left = budget.left
+            if forecast:
+                forecast.one_done(len(states) - len(draws))
         if self._exact:
             budget.foresee(runs)
         return self._advance(draws, segments.step(stop, runs))
@@ -206,7 +205,7 @@ class Engine:
                     known[0] += weight * ways
                 if table._steps > _MANY_STEPS or work._billed != billed:
                     billed = self._charge(0)
-            if (runs := runs + len(outcomes) + 1) > _SAMPLE:
+            if (runs := runs + len(outcomes) + 1) > _MANY_RUNS:
                 bits = weight.bit_length() + denominator.bit_length() if self._exact else 0
                 billed, runs = self._charge(runs * (1 + bits / _BITS_TO_A_UNIT)), 0
                 self._budget.hold(len(reached), bits)

@@ -7,6 +7,7 @@ from typing import Any
 
 from rulewright.probability.ir.open_numbers import Cap, OpenNumber
 from rulewright.probability.ir.spread import Values
+from rulewright.probability.running.steps import RETURNED
 
 
 class LoopStates:
@@ -14,6 +15,7 @@ class LoopStates:
         self.found = [(key, values)]
         self.numbers = {key: 0}
         self._parents = [-1]  # the state from which each was first reached
+        self.unfinished = int(key[0] < RETURNED)  # how many are no end
         self._cap = cap
         self._grown: set[tuple[int, int]] = set()  # by a pause's number and a place in its keys
 
@@ -30,6 +32,7 @@ class LoopStates:
         self.numbers[key] = number
         self.found.append((key, values))
         self._parents.append(parent)
+        self.unfinished += key[0] < RETURNED
         return number
 
     def _past(self, cap: Cap, key: Values, parent: int, growing: list[int]) -> dict[int, Any]:
