@@ -16,7 +16,7 @@ from rulewright.cli.terminal import SRC_HELP, UsageError, counted, print_diagnos
 from rulewright.describe.plain_text import printable, shell_word
 from rulewright.pipeline import Compiled
 from rulewright.play import Encounter, Fight, Mistake
-from rulewright.play.playtest import TRIALS, Playtest
+from rulewright.play.playtest import Playtest
 from rulewright.play.playtest.runs import Tally
 from rulewright.workers import Workers
 
@@ -31,15 +31,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--trials",
         type=int,
-        default=TRIALS,
         metavar="N",
-        help=f"how many fights to measure, after the practice (default {TRIALS})",
+        help="how many fights to measure after the practice; by default, enough for ± 2.5 points",
     )
     parser.add_argument("--json", action="store_true", help="print the findings as JSON")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if not 1 <= arguments.trials <= _MOST_TRIALS:
+    if arguments.trials is not None and not 1 <= arguments.trials <= _MOST_TRIALS:
         raise UsageError(f"--trials runs from 1 to {_MOST_TRIALS:,}")
     compiled, name, seed = encounter_and_seed(arguments)
     try:

@@ -5,7 +5,7 @@ board is worth to each side, and `tactics` which options improve a side's prospe
 these in turn and then measures on fresh dice, and `summary` gives the outcome in figures and words.
 """
 
-from rulewright.play.playtest.course import TRIALS, Playtest
+from rulewright.play.playtest.course import Playtest
 from rulewright.play.playtest.summary import Summary
 
-__all__ = ["TRIALS", "Playtest", "Summary"]
+__all__ = ["Playtest", "Summary"]

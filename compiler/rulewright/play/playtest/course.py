@@ -1,8 +1,8 @@
-"""The course of a playtest: a look, some generations of learning, and then the measurement."""
+"""The course of a playtest: a look, generations of learning, a confirmation, and the measurement."""
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
@@ -16,16 +16,26 @@ from rulewright.play.playtest.tactics import Findings, Slot, Tactics
 
 Spread = Callable[[Callable[[range], Tally], Sequence[range]], Iterable[Tally]]
 
-TRIALS = 2000
-_PRACTICE = 1500, 8000  # the fewest and the most fights to learn from, unless a number is given
-_GENERATIONS = 6
-_LOOK = 0.06  # the share of the practice that just follows the suggestions
 _RUN = 25  # fights. A run's dice depend on its number alone, so it may be played anywhere.
 _SEEDS_APART = 1_000_003
+
+# Unless a number of trials is given, measuring goes on until the interval is this narrow.
+_MARGIN = 0.025
+_FIRST_TRIALS, _MORE_TRIALS, _USUAL_TRIALS = 400, 200, 1600
+
+# Unless a number is given, practice is for so many choices, within bounds on the fights.
+_CHOICES = 80_000
+_FEWEST_FIGHTS, _MOST_FIGHTS = 1200, 4000
+_LOOK = 75  # fights, which just follow the suggestions
+_GENERATIONS, _CONFIRMING = 8, 3  # equal parts of the practice, and how many of them confirm
+_ROUT, _ROUTS_ENOUGH = 0.02, 3  # practice ends after so many generations in which losers win so few
+# The harm done counts a little, and more where a side wins too seldom to learn from its wins.
+_HARM, _HARM_IN_A_ROUT, _FEW_UPSETS = 0.08, 0.3, 0.08
 _OLD_BOARDS = 0.6  # the weight of a generation's boards in the next fit
+_LEAST_PATIENCE = 6  # rounds
+
 # How often in a fight each choice is answered against the plan, if it comes up often enough.
 _TRIES, _TRIES_IF_UNASKED = 0.9, 0.3
-_LEAST_PATIENCE = 6  # rounds
 _TRIES_A_FIGHTER = 2.0  # among all its choices
 _MOST_CURIOSITY = 0.5
 
@@ -34,45 +44,51 @@ class Playtest:
     """Call `step` until `done`. `summary` may be read at any time."""
 
     def __init__(
-        self, encounter: Encounter, seed: int, trials: int = TRIALS, practice: int | None = None
+        self,
+        encounter: Encounter,
+        seed: int,
+        trials: int | None = None,
+        practice: int | None = None,
     ) -> None:
-        self.encounter, self.seed, self.trials = encounter, seed, trials
+        self.encounter, self.seed, self.played = encounter, seed, 0
+        self._trials, self._practice = trials, practice
         self._roster = roster = Roster(encounter)
-        if practice is None:
-            practice = min(max(trials, _PRACTICE[0]), _PRACTICE[1])
-        look = round(practice * _LOOK) if encounter.has_choices else 0
-        generation = (practice - look) // _GENERATIONS if look else 0
-        self._stages = deque(filter(None, [look, *[generation] * _GENERATIONS, trials]))
-        self.total, self.played = sum(self._stages), 0
+        look = _LOOK if practice is None else min(_LOOK, practice // (_GENERATIONS + 1))
+        self.learning = bool(look and encounter.has_choices)
+        self._left = look if self.learning else trials or _FIRST_TRIALS  # in this stage
+        self._generations, self._routs, self._practised = _GENERATIONS * self.learning, 0, 0
+        self._generation = (_FEWEST_FIGHTS if practice is None else practice - look) // _GENERATIONS
         spans = {member.role: -member.health for member in roster.members.values()}
-        self._plan = Plan(Tactics(), {}, spans, None, learns=len(self._stages) > 1)
+        self._plan = Plan(Tactics(), {}, spans, None, self.learning, margin=_HARM)
         self._evidence, self._findings = Evidence(), Findings()
         self._tally, self._before, self._faults = Tally(), Tally(), Tally()
-        self._in_stage = 0
 
     @property
     def done(self) -> bool:
-        return self.played == self.total
+        return not self._left
 
     @property
-    def learning(self) -> bool:
-        return len(self._stages) > 1
+    def total(self) -> int:
+        """How many fights it will have played in the end, as far as can be told."""
+        trials, total = self._trials or _USUAL_TRIALS, self.played + self._left
+        if self.learning:
+            return total + self._generations * self._generation + trials
+        return total if self.done else max(total, self._practised + trials)
 
     def step(self, fights: int = 100, spread: Spread = map) -> None:
         """Play about that many. Neither it nor how `spread` shares them out changes the outcome."""
         first = self.seed * _SEEDS_APART + self.played
-        count = min(max(1, fights // _RUN) * _RUN, self._stages[0] - self._in_stage)
-        runs = [
-            range(at, min(at + _RUN, first + count)) for at in range(first, first + count, _RUN)
-        ]
+        last = first + min(max(1, fights // _RUN) * _RUN, self._left)
+        runs = [range(at, min(at + _RUN, last)) for at in range(first, last, _RUN)]
         play = partial(play_run, self.encounter, self._roster, self._plan)
         for run, tally in zip(runs, spread(play, runs), strict=True):
             self._tally.add(tally)
             self._faults.add(Tally(failed=tally.failed, failures=tally.failures))
             self.played += len(run)
-            self._in_stage += len(run)
-        if self.learning and self._in_stage == self._stages[0]:
-            self._learn()
+            self._practised += len(run) * self.learning
+            self._left -= len(run)
+            if not self._left:
+                self._go_on()
 
     def finish(self, spread: Spread = map) -> Summary:
         while not self.done:
@@ -89,29 +105,56 @@ class Playtest:
             self._faults,
             self.seed,
             self.played,
-            practice=self.played - (0 if self.learning else self._in_stage),
+            self._practised,
             is_practice=is_early or self.learning,
             is_complete=self.done,
         )
+
+    def _go_on(self) -> None:
+        if self._plan.confirms:
+            tactics = self._plan.tactics.confirmed(self._tally.outcomes)
+            self._plan = Plan(tactics, {}, self._plan.spans, None, learns=False)
+            self._before, self._tally, self.learning = self._tally, Tally(), False
+            self._left = self._trials or _FIRST_TRIALS
+        elif self.learning:
+            self._learn()
+            self._left = self._generation * (_CONFIRMING if self._plan.confirms else 1)
+        elif self._trials is None and self.played - self._practised < _USUAL_TRIALS:
+            summary = self.summary()
+            widest = max(high - low for low, high in map(summary.interval, [None, *summary.sides]))
+            self._left = _MORE_TRIALS if widest > 2 * _MARGIN else 0
 
     def _learn(self) -> None:
         tally, plan = self._tally, self._plan
         self._evidence.fade(_OLD_BOARDS)
         self._evidence.add(tally.evidence)
+        upsets = sum(sorted(n for side, n in tally.wins.items() if side)[:-1]) / max(
+            1, tally.fights
+        )
         spans, tactics = plan.spans, plan.tactics
-        if plan.curiosity is None:  # so that a degree of harm then keeps its meaning
+        if plan.curiosity is None:  # after the look, a degree of harm keeps its meaning
             spans = spans | {
                 role: _span(*ends, spans[role]) for role, ends in tally.changes.items()
             }
+            if self._practice is None:
+                self._generation = _practice(tally, self._trials or 0) // _GENERATIONS
         else:
             tactics = self._findings.learn(tally.observations)
-        self._stages.popleft()
-        curiosity = _curiosity(tally, self._roster) if self.learning else None
-        patience = (plan.patience or _patience(tally)) if self.learning else None
-        self._plan = Plan(
-            tactics, self._evidence.weights(), spans, curiosity, self.learning, patience
-        )
-        self._before, self._tally, self._in_stage = tally, Tally(), 0
+            self._routs = self._routs + 1 if upsets <= _ROUT else 0
+        confirms = self._generations == _CONFIRMING or self._routs == _ROUTS_ENOUGH
+        self._generations = 0 if confirms else self._generations - 1
+        curiosity = None if confirms else _curiosity(tally, self._roster)
+        patience = plan.patience or _patience(tally)
+        margin = _HARM_IN_A_ROUT if upsets < _FEW_UPSETS else _HARM
+        weights = self._evidence.weights()
+        self._plan = Plan(tactics, weights, spans, curiosity, True, patience, margin, confirms)
+        self._before, self._tally = tally, Tally()
+
+
+def _practice(look: Tally, trials: int) -> int:
+    """One who asks for many trials gets as much practice."""
+    fights = _CHOICES * look.fights // max(1, look.decided.total())
+    return max(min(max(fights, _FEWEST_FIGHTS), _MOST_FIGHTS), min(trials, 3 * _MOST_FIGHTS))
 
 
 def _span(fall: float, rise: float, guess: float) -> float:
@@ -121,15 +164,15 @@ def _span(fall: float, rise: float, guess: float) -> float:
 
 def _curiosity(tally: Tally, roster: Roster) -> dict[Slot, float]:
     met: Counter[Slot] = Counter()
-    tries: dict[Slot, float] = {}
+    tries: dict[Slot, float] = defaultdict(float)
     for decided, count in tally.decided.items():
         slot = decided.situation[:2]
         met[slot] += count
-        tries[slot] = max(tries.get(slot, 0), _TRIES_IF_UNASKED if decided.unasked else _TRIES)
-    tries = {slot: min(tries[slot], _MOST_CURIOSITY * met[slot] / tally.fights) for slot in met}
+        tries[slot] = max(tries[slot], _TRIES_IF_UNASKED if decided.unasked else _TRIES)
     wanted: dict[str, float] = defaultdict(float)
-    for (role, _), amount in tries.items():
-        wanted[role] += amount
+    for slot, count in met.items():
+        tries[slot] = min(tries[slot], _MOST_CURIOSITY * count / tally.fights)
+        wanted[slot[0]] += tries[slot]
     fighters = Counter(member.role for member in roster.members.values())
     share = {r: min(1, _TRIES_A_FIGHTER * (fighters[r] or 1) / wanted[r]) for r in wanted}
     return {slot: share[slot[0]] * tries[slot] * tally.fights / met[slot] for slot in met}
@@ -138,4 +181,4 @@ def _curiosity(tally: Tally, roster: Roster) -> dict[Slot, float]:
 def _patience(tally: Tally) -> int:
     """Well past the length of nearly all the fights that someone won."""
     lengths = sorted(tally.rounds.elements())[: tally.fights - tally.wins[None]]
-    return _LEAST_PATIENCE + 2 * lengths[len(lengths) * 9 // 10] if lengths else 2 * _LEAST_PATIENCE
+    return _LEAST_PATIENCE + 2 * (lengths[len(lengths) * 9 // 10] if lengths else _LEAST_PATIENCE)

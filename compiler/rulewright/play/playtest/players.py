@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from rulewright.play.playtest.menus import BETWEEN, Menu, Menus
 from rulewright.play.playtest.prospects import Weights
 from rulewright.play.playtest.roster import Board, Roster
-from rulewright.play.playtest.tactics import Situation, Slot, Tactics
+from rulewright.play.playtest.tactics import Habit, Situation, Slot, Tactics
 from rulewright.runtime import Table, _Record, _show
 from rulewright.runtime.choices import _Advice
 from rulewright.runtime.encounters import _Referee, _Stalemate
@@ -30,6 +30,8 @@ class Plan(NamedTuple):
     curiosity: dict[Slot, float] | None  # the chance of trying something else
     learns: bool
     patience: int | None = None  # the rounds after which a practice fight is given up
+    margin: float = 0.0  # the share of an outcome that goes by the harm done, and not by who won
+    confirms: bool = False  # each learnt habit is kept to in half of the fights
 
 
 class Decision(NamedTuple):
@@ -42,7 +44,15 @@ class Decision(NamedTuple):
     round: int
 
 
-class Habits:
+class Test(NamedTuple):
+    """Of a habit in one fight, from when it first came up."""
+
+    is_kept: bool
+    board: Board
+    hoped: float
+
+
+class Memory:
     """What the fights of one run need not work out again."""
 
     def __init__(self, roster: Roster, plan: Plan) -> None:
@@ -57,13 +67,15 @@ class Habits:
 
 
 class Players(_Referee):
-    def __init__(self, habits: Habits, seed: int) -> None:
+    def __init__(self, memory: Memory, seed: int) -> None:
         super().__init__()
         self.decisions: list[Decision] = []
         self.boards: list[Board] = []  # as each round began
         self.departures: dict[int, int] = {}  # as `Fight.start` takes them
-        self._habits, self._roster, self._plan = habits, habits.roster, habits.plan
-        self._whim = None if habits.plan.curiosity is None else Random(f"whim {seed}")
+        self._memory, self._roster, self._plan = memory, memory.roster, memory.plan
+        self.tests: dict[tuple[str, Habit], Test] = {}  # by side
+        is_sure = memory.plan.curiosity is None and not memory.plan.confirms
+        self._whim = None if is_sure else Random(f"whim {seed}")
         self._fancies: dict[Slot, tuple[str, int]] = {}  # each with its last round
         self._choices = 0
         self._enemies: tuple[object, dict[str, int]] = None, {}
@@ -93,14 +105,17 @@ class Players(_Referee):
         who = by.name if isinstance(by, _Record) else _show(by)
         member, menu = (
             self._roster.members.get(who),
-            self._habits.menus.of(who, side, options, labels),
+            self._memory.menus.of(who, side, options, labels),
         )
         suggested = menu.keys.get(options.index(suggestion), BETWEEN)
         hurt = _degree(self._roster.harm(by, self._plan.spans)) if isinstance(by, _Record) else 0
         role = member.role if member else f"{side}:{who}"
         situation = role, name, suggested, hurt, self._enemy(side)
-        taken = self._habits.best(situation, menu)
-        if self._whim:
+        taken = self._memory.best(situation, menu)
+        if self._whim and self._plan.confirms:
+            if taken != suggested and not self._test(self._whim, side, situation, taken).is_kept:
+                taken = suggested
+        elif self._whim:
             taken = self._tried(self._whim, situation, menu, taken, unasked)
         made = Decision(situation, menu.distinct, taken, unasked, side, self.values, self.rounds)
         self.decisions.append(made)
@@ -108,6 +123,13 @@ class Players(_Referee):
             return suggestion
         place = self.departures[self._choices] = self._place(menu, taken)
         return options[place]
+
+    def _test(self, whim: Random, side: str, situation: Situation, option: str) -> Test:
+        key = side, (situation[:2], option)
+        if key not in self.tests:
+            hoped = self._plan.tactics.gain(situation, option)
+            self.tests[key] = Test(whim.random() < 0.5, self.values, hoped)
+        return self.tests[key]
 
     def _tried(
         self, whim: Random, situation: Situation, menu: Menu, best: str, unasked: bool

@@ -11,7 +11,8 @@ from rulewright.play.playtest.players import DEGREES
 from rulewright.play.playtest.roster import Roster
 from rulewright.play.playtest.runs import Tally
 
-_RARE = 0.1  # a share of the fights, or of the times that a choice came up
+_COMMON = 0.5  # a choice is worth a word if it comes up so many times a fight
+_RARE = 0.1  # a share of the times that a choice came up
 _ADVERBS = ((0.95, "always"), (0.6, "usually"), (0.3, "often"), (_RARE, "sometimes"))
 
 
@@ -22,24 +23,26 @@ class _Usage:
     taken: Counter[str] = field(default_factory=Counter)
     when_hurt: Counter[str] = field(default_factory=Counter)
     when_well: Counter[str] = field(default_factory=Counter)
+    unasked: int = 0
 
 
 def preferences(roster: Roster, tally: Tally, spell: dict[str, str]) -> list[str]:
     """`spell` has the words for each choice's name."""
     usages: dict[str, dict[str, _Usage]] = defaultdict(lambda: defaultdict(_Usage))
-    for (situation, offered, taken, _), count in sorted(tally.decided.items()):
+    for (situation, offered, taken, unasked), count in sorted(tally.decided.items()):
         role, choice, suggested, hurt, _ = situation
         usage = usages[role][choice]
         usage.offered.update(dict.fromkeys(offered, count))
         usage.suggested[suggested] += count
         usage.taken[taken] += count
+        usage.unasked += count * unasked
         (usage.when_hurt if hurt == DEGREES - 1 else usage.when_well)[taken] += count
     sentences = []
     for role, name in roster.roles.items():
         met = {
             c: each
             for c, each in usages[role].items()
-            if each.taken.total() >= _RARE * tally.fights
+            if each.taken.total() >= _COMMON * tally.fights
         }
         phrases = [_phrase(roster, spell[choice], each) for choice, each in met.items()]
         told = sorted(filter(None, phrases), key=lambda phrase: not phrase.startswith("prefers"))
@@ -60,7 +63,13 @@ def _phrase(roster: Roster, choice: str, usage: _Usage) -> str | None:
         return _how_often(f'takes {amount} for "{choice}"', spent, advised, times)
     ranked = (usage.when_well or usage.taken).most_common()
     first, *others = [key for key, count in ranked if count >= 2 * _RARE * ranked[0][1]][:2]
-    if not others and len(usage.offered) == 1:
+    if usage.unasked == times:
+        # Of an interruption, only what breaks the usual silence is of interest.
+        quiet = usage.suggested.most_common(1)[0][0]
+        rare = [key for key, _ in usage.taken.most_common() if key != quiet]
+        deed = f"picks {_option(roster, rare[0])} ({choice})" if rare else ""
+        return _how_often(deed, times - usage.taken[quiet], 0, times)
+    if len(usage.offered) == 1:
         return None
     words = series([_option(roster, key) for key in (first, *others)], "and then")
     for key, count in usage.when_hurt.most_common(1):

@@ -4,22 +4,23 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from operator import add
+from typing import NamedTuple, TypeVar
 
 from rulewright.play.encounter import Encounter
-from rulewright.play.playtest.players import Habits, Plan, Players
+from rulewright.play.playtest.players import Memory, Plan, Players
 from rulewright.play.playtest.prospects import Evidence, Prospects
 from rulewright.play.playtest.roster import Roster
-from rulewright.play.playtest.tactics import Observations, Situation
+from rulewright.play.playtest.tactics import Observations, Outcomes, Situation
 from rulewright.runtime import RuleError, Table
 
-_MARGIN = 0.25  # the share of an outcome that is the margin of harm, which counts in a rout too
 _FORESIGHT = 0.8  # how much of a later round's news counts for a choice, for each round between
-# A side plays to win. So that a doomed one does not run away for ever, each round has a cost, and
-# an undecided fight is worse for everyone than a loss.
-_DAWDLING, _STALLING = 0.006, 1.25
+# A side plays to win, so a draw is no better than a loss. And lest a doomed one run away for ever,
+# each round has a cost, and so has a draw in which both are still standing.
+_DAWDLING, _STALLING = 0.003, 0.5
 _ROUNDS_SEEN = 12  # of one fight, so that a stalemate does not drown the rest
 
+_Key = TypeVar("_Key")
 Place = tuple[str, int, int]  # a path, a line and a column
 
 
@@ -50,6 +51,7 @@ class Tally:
     changes: dict[str, tuple[float, float]] = field(default_factory=dict)  # in health, by role
     evidence: Evidence = field(default_factory=Evidence)
     observations: Observations = field(default_factory=dict)
+    outcomes: Outcomes = field(default_factory=dict)
 
     @property
     def fights(self) -> int:
@@ -65,7 +67,9 @@ class Tally:
             self.change(role, *ends)
         self.evidence.add(other.evidence)
         for key, sums in other.observations.items():
-            self.observe(key, *sums)
+            _add(self.observations, key, *sums)
+        for tested, sums in other.outcomes.items():
+            _add(self.outcomes, tested, *sums)
 
     def fail(self, place: Place, failure: Failure) -> None:
         if len(failure.departures) < len(self.failures.setdefault(place, failure).departures):
@@ -75,18 +79,19 @@ class Tally:
         ends = (*self.changes.get(role, (0.0, 0.0)), *changes)
         self.changes[role] = min(ends), max(ends)
 
-    def observe(self, key: tuple[Situation, str], count: float, gain: float, square: float) -> None:
-        sums = self.observations.setdefault(key, [0.0, 0.0, 0.0])
-        sums[0] += count
-        sums[1] += gain
-        sums[2] += square
+
+def _add(sums: dict[_Key, list[float]], key: _Key, *amounts: float) -> None:
+    if (known := sums.get(key)) is None:
+        sums[key] = [*amounts]
+    else:
+        known[:] = map(add, known, amounts)
 
 
 def play_run(encounter: Encounter, roster: Roster, plan: Plan, seeds: range) -> Tally:
-    tally, habits = Tally(), Habits(roster, plan)
+    tally, memory = Tally(), Memory(roster, plan)
     decided: Counter[tuple[object, ...]] = Counter()
     for seed in seeds:
-        players = Players(habits, seed)
+        players = Players(memory, seed)
         try:
             winner = encounter.run(Table(seed=seed), players)
         except RuleError as error:
@@ -120,9 +125,11 @@ def _learn(tally: Tally, roster: Roster, plan: Plan, players: Players, winner: s
     """Credit each choice with how its side's prospects then moved, the nearer rounds the most."""
     prospects, harms = Prospects(roster, plan.weights), roster.harms(players.values, plan.spans)
     futures = {}
+    is_stalled = sum(own < 1 for own, _ in harms.values()) > 1
+    penalty = 0 if winner else 1 - plan.margin + _STALLING * is_stalled
     for side, (own, others) in harms.items():
         won = 0 if winner is None else 1 if winner == side else -1
-        outcome = (1 - _MARGIN) * won + _MARGIN * (others - own)
+        outcome = (1 - plan.margin) * won + plan.margin * (others - own)
         if not prospects.mirrors(side):
             for board in players.boards[:_ROUNDS_SEEN]:
                 tally.evidence.see(prospects.features(board, side), outcome)
@@ -130,8 +137,12 @@ def _learn(tally: Tally, roster: Roster, plan: Plan, players: Players, winner: s
         for board in reversed(players.boards):
             future.append(_FORESIGHT * future[-1] + (1 - _FORESIGHT) * prospects.of(board, side))
         futures[side] = future[::-1]
+    for (side, habit), test in players.tests.items():
+        if side in futures:
+            gain = futures[side][-1] - penalty - prospects.of(test.board, side)
+            _add(tally.outcomes, (habit, test.is_kept), 1, gain, gain * gain, test.hoped)
     for made in players.decisions:
-        if made.side in futures:
+        if made.side in futures and not plan.confirms:
             gain = futures[made.side][made.round] - prospects.of(made.board, made.side)
-            gain -= _DAWDLING * (players.rounds - made.round) + _STALLING * (winner is None)
-            tally.observe((made.situation, made.taken), 1, gain, gain * gain)
+            gain -= _DAWDLING * (players.rounds - made.round) + penalty
+            _add(tally.observations, (made.situation, made.taken), 1, gain, gain * gain)

@@ -17,11 +17,15 @@ Situation = tuple[str, str, str, int, int]  # a slot, the suggestion, and two de
 Term = tuple[object, ...]
 # For each situation and option: a count, and the sum of its gains and of their squares.
 Observations = dict[tuple[Situation, str], list[float]]
+Habit = tuple[Slot, str]  # taking that option in place of the suggestion
+# For the fights with a habit and those without: the same sums, and that of the gains hoped for.
+Outcomes = dict[tuple[Habit, bool], list[float]]
 
 # For each sort of term, how many comparisons it takes to half believe in one.
 _CAUTION = {"option": 8, "advice": 8, "advised": 60, "hurt": 40, "enemy": 60, "both": 60}
-_DOUBT = 0.8  # standard errors
+_DOUBT = 1.0  # standard errors
 _HOPE = 2.5
+_TRUST = 0.15  # how far the true gain of a habit may be from the one that was hoped for
 _MEMORY = 0.75  # the weight of a generation's findings in the next
 _SWEEPS = 25
 _FAINT_HOPE = 0.15
@@ -58,6 +62,7 @@ class Merits:
 @dataclass
 class Tactics:
     slots: dict[Slot, Merits] = field(default_factory=dict)
+    dropped: frozenset[Habit] = frozenset()
 
     def best(self, situation: Situation, offered: Sequence[str]) -> str:
         suggested = situation[2]
@@ -69,7 +74,26 @@ class Tactics:
             if option != suggested and ("option", option) in merits.terms
         }
         best = max(sure, key=sure.__getitem__, default=suggested)
-        return best if sure and sure[best] > merits.of(situation, suggested) else suggested
+        is_better = sure and sure[best] > merits.of(situation, suggested)
+        return best if is_better and (situation[:2], best) not in self.dropped else suggested
+
+    def gain(self, situation: Situation, option: str) -> float:
+        merits = self.slots[situation[:2]]
+        return merits.of(situation, option) - merits.of(situation, situation[2])
+
+    def confirmed(self, outcomes: Outcomes) -> Tactics:
+        """Without the habits whose sides did worse in whole fights with them than without."""
+        dropped = set()
+        for habit in {habit for habit, _ in outcomes}:
+            kept, without = (outcomes.get((habit, on), [0.0] * 4) for on in (True, False))
+            if kept[0] and without[0]:
+                count, total, squares, hoped = map(sum, zip(kept, without, strict=True))
+                noise = (1 + squares - total * total / count) / count
+                variance = noise * (1 / kept[0] + 1 / without[0])
+                found = kept[1] / kept[0] - without[1] / without[0]
+                if found / variance + hoped / count / _TRUST**2 < 0:
+                    dropped.add(habit)
+        return Tactics(self.slots, frozenset(dropped))
 
     def promise(self, situation: Situation, option: str, best: str) -> float:
         """How much it is worth trying in place of the best, from 0 to 1."""
