@@ -1798,8 +1798,8 @@ def _tellings(name: str, old: Any, new: Any, fully: bool) -> Iterator[str]:
     elif fully and isinstance(new, bool):
         yield f'"{_spaced(name)}" {"holds" if new else "no longer holds"}'
     elif fully and _is_amount(old) and _is_amount(new):
-        verb = "rises" if new > old else "falls"
-        yield f"{_spaced(name)} {verb} by {_show(abs(new - old))}, to {_show(new)}"
+        way = "up" if new > old else "down"
+        yield f"{_spaced(name)} {way} by {_show(abs(new - old))}, to {_show(new)}"
     elif fully:
         yield f"{_spaced(name)} is now {_show(new)}"
 
@@ -2010,8 +2010,8 @@ class _Thrower:
     def _call_for(self, count: int, die: _Die) -> None:
         """Have `throw` give the faces of the next few dice, unless they are known."""
         if self._thrower and count and not (self._held or self._replay or self._by_hand):
-            dice = Dice(((count, _Die(die.faces)),))
-            given = self._thrower(dice)
+            dice = Dice(((count, _Die(die.faces, die.sign)),))
+            given = self._thrower(dice) if len(die.faces) > 1 else None
             faces: list[int | None] = [None] * count if given is None else [*given]
             if len(faces) != count:
                 raise RuleError(f"{dice} needs a face for each die, not {len(faces)}.")
@@ -3304,6 +3304,7 @@ class Character(_Record, name="Character"):
         "fudge_points": "fudge points", "bare_ranks": "bare ranks"
     }
     _tracks = ("fudge_points", "bare_ranks")
+    _unseen = ("weaknesses_overcome",)
 
     aspects: tuple[Aspect, ...]
     skills: tuple[Training, ...]

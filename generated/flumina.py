@@ -1780,8 +1780,8 @@ def _tellings(name: str, old: Any, new: Any, fully: bool) -> Iterator[str]:
     elif fully and isinstance(new, bool):
         yield f'"{_spaced(name)}" {"holds" if new else "no longer holds"}'
     elif fully and _is_amount(old) and _is_amount(new):
-        verb = "rises" if new > old else "falls"
-        yield f"{_spaced(name)} {verb} by {_show(abs(new - old))}, to {_show(new)}"
+        way = "up" if new > old else "down"
+        yield f"{_spaced(name)} {way} by {_show(abs(new - old))}, to {_show(new)}"
     elif fully:
         yield f"{_spaced(name)} is now {_show(new)}"
 
@@ -1992,8 +1992,8 @@ class _Thrower:
     def _call_for(self, count: int, die: _Die) -> None:
         """Have `throw` give the faces of the next few dice, unless they are known."""
         if self._thrower and count and not (self._held or self._replay or self._by_hand):
-            dice = Dice(((count, _Die(die.faces)),))
-            given = self._thrower(dice)
+            dice = Dice(((count, _Die(die.faces, die.sign)),))
+            given = self._thrower(dice) if len(die.faces) > 1 else None
             faces: list[int | None] = [None] * count if given is None else [*given]
             if len(faces) != count:
                 raise RuleError(f"{dice} needs a face for each die, not {len(faces)}.")
@@ -2947,7 +2947,7 @@ class Fighter(_Record, name="Fighter"):
     _tracks = (
         "ripples", "trivial_conditions", "minor_conditions", "major_conditions", "chi", "river"
     )
-    _unseen = ("team", "plan")
+    _unseen = ("side", "waves", "opening", "cover", "team", "plan")
 
     rank: int
     """Lower is better: your Lake is 8 dice, less your Rank."""
@@ -3599,6 +3599,8 @@ class Marvel(_Record, name="Marvel"):
     __slots__ = ("_written_needs_internal", "_written_penalty", "needs_internal", "penalty")
 
     entries: ClassVar[_Entries[Marvel]] = _Entries("Marvel")
+
+    _unseen = ("needs_internal", "penalty")
 
     needs_internal: bool
     penalty: int

@@ -1865,8 +1865,8 @@ def _tellings(name: str, old: Any, new: Any, fully: bool) -> Iterator[str]:
     elif fully and isinstance(new, bool):
         yield f'"{_spaced(name)}" {"holds" if new else "no longer holds"}'
     elif fully and _is_amount(old) and _is_amount(new):
-        verb = "rises" if new > old else "falls"
-        yield f"{_spaced(name)} {verb} by {_show(abs(new - old))}, to {_show(new)}"
+        way = "up" if new > old else "down"
+        yield f"{_spaced(name)} {way} by {_show(abs(new - old))}, to {_show(new)}"
     elif fully:
         yield f"{_spaced(name)} is now {_show(new)}"
 
@@ -2077,8 +2077,8 @@ class _Thrower:
     def _call_for(self, count: int, die: _Die) -> None:
         """Have `throw` give the faces of the next few dice, unless they are known."""
         if self._thrower and count and not (self._held or self._replay or self._by_hand):
-            dice = Dice(((count, _Die(die.faces)),))
-            given = self._thrower(dice)
+            dice = Dice(((count, _Die(die.faces, die.sign)),))
+            given = self._thrower(dice) if len(die.faces) > 1 else None
             faces: list[int | None] = [None] * count if given is None else [*given]
             if len(faces) != count:
                 raise RuleError(f"{dice} needs a face for each die, not {len(faces)}.")
@@ -3020,6 +3020,10 @@ class Style(_Record, name="Style"):
 
     entries: ClassVar[_Entries[Style]] = _Entries("Style")
 
+    _unseen = (
+        "first_techniques", "further_techniques", "can_improvise", "can_hurry", "needs_a_weapon"
+    )
+
     symbol: str
     attack_stats: tuple[Stat, ...]
     defense_stats: tuple[Stat, ...]
@@ -3335,6 +3339,9 @@ class Character(_Record, name="Character"):
     _shown: ClassVar[Mapping[str, str]] = {"hp": "HP", "fatigue": "fatigue", "rerolls": "rerolls"}
     _tracks = ("hp", "fatigue", "rerolls")
     _unseen = (
+        "picks",
+        "earned_advantages",
+        "advantages",
         "bought_toughness",
         "bought_armor",
         "bought_skill_points",
@@ -4008,7 +4015,27 @@ class Fighter(_Record, name="Fighter"):
     }
     _tracks = ("hp", "fatigue", "rerolls")
     _unseen = (
-        "armor_lost", "ratings", "in_encounter", "intent", "luck_needs", "improvisation", "build"
+        "level",
+        "toughness",
+        "armor_levels",
+        "picks",
+        "masteries",
+        "styles",
+        "techniques",
+        "only_known",
+        "side",
+        "initiative",
+        "defense",
+        "loses_turn",
+        "can_move",
+        "afflicted",
+        "armor_lost",
+        "ratings",
+        "in_encounter",
+        "intent",
+        "luck_needs",
+        "improvisation",
+        "build",
     )
 
     brawn: int
@@ -4575,6 +4602,8 @@ class Technique(_Record, name="Technique"):
     entries: ClassVar[_Entries[Technique]] = _Entries("Technique")
 
     _unseen = (
+        "improvised",
+        "printed",
         "accuracy",
         "effortless",
         "fatigue_cost",

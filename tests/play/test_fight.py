@@ -16,10 +16,11 @@ kind Hero {
   hp: int = 10 stops at 0
   place: int = 0
   dazed: bool = false
+  marker: int = 0
   private grudge: int = 0
   derived standing = hp > 0
 }
-layout Hero { tracks: hp, status: place, hp }
+layout Hero { tracks: hp, status: place, hp, hides: marker }
 kind Recruit { vigour: int }
 rule enlist(recruit: Recruit) -> Hero { return Hero(name: recruit.name, hp: recruit.vigour) }
 kind Clash {
@@ -180,7 +181,7 @@ def test_a_correction_in_mid_turn_waits_for_its_end(game):
     fight = fight.answer("2")
     assert fight.log[1:] == [
         "Ann deals 2.",
-        "The game master corrects the board: Imp's place rises by 3, to 3.",
+        "The game master corrects the board: Imp's place up by 3, to 3.",
     ]
 
 
@@ -207,10 +208,11 @@ def test_a_wrong_correction_says_why(game, words, cause):
     ("effect", "told"),
     [
         ("victim.hp -= 2", "Cruel: Imp loses 2 HP (8 left)."),
-        ("damage += 2", "Cruel: damage rises by 2, to 3."),
+        ("damage += 2", "Cruel: damage up by 2, to 3."),
         ("victim gains Bleeding 2", "Cruel: Imp gains Bleeding 2."),
         ("victim.dazed = true", 'Cruel: Imp is marked "dazed".'),
         ("victim.grudge += 1", "Cruel takes effect."),
+        ("victim.marker += 1", "Cruel takes effect."),
         ('damage += 2; say "Ouch."', "Ouch."),
     ],
 )

@@ -126,7 +126,7 @@ def test_a_damaged_save_is_refused_with_its_cause(play, tmp_path, damage, cause)
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        ((BRAWL,), "'Closing Time' or 'A Fair Fight'"),
+        ((BRAWL,), '"Closing Time" or "A Fair Fight"'),
         ((BRAWL, "Closing Tim"), "Did you mean `Closing Time`?"),
         ((BRAWL, *FIGHT, "--auto", "cats"), "party, foes or all"),
         ((BRAWL, *FIGHT, "--json"), "--auto all"),

@@ -58,7 +58,7 @@ def test_it_says_what_it_found():
     summary = Playtest(encounter(SPARRING, "One thinks"), seed=1).finish()
     (sentence,) = summary.tactics
     assert sentence.startswith("Hero prefers ")
-    assert "but Drink when badly hurt" in sentence
+    assert "Drink" in sentence and "Feint" not in sentence
     assert "good play, not perfect play" in " ".join(summary.lines())
 
 

@@ -161,6 +161,7 @@ class Kind(Declaration, Type):
     # By its layout, or by a guess if it is shown on the board without one:
     tracks: list[Field] = field(default_factory=list)  # what runs out or builds up in a fight
     status: list[Field] = field(default_factory=list)  # what the board shows
+    unseen: list[Field] = field(default_factory=list)  # of which the story never speaks
     standing: Field | None = None  # false for one who is out of the fight
 
     def most_of(self, track: Field) -> Field | None:

@@ -71,8 +71,8 @@ def _tellings(name: str, old: Any, new: Any, fully: bool) -> Iterator[str]:
     elif fully and isinstance(new, bool):
         yield f'"{_spaced(name)}" {"holds" if new else "no longer holds"}'
     elif fully and _is_amount(old) and _is_amount(new):
-        verb = "rises" if new > old else "falls"
-        yield f"{_spaced(name)} {verb} by {_show(abs(new - old))}, to {_show(new)}"
+        way = "up" if new > old else "down"
+        yield f"{_spaced(name)} {way} by {_show(abs(new - old))}, to {_show(new)}"
     elif fully:
         yield f"{_spaced(name)} is now {_show(new)}"
 

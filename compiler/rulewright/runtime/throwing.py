@@ -68,8 +68,8 @@ class _Thrower:
     def _call_for(self, count: int, die: _Die) -> None:
         """Have `throw` give the faces of the next few dice, unless they are known."""
         if self._thrower and count and not (self._held or self._replay or self._by_hand):
-            dice = Dice(((count, _Die(die.faces)),))
-            given = self._thrower(dice)
+            dice = Dice(((count, _Die(die.faces, die.sign)),))
+            given = self._thrower(dice) if len(die.faces) > 1 else None
             faces: list[int | None] = [None] * count if given is None else [*given]
             if len(faces) != count:
                 raise RuleError(f"{dice} needs a face for each die, not {len(faces)}.")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Mapping
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Any
 
 from lark import Lark, UnexpectedToken
@@ -22,7 +22,8 @@ _NO_BREAK_AFTER = {"{", ",", "=", "+=", "-=", "*=", "=>", "->", "+", "-", "*", "
 _NO_BREAK_AFTER |= {"<", "<=", ">", ">=", "and", "or", "in", "then", "else", "otherwise"}
 _NO_BREAK_BEFORE = {"{", "}", "+", "and", "or", "otherwise", "then", "else"}
 _BRACKETS = {"(", "[", "{", ")", "]", "}"}
-_AFTER_A_NAME = {":", "=", "+=", "-=", "*=", "."}
+_ASSIGNMENTS = {"=", "+=", "-=", "*="}
+_AFTER_A_NAME = _ASSIGNMENTS | {":", "."}
 _ADVICE = {"labelled", "suggest", "unasked"}
 # These follow a value, and so are keywords only where no name could stand.
 _AFTER_A_VALUE = _ADVICE | {"gains", "loses", "via"}
@@ -152,8 +153,10 @@ class Reader:
         if then in ("=>", ":") and following.type == "WORD":
             return False
         if following.value in _ADVICE and self._in_a_choice():
-            is_called = then in ("(", "[") and following.span.end == self._ahead(1).span.start
-            return not is_called and then not in _AFTER_A_NAME
+            # It is a name if it is called, or if the line assigns to it.
+            line = takewhile(lambda token: token.type != "NL", self.tokens[self.index :])
+            is_called = then == "(" and following.span.end == self._ahead(1).span.start
+            return not is_called and not any(token.value in _ASSIGNMENTS for token in line)
         return following.value in _NO_BREAK_BEFORE and (bool(self._open) or following.value != "}")
 
     def _in_a_choice(self) -> bool:

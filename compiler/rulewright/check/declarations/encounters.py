@@ -58,6 +58,8 @@ def _lay_out_board(world: World, kind: model.Kind, settings: dict[str, list[mode
     changing = [f for f in kind.stored if f.assigned and not f.private and model.is_int(f.type)]
     kind.tracks = settings.get("tracks") or (changing if kind in world.on_board else [])
     kind.status = settings.get("status") or kind.tracks
+    internal = [f for f in kind.stored if f.private or f in settings.get("hides", ())]
+    kind.unseen = [field for field in internal if field not in (*kind.status, *kind.tracks)]
     standing = next(iter(settings.get("standing", ())), None) or kind.fields.get("standing")
     kind.standing = standing if standing and standing.type is model.BOOL else None
 

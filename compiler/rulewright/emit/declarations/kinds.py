@@ -92,8 +92,7 @@ class KindWriter:
             words = self._context.speller.words
             pairs = (f"{literal(self._names.of(f))}: {literal(words(f.name))}" for f in shown)
             lines.append(f"_shown: ClassVar[Mapping[str, str]] = {{{', '.join(pairs)}}}")
-        unseen = [field for field in self._stored if field.private and field not in shown]
-        for name, fields in (("_tracks", kind.tracks), ("_unseen", unseen)):
+        for name, fields in (("_tracks", kind.tracks), ("_unseen", kind.unseen)):
             if fields:
                 lines.append(f"{name} = {tuple_of(literal(self._names.of(f)) for f in fields)}")
         return lines

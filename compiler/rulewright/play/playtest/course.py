@@ -1,4 +1,4 @@
-"""The course of a playtest: a look, generations of learning, a confirmation, and the measurement."""
+"""The course of a playtest: a look, generations of learning, confirmation and measurement."""
 
 from __future__ import annotations
 
@@ -23,11 +23,14 @@ _SEEDS_APART = 1_000_003
 _MARGIN = 0.025
 _FIRST_TRIALS, _MORE_TRIALS, _USUAL_TRIALS = 400, 200, 1600
 
-# Unless a number is given, practice is for so many choices, within bounds on the fights.
-_CHOICES = 80_000
-_FEWEST_FIGHTS, _MOST_FIGHTS = 1200, 4000
+# Unless a number is given, practice is for so many steps of the rules, within bounds on the fights.
+_STEPS = 30_000_000
+_FEWEST_FIGHTS, _MOST_FIGHTS = 1200, 4800
 _LOOK = 75  # fights, which just follow the suggestions
-_GENERATIONS, _CONFIRMING = 8, 3  # equal parts of the practice, and how many of them confirm
+# Practice is cut into equal parts, of which the last few confirm. Each side has to answer what
+# the other has learnt, so more parts are worth more than larger ones.
+_FEWEST_PARTS, _MOST_PARTS, _CONFIRMING = 8, 16, 3
+_USUAL_PART = 250  # fights
 _ROUT, _ROUTS_ENOUGH = 0.02, 3  # practice ends after so many generations in which losers win so few
 # The harm done counts a little, and more where a side wins too seldom to learn from its wins.
 _HARM, _HARM_IN_A_ROUT, _FEW_UPSETS = 0.08, 0.3, 0.08
@@ -53,11 +56,13 @@ class Playtest:
         self.encounter, self.seed, self.played = encounter, seed, 0
         self._trials, self._practice = trials, practice
         self._roster = roster = Roster(encounter)
-        look = _LOOK if practice is None else min(_LOOK, practice // (_GENERATIONS + 1))
+        look = _LOOK if practice is None else min(_LOOK, practice // (_FEWEST_PARTS + 1))
         self.learning = bool(look and encounter.has_choices)
         self._left = look if self.learning else trials or _FIRST_TRIALS  # in this stage
-        self._generations, self._routs, self._practised = _GENERATIONS * self.learning, 0, 0
-        self._generation = (_FEWEST_FIGHTS if practice is None else practice - look) // _GENERATIONS
+        self._routs = self._practised = 0
+        self._generations, self._generation = _parts(
+            practice - look if practice else _FEWEST_FIGHTS
+        )
         spans = {member.role: -member.health for member in roster.members.values()}
         self._plan = Plan(Tactics(), {}, spans, None, self.learning, margin=_HARM)
         self._evidence, self._findings = Evidence(), Findings()
@@ -137,7 +142,7 @@ class Playtest:
                 role: _span(*ends, spans[role]) for role, ends in tally.changes.items()
             }
             if self._practice is None:
-                self._generation = _practice(tally, self._trials or 0) // _GENERATIONS
+                self._generations, self._generation = _parts(_practice(tally, self._trials or 0))
         else:
             tactics = self._findings.learn(tally.observations)
             self._routs = self._routs + 1 if upsets <= _ROUT else 0
@@ -153,8 +158,14 @@ class Playtest:
 
 def _practice(look: Tally, trials: int) -> int:
     """One who asks for many trials gets as much practice."""
-    fights = _CHOICES * look.fights // max(1, look.decided.total())
-    return max(min(max(fights, _FEWEST_FIGHTS), _MOST_FIGHTS), min(trials, 3 * _MOST_FIGHTS))
+    fights = _STEPS * look.fights // max(1, look.steps)
+    return max(min(max(fights, _FEWEST_FIGHTS), _MOST_FIGHTS), min(trials, 2 * _MOST_FIGHTS))
+
+
+def _parts(fights: int) -> tuple[int, int]:
+    """How many, and the fights in each."""
+    parts = min(max(fights // _USUAL_PART, _FEWEST_PARTS), _MOST_PARTS)
+    return parts, fights // parts
 
 
 def _span(fall: float, rise: float, guess: float) -> float:

@@ -16,7 +16,7 @@ from rulewright.runtime.encounters import _Referee, _Stalemate
 
 _T = TypeVar("_T")
 
-DEGREES = 3  # of harm
+DEGREES = 6  # of harm
 _FIRST_CURIOSITY = 0.1  # about a choice that has not been met before
 # Some options pay only if they are kept to, as a target does. So this share of tries lasts.
 _PERSISTENCE = 0.5
@@ -77,6 +77,7 @@ class Players(_Referee):
         is_sure = memory.plan.curiosity is None and not memory.plan.confirms
         self._whim = None if is_sure else Random(f"whim {seed}")
         self._fancies: dict[Slot, tuple[str, int]] = {}  # each with its last round
+        self.thought = 0  # the steps spent on suggestions
         self._choices = 0
         self._enemies: tuple[object, dict[str, int]] = None, {}
 
@@ -100,6 +101,7 @@ class Players(_Referee):
     ) -> _T:
         labels, suggestion, unasked = self.advised(options, default, advice)
         self._choices += 1
+        self.thought += self.dry._steps if advice else 0
         if (side := self.side_of(by)) is None:  # it is the game master's, who favours nobody
             return suggestion
         who = by.name if isinstance(by, _Record) else _show(by)

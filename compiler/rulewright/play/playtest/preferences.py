@@ -36,7 +36,7 @@ def preferences(roster: Roster, tally: Tally, spell: dict[str, str]) -> list[str
         usage.suggested[suggested] += count
         usage.taken[taken] += count
         usage.unasked += count * unasked
-        (usage.when_hurt if hurt == DEGREES - 1 else usage.when_well)[taken] += count
+        (usage.when_hurt if hurt >= DEGREES // 2 else usage.when_well)[taken] += count
     sentences = []
     for role, name in roster.roles.items():
         met = {

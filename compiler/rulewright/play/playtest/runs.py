@@ -14,7 +14,7 @@ from rulewright.play.playtest.roster import Roster
 from rulewright.play.playtest.tactics import Observations, Outcomes, Situation
 from rulewright.runtime import RuleError, Table
 
-_FORESIGHT = 0.8  # how much of a later round's news counts for a choice, for each round between
+_FORESIGHT = 0.9  # how much of a later round's news counts for a choice, for each round between
 # A side plays to win, so a draw is no better than a loss. And lest a doomed one run away for ever,
 # each round has a cost, and so has a draw in which both are still standing.
 _DAWDLING, _STALLING = 0.003, 0.5
@@ -41,6 +41,7 @@ class Decided(NamedTuple):
 class Tally:
     """Of the fights that came to an end, but for `failed` and `failures`."""
 
+    steps: int = 0
     wins: Counter[str | None] = field(default_factory=Counter)
     rounds: Counter[int] = field(default_factory=Counter)
     falls: Counter[str] = field(default_factory=Counter)
@@ -58,6 +59,7 @@ class Tally:
         return self.wins.total()
 
     def add(self, other: Tally) -> None:
+        self.steps += other.steps
         for name, counter in vars(self).items():
             if isinstance(counter, Counter):
                 counter.update(getattr(other, name))
@@ -91,9 +93,9 @@ def play_run(encounter: Encounter, roster: Roster, plan: Plan, seeds: range) -> 
     tally, memory = Tally(), Memory(roster, plan)
     decided: Counter[tuple[object, ...]] = Counter()
     for seed in seeds:
-        players = Players(memory, seed)
+        players, table = Players(memory, seed), Table(seed=seed)
         try:
-            winner = encounter.run(Table(seed=seed), players)
+            winner = encounter.run(table, players)
         except RuleError as error:
             span = encounter.failure(error).span
             place = span.source.path, *span.position
@@ -101,6 +103,7 @@ def play_run(encounter: Encounter, roster: Roster, plan: Plan, seeds: range) -> 
             tally.fail(place, Failure(str(error), seed, players.departures))
             continue
         _count(tally, roster, players, winner)
+        tally.steps += table._steps + players.thought
         decided.update([decision[:4] for decision in players.decisions])
         if plan.learns:
             _learn(tally, roster, plan, players, winner)

@@ -22,8 +22,17 @@ Habit = tuple[Slot, str]  # taking that option in place of the suggestion
 Outcomes = dict[tuple[Habit, bool], list[float]]
 
 # For each sort of term, how many comparisons it takes to half believe in one.
-_CAUTION = {"option": 8, "advice": 8, "advised": 60, "hurt": 40, "enemy": 60, "both": 60}
+_CAUTION = {
+    "option": 8,
+    "advice": 8,
+    "advised": 60,
+    "hurt": 40,
+    "enemy": 60,
+    "both": 60,
+    "finely": 60,
+}
 _DOUBT = 1.0  # standard errors
+_LAST_DOUBT = 0.5
 _HOPE = 2.5
 _TRUST = 0.15  # how far the true gain of a habit may be from the one that was hoped for
 _MEMORY = 0.75  # the weight of a generation's findings in the next
@@ -36,9 +45,11 @@ def _terms(situation: Situation, option: str) -> list[Term]:
     return [
         ("option", option),
         ("advised", option, suggested),
-        ("hurt", option, hurt),
-        ("enemy", option, enemy),
-        ("both", option, hurt, enemy),
+        ("hurt", option, hurt // 2),
+        ("enemy", option, enemy // 2),
+        ("both", option, hurt // 2, enemy // 2),
+        ("finely", option, hurt, None),
+        ("finely", option, None, enemy),
         *[("advice",)] * (option == suggested),
     ]
 
@@ -62,7 +73,7 @@ class Merits:
 @dataclass
 class Tactics:
     slots: dict[Slot, Merits] = field(default_factory=dict)
-    dropped: frozenset[Habit] = frozenset()
+    habits: frozenset[Habit] | None = None  # once they are confirmed, the only ones
 
     def best(self, situation: Situation, offered: Sequence[str]) -> str:
         suggested = situation[2]
@@ -72,18 +83,18 @@ class Tactics:
             option: merits.of(situation, option) - _DOUBT * merits.error(situation, option)
             for option in offered
             if option != suggested and ("option", option) in merits.terms
+            if self.habits is None or (situation[:2], option) in self.habits
         }
         best = max(sure, key=sure.__getitem__, default=suggested)
-        is_better = sure and sure[best] > merits.of(situation, suggested)
-        return best if is_better and (situation[:2], best) not in self.dropped else suggested
+        return best if sure and sure[best] > merits.of(situation, suggested) else suggested
 
     def gain(self, situation: Situation, option: str) -> float:
         merits = self.slots[situation[:2]]
         return merits.of(situation, option) - merits.of(situation, situation[2])
 
     def confirmed(self, outcomes: Outcomes) -> Tactics:
-        """Without the habits whose sides did worse in whole fights with them than without."""
-        dropped = set()
+        """With only the habits whose sides did better in whole fights with them than without."""
+        habits = set()
         for habit in {habit for habit, _ in outcomes}:
             kept, without = (outcomes.get((habit, on), [0.0] * 4) for on in (True, False))
             if kept[0] and without[0]:
@@ -91,9 +102,11 @@ class Tactics:
                 noise = (1 + squares - total * total / count) / count
                 variance = noise * (1 / kept[0] + 1 / without[0])
                 found = kept[1] / kept[0] - without[1] / without[0]
-                if found / variance + hoped / count / _TRUST**2 < 0:
-                    dropped.add(habit)
-        return Tactics(self.slots, frozenset(dropped))
+                precision = 1 / variance + _TRUST**-2
+                gain = (found / variance + hoped / count / _TRUST**2) / precision
+                if gain > _LAST_DOUBT / sqrt(precision):
+                    habits.add(habit)
+        return Tactics(self.slots, frozenset(habits))
 
     def promise(self, situation: Situation, option: str, best: str) -> float:
         """How much it is worth trying in place of the best, from 0 to 1."""
