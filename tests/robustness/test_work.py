@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 
+from rulewright.load import judging
 from rulewright.runtime import work
 from support import cli, compiled, diagnostics, module
 
@@ -55,7 +56,8 @@ HEAVY = {
 
 @pytest.fixture
 def low_limit(monkeypatch):
-    monkeypatch.setattr(work, "_MOST_WORK", LIMIT)
+    for user in (work, judging):
+        monkeypatch.setattr(user, "_MOST_WORK", LIMIT)
 
 
 def evaluated(rules, expression="f()"):

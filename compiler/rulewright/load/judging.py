@@ -12,9 +12,11 @@ from rulewright.load.examples import run_example
 from rulewright.load.figures import misstatements
 from rulewright.load.program import Program
 from rulewright.load.remedies import hinted_fix, own_hint, with_line
-from rulewright.runtime import RuleError, _Record, _Unfinished, work
+from rulewright.runtime import RuleError, _Record, _Unfinished
+from rulewright.runtime.limits import _MOST_WORK
 from rulewright.runtime.modifiers import _Modifier
 from rulewright.runtime.records import _Breach
+from rulewright.runtime.work import _work_done
 
 _T = TypeVar("_T")
 
@@ -24,11 +26,11 @@ class _Patience:
 
     def __init__(self, report: Report) -> None:
         self._report = report
-        self._until = work._work_done() + work._MOST_WORK
+        self._until = _work_done() + _MOST_WORK
 
     def over(self, things: Iterable[_T], failed: Callable[[], bool] = bool) -> Iterator[_T]:
         for thing in things:
-            if work._work_done() > self._until and (self._report.error_count or failed()):
+            if _work_done() > self._until and (self._report.error_count or failed()):
                 return
             yield thing
 
