@@ -4,7 +4,17 @@ import subprocess
 import sys
 from pathlib import Path
 
-NAMES = ("attack", "fights", "odds", "balance", "compiler", "sheets", "editor", "exported_page")
+NAMES = (
+    "attack",
+    "fights",
+    "playtest",
+    "odds",
+    "balance",
+    "compiler",
+    "sheets",
+    "editor",
+    "exported_page",
+)
 
 
 def main() -> int:

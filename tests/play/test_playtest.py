@@ -46,19 +46,23 @@ def encounter(src, name):
     return Encounter.named(compile_on_disk(src).program, name)
 
 
+@cache
+def sparred(name):
+    return Playtest(encounter(SPARRING, name), seed=1, trials=3000).finish()
+
+
 @pytest.mark.parametrize(
     ("name", "blue"), [("One thinks", (15, 0, ("Haymaker",))), ("Both think", (12, 2, ALL))]
 )
 def test_it_comes_near_the_best_play(name, blue):
-    summary = Playtest(encounter(SPARRING, name), seed=1, trials=3000).finish()
-    assert summary.wins("red") == pytest.approx(best_chance((12, 1, ALL), blue), abs=0.05)
+    assert sparred(name).wins("red") == pytest.approx(best_chance((12, 1, ALL), blue), abs=0.05)
 
 
 def test_it_says_what_it_found():
-    summary = Playtest(encounter(SPARRING, "One thinks"), seed=1).finish()
+    summary = sparred("One thinks")
     (sentence,) = summary.tactics
     assert sentence.startswith("Hero prefers ")
-    assert "Drink" in sentence and "Feint" not in sentence
+    assert "Drink when hurt" in sentence and "Feint" not in sentence
     assert "good play, not perfect play" in " ".join(summary.lines())
 
 
@@ -68,9 +72,8 @@ def test_the_order_of_options_does_not_matter():
         bout Test {{ red: Boxer(flasks: 1, moves: [{moves}]), blue: Brute }}"""
         return Playtest(Encounter.named(compiled(text).program, "Test"), 2).finish().wins("red")
 
-    assert wins("Drink, Feint, Jab, Haymaker") == pytest.approx(
-        wins("Haymaker, Jab, Feint, Drink"), abs=0.05
-    )
+    usual = sparred("One thinks").wins("red")
+    assert wins("Drink, Haymaker, Jab, Feint") == pytest.approx(usual, abs=0.05)
 
 
 def test_a_mirror_match_is_even():

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from rulewright.describe.english import series
 from rulewright.play.playtest.menus import ALLY, ENEMY, LEAST, MOST, SELF, ZERO
 from rulewright.play.playtest.players import DEGREES
 from rulewright.play.playtest.roster import Roster
@@ -22,7 +21,6 @@ class _Usage:
     suggested: Counter[str] = field(default_factory=Counter)
     taken: Counter[str] = field(default_factory=Counter)
     when_hurt: Counter[str] = field(default_factory=Counter)
-    when_well: Counter[str] = field(default_factory=Counter)
     unasked: int = 0
 
 
@@ -36,7 +34,7 @@ def preferences(roster: Roster, tally: Tally, spell: dict[str, str]) -> list[str
         usage.suggested[suggested] += count
         usage.taken[taken] += count
         usage.unasked += count * unasked
-        (usage.when_hurt if hurt >= DEGREES // 2 else usage.when_well)[taken] += count
+        usage.when_hurt[taken] += count * (hurt >= DEGREES // 2)
     sentences = []
     for role, name in roster.roles.items():
         met = {
@@ -61,8 +59,6 @@ def _phrase(roster: Roster, choice: str, usage: _Usage) -> str | None:
         spent, advised = times - usage.taken[ZERO], times - usage.suggested[ZERO]
         amount = "the most" if usage.taken[MOST] > spent * 0.8 else "more than 0"
         return _how_often(f'takes {amount} for "{choice}"', spent, advised, times)
-    ranked = (usage.when_well or usage.taken).most_common()
-    first, *others = [key for key, count in ranked if count >= 2 * _RARE * ranked[0][1]][:2]
     if usage.unasked == times:
         # Of an interruption, only what breaks the usual silence is of interest.
         quiet = usage.suggested.most_common(1)[0][0]
@@ -71,10 +67,16 @@ def _phrase(roster: Roster, choice: str, usage: _Usage) -> str | None:
         return _how_often(deed, times - usage.taken[quiet], 0, times)
     if len(usage.offered) == 1:
         return None
-    words = series([_option(roster, key) for key in (first, *others)], "and then")
-    for key, count in usage.when_hurt.most_common(1):
-        if key != first and count >= max(_RARE * times, usage.when_hurt.total() / 2):
-            words = f"{_option(roster, first)}, but {_option(roster, key)} when badly hurt"
+    (first, _), *rest = usage.taken.most_common(3)
+    others = [key for key, count in rest if count >= _RARE * times]
+    words = _option(roster, first)
+    for key in others:
+        is_for_wounds = usage.when_hurt[key] > 0.8 * usage.taken[key]
+        words += (
+            f", {_option(roster, key)} when hurt"
+            if is_for_wounds
+            else f", then {_option(roster, key)}"
+        )
     return f"prefers {words} ({choice})"
 
 
