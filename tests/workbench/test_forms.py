@@ -240,3 +240,14 @@ def test_clicking_about_any_form_leaves_text_that_parses_and_keeps_its_comments(
             texts.add(body(of))
         assert texts - {body(after(blank, added))} and body(of).startswith("# mine\n")
         assert ask("format", project=of, path=MAIN)["text"] == of["files"][MAIN]
+
+
+def test_a_change_to_one_of_a_group_keeps_the_others():
+    text = (
+        "enum Enemy { Orc, Troll }\n"
+        "modifier Bane(enemy: Enemy, level: 1..3 = 1) on Weapon { accuracy += level }\n"
+        "weapon Axe { with Bane (Orc, Troll) }"
+    )
+    changed = edited(project(text), AXE, ["with", "Bane", 1, "level"], "3")
+    assert "with Bane(Orc, 1), Bane(Troll, 3) }" in body(changed)
+    assert "with Bane(Troll, 1) }" in body(edited(project(text), AXE, ["with", "Bane", 0], None))

@@ -11,6 +11,7 @@ from rulewright.check.declarations import dependencies, encounters
 from rulewright.check.declarations.bodies import check_all, check_prose
 from rulewright.check.declarations.budgets import check_budgets
 from rulewright.check.declarations.entries import check_entry, check_errata
+from rulewright.check.declarations.gated_events import warn_of_gated_handlers
 from rulewright.check.declarations.included_keys import report_unwanted_keys
 from rulewright.check.declarations.signatures import declare_all, header_of
 from rulewright.check.declarations.validation import validate_entries
@@ -90,6 +91,7 @@ def check(linked: Linked, report: Report) -> Checked:
     sound &= dependencies.check_purity(world)
     sound &= dependencies.check_assignments(world)
     dependencies.warn_of_idle_handlers(world, ruleset)
+    warn_of_gated_handlers(world, ruleset)
     needed = model.Kind | model.Enum | model.Const | model.Event
     whole = not any(each.broken for each in ruleset.declarations if isinstance(each, needed))
     return Checked(ruleset, sound and whole, world)

@@ -65,6 +65,7 @@ class Code(StrEnum):
     DICE_TRAP = "dice-trap"
     FROM_THE_END = "from-the-end"
     HIDES_ADDED = "hides-added"
+    SPLIT_BRACES = "split-braces"
 
 
 WARNINGS = frozenset(
@@ -84,5 +85,6 @@ WARNINGS = frozenset(
         Code.DICE_TRAP,
         Code.FROM_THE_END,
         Code.HIDES_ADDED,
+        Code.SPLIT_BRACES,
     }
 )

@@ -11,6 +11,7 @@ from rulewright.runtime.labels import _label_key
 from rulewright.syntax import tree
 from rulewright.syntax.decoding import decode, encoding_warnings
 from rulewright.syntax.parser import parse_rules
+from rulewright.syntax.split_braces import split_braces
 
 _YAML = (".yaml", ".yml")
 _SPREADSHEETS = (".csv", ".tsv", ".xlsx")
@@ -38,6 +39,7 @@ def parse_file(path: str, data: bytes) -> tree.File:
         file = ruleset_file(_document(source, suffix, warnings))
     else:
         file = parse_rules(source)
+        file.diagnostics += split_braces(source)
     file.diagnostics += warnings
     return file
 

@@ -16,7 +16,7 @@ _ESCAPE = re.compile(r'\\(["\\{}])')
 _HOLE = r'\{(?P<hole>[^\S\n]*+(?:"[^"\n]*+"|[^{}\n])++)\}'
 _TEXT_PART = re.compile(rf'\\(?P<escaped>["\\{{}}])|{_HOLE}')
 # Other backslashes in prose belong to Markdown, and so does a code span.
-_PROSE_PART = re.compile(rf"\\(?P<escaped>[{{}}])|(?P<code>`[^`\n]*`)|{_HOLE}")
+PROSE_PART = re.compile(rf"\\(?P<escaped>[{{}}])|(?P<code>`[^`\n]*`)|{_HOLE}")
 _PROSE_LINE = re.compile(r"##[^\S\n]?([^\n]*)")
 
 
@@ -34,7 +34,7 @@ def prose_text(span: Span, parse_hole: HoleParser) -> tree.Text:
     parts: list[str | tree.Expr] = []
     for line in _PROSE_LINE.finditer(span.source.text, span.start, span.end):
         words = Span(span.source, line.start(1), line.start(1) + len(line[1].rstrip()))
-        parts += [*_parts(words, _PROSE_PART, parse_hole), "\n"]
+        parts += [*_parts(words, PROSE_PART, parse_hole), "\n"]
     return tree.Text(span, _joined(parts[:-1]))
 
 

@@ -29,7 +29,13 @@ def refuse_filled(scope: Scope, field: model.Field, argument: tree.Argument) -> 
         if not (wanted and _fills(scope, modifier, field)):
             continue
         if any(candidates(scope, item["label"], wanted) for item in items):
-            uses = ", ".join(_use(modifier, item["label"], item["level"]) for item in items)
+            # What names no such label may be another modifier, or gets a hint of its own.
+            uses = ", ".join(
+                _use(modifier, item["label"], item["level"])
+                if candidates(scope, item["label"], wanted)
+                else item[0]
+                for item in items
+            )
             _refuse(
                 scope, argument, f"`{field.name}` comes from the modifier {modifier.name}.", uses
             )

@@ -10,6 +10,8 @@ from rulewright.runtime.labels import _label_key
 from rulewright.syntax import tree
 from rulewright.syntax.tokens import RESERVED
 
+_PROSE_KEYS = ("description", "notes", "effect", "flavor", "summary")
+
 
 def without_unwanted_keys(world: World, kind: model.Kind, node: tree.Entry) -> list[tree.Argument]:
     """A key that may be a slip for a field's name is left, to get a message of its own."""
@@ -40,12 +42,11 @@ def report_unwanted_keys(world: World) -> None:
         if (count := max(len({key.span for key in places}) for places in unwanted.values())) > 1:
             message += f" The same goes for {count:,} entries."
         fields = listing((field.name for field in kind.stored if not field.private), "and")
-        about = next((key.text for key in keys if nearest(key.text, ["description"])), None)
+        about = next((key.text for key in keys if nearest(key.text, _PROSE_KEYS)), None)
         block = f"{{ about: {_key(about)} }}" if about else "{}"
         hint = f"It has {fields}. " * bool(fields)
-        hint += (
-            f"To pass over other keys, give the `include` a block: `{include.span.text} {block}`."
-        )
+        aim = f"print `{about}` as the description, and " * bool(about) + "pass over other keys"
+        hint += f"To {aim}, give the `include` a block: `{include.span.text} {block}`."
         end = include.span._replace(start=include.span.end)
         fix = Fix("Pass over other keys", (Edit(end, f" {block}"),))
         world.error(Code.UNKNOWN_FIELD, keys[0].span, message, hint, fix=fix)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import partial
 
@@ -61,17 +62,24 @@ def _event_for(scope: Scope, modifier: model.Modifier, node: tree.Handler) -> st
     """A hint from what the handler changes, where the events that are spelt alike would not do."""
     declared = {each.name.text for each in nodes(node) if isinstance(each, tree.Let)}
     changed = set(changed_names(node.body)) - declared
-    fitting = [
-        event
-        for event in scope.world.events.values()
-        if scope.sees(event) and modifier.kind in event.owners
-        if changed <= {each.name for each in event.parameters if each.mutable}
-    ]
-    if not changed or not fitting or similar(node.event.text, (each.name for each in fitting)):
+    events = [e for e in scope.world.events.values() if scope.sees(e) and modifier.kind in e.owners]
+    variables = {e: [each.name for each in e.parameters if each.mutable] for e in events}
+    fitting = [event for event in events if changed <= set(variables[event])]
+    if not changed or similar(node.event.text, (each.name for each in fitting)):
         return None
-    # Those whose description has the word come first.
-    prose = {each: scope.world.items[each].node.prose for each in fitting}
-    fitting.sort(key=lambda e: not ((text := prose[e]) and node.event.text in text.span.text))
+    word = re.compile(rf"\b{re.escape(node.event.text)}\b")
+    prose = {each: scope.world.items[each].node.prose for each in events}
+    told = [
+        e for e in events if variables[e] and (text := prose[e]) and word.search(text.span.text)
+    ]
+    if told and not set(told) & set(fitting):
+        return (
+            f"Handle {quoted(each.name for each in told)}. In `{told[0].name}` you can change "
+            f"{quoted(variables[told[0]], 'and')}."
+        )
+    if not fitting:
+        return None
+    fitting.sort(key=lambda event: event not in told)
     hint = f"To change {quoted(sorted(changed), 'and')}, handle {quoted(e.name for e in fitting)}."
     for each in nodes(node):
         match each:

@@ -11,7 +11,7 @@ from rulewright.diagnostics import Code, Note, listing, nearest
 from rulewright.link import Item, Unit
 from rulewright.runtime.labels import _label_key
 from rulewright.syntax import tree
-from rulewright.syntax.errors.recovery import DECLARATION_WORDS
+from rulewright.syntax.errors.recovery import DECLARATION_WORDS, TRAIT_WORDS, trait_advice
 
 _BUILT_IN_FIELDS = {
     "name": model.TEXT,
@@ -180,6 +180,8 @@ def _unknown_kind(scope: Scope, node: tree.Entry) -> None:
     advice = None
     if not world.kinds and not scope.unit.bases:
         advice = "Declare it with `kind`, or name a game that has it: `ruleset … extends game`."
+    elif word.text.lower() in TRAIT_WORDS:
+        advice = trait_advice(node.name.span.text)
     if nearest(word.text, DECLARATION_WORDS):
         known += sorted(DECLARATION_WORDS)
     message = f"There is no kind `{word.text}`."
@@ -193,7 +195,9 @@ def _declare_modifier(scope: Scope, item: Item, node: tree.Modifier) -> model.Mo
     world = scope.world
     assert isinstance(item.first, tree.Modifier)
     if item.first.kind is None:
-        kinds = (k.name for alike in world.kinds.values() for k in alike if not k.private)
+        public = [kind for alike in world.kinds.values() for kind in alike if not kind.private]
+        alike = [k for k in public if any(m.keyword == node.keyword for m in k.modifiers)]
+        kinds = (each.name for each in alike or public)
         hint = f"Put `on` and the kind before its `{{`: {listing(kinds) or 'there is none yet'}."
         message = f"Say which kind this {node.keyword} goes on."
         world.error(Code.SYNTAX, node.name.span, message, hint)

@@ -45,7 +45,21 @@ def check_name(scope: Scope, node: tree.Name, hint: Type | None) -> Expr:
     if wanted:
         world.surroundings[span] = scope.inner(), wanted
         return labels.resolve_value(scope, node, wanted)
+    if hint is BOOL and (test := _test_for(scope, node)):
+        message = f"`{node.text}` is no test by itself."
+        return world.error(Code.TYPE, span, message, f"Write `{test}`.", fix=test)
     return labels.any_label(scope, node) or unknown_name(scope, node, hint)
+
+
+def _test_for(scope: Scope, node: tree.Name) -> str | None:
+    """`use == Attack` for `Attack`, if just one field can hold that label."""
+    fields = [
+        field
+        for field in (scope.kind.stored if scope.kind else ())
+        if not field.private and (type_ := labels.label_type(field.type))
+        if labels.candidates(scope, node.text, type_)
+    ]
+    return f"{fields[0].name} == {node.text}" if len(fields) == 1 else None
 
 
 def check_get(scope: Scope, node: tree.Get, hint: Type | None) -> Expr:

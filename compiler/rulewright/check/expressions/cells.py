@@ -8,6 +8,7 @@ from fractions import Fraction
 from rulewright import model
 from rulewright.check.expressions import numerals
 from rulewright.check.expressions.calls import check_build
+from rulewright.check.expressions.listed_items import check_items
 from rulewright.check.scoping import labels
 from rulewright.check.scoping.conversion import describe, is_scale
 from rulewright.check.scoping.scope import Scope
@@ -41,7 +42,7 @@ def read_cell(scope: Scope, cell: tree.Cell, wanted: model.Type | None) -> model
         return scope.world.error(Code.LIMIT, cell.span, message)
     if isinstance(type_, model.ListType):
         items = [] if says_nothing else _items(scope, cell, type_.item)
-        return model.ListOf(cell.span, type_, [scope.check(item, type_.item) for item in items])
+        return model.ListOf(cell.span, type_, check_items(scope, [*items], type_.item))
     if isinstance(type_, labels.LabelType):
         return _beyond_labels(scope, bare, type_)
     if model.is_int(type_) or type_ is model.NUMBER:

@@ -11,6 +11,7 @@ from rulewright.check.expressions.advice import check_advice
 from rulewright.check.expressions.cells import read_cell
 from rulewright.check.expressions.dice import check_dice
 from rulewright.check.expressions.dice_traps import warn_of_index_from_end
+from rulewright.check.expressions.listed_items import check_items
 from rulewright.check.scoping import labels
 from rulewright.check.scoping.conversion import LIST_HINT, common, describe, is_scale
 from rulewright.check.scoping.optionals import present_if
@@ -69,15 +70,26 @@ def infer(scope: Scope, node: tree.Expr, hint: Type | None) -> Expr:
 
 
 def _phrase(scope: Scope, node: tree.Phrase, hint: Type | None) -> Expr:
-    if wanted := labels.label_type(hint):
-        return labels.resolve_value(scope, node, wanted)
     if hint is None or hint is UNKNOWN:
         return scope.world.invalid(node.span)
+    wanted = labels.label_type(hint)
+    takes_several = model.required(hint) is TEXT or isinstance(model.required(hint), model.ListType)
+    is_label = wanted and labels.candidates(scope, node.text, wanted)
+    if "," in node.text and not (takes_several or is_label):
+        message = f"I expected {describe(hint)} here, but these are several things."
+        help_ = (
+            "Give one value. Another field needs its name and a colon, and modifiers follow `with`."
+        )
+        return scope.world.error(Code.TYPE, node.span, message, help_)
+    if wanted:
+        return labels.resolve_value(scope, node, wanted)
     message = f"I expected {describe(hint)} here, but these are bare words."
     is_text = model.required(hint) is TEXT
     advice, fix = ("A text goes in quotes.", f'"{node.text}"') if is_text else (None, None)
     if isinstance(model.required(hint), model.ListType):
         advice, fix = LIST_HINT, f"[{node.text}]"
+        if "," in node.text:
+            advice = f"A list goes in square brackets: `{fix}`."
     return scope.world.error(Code.TYPE, node.span, message, advice, fix=fix)
 
 
@@ -130,7 +142,7 @@ def _list(scope: Scope, node: tree.ListOf, hint: Type | None) -> Expr:
     nodes = [(scope, item) for item in node.items]
     wanted = _item_hint(hint)
     if scope.in_entry and wanted and node.items:
-        items = [scope.check(item, wanted) for item in node.items]
+        items = check_items(scope, node.items, wanted)
         return model.ListOf(node.span, model.ListType(wanted), items)
     items, type_ = _alike(scope, nodes, wanted, "The items of a list")
     if type_ is NOTHING and items:

@@ -8,6 +8,8 @@ from itertools import product
 
 from rulewright import model
 from rulewright.check.expressions.arguments import check_arguments
+from rulewright.check.expressions.grouped_uses import ungrouped
+from rulewright.check.expressions.missing_labels import refuse_missing_label
 from rulewright.check.expressions.numerals import readings
 from rulewright.check.scoping.form_reading import as_arguments, read_form
 from rulewright.check.scoping.labels import candidates, label_type
@@ -136,7 +138,7 @@ def _written(
 
 
 def _joined(scope: Scope, nodes: Sequence[tree.Use], kind: model.Kind) -> list[tree.Use]:
-    """With those that make up a form with commas in it as one."""
+    """With those that make up a form with commas in it as one, and those in a group apart."""
     joined = list(nodes)
     for modifier in kind.modifiers if len(nodes) > 1 else ():
         for form in modifier.forms:
@@ -148,7 +150,7 @@ def _joined(scope: Scope, nodes: Sequence[tree.Use], kind: model.Kind) -> list[t
                 if not is_named and read_form(scope, form, text) is not None:
                     span = run[0].span.to(run[-1].span)
                     joined[at : at + length] = [tree.Use(span, tree.Name(span, text), [])]
-    return joined
+    return [use for n in joined for use in ungrouped(scope, n, _find(scope, kind, n.name.text))]
 
 
 def _only(scope: Scope, node: tree.Use, meanings: list[list[model.Use]]) -> list[model.Use]:
@@ -259,7 +261,8 @@ def _unknown(scope: Scope, node: tree.Use, kind: model.Kind) -> None:
         return
     for field in kind.fields.values():
         if _label_key(field.name) == _label_key(name.text):
-            hint = f"Write `{field.name}: …` on a line of its own."
+            level = node.arguments[0].span.text if len(node.arguments) == 1 else "…"
+            hint = f"Write `{field.name}: {level}` on a line of its own, without `with`."
             message = f"`{field.name}` is a field, not a modifier."
             world.error(Code.UNKNOWN_MODIFIER, name.span, message, hint)
             return
@@ -274,7 +277,9 @@ def _unknown(scope: Scope, node: tree.Use, kind: model.Kind) -> None:
     if guesses:
         hint = f"Did you mean {quoted(guesses)}?"
         world.error(Code.UNKNOWN_MODIFIER, node.span, message, hint, fix=guesses[0])
-    else:
+    elif similar(name.text, known) or not refuse_missing_label(
+        scope, node, _text(node), known.values()
+    ):
         command = f"rulewright show {kind.origin} modifiers"
         advice = f"There are {len(known)}; see `{command}`." if len(known) > _FEW else None
         world.unknown(Code.UNKNOWN_MODIFIER, name, message, known, advice=advice)

@@ -14,12 +14,15 @@ _PLAIN = str.maketrans(dict.fromkeys("‐‑‒–—−", "-") | dict.fromkeys(
 _GAP = re.compile(r"(?P<joint>(?<=\w)[\s_-]+(?=\w))|(?P<space>\s+)|.")
 
 
-def read_form(scope: Scope, form: model.Form, text: str) -> dict[model.Hole, str] | None:
-    """What stands in each hole, if the text has this form."""
+def read_form(
+    scope: Scope, form: model.Form, text: str, kept: bool = True
+) -> dict[model.Hole, str] | None:
+    """What stands in each hole, if the text has this form. A `kept` form is one of the model's."""
     if form.origin not in scope.unit.lineage or len(text) > _LONGEST:
         return None
-    if (pattern := scope.world.form_patterns.get(id(form))) is None:
-        pattern = scope.world.form_patterns[id(form)] = _pattern(form)
+    patterns = scope.world.form_patterns if kept else {}
+    if (pattern := patterns.get(id(form))) is None:
+        pattern = patterns[id(form)] = _pattern(form)
     match = pattern.fullmatch(_plain(text).strip())
     return match and dict(zip(form.holes, match.groups(), strict=True))
 

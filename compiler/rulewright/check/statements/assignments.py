@@ -8,7 +8,7 @@ from rulewright import model
 from rulewright.check.scoping.optionals import Path, as_declared, path_of
 from rulewright.check.scoping.scope import Scope
 from rulewright.check.scoping.unknown_names import events_that_change
-from rulewright.diagnostics import Code, Note
+from rulewright.diagnostics import Code, Note, quoted
 from rulewright.syntax import tree
 
 
@@ -92,6 +92,13 @@ def _refuse(scope: Scope, target: model.Expr, root: model.Variable) -> None:
     if scope.kind and root is scope.kind.self:
         message, notes = f"A handler can't change its own {scope.kind.name}.", []
         hint = "Change one of the event's `var` parameters, or move this out of the handler."
+        parameters = scope.event.parameters if scope.event else []
+        path = target.span.text.removeprefix("self.")
+        ways = [
+            f"{each.name}.{path}" for each in parameters if each.mutable and each.type is scope.kind
+        ]
+        if ways and path != "self":
+            hint = f"Change the one that the event names: {quoted(ways)}."
     elif scope.event and any(root.span == each.span for each in scope.event.parameters):
         message = f"`{root.name}` can't be changed on `{scope.event.name}`, where it is no `var`."
         hint = events_that_change(scope, root.name) or "A handler changes only `var` parameters."

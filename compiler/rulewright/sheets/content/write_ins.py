@@ -88,7 +88,8 @@ def _form(reader: Reader, kind: model.Kind, items: Sequence[Any], lines: int) ->
     given = known.columns[:1] if known and known.chosen else []
 
     def row(name: Any, item: Any) -> doc.Row:
-        cells: list[Line] = [[doc.strong(*reader.value(name))]]
+        is_made_up = given and name.name and not reader.entry_of(name)  # its fields have columns
+        cells: list[Line] = [[doc.strong(*([name.name] if is_made_up else reader.value(name)))]]
         cells += [reader.cell(read(name, field)) for field in given]
         return doc.Row(cells + [_filled(reader, read(item, f) if item else None) for f in fields])
 

@@ -46,7 +46,18 @@ class Stumble(NamedTuple):
 
 def explain(stumble: Stumble) -> Diagnostic:
     found = _foreign_dice(stumble) or _unclosed(stumble) or _misspelt_keyword(stumble)
-    return found or _slip(stumble) or _plainly(stumble)
+    return found or _or_a_trait(stumble, _slip(stumble) or _plainly(stumble))
+
+
+def _or_a_trait(stumble: Stumble, found: Diagnostic) -> Diagnostic:
+    """A ruleset may have a kind called Condition, so the advice for an entry stands too."""
+    start = stumble.past_prefixes(stumble.declaration)
+    word = stumble.tokens[start]
+    if stumble.goal != "declaration" or word.value.lower() not in recovery.TRAIT_WORDS:
+        return found
+    advice = recovery.trait_advice(stumble.tokens[start + 1].value)
+    entry = f"\nIf `{word.value}` is a kind, and this an entry: {found.hint}" if found.hint else ""
+    return found._replace(hint=advice + entry)
 
 
 def _foreign_dice(stumble: Stumble) -> Diagnostic | None:

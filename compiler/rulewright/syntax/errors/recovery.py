@@ -14,6 +14,8 @@ DECLARATION_WORDS = PREFIXES | frozenset(
     {"ruleset", "section", "enum", "scale", "const", "table", "kind", "include", "trait"}
     | {"modifier", "event", "rule", "example", "layout", "measure", "odds", "play"}
 )
+# What people call a trait, before they know the word.
+TRAIT_WORDS = frozenset({"condition", "status", "effect", "affliction", "buff", "debuff"})
 _STATEMENT_WORDS = RESERVED | {"on", "require", "trigger", "expect", "erratum", "derived", "dice"}
 _WITH_MEMBERS = {"enum", "scale", "kind", "extend"}
 _LONGEST_HEAD = 12  # in tokens, up to an entry's `{`
@@ -22,6 +24,13 @@ _LONGEST_NAME = 6  # in words
 PASTED = re.compile(
     r'(?P<name>[^\W\d_][^:.{}"=\n]*)[:.][^\S\n]+(?P<rest>[^{}"=\s][^{}"=\n]*)$', re.M
 )
+
+
+def trait_advice(name: str) -> str:
+    return (
+        f"What lasts and acts in play is a trait: `trait {name}(rounds: 1.. = 2) on KIND {{ … }}`. "
+        "In it, `on EVENT { … }` says what it does, and `countdown rounds on EVENT` ends it."
+    )
 
 
 def is_pasted(token: Token) -> bool:

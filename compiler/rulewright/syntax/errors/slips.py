@@ -155,6 +155,11 @@ _TOP = [
     _in_quotes(r'^(?:section|example|odds) (?P<it>‸[^"{\n]*[^"{\s])', "A title"),
     _in_quotes(r'^include (?P<it>‸[^"\n]*?) as\b', "A file's name"),
     Slip(
+        r'^include (?P<file>"[^"]*")_‸$',
+        "Say which kind of entry this file holds.",
+        "Write `include $file as KIND`, with the kind's name.",
+    ),
+    Slip(
         r'^(?P<word>rule|event|table|const|kind|enum|scale) ‸"',
         "The name after `$word` is one word, without quotes.",
         "Join words with underscores. For an entry of a kind so called, begin with a capital.",
@@ -233,6 +238,11 @@ _ENTRY = [
     *_MODIFIERS,
     _in_quotes(r"^(?P<it>WORD_‸-?WORD(?:[ -]WORD)*)_:"),
     Slip(
+        r"^(?P<it>(?P<name>[A-Z]\w*) ‸(?P<number>\d+)[\w'’ ,-]*?)_(?:\}|\n|$)",
+        "I can't tell whether this is a field or a modifier.",
+        "A field has a colon: `$name: $number`. Modifiers follow `with`: `with $it`.",
+    ),
+    Slip(
         r"^(?P<it>[A-Z][\w'’‸ ,-]*?)[\s‸]*(?:\}|\n|$)",
         "I can't tell whether this is a field or a modifier.",
         "Modifiers follow `with`, with commas between them: `with $it`. A field has a colon.",
@@ -287,6 +297,17 @@ _CODE = [
         r"^(?P<name>WORD)_‸:",
         "A colon gives a value only in an entry.",
         "Add to it with `$name += …`, or set it with `$name = …`.",
+    ),
+    Slip(
+        r"^(?:countdown WORD_‸|(?:lasts|duration)\b)",
+        "Say which number counts down, and at which event.",
+        "Give the trait a number, like `(rounds: 1.. = 3)` after its name. Then write "
+        "`countdown rounds on EVENT`; `rulewright show GAME events` lists the events.",
+    ),
+    Slip(
+        r"^(?:only|needs) ‸WORD",
+        "A condition begins with `require`.",
+        "Write `require FIELD == VALUE`, or `require self has MODIFIER`.",
     ),
     Slip(r"^on (?P<name>WORD)_‸\(", "A handler has no parameters.", "Write `on $name { … }`."),
     _instead(r"^(?P<it>when|upon|after|On) ‸WORD_\{", "A handler begins with `on`.", "on"),

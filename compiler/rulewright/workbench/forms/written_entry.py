@@ -94,18 +94,27 @@ class WrittenEntry:
         writers[NEW_USE] = lambda code: [] if code in had else [with_use(self.node, str(code))]
         checked = self.entry.value.uses if hasattr(self.entry, "value") else []
         for written in self.node.uses:
-            if use := next((each for each in checked if each.span == written.span), None):
+            group = [each for each in checked if each.span == written.span]
+            for use in group:
                 alike = found.setdefault(use.modifier, [])
-                alike.append(self._use(("with", use.modifier.name, len(alike)), use, written))
+                alike.append(
+                    self._use(("with", use.modifier.name, len(alike)), use, written, group)
+                )
         return found
 
-    def _use(self, slot: Slot, use: model.Use, written: tree.Use) -> Json:
+    def _use(self, slot: Slot, use: model.Use, written: tree.Use, group: list[model.Use]) -> Json:
+        """What is written may stand for a group of modifiers, of which the others are kept."""
         codes = {parameter: self._code(value) for parameter, value in use.arguments.items()}
+
+        def replaced(code: str | None) -> list[Splice]:
+            texts = [code if each is use else self.use_text(each) for each in group]
+            kept = ", ".join(filter(None, texts))
+            return [Splice(written.span, kept)] if kept else entry_text.removed_use(written)
 
         def place(parameter: model.Variable) -> Place:
             def write(code: str | None) -> list[Splice]:
                 given = {**codes, parameter: code or codes[parameter]}.values()
-                return [Splice(written.span, use_text(use.modifier, list(given)))]
+                return replaced(use_text(use.modifier, list(given)))
 
             return Place(
                 (*slot, parameter.name),
@@ -116,9 +125,10 @@ class WrittenEntry:
                 flat=True,
             )
 
-        self.controls.writers[slot] = lambda sent: entry_text.removed_use(written)
+        self.controls.writers[slot] = lambda sent: replaced(None)
         controls = [self.controls.of(place(each)) for each in codes]
-        return {"slot": list(slot), "label": written.span.text, "controls": controls}
+        label = self.use_text(use) if len(group) > 1 else written.span.text
+        return {"slot": list(slot), "label": label, "controls": controls}
 
     def use_text(self, use: model.Use) -> str:
         return use_text(use.modifier, [self._code(value) for value in use.arguments.values()])
