@@ -10,7 +10,7 @@ import pytest
 from browsers import chromium
 from support import cli
 
-PATIENCE = 120_000  # milliseconds, for a machine that is busy with other tests
+PATIENCE = 60_000  # milliseconds, for a machine that is busy with other tests
 BUSY = "[aria-busy=true], [data-checked=false], .waiting, .running"
 
 

@@ -18,6 +18,7 @@ BRAWL = (EXAMPLES / "brawl.rules").read_text(encoding="utf-8")
 BREW = """ruleset brew "Brew" extends brawl
 
 weapon Cleaver { damage: 3d6, accuracy: 2 }
+measure "Mean damage" on Weapon { mean(roll damage) }
 fighter Ana { luck: 2, health: 30 }
 fighter Bo { health: 30 }
 encounter "Last Orders" { party: [Ana], foes: [Bo, Bo] }

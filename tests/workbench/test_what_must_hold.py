@@ -144,6 +144,7 @@ def messages():
     )
     wrong = project("technique  Heel { style: Fisical, use: Attack, with Range }", "islands")
     brawl = project(
+        'measure "Harm" on Weapon { mean(roll damage) }\n'
         "weapon Pike { damage: d8 }\nencounter Bar { party: [Fighter()], foes: [Fighter(luck: 1)] }"
     )
     sheet = {"layout": "book", "entry": "", "full": False, "secrets": False, "paper": "a4"}
