@@ -251,3 +251,26 @@ def test_a_change_to_one_of_a_group_keeps_the_others():
     changed = edited(project(text), AXE, ["with", "Bane", 1, "level"], "3")
     assert "with Bane(Orc, 1), Bane(Troll, 3) }" in body(changed)
     assert "with Bane(Troll, 1) }" in body(edited(project(text), AXE, ["with", "Bane", 0], None))
+
+
+def test_something_that_a_player_invents_can_be_named():
+    of, entry = project("character Ana {}", "edge"), {"kind": "Character", "key": "Ana"}
+    aspects = named(ask("form", project=of, entry=entry)["controls"], "Aspects")
+    of = edited(of, entry, [*aspects["slot"], "+"], aspects["options"][-1]["code"])
+    (item,) = named(ask("form", project=of, entry=entry)["controls"], "Aspects")["items"]
+    of = edited(of, entry, named(item["fields"], "Name")["slot"], "Fisher")
+    assert "Fisher" in ask("form", project=of, entry=entry)["card"]
+
+
+def test_a_form_tells_what_modifiers_make_of_a_field_and_who_uses_the_entry():
+    of = project("weapon Axe { accuracy: 1, with Well Balanced 2 }\nfighter Ana { weapon: Axe }")
+    form = ask("form", project=of, entry=AXE)
+    assert named(form["controls"], "Accuracy")["help"] == "With its modifiers: 3."
+    assert form["mentions"] == 1
+
+
+@pytest.mark.parametrize("title", ['"Old" ', ""])
+def test_the_book_is_renamed(title):
+    of = {"main": MAIN, "files": {MAIN: f"ruleset brew {title}extends edge  # mine\n"}}
+    renamed = ask("retitle", project=of, title="New")["files"][MAIN]
+    assert renamed == 'ruleset brew "New" extends edge  # mine\n'

@@ -163,7 +163,7 @@ def test_a_fight_on_a_phone(brew, tmp_path):
     expect(story).to_have_text(after)
 
     brew.click("Undo").click("Correct Bo 1").field("By how much").fill("5")
-    brew.click("Take 5 health")
+    brew.click("Health − 5")
     expect(page.locator(".seat", has_text="Bo 1")).to_contain_text("Health 25")
     page.get_by_text("Options").click()
     page.get_by_label("We throw real dice").click()

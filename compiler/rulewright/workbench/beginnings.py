@@ -20,12 +20,7 @@ _EXAMPLES = "rulewright.examples"
 
 
 def starters(cache: Cache) -> Json:
-    installed, games = MemoryFiles(), []
-    for game in bundled_ids():
-        folder = bundled_path(game) or game
-        paths = (posixpath.join(folder, name) for name in installed.names_in(folder))
-        headers = (header_in(path, installed.read(path)) for path in paths)
-        games.append(_starter(game, next(filter(None, headers))))
+    games = [_starter(game, _header_of(game)) for game in bundled_ids()]
     titles = {each["id"]: each["title"] for each in games}
     examples = []
     for name, content in _examples().items():
@@ -35,6 +30,12 @@ def starters(cache: Cache) -> Json:
             bases = " and ".join(titles.get(base.text, base.text) for base in header.bases)
             starter["about"] = starter["about"] or (f"For {bases}." if bases else "A whole game.")
     return {"games": games, "examples": examples}
+
+
+def _header_of(game: str) -> tree.Header:
+    installed, folder = MemoryFiles(), bundled_path(game) or game
+    paths = (posixpath.join(folder, name) for name in installed.names_in(folder))
+    return next(filter(None, (header_in(path, installed.read(path)) for path in paths)))
 
 
 def _starter(id_: str, header: tree.Header) -> Json:
@@ -51,14 +52,14 @@ def begin(cache: Cache, game: str | None = None, example: str | None = None) -> 
         return adopt(cache, {path: project.contents[path] for path in needed}, example)
     if game not in bundled_ids():
         raise Refusal(f"There is no game called {game}.")
-    main = f"my_{game}.rules"
-    text = f"ruleset my_{game} {quoted('My Homebrew')} extends {game}\n"
+    main, title = f"my_{game}.rules", f"Homebrew for {_header_of(game).title}"
+    text = f"ruleset my_{game} {quoted(title)} extends {game}\n"
     project = Project({"main": main, "files": {main: text}}, cache)
     ruleset = project.program.ruleset
     added = add(project, kinds_to_build(ruleset)[0].name, None)
     return {
         "project": {"main": main, "files": added["files"]},
-        "title": f"My Homebrew, for {ruleset.headers[-2].title}",
+        "title": title,
         "entry": added["entry"],
     }
 

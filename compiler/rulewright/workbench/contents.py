@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 
 from rulewright import model
 from rulewright.authoring.starter import appeal
+from rulewright.editor.hover import summary
 from rulewright.export import public
 from rulewright.load import Program
 from rulewright.workbench.forms.entry_text import noun_for
@@ -22,9 +24,15 @@ def contents(project: Project, program: Program) -> Json:
         k for k in kinds if k.modifiers and (k.entries or k.tracks) or k.tracks or k is kinds[0]
     }
 
+    namesakes = Counter((each.kind, each.name) for each in ruleset.all(model.Entry))
+
+    def name_of(entry: model.Entry) -> str:
+        repeats = entry.id and namesakes[entry.kind, entry.name] > 1
+        return f"{entry.name} ({entry.key.replace('_', ' ')})" if repeats else entry.name
+
     def listed(entries: Iterable[model.Entry]) -> list[Json]:
         return [
-            {"kind": each.kind.name, "key": each.key, "name": each.name, "own": own}
+            {"kind": each.kind.name, "key": each.key, "name": name_of(each), "own": own}
             for each in entries
             if (own := ruleset.owns(each) and project.holds(each)) or not each.private
         ]
@@ -49,6 +57,11 @@ def contents(project: Project, program: Program) -> Json:
             for name, label, entries in layouts_in(ruleset)
         ],
         "questions": [each.name for each in ruleset.all(model.OddsTable) if not each.broken],
+        "rules": [
+            f"{rule.name}{summary(rule).partition(' -> ')[0]}"
+            for rule in public(ruleset.all(model.Rule))
+            if not (rule.pure or rule.broken or rule.result is model.NOTHING)
+        ],
         "measures": list(dict.fromkeys(each.name for each in ruleset.all(model.Measure))),
         "encounters": listed(encounters_in(ruleset)),
         "sides": [side.name for play in ruleset.all(model.Play) for side in play.sides],

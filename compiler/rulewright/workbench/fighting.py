@@ -56,6 +56,8 @@ def _view(fight: Fight, back: int = 1) -> Json:
     _latest.clear()
     _latest[saved := fight.save()] = fight
     view, words = fight.view(), fight.encounter.program.emitter.speller.title
+    if question := view["question"]:  # the page says whom it asks
+        question["prompt"] = question["prompt"].replace(f" ({question['by']})", "")
     turned_on = {choice for choice, by in view["turned_on"] if by is None}
     return {
         **{key: view[key] for key in ("name", "seed", "sides", "auto", "own_dice", "log")},
@@ -109,7 +111,7 @@ def _corrections(kind: model.Kind, value: Any, speller: Speller) -> Json:
     return {
         "figures": [
             {
-                "label": speller.words(field.name),
+                "label": speller.title(field.name),
                 "less": f"loses # {field.name}",
                 "more": f"gains # {field.name}",
             }

@@ -35,6 +35,9 @@ def odds(
     compiled, found = project.compiled(), []
     asked = [_Asked(text, compiled.expression(text), {}) for text in expressions]
     asked += _cases(project, question) if question else []
+    for each in asked if expressions else ():
+        if isinstance(each.expr, model.EntryRef | model.Label | model.Literal | model.Text):
+            raise Refusal(f"Nothing is rolled in {each.label}. Ask for dice, or for a rule.")
     if not asked:
         raise Refusal("Type something to roll, such as 3d6.")
     for place, (words, expr, bindings) in enumerate(asked):
@@ -55,14 +58,25 @@ def odds(
     return {
         "charts": [each for each in drawn if len(each["outcomes"]) > 1 or not each["title"]],
         "notes": remarks([case.label for case in asked], found),
+        "about": _about(project, question) if question else None,
     }
 
 
-def _cases(project: Project, question: str) -> list[_Asked]:
+def _table(project: Project, question: str) -> model.OddsTable:
     tables = project.program.ruleset.all(model.OddsTable)
     if not (table := next((each for each in tables if each.name == question), None)):
         raise Refusal(f"The ruleset has no question called {question}.")
-    words = project.program.emitter.speller.title
+    return table
+
+
+def _about(project: Project, question: str) -> Json:
+    table = _table(project, question)
+    words = " ".join(project.program.prose(table.prose).replace("*", "").split())
+    return {"words": words, "code": " ".join(table.value.span.text.split())}
+
+
+def _cases(project: Project, question: str) -> list[_Asked]:
+    table, words = _table(project, question), project.program.emitter.speller.title
     return [
         _Asked(
             ", ".join(f"{words(axis.name)} {label(value)}" for axis, value in place.items())

@@ -12,7 +12,7 @@ from typing import Any
 
 from rulewright import model
 from rulewright.caching import Cache
-from rulewright.diagnostics import CompileError, Diagnostic, Source, Span
+from rulewright.diagnostics import Code, CompileError, Diagnostic, Source, Span
 from rulewright.files import MemoryFiles
 from rulewright.load import Program
 from rulewright.pipeline import Analysis, Compiled, analyse
@@ -88,6 +88,7 @@ class Project:
             "line": span.position[0],
             "severity": diagnostic.severity,
             "message": diagnostic.message,
+            "unread": diagnostic.code is Code.SYNTAX,
             "hint": diagnostic.hint,
             "fixes": [{"title": fix.title, "edits": edits}] if fix and can_be_made else [],
         }

@@ -36,6 +36,7 @@ _QUICK: dict[str, Callable[..., object]] = {
     "edit": entry_edits.edit,
     "add": entry_edits.add,
     "remove": entry_edits.remove,
+    "retitle": entry_edits.retitle,
     "sheet": printing.sheet,
     "download": printing.download,
     "start": fighting.start,

@@ -9,7 +9,11 @@ export type Chart = {
   numbers: number[];
   series: Series[];
 };
-export type Odds = { charts: Chart[]; notes: string[] };
+export type Odds = {
+  charts: Chart[];
+  notes: string[];
+  about: { words: string; code: string } | null;
+};
 
 export type Figure = { value: number; method: string; margin?: number };
 export type Ranking = {

@@ -12,6 +12,8 @@ export type Problem = Stretch & {
   line: number;
   severity: "error" | "warning";
   message: string;
+  /** It keeps some of the text from being read at all. */
+  unread: boolean;
   hint: string | null;
   fixes: Fix[];
 };
@@ -26,6 +28,7 @@ export type Outline = {
   kinds: { name: string; noun: string; usual: boolean; entries: Listing[] }[];
   layouts: { name: string; label: string; entries: Listing[] }[];
   questions: string[];
+  rules: string[];
   measures: string[];
   encounters: Listing[];
   sides: string[];
@@ -68,6 +71,7 @@ export type Form = EntryName & {
   place: Stretch;
   /** Its place among its kind, which a new name does not change. */
   serial: number;
+  mentions: number;
   source: string;
   editable: boolean;
   controls: Control[];
@@ -113,6 +117,7 @@ export type Protocol = {
   edit: { ask: Of<{ entry: EntryName; slot: Slot; value: string | null }>; result: Edited };
   add: { ask: Of<{ kind: string; like: string | null }>; result: Edited };
   remove: { ask: Of<{ entry: EntryName }>; result: Edited };
+  retitle: { ask: Of<{ title: string }>; result: Edited };
   sheet: { ask: Of<SheetChoice>; result: { html: string } };
   download: { ask: Of<SheetChoice & { form: string }>; result: { name: string; content: Content } };
   odds: {

@@ -6,13 +6,14 @@ import { boot } from "../boot";
 import { ask } from "../compiler/client";
 import { useAnswer } from "../compiler/hooks";
 import type { SheetChoice } from "../compiler/protocol";
-import { outline } from "../work/checking";
+import { checked, errorsIn, outline } from "../work/checking";
 import { complain } from "../work/notices";
 import { project, projectId } from "../work/project";
 import { download } from "../work/transfer";
 import { Button } from "./parts/button";
 import { Waiting } from "./parts/empty";
 import { Select, Tick } from "./parts/fields";
+import { Message } from "./parts/message";
 import { Paper } from "./parts/paper";
 import { Search } from "./parts/search";
 
@@ -56,6 +57,21 @@ export function Book({ beside }: { beside?: boolean }) {
     setMaking("");
   }
 
+  // The browser's own shortcut would print the toolbars around the sheet.
+  useEffect(() => {
+    const print = (event: KeyboardEvent) => {
+      if (!page || event.key !== "p" || !(event.ctrlKey || event.metaKey)) return;
+      event.preventDefault();
+      page.document.defaultView?.print();
+    };
+    const listeners = [document, page?.document];
+    for (const each of listeners) each?.addEventListener("keydown", print);
+    return () => {
+      for (const each of listeners) each?.removeEventListener("keydown", print);
+    };
+  }, [page]);
+
+  const hasMistakes = errorsIn(checked.value?.problems ?? []).length > 0;
   const html = lastGood.value;
   return (
     <section class="book" aria-label="The book" aria-busy={busy}>
@@ -83,7 +99,8 @@ export function Book({ beside }: { beside?: boolean }) {
       {refusal && (
         <p class="stale" role="status">
           {html && <strong>This is the last good page. </strong>}
-          {refusal}
+          <Message words={refusal} />{" "}
+          {!beside && hasMistakes && <a href="#write">Mend it in Write.</a>}
         </p>
       )}
       {html ? (

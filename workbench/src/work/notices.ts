@@ -2,6 +2,7 @@
 
 import { signal } from "@preact/signals";
 import { wordsFor } from "../compiler/transport";
+import { projectId } from "./project";
 
 export const notices = signal<string[]>([]);
 
@@ -14,3 +15,7 @@ export function dismiss(text: string): void {
 }
 
 export const complain = (error: unknown) => notify(wordsFor(error));
+
+projectId.subscribe(() => {
+  notices.value = [];
+});

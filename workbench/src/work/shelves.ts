@@ -64,9 +64,8 @@ const inBrowser: Shelf = {
     return outcome;
   },
   async retitle(id, title) {
-    // Its first title may say more, such as which game it is for.
     const stored = await get<Stored>(id, projects);
-    if (!stored || stored.title === title || stored.title.startsWith(`${title}, `)) return;
+    if (!stored || stored.title === title) return;
     await update<Stored>(id, (now = stored) => ({ ...now, title }), projects);
   },
   remove: (id) => del(id, projects),

@@ -90,15 +90,20 @@ class Controls:
         elif isinstance(type_, model.Kind):
             taken = {_label_key(each.key) for each in type_.entries}
             for kind in (type_, *place.others):
-                for entry in kind.entries:
+                for entry in sorted(kind.entries, key=lambda each: not self._is_own(each)):
                     if entry.private and not self.reader.ruleset.owns(entry):
                         continue
                     is_hidden = kind is not type_ and _label_key(entry.key) in taken
                     code = label(entry.key, place.alone)
                     code = f"{kind.name}[{quoted(entry.key)}]" if is_hidden else code
                     group = self.reader.title(kind) if place.others else self._group(entry)
-                    yield _option(code, entry.name, group)
+                    yield _option(code, entry.name, "Yours" if self._is_own(entry) else group)
             yield _option(_own(type_), f"{with_article(noun_for(type_)).capitalize()} of your own…")
+
+    def _is_own(self, entry: model.Entry) -> bool:
+        """Whether a homebrew adds it to its game."""
+        ruleset = self.reader.ruleset
+        return bool(ruleset.header.bases) and ruleset.owns(entry)
 
     def _group(self, entry: model.Entry) -> str:
         """The fields that it must have, which tell namesakes apart too."""
@@ -150,7 +155,7 @@ class Controls:
             return write
 
         fields = self.fields_of(kind)
-        if kind.entries or "name" in by_name:
+        if _is_named(kind) or "name" in by_name:
             fields.insert(0, kind.fields["name"])
         arguments = {field: given.get(field) or by_name.get(field.name) for field in fields}
         return [
@@ -176,7 +181,9 @@ class Controls:
         written = argument.value if argument else None
         title, usual = self.reader.title(field), self.usual(field.value)
         printed = self.reader.layouts[field.kind].fields
-        rare = not (written or field.built_in or field.value is None or field in printed)
+        picks_entries = bool(getattr(model.innermost(field.type), "entries", None))
+        is_wanted = written or field.built_in or field.value is None or picks_entries
+        rare = not (is_wanted or field in printed)
         return Place(slot, field.type, written, write, title, about, usual, rare)
 
     def usual(self, default: model.Expr | None, owner: object = None) -> str:
@@ -209,8 +216,15 @@ def _option(code: str, words: str, group: str = "") -> Json:
 
 
 def _own(kind: model.Kind) -> str:
-    needed = (f"{f.name}: {some_value(f.type)}" for f in kind.stored if f.value is None)
-    return f"{kind.name}({', '.join(needed)})"
+    needed = [f"{f.name}: {some_value(f.type)}" for f in kind.stored if f.value is None]
+    named = [f"name: {quoted(f'My {noun_for(kind).title()}')}"] if _is_named(kind) else []
+    return f"{kind.name}({', '.join(named + needed)})"
+
+
+def _is_named(kind: model.Kind) -> bool:
+    """Whether its values go by their names, and not by what they hold."""
+    holes = (hole.name for form in kind.forms for hole in form.holes)
+    return bool(kind.entries) or "name" in holes
 
 
 def _words_of(text: tree.Text | None) -> str | None:

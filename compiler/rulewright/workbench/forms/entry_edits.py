@@ -11,6 +11,7 @@ from rulewright.diagnostics import Source, Span
 from rulewright.editor.workspace import is_rules
 from rulewright.runtime.labels import _label_key
 from rulewright.syntax import parse_rules
+from rulewright.syntax.tokens import tokenize
 from rulewright.workbench.forms.entry_text import Splice, as_prose, noun_for, spliced
 from rulewright.workbench.forms.written_entry import NAME, WrittenEntry, kind_called
 from rulewright.workbench.projects import Json, Project, Refusal
@@ -32,6 +33,17 @@ def remove(project: Project, entry: Json) -> Json:
     gap = len(source.text[:start]) - len(source.text[:start].rstrip("\n"))
     whole = Span(source, start - max(gap - 1, 0), end)
     return {"files": _texts(project, [Splice(whole, "")]), "entry": None}
+
+
+def retitle(project: Project, title: str) -> Json:
+    header = project.compiled(despite_errors=True).linked.units[-1].header
+    source, _, end = header.name.span
+    if not is_rules(source.path):
+        raise Refusal(f"The title is in {project.path_of(source)}, so it is changed there.")
+    following = tokenize(source, end, header.span.end)[0]
+    old = following.span.end if following.type == "STRING" else end
+    splice = Splice(Span(source, end, old), f" {quoted(title)}")
+    return {"files": _texts(project, [splice]), "entry": None}
 
 
 def add(project: Project, kind: str, like: str | None) -> Json:

@@ -32,6 +32,7 @@ def form(project: Project, entry: Json) -> Json:
         "path": written.path,
         "place": stretch(written.node.name.span),
         "serial": kind.entries.index(written.entry),
+        "mentions": len(written.mentions),
         "source": whole.text,
         "editable": written.editable,
         "controls": written.fields(),

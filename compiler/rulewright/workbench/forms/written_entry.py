@@ -13,6 +13,7 @@ from rulewright.editor.workspace import is_rules
 from rulewright.runtime import RuleError, _Record, _Unfinished
 from rulewright.runtime.labels import _label_key
 from rulewright.runtime.records import _Breach
+from rulewright.sheets import document as doc
 from rulewright.sheets.content.pictures import Pictures
 from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.syntax import tree
@@ -56,6 +57,12 @@ class WrittenEntry:
                 return value, breaches
         return None
 
+    @cached_property
+    def mentions(self) -> list[Span]:
+        """Wherever else it is named."""
+        found = (span for span, meant in self.compiled.checked.references if meant is self.entry)
+        return [span for span in dict.fromkeys(found) if span != self.node.name.span]
+
     def fields(self) -> list[Json]:
         """Its name, its description, each field to fill in, and any other that it has written."""
         node, controls = self.node, self.controls
@@ -85,6 +92,9 @@ class WrittenEntry:
 
         place = self.controls.place_of(field, ("field", field.name), argument, write)
         usual = self.controls.usual(field.value, self.audit and self.audit[0])
+        if self.audit and self.program.names.of(field) in self.audit[0]._extras.changers:
+            final = doc.plain(self.reader.cell(self.program.read(self.audit[0], field)))
+            place = place._replace(help=f"With its modifiers: {final}. {place.help}".strip())
         return place._replace(alone=True, usual=usual, others=_other_kinds(field))
 
     def uses(self) -> dict[model.Modifier, list[Json]]:
@@ -148,9 +158,8 @@ class WrittenEntry:
         if any(_label_key(each.key) == _label_key(name) for each in others):
             raise Refusal(f"There is already {noun} called {name}, so it is still {entry.name}.")
         splices = {self.node.name.span: quoted(name)}
-        for span, target in self.compiled.checked.references:
-            is_by_name = _label_key(span.text.strip('"')) == _label_key(entry.name)
-            if target is entry and is_by_name and span not in splices:
+        for span in self.mentions:
+            if _label_key(span.text.strip('"')) == _label_key(entry.name):
                 splices[span] = _reference(span, name)
         return [Splice(span, text) for span, text in splices.items()]
 

@@ -51,6 +51,9 @@ export function BalanceView({ outline }: { outline: Outline }) {
           </li>
         ))}
       </ul>
+      {rankings.length > 0 && !outline.bases.length && (
+        <p class="quiet">This is a whole game, so there is no base to judge its entries against.</p>
+      )}
       {value && !rankings.length && (
         <p>
           No entry has any of the measures yet. Make one in <a href="#build">Build</a>.

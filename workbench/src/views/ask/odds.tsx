@@ -64,6 +64,16 @@ export function OddsView({ outline }: { outline: Outline }) {
           }
         />
       </div>
+      {outline.rules.length > 0 && (
+        <details class="more">
+          <summary>The rules that you can ask about</summary>
+          <p>
+            Give a rule what it needs in brackets, with a name of several words in quotes. To ask
+            whether one roll beats another, write <code>roll 2d10 + 1 &gt; roll 2d10</code>.
+          </p>
+          <pre>{outline.rules.join("\n")}</pre>
+        </details>
+      )}
       <p class="row spread">
         <Button class="primary" onClick={askTyped}>
           Work out the odds
@@ -84,7 +94,14 @@ export function OddsView({ outline }: { outline: Outline }) {
         )}
       </p>
       <Running work={work} done={report?.done} words={report?.words} />
-      {value && asked.value && <h3>{asked.value}</h3>}
+      {value?.about && (
+        <>
+          <h3>{asked.value}</h3>
+          <p class="notes">
+            {value.about.words} It is written <code>{value.about.code}</code>.
+          </p>
+        </>
+      )}
       {value?.charts.map((chart) => (
         <OddsChart key={chart.title} chart={chart} reading={reading.value} />
       ))}

@@ -3,16 +3,28 @@
 import { useEffect, useLayoutEffect } from "preact/hooks";
 import { useAnswer } from "../../compiler/hooks";
 import type { EntryName, Form, Outline, Project } from "../../compiler/protocol";
-import { checked, outline } from "../../work/checking";
+import { checked, errorsIn, outline } from "../../work/checking";
 import { chosenEntry, goToText } from "../../work/navigation";
 import { project } from "../../work/project";
 import { Button } from "../parts/button";
 import { Empty, NoOutline, Refused, Waiting } from "../parts/empty";
-import { capital } from "../parts/words";
+import { capital, plural } from "../parts/words";
 import { Fields } from "./controls";
-import { addEntry, canUndo, isNamed, removeEntry, showing, underWay, undo } from "./editing";
+import {
+  addEntry,
+  canUndo,
+  isNamed,
+  removeEntry,
+  retitle,
+  showing,
+  underWay,
+  undo,
+} from "./editing";
 import { Modifiers } from "./modifiers";
 import { Left, Price, Summary } from "./summary";
+
+const mayDelete = ({ name, mentions }: Form) =>
+  !mentions || confirm(`${name} is used in ${plural(mentions, "other place")}. Delete it anyway?`);
 
 export function Build() {
   const known = outline.value;
@@ -26,6 +38,12 @@ export function Build() {
   if (!known) return <NoOutline />;
   return (
     <div class="build" aria-busy={underWay.value > 0}>
+      {errorsIn(checked.value?.problems ?? []).some((each) => each.unread) && (
+        <p class="stale">
+          Part of the text can't be read, so an entry may be missing here. Nothing is lost:{" "}
+          <a href="#write">Write</a> shows the mistake.
+        </p>
+      )}
       <Entries outline={known} />
       {chosenEntry.value ? (
         <EntryForm entry={chosenEntry.value} outline={known} />
@@ -81,6 +99,15 @@ function Entries({ outline }: { outline: Outline }) {
           ))}
         </details>
       )}
+      <Button
+        class="link"
+        onClick={() => {
+          const title = prompt("What is it called?", outline.title)?.trim();
+          if (title) void retitle(title);
+        }}
+      >
+        Rename the book…
+      </Button>
     </nav>
   );
 }
@@ -126,7 +153,11 @@ function Heading({ form, outline }: { form: Form; outline: Outline }) {
         <Button class="small" onClick={() => goToText(form.path, form.place)}>
           See the text
         </Button>
-        <Button class="small" disabled={!form.editable} onClick={() => removeEntry(form.name)}>
+        <Button
+          class="small"
+          disabled={!form.editable}
+          onClick={() => mayDelete(form) && removeEntry(form.name)}
+        >
           Delete
         </Button>
         <select

@@ -74,6 +74,12 @@ export function removeEntry(name: string): Promise<unknown> {
   return apply(work, choose, `Before ${name} was deleted`);
 }
 
+export const retitle = (title: string) =>
+  apply(
+    (now) => ask("retitle", { project: now, title }),
+    () => undefined,
+  );
+
 export const canUndo = (now = project.value) => steps.value.at(-1)?.after === now;
 
 export function undo(): void {

@@ -2,6 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { checked } from "../../work/checking";
+import { Message } from "./message";
 
 export function Empty({ title, children }: { title: string; children: ComponentChildren }) {
   return (
@@ -33,7 +34,7 @@ export function NoOutline() {
 export function Refused({ words }: { words: string | undefined }) {
   return words ? (
     <p class="refused" role="status">
-      {words}
+      <Message words={words} />
     </p>
   ) : null;
 }

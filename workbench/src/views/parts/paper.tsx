@@ -41,7 +41,10 @@ export function Paper({ html, title, only, onPage }: Props) {
     page.documentElement.replaceChildren(fresh.head, fresh.body);
     page.documentElement.scrollTop = top;
     page.onclick = (event) => followLink(event, page);
-    if (only) frame.current.style.height = `${page.body.scrollHeight + 2}px`;
+    if (only) {
+      page.documentElement.style.overflow = "hidden";
+      frame.current.style.height = `${page.documentElement.offsetHeight}px`;
+    }
     latest.current.onPage?.(page);
   }
 

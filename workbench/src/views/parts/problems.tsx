@@ -4,6 +4,7 @@ import type { Fix, Problem, Project } from "../../compiler/protocol";
 import { goToText } from "../../work/navigation";
 import { change, project, textOf } from "../../work/project";
 import { Button } from "./button";
+import { Message } from "./message";
 
 const MOST_SHOWN = 50;
 
@@ -24,13 +25,18 @@ export function Problems({ problems, of }: { problems: Problem[]; of: Project })
       {problems.slice(0, MOST_SHOWN).map((each) => (
         <li key={`${each.path} ${each.from} ${each.message}`} class={each.severity}>
           <p>
-            <strong>{each.severity === "error" ? "Mistake" : "Warning"}:</strong> {each.message}
+            <strong>{each.severity === "error" ? "Mistake" : "Warning"}:</strong>{" "}
+            <Message words={each.message} />
           </p>
-          {each.hint && <p class="hint">{each.hint}</p>}
+          {each.hint && (
+            <p class="hint">
+              <Message words={each.hint} />
+            </p>
+          )}
           <p class="row">
             {each.fixes.map((fix) => (
               <Button key={fix.title} class="small" onClick={() => applyFix(fix, of)}>
-                {fix.title}
+                <Message words={fix.title} />
               </Button>
             ))}
             {each.path in of.files && (

@@ -90,10 +90,10 @@ function Corrections({ seat, close }: { seat: Seat; close: () => void }) {
       {figures.map(({ label, less, more }) => (
         <p key={label} class="row">
           <Button onClick={() => correct(less.replace("#", amount))}>
-            Take {amount} {label}
+            {label} − {amount}
           </Button>
           <Button onClick={() => correct(more.replace("#", amount))}>
-            Add {amount} {label}
+            {label} + {amount}
           </Button>
         </p>
       ))}

@@ -34,7 +34,10 @@ export function showFindings(
       to,
       severity,
       message: hint ? `${message}\n${hint}` : message,
-      actions: fixes.map((fix) => ({ name: fix.title, apply: () => applyFix(fix, of) })),
+      actions: fixes.map((fix) => ({
+        name: fix.title.replaceAll("`", ""),
+        apply: () => applyFix(fix, of),
+      })),
     }));
   editor.dispatch(setDiagnostics(editor.state, diagnostics), {
     effects: recolour.of(Decoration.set(marks)),
