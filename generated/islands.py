@@ -9445,8 +9445,8 @@ def check(
 ) -> Check:
     """**Checks.** A check is a roll against a target number.
 
-    1. Roll 2d10 and add your bonus, less Fatigue (edge). You need to reach the target
-    (target).
+    1. Take Fatigue off your bonus. Roll 2d10 and add the rest (edge). You need to reach the
+    target (target).
     2. If you fall short, you may reroll with Luck.
     3. Doubles give you 1 Fatigue, which counts from the next round.
     """
@@ -9469,9 +9469,9 @@ def _check(table: Table, fighter: Fighter, bonus: int, target: int, effortless: 
     if trace:
         trace.step(
             _text(
-                "Roll 2d10 and add your bonus, less Fatigue (",
+                "Take Fatigue off your bonus. Roll 2d10 and add the rest (",
                 edge,
-                "). You need to reach the target (",
+                ").\nYou need to reach the target (",
                 target,
                 ").",
             )
@@ -10673,9 +10673,9 @@ def _oppose(
     if trace:
         trace.step(
             _text(
-                "The defender rolls 2d10 and adds defense stat and Mastery, less the defense's Difficulty and\ntheir own Fatigue (",
+                "The defender rolls 2d10 and adds a bonus (",
                 bonus,
-                ").",
+                "): defense stat and Mastery, less the\ndefense's Difficulty and their own Fatigue.",
             )
         )
     parry = _throw_2d10(table, defender, bonus, guard)
@@ -10826,11 +10826,11 @@ def _past_armor(
     if trace:
         trace.step(
             _text(
-                "Take the defender's Armor, less any Piercing (",
+                "Take the Armor that any Piercing has left (",
                 armor,
-                "), off the damage (",
+                ") off the damage (",
                 damage,
-                "). What is left\nis a wound: it comes off their HP, and if it is more than their Base HP they lose their next\nturn.",
+                "). The rest is a\nwound: it comes off the defender's HP, and if it is more than their Base HP they lose their next\nturn.",
             )
         )
     if (armor if armor < damage else damage) > 0 and table._story:
