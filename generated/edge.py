@@ -238,6 +238,12 @@ def _weighed(value: _T, rate: int = 1) -> _T:
     return value
 
 
+def _linked(value: _T) -> _T:
+    """A value of a kind that becomes part of another, and so may stay in memory."""
+    _spend(_PART_WORK)
+    return value
+
+
 def _stored(value: _T) -> _T:
     """A list or a text that becomes part of another value, and so may stay in memory.
 
@@ -5420,7 +5426,7 @@ def _train(table: Table, character: Character, skills: tuple[Skill, ...]) -> Cha
             character = character._set_skills(_stored(tuple(found)))
         else:
             character = character._set_skills(
-                _stored(_short(character.skills + (Training._make(skill, _Rank_Average),)))
+                _stored(_short(character.skills + (_linked(Training._make(skill, _Rank_Average)),)))
             )
     return character._verify() if character._unchecked else character
 
@@ -7059,8 +7065,10 @@ def _bouts_for(table: Table, weapon: Weapon) -> tuple[Encounter, ...]:
         )
     ):
         found.append(
-            Encounter._make(
-                (champion,), (Fighter._recalled(melee=_Rank_Fair, weapon=other, name="Rival"),)
+            _linked(
+                Encounter._make(
+                    (champion,), (Fighter._recalled(melee=_Rank_Fair, weapon=other, name="Rival"),)
+                )
             )
         )
     return _verified(tuple(found))

@@ -220,6 +220,12 @@ def _weighed(value: _T, rate: int = 1) -> _T:
     return value
 
 
+def _linked(value: _T) -> _T:
+    """A value of a kind that becomes part of another, and so may stay in memory."""
+    _spend(_PART_WORK)
+    return value
+
+
 def _stored(value: _T) -> _T:
     """A list or a text that becomes part of another value, and so may stay in memory.
 
@@ -5058,7 +5064,7 @@ def _declare_wave(table: Table, fighter: Fighter, bonus: int) -> Fighter:
     made = _draw_on_river(table, fighter, _skill_level(table, fighter, skill) + bonus)
     fighter = made.fighter
     fighter = fighter._set_waves(
-        _stored(_short(fighter.waves + (Rising._make(wave, skill, made.result),)))
+        _stored(_short(fighter.waves + (_linked(Rising._make(wave, skill, made.result)),)))
     )
     if table._story:
         table._story.say(
@@ -5925,7 +5931,7 @@ def _enlisted(table: Table, fighter: Fighter, side: str, zones: int) -> Fighter:
     fighter = fighter._set_team(_stored(side))
     fighter = fighter._set_zone(fighter.zone + zones)
     fighter = fighter._set_plan(
-        _Plan._make(_Task_Initiative, False, 0, 0, 0, 0, _Harm_Unharmed, False)
+        _linked(_Plan._make(_Task_Initiative, False, 0, 0, 0, 0, _Harm_Unharmed, False))
     )
     return fighter
 
@@ -5948,7 +5954,7 @@ def _planning(table: Table, fighter: Fighter, task: _Task, against: int) -> Figh
     table._steps += 1
     if fighter.plan is not None:
         fighter = fighter._set_plan(
-            _Plan._make(task, False, against, 0, 0, 0, _Harm_Unharmed, False)
+            _linked(_Plan._make(task, False, against, 0, 0, 0, _Harm_Unharmed, False))
         )
     return fighter
 
@@ -5958,15 +5964,17 @@ def _attacking(table: Table, fighter: Fighter, foe: Fighter) -> Fighter:
     if fighter.plan is None:
         return fighter
     fighter = fighter._set_plan(
-        _Plan._make(
-            _Task_Attack,
-            False,
-            0,
-            fighter.damage,
-            foe.toughness + foe.armor + 0,
-            foe.ripples,
-            _worst_condition(table, foe),
-            _CombatSkill_Block not in _scanned(foe.disrupted),
+        _linked(
+            _Plan._make(
+                _Task_Attack,
+                False,
+                0,
+                fighter.damage,
+                foe.toughness + foe.armor + 0,
+                foe.ripples,
+                _worst_condition(table, foe),
+                _CombatSkill_Block not in _scanned(foe.disrupted),
+            )
         )
     )
     return fighter

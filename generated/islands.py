@@ -305,6 +305,12 @@ def _weighed(value: _T, rate: int = 1) -> _T:
     return value
 
 
+def _linked(value: _T) -> _T:
+    """A value of a kind that becomes part of another, and so may stay in memory."""
+    _spend(_PART_WORK)
+    return value
+
+
 def _stored(value: _T) -> _T:
     """A list or a text that becomes part of another value, and so may stay in memory.
 
@@ -4155,12 +4161,12 @@ class Fighter(_Record, name="Fighter"):
     def scores(self) -> tuple[Score, ...]:
         return _short(
             (
-                Score._make(_Stat_Brawn, self.brawn),
-                Score._make(_Stat_Agility, self.agility),
-                Score._make(_Stat_Wits, self.wits),
-                Score._make(_Stat_Learning, self.learning),
-                Score._make(_Stat_Willpower, self.willpower),
-                Score._make(_Stat_Luck, self.luck),
+                _linked(Score._make(_Stat_Brawn, self.brawn)),
+                _linked(Score._make(_Stat_Agility, self.agility)),
+                _linked(Score._make(_Stat_Wits, self.wits)),
+                _linked(Score._make(_Stat_Learning, self.learning)),
+                _linked(Score._make(_Stat_Willpower, self.willpower)),
+                _linked(Score._make(_Stat_Luck, self.luck)),
             )
             + self.further_stats
         )
@@ -6015,7 +6021,7 @@ class Trained(_Modifier, on=Character, name="Trained"):
         return (_Field("skill", "skill", Skill), _Field("points", "points", _Between(1, None)))
 
     def _change_skills(self, owner: Character, tally: _Tally) -> None:
-        tally.add((Training._make(self.skill, self.points),))
+        tally.add((_linked(Training._make(self.skill, self.points)),))
 
 
 class Craft(_Modifier, on=Character, name="Craft"):
@@ -6036,8 +6042,10 @@ class Craft(_Modifier, on=Character, name="Craft"):
     def _change_skills(self, owner: Character, tally: _Tally) -> None:
         tally.add(
             (
-                Training._make(
-                    _specialty(_aside(), Skill.entries["Craft"], self.trade.name), self.points
+                _linked(
+                    Training._make(
+                        _specialty(_aside(), Skill.entries["Craft"], self.trade.name), self.points
+                    )
                 ),
             )
         )
@@ -6063,8 +6071,11 @@ class Knowledge(_Modifier, on=Character, name="Knowledge"):
     def _change_skills(self, owner: Character, tally: _Tally) -> None:
         tally.add(
             (
-                Training._make(
-                    _specialty(_aside(), Skill.entries["Knowledge"], self.subject.name), self.points
+                _linked(
+                    Training._make(
+                        _specialty(_aside(), Skill.entries["Knowledge"], self.subject.name),
+                        self.points,
+                    )
                 ),
             )
         )
@@ -6161,7 +6172,7 @@ class AttackMastery(_Modifier, on=Character, name="Attack Mastery"):
         tally.add(self.levels)
 
     def _change_masteries(self, owner: Character, tally: _Tally) -> None:
-        tally.add((Mastery._make(self.style, self.levels, 0),))
+        tally.add((_linked(Mastery._make(self.style, self.levels, 0)),))
 
     def _check(self, owner: Character) -> None:
         if not owner._has(Proficiency, style=self.style):
@@ -6215,7 +6226,7 @@ class DefenseMastery(_Modifier, on=Character, name="Defense Mastery"):
         tally.add(self.levels)
 
     def _change_masteries(self, owner: Character, tally: _Tally) -> None:
-        tally.add((Mastery._make(self.style, 0, self.levels),))
+        tally.add((_linked(Mastery._make(self.style, 0, self.levels)),))
 
     def _check(self, owner: Character) -> None:
         if not owner._has(Proficiency, style=self.style):
@@ -6348,7 +6359,7 @@ class StatMastery(_Modifier, on=Character, name="Stat Mastery"):
         tally.add(self.levels)
 
     def _change_bought_stats(self, owner: Character, tally: _Tally) -> None:
-        tally.add((Score._make(self.stat, self.levels),))
+        tally.add((_linked(Score._make(self.stat, self.levels)),))
 
     def _change_brawn(self, owner: Character, tally: _Tally) -> None:
         if self.stat is _Stat_Brawn:
@@ -6406,7 +6417,7 @@ class StatMastery(_Modifier, on=Character, name="Stat Mastery"):
         ):
             pass
         else:
-            tally.add((Score._make(self.stat, self.levels),))
+            tally.add((_linked(Score._make(self.stat, self.levels)),))
 
     def _check(self, owner: Character) -> None:
         if self.levels > owner.level - 1:
@@ -8701,7 +8712,7 @@ class Illusions(_Modifier, on=Technique, name="Illusions"):
     ) -> tuple[Fighter, Fighter | None, bool, tuple[Illusion, ...]]:
         found: list[Illusion] = []
         for made in table._passes(range(1, self.level + 1)):
-            found.append(Illusion._make(owner.illusion_size, owner.illusion_penalty))
+            found.append(_linked(Illusion._make(owner.illusion_size, owner.illusion_penalty)))
         illusions = _short(illusions + _gathered(found))
         user = user._gaining(Screened(self.level, owner.illusion_penalty))
         if table._story:
@@ -11244,7 +11255,7 @@ def _fight_round(table: Table, fighters: tuple[Fighter, ...]) -> tuple[Fighter, 
         table._story.say(_text("Initiative: ", _initiative_told(_aside(), ready), "."))
     found_3: list[_Cue] = []
     for place in table._passes(range(len(fighters))):
-        found_3.append(_Cue._make(place, 0, None, 0, None))
+        found_3.append(_linked(_Cue._make(place, 0, None, 0, None)))
     scene = _between_turns(table, _Scene._make(_stored(ready), _stored(tuple(found_3))))
     while len(scene.cues) > 0:
         table._tick()
@@ -11270,7 +11281,7 @@ def _initiative_told(table: Table, fighters: tuple[Fighter, ...]) -> tuple[str, 
     table._steps += 1
     found: list[_Cue] = []
     for place in table._passes(range(len(fighters))):
-        found.append(_Cue._make(place, 0, None, 0, None))
+        found.append(_linked(_Cue._make(place, 0, None, 0, None)))
     order: tuple[_Cue, ...] = _in_order(
         table, _Scene._make(_stored(fighters), _stored(tuple(found)))
     )
@@ -12019,7 +12030,11 @@ def _strike(table: Table, scene: _Scene, cue: _Cue, technique: Technique, target
             _stored(
                 _short(
                     scene.cues
-                    + (_Cue._make(cue.actor, cue.delay + wait, technique, cue.bonus, target),)
+                    + (
+                        _linked(
+                            _Cue._make(cue.actor, cue.delay + wait, technique, cue.bonus, target)
+                        ),
+                    )
                 )
             )
         )
@@ -13211,10 +13226,10 @@ def _bouts_for(table: Table, technique: Technique) -> tuple[Encounter, ...]:
     )
     return _verified(
         (
-            Encounter._make(_stored(party), (duelist,), 0),
-            Encounter._make(_stored(party), (knight,), 0),
-            Encounter._make(_stored(party), (brawler, brawler), 0),
-            Encounter._make(_stored(party), (archer,), 1),
+            _linked(Encounter._make(_stored(party), (duelist,), 0)),
+            _linked(Encounter._make(_stored(party), (knight,), 0)),
+            _linked(Encounter._make(_stored(party), (brawler, brawler), 0)),
+            _linked(Encounter._make(_stored(party), (archer,), 1)),
         )
     )
 

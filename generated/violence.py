@@ -268,6 +268,12 @@ def _weighed(value: _T, rate: int = 1) -> _T:
     return value
 
 
+def _linked(value: _T) -> _T:
+    """A value of a kind that becomes part of another, and so may stay in memory."""
+    _spend(_PART_WORK)
+    return value
+
+
 def _stored(value: _T) -> _T:
     """A list or a text that becomes part of another value, and so may stay in memory.
 
@@ -4816,7 +4822,7 @@ class Melee(_Modifier, on=Fighter, name="Melee"):
         return (_Field("topic", "topic", Topic), _Field("level", "level", _Between(0, None)))
 
     def _change_training(self, owner: Fighter, tally: _Tally) -> None:
-        tally.add((_Training._make(self.topic, self.level),))
+        tally.add((_linked(_Training._make(self.topic, self.level)),))
 
     def _check(self, owner: Fighter) -> None:
         if self.topic.skill is not _Skill_Melee:
@@ -4846,7 +4852,7 @@ class Shoot(_Modifier, on=Fighter, name="Shoot"):
         return (_Field("topic", "topic", Topic), _Field("level", "level", _Between(0, None)))
 
     def _change_training(self, owner: Fighter, tally: _Tally) -> None:
-        tally.add((_Training._make(self.topic, self.level),))
+        tally.add((_linked(_Training._make(self.topic, self.level)),))
 
     def _check(self, owner: Fighter) -> None:
         if self.topic.skill is not _Skill_Shoot:
@@ -4876,7 +4882,7 @@ class Throw(_Modifier, on=Fighter, name="Throw"):
         return (_Field("topic", "topic", Topic), _Field("level", "level", _Between(0, None)))
 
     def _change_training(self, owner: Fighter, tally: _Tally) -> None:
-        tally.add((_Training._make(self.topic, self.level),))
+        tally.add((_linked(_Training._make(self.topic, self.level)),))
 
     def _check(self, owner: Fighter) -> None:
         if self.topic.skill is not _Skill_Throw:
@@ -5057,7 +5063,7 @@ class Entangle(_Modifier, on=Topic, name="Entangle"):
                     _stored(
                         _short(
                             blow.defender.holds
-                            + (Hold._make(blow.attacker.name, None, True, True),)
+                            + (_linked(Hold._make(blow.attacker.name, None, True, True)),)
                         )
                     )
                 )
@@ -5146,7 +5152,7 @@ class Grab(_Modifier, on=Topic, name="Grab"):
                     _stored(
                         _short(
                             blow.defender.holds
-                            + (Hold._make(blow.attacker.name, None, False, False),)
+                            + (_linked(Hold._make(blow.attacker.name, None, False, False)),)
                         )
                     )
                 )
@@ -8983,10 +8989,12 @@ def _strike(
     found_3: list[Bystander] = []
     for each_2 in table._passes(others):
         found_3.append(
-            Bystander._make(
-                _item(fighters, each_2),
-                _limited(_minus(_item(fighters, each_2).position, foe.position) * ahead),
-                Fraction(0),
+            _linked(
+                Bystander._make(
+                    _item(fighters, each_2),
+                    _limited(_minus(_item(fighters, each_2).position, foe.position) * ahead),
+                    Fraction(0),
+                )
             )
         )
     crowd: tuple[Bystander, ...] = tuple(found_3)
@@ -9658,7 +9666,9 @@ def _bouts_for(table: Table, champion: Fighter) -> tuple[Encounter, ...]:
     for foe in table._passes((Fighter.entries["Caravan Guard"], Fighter.entries["Pikeman"])):
         for distance in table._passes((3, 15)):
             found.append(
-                Encounter._make((champion,), (foe,), _within(distance, 0, None, "distance"))
+                _linked(
+                    Encounter._make((champion,), (foe,), _within(distance, 0, None, "distance"))
+                )
             )
     return _verified(_gathered(found))
 

@@ -127,6 +127,23 @@ def test_memory_is_bounded_by_work(item, low_limit):
     assert peak < 10 * LIMIT  # so 1 GB at the real limit
 
 
+@pytest.mark.parametrize(
+    "statement", ["n = N(n)", "n.next = n", "w = W(N(), N())\nws[0] = w", "let xs = [N(), N()]"]
+)
+def test_values_that_pile_up_are_paid_for(statement, low_limit):
+    rules = f"""
+        kind N {{ next: N? = none }}
+        kind W {{ a: N = N(), b: N = N() }}
+        rule f() {{
+          var n = N()
+          var w = W()
+          var ws = [w]
+          for i in 1..50000 {{ {statement} }}
+        }}"""
+    with pytest.raises(ValueError, match=TOO_MUCH):
+        evaluated(rules)
+
+
 def test_each_call_from_outside_has_its_own_account():
     built = module(f"{GIVEN}rule f(n: int) -> int {{ return sum([sum(big) for i in 1..n]) }}")
     built._MOST_WORK = LIMIT

@@ -29,6 +29,10 @@ def compared(expr: model.Expr, python: str) -> str:
 
 def stored(expr: model.Expr, python: str) -> str:
     """For what becomes an item of a list, or a field."""
+    # One step may make many values. Only these can pile up, rather than replace one another.
+    is_unpaid = isinstance(expr, model.Build) and "._make(" in python  # a constructor pays
+    if is_unpaid or _may_chain(expr):
+        return f"_linked({python})"
     if isinstance(expr, model.ListOf):
         is_small = not any(is_bulky(item.type) for item in expr.items)
     else:
@@ -36,3 +40,17 @@ def stored(expr: model.Expr, python: str) -> str:
     # A text that is only read from somewhere takes no memory of its own.
     is_shared = expr.type is model.TEXT and isinstance(expr, model.Get | model.ConstRef)
     return python if is_small or is_shared else f"_stored({python})"
+
+
+def _may_chain(expr: model.Expr) -> bool:
+    """Whether it is a variable of a kind whose values can hold one another."""
+    kind = model.required(expr.type)
+    if not isinstance(model.bare(expr), model.Local) or not isinstance(kind, model.Kind):
+        return False
+    reached = [kind]
+    for each in reached:  # which grows meanwhile
+        parts = {model.required(field.type) for field in each.stored}
+        if kind in parts:
+            return True
+        reached += [part for part in parts if isinstance(part, model.Kind) and part not in reached]
+    return False

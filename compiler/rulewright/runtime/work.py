@@ -90,6 +90,12 @@ def _weighed(value: _T, rate: int = 1) -> _T:
     return value
 
 
+def _linked(value: _T) -> _T:
+    """A value of a kind that becomes part of another, and so may stay in memory."""
+    _spend(_PART_WORK)
+    return value
+
+
 def _stored(value: _T) -> _T:
     """A list or a text that becomes part of another value, and so may stay in memory.
 
