@@ -11,7 +11,7 @@ from lark import Lark, UnexpectedToken
 
 from rulewright.diagnostics import Code, CompileError, Span, refusal
 from rulewright.runtime.limits import _MOST_DEPTH
-from rulewright.syntax import tree
+from rulewright.syntax import bare_items, tree
 from rulewright.syntax.errors.recovery import DECLARATION_WORDS, is_pasted
 from rulewright.syntax.tokens import RESERVED, Token
 
@@ -115,10 +115,12 @@ class Reader:
         if token.type == "END":
             return token._replace(type="$END")
         self.index += 1
+        self._has_values |= self._terminals["erratum"] in acceptable
         if "LABEL" in acceptable and (label := self._label(token)):
             return label
-        self._has_values |= "PHRASE" in acceptable
         in_brackets = bool(self._open) and self._open[-1].value != "{"
+        if token.type in ("WORD", "INT") and self._has_values and (item := self._listed()):
+            return item
         if token.type == "WORD":
             if "PHRASE" in acceptable and (phrase := self._phrase()):
                 return phrase
@@ -259,6 +261,15 @@ class Reader:
             end += 1
         return self.tokens[start:end]
 
+    def _listed(self) -> Token | None:
+        """`3 Thugs` or `Lore (Tides) 2` as a whole item of an entry's list."""
+        start, in_list = self.index - 1, bool(self._open) and self._open[-1].value == "["
+        is_first = in_list and self._last and self._last.value in ("[", ",")
+        end = is_first and bare_items.item_end(self.tokens, start)
+        if end and bare_items.is_words(self.tokens[start:end]):
+            return self._joined("NAME", end)
+        return None
+
     def _item(self) -> Token | None:
         """`Mighty Blow` or `Stealth 2` inside an entry's brackets, which can't be an expression."""
         if self.tokens[self.index - 2].value not in "[(,:\n":
@@ -298,6 +309,9 @@ class Reader:
 
     def _phrase(self) -> Token | None:
         """Bare words up to the end of a field's value, if they can't be an expression."""
+        is_field = self.tokens[self.index - 3].value.lower() not in ("with", "modifiers")
+        if is_field and (listed := bare_items.list_end(self.tokens, self.index - 1)):
+            return self._joined("PHRASE", listed)  # it lacks its brackets, as the checker says
         end = self._words_from(self.index - 1, {"with", "without", "has"})
         words = self.tokens[self.index - 1 : end]
         plain = (token.type == "WORD" and token.value not in RESERVED for token in words)

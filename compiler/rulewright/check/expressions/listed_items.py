@@ -7,15 +7,13 @@ import re
 from rulewright import model
 from rulewright.check.scoping.labels import candidates
 from rulewright.check.scoping.scope import Scope
-from rulewright.diagnostics import Code, Span, similar
+from rulewright.diagnostics import Code, Span
 from rulewright.syntax import tree
 
 _MOST_COPIES = 100
 _LONGEST = 200
-_COUNTED = [
-    re.compile(r"(?P<name>.+?)(?: ?[×*] ?| x ?)(?P<count>[0-9]+)", re.I),
-    re.compile(r"(?P<count>[0-9]+)(?: ?[×*] ?| ?x | )(?P<name>.+)", re.I),
-]
+_COUNT_LAST = re.compile(r"(?P<name>.+?)(?: ?[×*] ?| x ?)(?P<count>[0-9]+)", re.I)
+_COUNT_FIRST = re.compile(r"(?P<count>[0-9]+)(?: ?[×*] ?| ?x | )(?P<name>.+)", re.I)
 _PLURALS = [("", ""), ("s$", ""), ("es$", ""), ("ies$", "y"), ("ves$", "f"), ("men$", "man")]
 
 
@@ -62,17 +60,16 @@ def _counted(scope: Scope, node: tree.Expr, kind: model.Kind) -> tuple[tree.Expr
             return node, 1
     if len(text) > _LONGEST or _is_entry(scope, text, kind):
         return node, 1
-    for found in filter(None, (pattern.fullmatch(text) for pattern in _COUNTED)):
+    if found := _COUNT_LAST.fullmatch(text) or _COUNT_FIRST.fullmatch(text):
         names = (re.sub(ending, single, found["name"]) for ending, single in _PLURALS)
         if name := next((each for each in names if _is_entry(scope, each, kind)), None):
             return tree.Phrase(node.span, name), int(found["count"])
-        if isinstance(node, tree.Binary) or similar(found["name"], (e.name for e in kind.entries)):
-            # The error is to point at the name alone, so that mending it keeps the count.
-            source, start, _ = node.span
-            at = node.span.text.find(found["name"])
-            span = Span(source, start + at, start + at + len(found["name"]))
-            is_bare = at >= 0 and not set(node.span.text) & set('"“”')
-            return tree.Phrase(span if is_bare else node.span, found["name"]), 1
+        # The error is to point at the name alone, so that mending it keeps the count.
+        source, start, _ = node.span
+        at = node.span.text.find(found["name"])
+        span = Span(source, start + at, start + at + len(found["name"]))
+        is_bare = at >= 0 and not set(node.span.text) & set('"“”')
+        return tree.Phrase(span if is_bare else node.span, found["name"]), 1
     return node, 1
 
 
