@@ -10,25 +10,29 @@ from tempfile import TemporaryDirectory
 from balance import install_release
 
 TRIALS = "1067"  # which give ± 3 points at even odds
-PARTY, FOES = ("Sefa", "Ouro", "Ilse"), ("Bram", "Bram")
-ENCOUNTER = f"encounter Test {{ party: [{', '.join(PARTY)}], foes: [{', '.join(FOES)}] }}"
-BATTLE = f"""
-rule sided_as(who: Character, side: text) -> Fighter {{
-  var fighter = enlist(who)
+VILLAIN = """
+fighter Villain {
+  brawn: 8, agility: 6, willpower: 4, toughness: 2
+  techniques: [Heavy_Strike, Crushing_Blow, Grapple, Duck, physical_block]
+}
+"""
+ENCOUNTER = "encounter Test { party: [Sefa, Bram, Ilse], foes: [Villain, Villain] }"
+BATTLE = """
+rule on_side(var fighter: Fighter, side: text) -> Fighter {
   fighter.side = side
   return fighter
-}}
-rule party_wins() -> bool {{
-  let party = [sided_as(each, "party") for each in [{", ".join(f"Character.{n}" for n in PARTY)}]]
-  let foes = [sided_as(each, "foes") for each in [{", ".join(f"Character.{n}" for n in FOES)}]]
+}
+rule party_wins() -> bool {
+  let party = [on_side(each, "party") for each in [enlist(Sefa), enlist(Bram), enlist(Ilse)]]
+  let foes = [on_side(Villain, "foes"), on_side(Villain, "foes")]
   return any([each.standing for each in battle(party + foes) if each.side == "party"])
-}}
+}
 """
 
 
 def seconds(folder: Path, rules: str, command: str, *words: str) -> float:
     """The processor time of one run from that folder, with its workers', once the cache is warm."""
-    (folder / "test.rules").write_text(f'ruleset three "Three" extends islands\n{rules}')
+    (folder / "test.rules").write_text(f'ruleset three "Three" extends islands{VILLAIN}{rules}')
     environment = os.environ | {"XDG_CACHE_HOME": str(folder / "cache")}
     for arguments in (["check", "test.rules"], [command, "test.rules", *words]):
         before = resource.getrusage(resource.RUSAGE_CHILDREN)

@@ -32,7 +32,7 @@ class Menus:
         self._known: dict[object, Menu] = {}
 
     def of(self, who: str, side: str, options: Sequence[Any], labels: Sequence[str]) -> Menu:
-        if len(labels) == len(options):
+        if len(labels) == len(options) and type(options[0]) is not bool:
             shown: Sequence[Any] = tuple(map(_without_aside, labels))
         elif isinstance(options, range) or type(options[0]) in (bool, int, str):
             shown = options
