@@ -196,6 +196,8 @@ class _Thrower:
             throws = ordered(groups, self._budget)
         else:
             asked = [self._tally(each, size) for each in self._questions if each.about != "size"]
+            if len(dice._groups) == 1:  # so each face is on the same sort of die
+                asked = [t._replace(about="values") if t.about == "bag" else t for t in asked]
             tallies = list(dict.fromkeys(asked))
             totals = _totals(groups, size, tallies, self._budget)
             if totals is None:

@@ -7,7 +7,7 @@ demand but None includes whether an optional is there.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from enum import Enum, auto
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -78,6 +78,12 @@ LOWEST = Question("total", keeps=(Keep(model.Function.LOWEST, 1),))
 def only(key: Hashable, demand: Demand = ALL) -> Demand:
     """A demand on one part, which is nothing if there is none on the part."""
     return None if demand is None else frozenset([(key, _pruned(demand, _DEEPEST))])
+
+
+def of_parts(parts: Mapping[Any, Demand]) -> Demand:
+    return frozenset(
+        (k, _pruned(inner, _DEEPEST)) for k, inner in parts.items() if inner is not None
+    )
 
 
 TOTAL = frozenset([(Question("total"), ALL)])
@@ -152,7 +158,7 @@ def join_live(first: Live, second: Live) -> Live:
     return first | {name: join(first.get(name), demand) for name, demand in second.items()}
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _join_parts(first: Parts, second: Parts) -> Parts:
     parts = dict(first)
     for key, demand in second:
@@ -160,6 +166,7 @@ def _join_parts(first: Parts, second: Parts) -> Parts:
     return frozenset(parts.items())
 
 
+@lru_cache(maxsize=1024)
 def _pruned(demand: Demand, depth: int) -> Demand:
     if not isinstance(demand, frozenset):
         return demand

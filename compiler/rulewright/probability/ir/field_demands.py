@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 
 from rulewright import model
-from rulewright.probability.ir.demand import ALL, Demand, each_item, join_all, only
+from rulewright.probability.ir.demand import ALL, Demand, each_item, join_all, of_parts, only
 
 
 def modifiers_of(kind: model.Kind) -> Demand:
@@ -18,17 +18,36 @@ def within(type_: model.Type, demand: Demand) -> Demand:
     return each_item(within(type_.item, demand)) if isinstance(type_, model.ListType) else demand
 
 
-@lru_cache(maxsize=128)
 def to_verify(type_: model.Type, outer: tuple[model.Kind, ...] = ()) -> Demand:
     """What decides whether such a value meets its conditions."""
     kind = model.innermost(type_)
-    if not isinstance(kind, model.Kind) or not model.has_conditions(kind):
+    if not isinstance(kind, model.Kind):
+        return None
+    # Of the kinds around it, only one that it can hold could come round again.
+    demand = _of_kind(kind, tuple(each for each in outer if each in _held_by(kind)))
+    return demand if demand is None or kind in outer else within(type_, demand)
+
+
+@lru_cache(maxsize=512)
+def _of_kind(kind: model.Kind, outer: tuple[model.Kind, ...]) -> Demand:
+    if not model.has_conditions(kind):
         return None
     if kind in outer:
         return ALL
-    parts = [only(field, to_verify(field.type, (*outer, kind))) for field in kind.stored]
-    parts += [*map(only, kind.watched), only(kind.fields["name"]), modifiers_of(kind)]
-    return within(type_, join_all(parts))
+    parts = {field: to_verify(field.type, (*outer, kind)) for field in kind.stored}
+    parts |= dict.fromkeys([*kind.watched, kind.fields["name"], kind.fields["modifiers"]], ALL)
+    return of_parts(parts)
+
+
+@lru_cache(maxsize=128)
+def _held_by(kind: model.Kind) -> set[model.Kind]:
+    """At any depth."""
+    held, pending = set[model.Kind](), [kind]
+    for each in pending:
+        kinds = {model.innermost(field.type) for field in each.stored}
+        pending += (new := {k for k in kinds if isinstance(k, model.Kind)} - held)
+        held |= new
+    return held
 
 
 @lru_cache(maxsize=128)

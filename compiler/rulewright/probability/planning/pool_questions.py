@@ -110,7 +110,7 @@ def before_keeping(demand: Demand, keep: Keep) -> Demand:
     """The demand on a pool, from that on the dice that are kept of it."""
     if not isinstance(demand, frozenset):
         return demand
-    if not demand or any(q.about == "bag" or len(q.keeps) >= _MOST_KEEPS for q, _ in demand):
+    if not demand or any(len(q.keeps) >= _MOST_KEEPS for q, _ in demand):
         return BAG
     return join_all(only(question.after(keep)) for question, _ in demand)
 
@@ -136,8 +136,10 @@ def _before_joining(demand: Demand) -> Demand:
 
 def _of_each(question: Question) -> Question:
     """The best few of two pools are among the best few of each."""
-    if question in (HIGHEST, LOWEST) or question.about == "bag":
+    if question in (HIGHEST, LOWEST):
         return question
+    if question.about == "bag":
+        return Question("bag")
     if question.about in ("total", "count", "size") and not question.keeps:
         return question
     first = question.keeps[:1]

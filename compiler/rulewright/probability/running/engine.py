@@ -92,10 +92,10 @@ class Engine:
     def run(self, plan: Plan, arguments: Values) -> Spread:
         segments = self._workshop.segments(plan)
         self._budget.spend(_COST_OF_A_CALL)
-        start = self._advance(
-            [(1, (0, ()), certain(*arguments))], segments.step(segments.stops[0], 1)
-        )
-        ((key, (_, values)),) = start[0].items()
+        step = segments.step(segments.stops[0], 1)
+        ((key, (_, values)),) = self._advance([(1, (0, ()), certain(*arguments))], step)[0].items()
+        if key[0] == RETURNED:
+            return certain(*values)
         follow = self._chain if segments.unbounded else self._sweep
         return self._gathered(*follow(segments, key, values))
 

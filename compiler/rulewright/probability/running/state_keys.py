@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from rulewright import model
 from rulewright.load import Program
@@ -95,8 +95,7 @@ class Keys:
 
     def _projection(self, type_: model.Type, demand: Demand) -> Key:
         if isinstance(type_, model.Kind):
-            layout = _layout(self._program, type_, demand)
-            return layout.bind(*[self.of(*each) for each in layout.parts])
+            return self._of_record(type_, demand)
         if isinstance(type_, model.ListType):
             if (inner := of_items(demand)) is None:
                 return len
@@ -109,6 +108,26 @@ class Keys:
             answers = [_ANSWERS.get(question, _bag) for question, _ in demand]
             return lambda pool: tuple([answer(pool) for answer in answers])
         return lambda value: value
+
+    def _of_record(self, kind: model.Kind, demand: Demand) -> Key:
+        """Unlike equality, this sees what was written, which decides what a field will follow."""
+        program, demand = self._program, field_demands.with_inputs(kind, demand)
+        slots = {each.attribute: each.written for each in program.python(kind)._fields()}
+        plain, others = ["__class__"], []
+        for field, inner in demand if isinstance(demand, frozenset) else _every_field(kind):
+            name = program.names.of(field)
+            plain += ["errata"] * (name == "modifiers")
+            for attribute in filter(None, (name, slots.get(name))):
+                if is_own_key(field.type):
+                    plain.append(attribute)
+                else:
+                    others.append(
+                        (attribute, self.of(field.type, ALL if field.modified else inner))
+                    )
+        read = attrgetter(*plain)
+        if not others:
+            return read
+        return lambda value: (read(value), *[key(getattr(value, name)) for name, key in others])
 
 
 def _folded(type_: model.Type, demand: Demand) -> Key | None:
@@ -124,31 +143,6 @@ def _folded(type_: model.Type, demand: Demand) -> Key | None:
     return lambda items: (
         tuple([f(items) for f in (first, *others)]) if type(items) is tuple else items
     )
-
-
-class _Layout(NamedTuple):
-    bind: Callable[..., Key]  # takes a key for each of the `parts`, and gives a record's projection
-    parts: list[tuple[model.Type, Demand]]
-
-
-def _layout(program: Program, kind: model.Kind, demand: Demand) -> _Layout:
-    """Unlike equality, this sees what was written, which decides what a field will follow."""
-    demand = field_demands.with_inputs(kind, demand)
-    slots = {each.attribute: each.written for each in program.python(kind)._fields()}
-    reads: list[str] = []
-    parts: list[tuple[model.Type, Demand]] = []
-    for field, inner in demand if isinstance(demand, frozenset) else _every_field(kind):
-        name = program.names.of(field)
-        reads += ["value.errata"] * (name == "modifiers")
-        for attribute in filter(None, (name, slots.get(name))):
-            if is_own_key(field.type):
-                reads.append(f"value.{attribute}")
-            else:
-                reads.append(f"key{len(parts)}(value.{attribute})")
-                parts.append((field.type, ALL if field.modified else inner))
-    keys = ", ".join(f"key{place}" for place in range(len(parts)))
-    source = f"def bind({keys}): return lambda value: ({''.join(f'{each}, ' for each in reads)})"
-    return _Layout(program.define(source), parts)
 
 
 def _every_field(kind: model.Kind) -> list[tuple[model.Field, Demand]]:
