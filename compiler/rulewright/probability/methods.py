@@ -25,6 +25,7 @@ from rulewright.probability.result import (
 )
 from rulewright.probability.running.engine import Engine, EngineTable
 from rulewright.probability.running.segments import Workshop
+from rulewright.probability.running.steps import as_plain_call
 from rulewright.probability.simulation import Progress, simulate
 from rulewright.runtime import RuleError
 
@@ -136,11 +137,14 @@ class Study:
         exact: bool,
         cap: Cap | None,
     ) -> Spread:
-        plan = self._planner(self._reach.modifiers(expr, bindings.values()), heaps).plan(expr, ALL)
+        planner = self._planner(self._reach.modifiers(expr, bindings.values()), heaps)
+        origin, arguments = as_plain_call(expr) or (expr, ())
+        plan = planner.plan(origin, ALL)
+        arguments = arguments or tuple(bindings[each] for each in plan.routine.parameters)
         workshop = self._idle.pop() if self._idle else Workshop(self._program)
         try:
             engine = Engine(workshop, table, budget, exact, cap)
-            spread = engine.run(plan, tuple(bindings[each] for each in plan.routine.parameters))
+            spread = engine.run(plan, arguments)
         except TypeError:
             if cap and cap.reached:  # such as `Fraction`, which takes nothing but real numbers
                 raise Undecided from None

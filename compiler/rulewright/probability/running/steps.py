@@ -118,6 +118,15 @@ def is_checked(plan: Plan) -> bool:
     return isinstance(origin, model.Rule) and model.has_conditions(origin.result)
 
 
+def as_plain_call(expr: model.Expr) -> tuple[model.Rule, Values] | None:
+    """The rule and its arguments, if they are constants, so that the call needs no plan."""
+    if isinstance(expr, model.Call) and isinstance(rule := expr.target, model.Rule):
+        arguments = tuple([_constant(each, False) for each in expr.arguments])
+        if not (rule.pure or rule.broken or any(each is _VARIES for each in arguments)):
+            return rule, arguments
+    return None
+
+
 def _constant(expr: model.Expr, looked_through: bool) -> Any:
     """The value of a plain literal, of dice such as `2d6`, or of faces such as `5..6`."""
     match expr:
