@@ -204,6 +204,8 @@ class _Writer:
 _OPEN_FRAME = """
 kind Hero { life: int = 9 }
 
+scale Size { Small, Middling, Large }
+
 table band(total: int) -> int {
   ..2 => 0
   3..7 => 1
@@ -263,6 +265,11 @@ def made_up_open_rules(seed, loops):
                 f"sum([{one}, {other}])",
                 f"sorted([{one}, {other}])[0]",
                 f"wounded({one}).life",
+                f"(if Small + {one} > Large then 9 else {other})",
+                f"count(roll (min(2, abs({one})))d2, [{other}])",
+                f"(choose push from [{one}, 4] default 4)",
+                f"remainder({one}, 2)",
+                f"[3, 9][min(1, abs({one}))]",
             ]
         )
 

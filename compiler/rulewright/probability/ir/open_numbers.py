@@ -42,6 +42,10 @@ class Cap:
     def reached(self) -> bool:
         return bool(self._numbers)
 
+    @property
+    def is_forking(self) -> bool:
+        return self._ways is not None
+
     def between(self, low: _Bound, high: _Bound = inf) -> Any:
         """There is one object for each pair of bounds, so that states with it can merge."""
         if low == high:
@@ -159,6 +163,11 @@ class OpenNumber:
         low, high = _compared(other)
         return self.low <= high and low <= self.high and self._either(other)
 
+    def __hash__(self) -> int:
+        if self._cap.is_forking:  # a function that remembers would give one way's result for both
+            raise Undecided
+        return id(self)
+
     def _either(self, other: Any) -> bool:
         if not isinstance(other, OpenNumber) and (self.high == inf) != (self.low == -inf):
             gap = other - self.low if self.high == inf else self.high - other
@@ -168,7 +177,6 @@ class OpenNumber:
     def _refuse(self, *given: object) -> NoReturn:
         raise Undecided
 
-    __hash__ = object.__hash__
     __bool__ = __index__ = __str__ = __repr__ = __format__ = __mod__ = __rmod__ = _refuse
 
 
