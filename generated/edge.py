@@ -419,12 +419,17 @@ def _faces_read(text: str) -> Sequence[int]:
     return tuple(map(int, text.strip("[]").split(",")))
 
 
+# A few dice alike: their number, what each face is worth, their sides, and the bits to draw.
+_Handful = tuple[int, Sequence[int], int, int]
+
+
 @dataclass(frozen=True, repr=False)
 class Dice:
     """Dice to roll. `Dice.parse("2d6 + 1")` makes some, and `str()` writes them so."""
 
     _groups: tuple[tuple[int, _Die], ...] = ()
     _bonus: int = 0
+    _handfuls: ClassVar[Sequence[_Handful]] = ()  # once it has been rolled
 
     @classmethod
     def parse(cls, text: str) -> Dice:
@@ -450,6 +455,17 @@ class Dice:
             if not (rest := rest[term.end() :]):
                 return dice
         raise RuleError(f'{text!r} is not dice. Write them like "2d6 + 1".')
+
+    def _find_handfuls(self) -> Sequence[_Handful]:
+        """None, unless these are a few dice that don't explode."""
+        handfuls = []
+        for count, (faces, sign, depth, _, _) in self._groups:
+            if depth or count > _FEW or len(self._groups) > 2 or (sign < 0 and len(faces) > _FEW):
+                return ()
+            shown = faces if sign > 0 else [-face for face in faces]
+            handfuls.append((count, shown, len(faces), len(faces).bit_length()))
+        object.__setattr__(self, "_handfuls", handfuls)
+        return handfuls
 
     def __add__(self, other: Dice) -> Dice:
         if not other._groups:
@@ -717,7 +733,8 @@ def _item(items: Sequence[_T], index: int) -> _T:
 
 
 def _with_item(items: tuple[_T, ...], index: int, item: _T) -> tuple[_T, ...]:
-    _item(items, index)
+    if (items[index] if 0 <= index < len(items) else _item(items, index)) is item:
+        return items
     copy = list(items)
     copy[index] = item
     return tuple(copy) if len(copy) <= _FEW else _short(tuple(copy))
@@ -1152,11 +1169,12 @@ class _Record(_Frozen):
     then freezes it, which is several times as quick as going round a frozen class.
     """
 
-    __slots__ = ("_extras", "_handlers", "_unchecked", "name")
+    __slots__ = ("_extras", "_handlers", "_hash", "_unchecked", "name")
 
     name: str
     _extras: _Extras
     _handlers: Mapping[str, list[Any]]
+    _hash: int  # once it has been wanted
     _unchecked: bool  # a changed copy, whose conditions are yet to be checked
 
     _kind: ClassVar[Any]
@@ -1429,7 +1447,8 @@ class _Record(_Frozen):
     def _weighed_key(self) -> tuple[object, ...]:
         _spend(_PART_WORK)
         for attribute in self._bulky:
-            _weighed(getattr(self, attribute))
+            if items := getattr(self, attribute):
+                _weighed(items)
         return self._key()
 
     def __eq__(self, other: object) -> bool:
@@ -1445,13 +1464,18 @@ class _Record(_Frozen):
 
     def __setstate__(self, state: tuple[None, Mapping[str, object]]) -> None:
         for slot, value in state[1].items():
-            _set(self, slot, value)
+            if slot != "_hash":  # which differs from one process to the next
+                _set(self, slot, value)
 
     def __hash__(self) -> int:
-        try:
-            return hash((self.name, self._weighed_key(), self.modifiers))
-        except RecursionError:
-            raise _too_deep() from None
+        if (known := getattr(self, "_hash", None)) is None:
+            try:
+                known = hash((self.name, self._weighed_key(), self.modifiers))
+            except RecursionError:
+                raise _too_deep() from None
+            if type(self) is self._kind:
+                _set(self, "_hash", known)
+        return known
 
     def __str__(self) -> str:
         return self.name
@@ -1505,14 +1529,15 @@ def _any_unchecked(values: Sequence[_Record]) -> bool:
 
 def _verified(value: _T) -> _T:
     """A rule's result, once any changed copies in it have met their conditions."""
-    if isinstance(value, tuple):
+    if isinstance(value, _Record):
+        if value._unchecked:
+            value._verify()
+    elif isinstance(value, tuple):
         if len(value) > _FEW:
             _spend(4 * len(value))
         for item in value:
             if item is not None and (type(item) is tuple or item._unchecked):
                 _verified(item)
-    elif isinstance(value, _Record) and value._unchecked:
-        value._verify()
     return value
 
 
@@ -1967,6 +1992,9 @@ class ChoiceNeeded(Exception):
         return f"{self.name} needs an answer: {_Choice(*self.args[:5]).offer}"
 
 
+_PLACES = [tuple(range(count)) for count in range(_FEW + 1)]
+
+
 class _Thrower:
     __slots__ = (
         "_ask", "_bits", "_by_hand", "_direct", "_held", "_replay", "_rng", "_seed", "_steps",
@@ -2007,6 +2035,15 @@ class _Thrower:
         except OverflowError:  # a range may be too long for `len`
             pass
         return self._one_by_one(items)
+
+    def _places_in(self, items: Sequence[object]) -> Iterable[int]:
+        """The same, for a loop through their places."""
+        if (count := len(items)) > _FEW:
+            return self._one_by_one(range(count))
+        self._steps += count
+        if self._steps > _MOST_STEPS:
+            self._overrun()
+        return _PLACES[count]
 
     def _one_by_one(self, items: Iterable[_T]) -> Iterator[_T]:
         for item in items:
@@ -2057,6 +2094,14 @@ class _Thrower:
 
     def _roll(self, dice: Dice) -> Pool:
         faces: list[int] = []
+        if self._direct and (handfuls := dice._handfuls or dice._find_handfuls()):
+            bits = self._bits
+            for count, shown, sides, width in handfuls:
+                while count:
+                    if (index := bits(width)) < sides:
+                        faces.append(shown[index])
+                        count -= 1
+            return Pool(tuple(faces), sum(faces) + dice._bonus, dice)
         throws: list[list[int]] = []
         for count, die in dice._groups:
             if self._direct and not die.depth:
@@ -2107,17 +2152,15 @@ class _Thrower:
 
     def _sum(self, dice: Dice) -> int:
         """The same, for any dice."""
-        if self._direct and len(dice._groups) == 1:
-            count, (faces, sign, depth, _, _) = dice._groups[0]
-            if count <= _FEW and not depth:
-                total, bits, sides = 0, self._bits, len(faces)
-                width = sides.bit_length()
-                while count:
-                    if (index := bits(width)) < sides:
-                        total += faces[index]
-                        count -= 1
-                return sign * total + dice._bonus
-        return self._roll(dice).total
+        if not (self._direct and (handfuls := dice._handfuls or dice._find_handfuls())):
+            return self._roll(dice).total
+        total, bits = dice._bonus, self._bits
+        for count, shown, sides, width in handfuls:
+            while count:
+                if (index := bits(width)) < sides:
+                    total += shown[index]
+                    count -= 1
+        return total
 
     def _pair(self, sides: int) -> tuple[int, ...]:
         """The faces of two ordinary dice, which is the commonest roll of all."""
@@ -2199,7 +2242,8 @@ class Table(_Thrower):
     """
 
     __slots__ = (
-        "_answers", "_board", "_chooser", "_open", "_referee", "_resumed", "_story", "_watched",
+        "_answers", "_board", "_chooser", "_lent", "_open", "_referee", "_resumed", "_story",
+        "_unasked", "_watched",
     )  # fmt: skip
 
     def _lay(self) -> None:
@@ -2217,6 +2261,8 @@ class Table(_Thrower):
         self._held = []
         self._chooser: Callable[[_Choice], object] | None = None
         self._ask = False
+        self._unasked = True  # each choice takes its default, and nobody hears of it
+        self._lent = False  # to a call that brought no table
         self._steps = 0
         self._direct = True
         # For `ask`: what this call has thrown and answered, and what a resumed one must replay.
@@ -2259,6 +2305,7 @@ class Table(_Thrower):
             self._story, self._board = _Story(), _Board()
         ordinary = rng is None or type(rng) is random.Random
         self._direct = ordinary and dice is None and not (trace or ask or throw)
+        self._unasked = type(self) is Table and not (trace or ask or choose)
 
     @property
     def trace(self) -> list[TraceLine]:
@@ -2295,7 +2342,7 @@ class Table(_Thrower):
         except (KeyError, TypeError, ValueError, OverflowError) as error:
             raise RuleError(f"This is not a saved choice: {error!r}.") from None
         table._replay, table._resumed = deque(faces), deque(answers)
-        table._open, table._direct = open_choice, False
+        table._open, table._direct, table._unasked = open_choice, False, False
         return table
 
     def _quietly(self, work: Callable[..., _T], *arguments: object) -> _T:
@@ -2318,8 +2365,7 @@ class Table(_Thrower):
         prompt: Callable[[], str] | str,
         advice: _Advice | None = None,
     ) -> _T:
-        is_heard = self._referee or self._open or self._chooser or self._ask or self._trace
-        if not is_heard and options and options[0] is default:
+        if self._unasked and options and options[0] is default:
             return default
         if options and not options[1:2]:  # a range may be too long for `len`
             return options[0]
@@ -2359,6 +2405,8 @@ class Table(_Thrower):
         """The result of a call from outside, unless it never came to the choice that was saved."""
         if self._open:
             raise RuleError(_FOREIGN_CHOICE)
+        if self._lent and self._unasked:
+            _SPARE_TABLES.append(self)
         return result
 
     def _saved(self, choice: _Choice) -> str:
@@ -2373,14 +2421,21 @@ class Table(_Thrower):
         return json.dumps(saved)
 
 
+_SPARE_TABLES: list[Table] = []  # each is lent to one call at a time
+
+
 def _begin(table: Table | None, *arguments: object) -> Table:
     """The table for one call from outside."""
-    if not isinstance(table, Table):
-        if table is not None:
-            raise RuleError("table= takes this module's Table, such as Table(rng=...).")
-        table = Table.__new__(Table)
-        table._lay()
+    if table is None:
+        try:
+            table = _SPARE_TABLES.pop()
+        except IndexError:
+            table = Table.__new__(Table)
+            table._lay()
+        table._lent, table._steps, table._bits = True, 0, random.getrandbits
         return table
+    if not isinstance(table, Table):
+        raise RuleError("table= takes this module's Table, such as Table(rng=...).")
     table._steps = 0
     if not table._direct:
         table._thrown, table._answers = [], []
@@ -2526,6 +2581,7 @@ def _encounter(
 ) -> str | None:
     """The side that wins, or None."""
     referee = table._board = table._referee = referee or _Referee()
+    table._unasked = False
     try:
         winner = play(table, referee.seat(encounter, sides))
         ending = _victory(winner, referee) if winner else "The fight ends undecided."
@@ -3353,14 +3409,21 @@ class Character(_Record, name="Character"):
     @property
     def aspect_levels(self) -> int:
         return _alone(
-            lambda table: _limited(sum([aspect.levels for aspect in table._passes(self.aspects)]))
+            lambda table: _limited(
+                sum([aspect.levels for aspect in self.aspects and table._passes(self.aspects)])
+            )
         )
 
     @property
     def hardy_levels(self) -> int:
         return _alone(
             lambda table: _limited(
-                sum([aspect.levels for aspect in table._passes(self.aspects) if aspect.hardy])
+                sum(
+                    [
+                        aspect.levels
+                        for aspect in self.aspects and table._passes(self.aspects) if aspect.hardy
+                    ]
+                )
             )
         )
 
@@ -3385,7 +3448,12 @@ class Character(_Record, name="Character"):
     def ranks_spent(self) -> int:
         return _alone(
             lambda table: _limited(
-                sum([known.rank - _Rank_Average + 1 for known in table._passes(self.skills)])
+                sum(
+                    [
+                        known.rank - _Rank_Average + 1
+                        for known in self.skills and table._passes(self.skills)
+                    ]
+                )
             )
             + _affinity_cost(table, self.affinities)
             + self.weaknesses_overcome
@@ -3522,7 +3590,8 @@ class Character(_Record, name="Character"):
             )
         if _alone(
             lambda table: not all(
-                [affinity.level >= -1 for affinity in table._passes(self.affinities)]
+                self.affinities
+                and [affinity.level >= -1 for affinity in table._passes(self.affinities)]
             )
         ):
             self._breach(None, "mild_weakness", "A negative affinity goes no lower than -1.")
@@ -3530,7 +3599,8 @@ class Character(_Record, name="Character"):
             lambda table: not (
                 not self.islander
                 or all(
-                    [
+                    self.affinities
+                    and [
                         each.level >= 0
                         for each in table._passes(self.affinities) if each.element is _Element_Water
                     ]
@@ -3542,7 +3612,8 @@ class Character(_Record, name="Character"):
             )
         if _alone(
             lambda table: not _distinct(
-                _aside(), tuple([aspect.name for aspect in table._passes(self.aspects)])
+                _aside(),
+                tuple([aspect.name for aspect in self.aspects and table._passes(self.aspects)]),
             )
         ):
             self._breach(
@@ -3552,7 +3623,8 @@ class Character(_Record, name="Character"):
             )
         if _alone(
             lambda table: not _distinct(
-                _aside(), tuple([known.skill.name for known in table._passes(self.skills)])
+                _aside(),
+                tuple([known.skill.name for known in self.skills and table._passes(self.skills)]),
             )
         ):
             self._breach(None, "distinct_skills", _text(self.name, " lists a skill twice."))
@@ -3562,7 +3634,7 @@ class Character(_Record, name="Character"):
                 tuple(
                     [
                         _stored(_text(affinity.element))
-                        for affinity in table._passes(self.affinities)
+                        for affinity in self.affinities and table._passes(self.affinities)
                     ]
                 ),
             )
@@ -4573,7 +4645,7 @@ class Long(_Modifier, on=Weapon, name="Long"):
         self, table: Table, owner: Weapon, fighter: Fighter, bouts: tuple[_Bout, ...]
     ) -> Fighter:
         found: list[str] = []
-        for bout in table._passes(bouts):
+        for bout in bouts and table._passes(bouts):
             if bout.fighter.crowded != _advantage_changes(
                 table, bout.fighter, bout.foe, bout.hit, bout.was_hit
             ):
@@ -4733,20 +4805,30 @@ def _strive(table: Table, fighter: Fighter, skill: Rank, difficulty: Rank) -> Ef
     if fighter.fudge_points > 0:
         if trace:
             trace.step("Before the dice fall, a single Fudge point may lift the result one rank.")
-        lift = table._choose(
-            "fudge_roll",
-            fighter,
-            range(2),
-            0,
-            "Before the dice fall, a single Fudge point may lift the result one rank.",
-            table._referee
-            and (
-                lambda table: (
-                    ("Keep your points", "Spend a point"),
-                    _sensible_lift(table, fighter),
-                    _sensible_lift(table, fighter) == 0,
-                )
-            ),
+        lift = (
+            0
+            if table._unasked
+            else table._choose(
+                "fudge_roll",
+                fighter,
+                range(2),
+                0,
+                "Before the dice fall, a single Fudge point may lift the result one rank.",
+                table._referee
+                and (
+                    lambda table: (
+                        ("Keep your points", "Spend a point"),
+                        1
+                        if _damage_chart(table, fighter.fudge_points - 1) is _Injury_Killed
+                        else 0,
+                        (
+                            1
+                            if _damage_chart(table, fighter.fudge_points - 1) is _Injury_Killed
+                            else 0
+                        ) == 0,
+                    )
+                ),
+            )
         )
         fighter = fighter._set_fudge_points(_higher(0, fighter.fudge_points - lift))
         if lift > 0 and table._story:
@@ -4760,7 +4842,8 @@ def _strive(table: Table, fighter: Fighter, skill: Rank, difficulty: Rank) -> Ef
     while (
         result < difficulty
         and any(
-            [
+            fighter.aspects
+            and [
                 (0 if aspect.hardy else aspect.levels - aspect.checked) > 0
                 for aspect in table._passes(fighter.aspects)
             ]
@@ -4772,7 +4855,7 @@ def _strive(table: Table, fighter: Fighter, skill: Rank, difficulty: Rank) -> Ef
                 "If you failed, you may check off an Aspect that the GM agrees is fitting. Each level of an\nAspect can be checked off once in a game session."
             )
         found: list[str] = []
-        for aspect in table._passes(fighter.aspects):
+        for aspect in fighter.aspects and table._passes(fighter.aspects):
             if (0 if aspect.hardy else aspect.levels - aspect.checked) > 0:
                 found.append(aspect.name)
         unused: tuple[str, ...] = tuple(found)
@@ -4794,7 +4877,7 @@ def _strive(table: Table, fighter: Fighter, skill: Rank, difficulty: Rank) -> Ef
         if table._story:
             table._story.say(_text(fighter.name, " checks off ", used, ", and rolls again."))
         found_2: list[Aspect] = []
-        for aspect_2 in table._passes(fighter.aspects):
+        for aspect_2 in fighter.aspects and table._passes(fighter.aspects):
             found_2.append(_checked_off(table, aspect_2) if aspect_2.name == used else aspect_2)
         fighter = fighter._set_aspects(_stored(tuple(found_2)))
         if trace:
@@ -4831,12 +4914,16 @@ def _lucky_break(table: Table, character: Character) -> Character:
         raise RuleError(_text(character.name, " has no Fudge point to spend."))
     if trace:
         trace.step("Describe your luck. The GM allows it or overrules it.")
-    allowed = table._choose(
-        "allow_luck",
-        None,
-        (True, False),
-        True,
-        "Describe your luck. The GM allows it or overrules it.",
+    allowed = (
+        True
+        if table._unasked
+        else table._choose(
+            "allow_luck",
+            None,
+            (True, False),
+            True,
+            "Describe your luck. The GM allows it or overrules it.",
+        )
     )
     if allowed:
         if trace:
@@ -4862,7 +4949,7 @@ def _unchecked(table: Table, aspect: Aspect) -> Aspect:
 def _aspect_named(table: Table, character: Character, name: str) -> Aspect:
     table._steps += 1
     found: list[Aspect] = []
-    for aspect in table._passes(character.aspects):
+    for aspect in character.aspects and table._passes(character.aspects):
         if aspect.name == name:
             found.append(aspect)
     found_2: tuple[Aspect, ...] = tuple(found)
@@ -4958,7 +5045,7 @@ def new_evening(character: Character | str, *, table: Table | None = None) -> Ch
 def _new_evening(table: Table, character: Character) -> Character:
     table._steps += 1
     found: list[Aspect] = []
-    for aspect in table._passes(character.aspects):
+    for aspect in character.aspects and table._passes(character.aspects):
         found.append(_unchecked(table, aspect))
     character = character._set_aspects(_stored(tuple(found)))
     return character._verify() if character._unchecked else character
@@ -4993,7 +5080,7 @@ def skill_rank(
 def _skill_rank(table: Table, character: Character, skill: Skill) -> Rank:
     table._steps += 1
     found: list[Rank] = []
-    for known in table._passes(character.skills):
+    for known in character.skills and table._passes(character.skills):
         if known.skill.name == skill.name:
             found.append(known.rank)
     bought: tuple[Rank, ...] = tuple(found)
@@ -5091,7 +5178,7 @@ def affinity_level(
 def _affinity_level(table: Table, character: Character, element: Element) -> int:
     table._steps += 1
     found: list[int] = []
-    for affinity in table._passes(character.affinities):
+    for affinity in character.affinities and table._passes(character.affinities):
         if affinity.element == element:
             found.append(affinity.level)
     return _limited(sum(found))
@@ -5254,20 +5341,22 @@ def _fish(table: Table, character: Character, bonus: int) -> Catch:
 def _distinct(table: Table, names: tuple[str, ...]) -> bool:
     table._steps += 1
     found: list[bool] = []
-    for name in table._passes(names):
-        found.append(len([_stored(other) for other in table._passes(names) if other == name]) == 1)
+    for name in names and table._passes(names):
+        found.append(
+            len(names and [_stored(other) for other in table._passes(names) if other == name]) == 1
+        )
     return all(found)
 
 
 def _affinity_cost(table: Table, affinities: tuple[Affinity, ...]) -> int:
     table._steps += 1
     found: list[int] = []
-    for affinity in table._passes(affinities):
+    for affinity in affinities and table._passes(affinities):
         if affinity.level > 0:
             found.append(affinity.level)
     strengths = _limited(sum(found))
     found_2: list[Affinity] = []
-    for affinity_2 in table._passes(affinities):
+    for affinity_2 in affinities and table._passes(affinities):
         if affinity_2.level < 0:
             found_2.append(affinity_2)
     weaknesses = len(found_2)
@@ -5277,7 +5366,7 @@ def _affinity_cost(table: Table, affinities: tuple[Affinity, ...]) -> int:
 def _skills_at(table: Table, skills: tuple[Training, ...], rank: Rank) -> int:
     table._steps += 1
     found: list[Training] = []
-    for known in table._passes(skills):
+    for known in skills and table._passes(skills):
         if known.rank == rank:
             found.append(known)
     return len(found)
@@ -5286,12 +5375,12 @@ def _skills_at(table: Table, skills: tuple[Training, ...], rank: Rank) -> int:
 def _overhangs(table: Table, skills: tuple[Training, ...]) -> tuple[Rank, ...]:
     table._steps += 1
     found: list[Rank] = []
-    for known in table._passes(skills):
+    for known in skills and table._passes(skills):
         if known.rank > _Rank_Average:
             found.append(known.rank)
     raised: tuple[Rank, ...] = tuple(found)
     found_2: list[Rank] = []
-    for rank in table._passes(raised):
+    for rank in raised and table._passes(raised):
         if _skills_at(table, skills, _Rank_at[rank - 1]) <= _skills_at(table, skills, rank):
             found_2.append(rank)
     return tuple(found_2)
@@ -5318,7 +5407,7 @@ def _gain_aspect(table: Table, character: Character, aspect: str, hardy: bool) -
     )
     for place in range(len(character.aspects)):
         table._tick()
-        if _item(character.aspects, place).name == aspect:
+        if character.aspects[place].name == aspect:
             if not (not hardy or _item(character.aspects, place).hardy):
                 raise RuleError(
                     _text(aspect, " was not traded for a wound point when it was first taken.")
@@ -5328,8 +5417,8 @@ def _gain_aspect(table: Table, character: Character, aspect: str, hardy: bool) -
                     _with_item(
                         character.aspects,
                         place,
-                        _item(character.aspects, place)._set_levels(
-                            _within(_item(character.aspects, place).levels + 1, 1, None, "levels")
+                        character.aspects[place]._set_levels(
+                            _within(character.aspects[place].levels + 1, 1, None, "levels")
                         ),
                     )
                 )
@@ -5412,12 +5501,14 @@ def train(
 
 def _train(table: Table, character: Character, skills: tuple[Skill, ...]) -> Character:
     table._steps += 1
-    for skill in table._passes(skills):
+    for skill in skills and table._passes(skills):
         if skill.name in _weighed(
-            tuple([known.skill.name for known in table._passes(character.skills)])
+            tuple(
+                [known.skill.name for known in character.skills and table._passes(character.skills)]
+            )
         ):
             found: list[Training] = []
-            for known in table._passes(character.skills):
+            for known in character.skills and table._passes(character.skills):
                 found.append(
                     Training._make(known.skill, _Rank_at[known.rank + 1])
                     if known.skill.name == skill.name
@@ -5461,7 +5552,7 @@ def _raise_affinity(
             _within(character.weaknesses_overcome + 1, 0, None, "weaknesses_overcome")
         )
     found: list[Affinity] = []
-    for affinity in table._passes(character.affinities):
+    for affinity in character.affinities and table._passes(character.affinities):
         if affinity.element != element:
             found.append(affinity)
     character = character._set_affinities(_stored(_short(tuple(found) + (raised,))))
@@ -5685,29 +5776,33 @@ def _roll_attack(table: Table, attacker: Fighter, defender: Fighter, feet: int |
                     "), at a Fudge point for each 1, without limit.",
                 )
             )
-        added = table._choose(
-            "fudge_damage",
-            attacker,
-            range(attacker.fudge_points + 1),
-            0,
-            lambda: _text(
-                "The attacker may add to the margin (",
-                margin,
-                "), at a Fudge point for each 1, without limit.",
-            ),
-            table._referee
-            and (
-                lambda table: (
-                    _gathered(
-                        [
-                            _stored(_priced(table, points, margin + points))
-                            for points in table._passes(range(attacker.fudge_points + 1))
-                        ]
-                    ),
-                    _sensible_damage(table, attacker, defender, margin),
-                    _same_wounds(table, margin, margin + attacker.fudge_points, defender)
-                )
-            ),
+        added = (
+            0
+            if table._unasked and attacker.fudge_points >= 0
+            else table._choose(
+                "fudge_damage",
+                attacker,
+                range(attacker.fudge_points + 1),
+                0,
+                lambda: _text(
+                    "The attacker may add to the margin (",
+                    margin,
+                    "), at a Fudge point for each 1, without limit.",
+                ),
+                table._referee
+                and (
+                    lambda table: (
+                        _gathered(
+                            [
+                                _stored(_priced(table, points, margin + points))
+                                for points in table._passes(range(attacker.fudge_points + 1))
+                            ]
+                        ),
+                        _sensible_damage(table, attacker, defender, margin),
+                        _same_wounds(table, margin, margin + attacker.fudge_points, defender)
+                    )
+                ),
+            )
         )
         attacker = attacker._set_fudge_points(_higher(0, attacker.fudge_points - added))
         margin += added
@@ -5759,7 +5854,7 @@ def _roll_attack(table: Table, attacker: Fighter, defender: Fighter, feet: int |
                             for less in table._passes(range(margin + 1))
                         ]
                     ),
-                    _sensible_mercy(table, attacker, defender, margin),
+                    _least_mercy(table, margin) if attacker.holding_back else 0,
                     not attacker.holding_back or _same_wounds(table, 0, margin, defender)
                 )
             ),
@@ -5779,7 +5874,7 @@ def _roll_attack(table: Table, attacker: Fighter, defender: Fighter, feet: int |
         soaked = table._choose(
             "fudge_defense",
             defender,
-            range(_lower(margin, defender.fudge_points) + 1),
+            range((margin if margin < defender.fudge_points else defender.fudge_points) + 1),
             0,
             lambda: _text(
                 "The defender has the last word: each Fudge point takes 1 off the margin (",
@@ -5793,7 +5888,14 @@ def _roll_attack(table: Table, attacker: Fighter, defender: Fighter, feet: int |
                         [
                             _stored(_priced(table, points, margin - points))
                             for points in table._passes(
-                                range(_lower(margin, defender.fudge_points) + 1)
+                                range(
+                                    (
+                                        margin
+                                        if margin < defender.fudge_points
+                                        else defender.fudge_points
+                                    )
+                                    + 1
+                                )
                             )
                         ]
                     ),
@@ -6081,7 +6183,7 @@ def _wounds_from(table: Table, injury: Injury, defender: Fighter) -> int:
     if injury is _Injury_Killed:
         return defender.wound_points
     wounds = 2 if injury is _Injury_BadlyWounded else 1 if injury is _Injury_Wounded else 0
-    return _lower(wounds, defender.wound_points)
+    return wounds if wounds < defender.wound_points else defender.wound_points
 
 
 def _least_mercy(table: Table, margin: int) -> int:
@@ -6356,14 +6458,14 @@ def _trigger_skirmish_over(
 def _distinct_names(table: Table, fighters: tuple[Fighter, ...]) -> tuple[str, ...]:
     table._steps += 1
     found: list[str] = []
-    for fighter in table._passes(fighters):
+    for fighter in fighters and table._passes(fighters):
         found.append(fighter.name)
     names: tuple[str, ...] = tuple(found)
     if _distinct(table, names):
         return names
     found_2: list[str] = []
-    for place in table._passes(range(len(names))):
-        found_2.append(_stored(_text(names[place], " ", place + 1)))
+    for place in table._places_in(names):
+        found_2.append(_stored(_text(_item(names, place), " ", place + 1)))
     return tuple(found_2)
 
 
@@ -6435,7 +6537,8 @@ def _skirmish(
     if not (
         len(targets) == len(fighters)
         and all(
-            [
+            places
+            and [
                 _item(targets, place) - 1 in _scanned(places) and _item(targets, place) - 1 != place
                 for place in table._passes(places)
             ]
@@ -6446,74 +6549,67 @@ def _skirmish(
         )
     names: tuple[str, ...] = _distinct_names(table, fighters)
     found: list[Injury] = []
-    for place in table._passes(places):
+    for place in places and table._passes(places):
         found.append(_Injury_Missed)
     injuries: tuple[Injury, ...] = tuple(found)
-    for place_2 in table._passes(places):
-        if _item(fighters, place_2).attacks and _item(fighters, place_2).wound_points > 0:
+    for place_2 in places and table._passes(places):
+        if fighters[place_2].attacks and fighters[place_2].wound_points > 0:
             if trace:
                 trace.step("Everyone who attacks rolls, before any wound is marked.")
             victim = _item(targets, place_2) - 1
             blow = _roll_attack(
                 table,
-                _facing(table, _item(fighters, place_2), _item(names, victim)),
+                _facing(table, fighters[place_2], _item(names, victim)),
                 _facing(table, _item(fighters, victim), _item(names, place_2)),
                 None,
             )
             fighters = _with_item(
-                fighters, place_2, _crowded_as(table, blow.attacker, _item(fighters, place_2))
+                fighters, place_2, _crowded_as(table, blow.attacker, fighters[place_2])
             )
             fighters = _with_item(
-                fighters, victim, _crowded_as(table, blow.defender, _item(fighters, victim))
+                fighters, victim, _crowded_as(table, blow.defender, fighters[victim])
             )
             fighters = _with_item(
                 fighters,
                 victim,
-                _item(fighters, victim)._set_wounds_coming(
-                    _within(
-                        _item(fighters, victim).wounds_coming + blow.wounds,
-                        0,
-                        None,
-                        "wounds_coming",
-                    )
+                fighters[victim]._set_wounds_coming(
+                    _within(fighters[victim].wounds_coming + blow.wounds, 0, None, "wounds_coming")
                 ),
             )
             injuries = _with_item(injuries, place_2, blow.injury)
     if trace:
         trace.step("Mark all the wounds. Old shock passes, and whoever was hit takes new shock.")
     found_2: list[int] = []
-    for place_3 in table._passes(places):
+    for place_3 in places and table._passes(places):
         if _item(injuries, place_3) is not _Injury_Missed:
             found_2.append(place_3)
     hitters: tuple[int, ...] = tuple(found_2)
     found_3: list[int] = []
-    for place_4 in table._passes(hitters):
+    for place_4 in hitters and table._passes(hitters):
         found_3.append(_item(targets, place_4) - 1)
     victims: tuple[int, ...] = tuple(found_3)
     found_4: list[int] = []
-    for target in table._passes(targets):
+    for target in targets and table._passes(targets):
         found_4.append(target - 1)
     foes: tuple[int, ...] = tuple(found_4)
-    for place_5 in table._passes(victims):
+    for place_5 in victims and table._passes(victims):
         fighters = _with_item(fighters, place_5, _item(fighters, place_5)._set_wounds_coming(0))
-    for place_6 in table._passes(places):
+    for place_6 in places and table._passes(places):
         fighters = _with_item(
             fighters,
             place_6,
-            _item(fighters, place_6)._set_shock(
-                _higher(
-                    0, _next_shock(table, _item(fighters, place_6), place_6 in _scanned(victims))
-                )
+            fighters[place_6]._set_shock(
+                _higher(0, _next_shock(table, fighters[place_6], place_6 in _scanned(victims)))
             ),
         )
-    for place_7 in table._passes(hitters):
+    for place_7 in hitters and table._passes(hitters):
         victim_2 = _item(targets, place_7) - 1
         wounds = _wounds_from(table, _item(injuries, place_7), _item(fighters, victim_2))
         fighters = _with_item(
             fighters,
             victim_2,
-            _item(fighters, victim_2)._set_wound_points(
-                _higher(0, _item(fighters, victim_2).wound_points - wounds)
+            fighters[victim_2]._set_wound_points(
+                _higher(0, fighters[victim_2].wound_points - wounds)
             ),
         )
         if table._story:
@@ -6526,20 +6622,23 @@ def _skirmish(
                     wounds,
                 )
             )
-        owners = (_item(fighters, place_7).weapon, _item(fighters, place_7))
-        new_attacker, new_defender = _trigger_wounded(
-            table, owners, _item(fighters, place_7), _item(fighters, victim_2), wounds
-        )
-        if _handled("_on_wounded", owners):
+        if "_on_wounded" in fighters[place_7].weapon._handlers:
+            new_attacker, new_defender = _trigger_wounded(
+                table,
+                (fighters[place_7].weapon, fighters[place_7]),
+                fighters[place_7],
+                fighters[victim_2],
+                wounds,
+            )
             fighters = _with_item(fighters, place_7, new_attacker)
             fighters = _with_item(fighters, victim_2, new_defender)
         foes = _with_item(foes, victim_2, place_7)
     found_5: list[Fighter] = []
-    for place_8 in table._passes(places):
+    for place_8 in places and table._passes(places):
         found_5.append(
             _catch_breath(
                 table,
-                _item(fighters, place_8),
+                fighters[place_8],
                 _item(fighters, _item(foes, place_8)),
                 place_8 in _scanned(hitters),
                 place_8 in _scanned(victims),
@@ -6548,14 +6647,14 @@ def _skirmish(
     after: tuple[Fighter, ...] = tuple(found_5)
     if len(fighters) == 2:
         return _verified(after)
-    for place_9 in table._passes(places):
+    for place_9 in places and table._passes(places):
         found_6: list[_Bout] = []
-        for other in table._passes(places):
-            if other != place_9 and _item(fighters, other).wound_points > 0:
+        for other in places and table._passes(places):
+            if other != place_9 and fighters[other].wound_points > 0:
                 found_6.append(
                     _Bout._recalled(
-                        fighter=_facing(table, _item(fighters, place_9), _item(names, other)),
-                        foe=_item(fighters, other),
+                        fighter=_facing(table, fighters[place_9], _item(names, other)),
+                        foe=fighters[other],
                         hit=place_9 in _scanned(hitters) and _item(targets, place_9) - 1 == other,
                         was_hit=other in _scanned(hitters) and _item(targets, other) - 1 == place_9,
                         name=_item(names, other),
@@ -6563,9 +6662,9 @@ def _skirmish(
                 )
         bouts: tuple[_Bout, ...] = tuple(found_6)
         after = _with_item(after, place_9, _item(after, place_9)._set_crowded_by(()))
-        owners_2 = (_item(after, place_9).weapon, _item(after, place_9))
-        new_fighter = _trigger_skirmish_over(table, owners_2, _item(after, place_9), bouts)
-        if _handled("_on_skirmish_over", owners_2):
+        owners = (_item(after, place_9).weapon, _item(after, place_9))
+        new_fighter = _trigger_skirmish_over(table, owners, _item(after, place_9), bouts)
+        if _handled("_on_skirmish_over", owners):
             after = _with_item(after, place_9, new_fighter)
     return _verified(after)
 
@@ -6601,7 +6700,7 @@ def _declare(table: Table, fighter: Fighter) -> Fighter:
                     tuple(
                         [
                             _stored(_action_words(table, fighter, option))
-                            for option in table._passes(options)
+                            for option in options and table._passes(options)
                         ]
                     ),
                     _sensible_action(table, fighter),
@@ -6673,7 +6772,7 @@ def _play_encounter(table: Table, self_: Encounter) -> str | None:
         _short(self_.party + self_.foes), len(self_.party) + len(self_.foes)
     )
     found: list[str] = []
-    for hero in table._passes(self_.party):
+    for hero in self_.party and table._passes(self_.party):
         found.append(hero.name)
     heroes: tuple[str, ...] = tuple(found)
     rounds = 0
@@ -6701,7 +6800,7 @@ def _sides_standing(
 ) -> tuple[bool, ...]:
     table._steps += 1
     found: list[bool] = []
-    for fighter in table._passes(fighters):
+    for fighter in fighters and table._passes(fighters):
         if fighter.wound_points > 0:
             found.append(fighter.name in _weighed(heroes))
     left: tuple[bool, ...] = tuple(found)
@@ -6741,7 +6840,7 @@ def _fight_round(
     table._steps += 1
     trace = table._trace
     found: list[int] = []
-    for place in table._passes(range(len(fighters))):
+    for place in table._places_in(fighters):
         if fighters[place].wound_points > 0:
             found.append(place)
     places: tuple[int, ...] = tuple(found)
@@ -6750,14 +6849,14 @@ def _fight_round(
             "Everyone declares an action: strike, throw, full defense or something else. Attackers name a target."
         )
     found_2: list[Fighter] = []
-    for place_2 in table._passes(places):
-        found_2.append(_declare(table, _item(fighters, place_2)))
+    for place_2 in places and table._passes(places):
+        found_2.append(_declare(table, fighters[place_2]))
     before: tuple[Fighter, ...] = tuple(found_2)
     found_3: list[int] = []
-    for fighter in table._passes(before):
+    for fighter in before and table._passes(before):
         found_3.append(_pick_target(table, fighter, before, heroes))
     targets: tuple[int, ...] = tuple(found_3)
-    for fighter_2 in table._passes(before):
+    for fighter_2 in before and table._passes(before):
         if table._story:
             table._story.say(_deed_words(_aside(), fighter_2))
     if trace:
@@ -6769,11 +6868,11 @@ def _fight_round(
         trace.step(
             "Mark all the wounds together. Whoever was hit is in shock, at -1 for the next round, and anyone with\nno wound points left is out of the fight."
         )
-    for index in table._passes(range(len(places))):
+    for index in table._places_in(places):
         fighter_3 = _rearmed(table, _item(after, index), _item(before, index))
         if table._story:
             table._story.say(_aftermath(_aside(), fighter_3, _item(before, index)))
-        for foe in table._passes(after):
+        for foe in after and table._passes(after):
             if (
                 (foe.name in _weighed(heroes)) != (fighter_3.name in _weighed(heroes))
                 and table._story
@@ -6807,16 +6906,23 @@ def _pick_target(
         table._referee
         and (
             lambda table: (
-                tuple([_item(fighters, place_2 - 1).name for place_2 in table._passes(foes)]),
+                tuple(
+                    [_item(fighters, place_2 - 1).name for place_2 in foes and table._passes(foes)]
+                ),
                 _item(
                     foes,
                     _sensible_target(
                         table,
                         fighter,
-                        tuple([_item(fighters, place_2 - 1) for place_2 in table._passes(foes)]),
+                        tuple(
+                            [
+                                _item(fighters, place_2 - 1)
+                                for place_2 in foes and table._passes(foes)
+                            ]
+                        ),
                     ),
                 ),
-                False,
+                False
             )
         ),
     )
@@ -6918,20 +7024,18 @@ def sensible_target(
 def _sensible_target(table: Table, fighter: Fighter, foes: tuple[Fighter, ...]) -> int:
     table._steps += 1
     by_name: tuple[int, ...] = _sorted_by(
-        _listed(0, len(foes) - 1), [foe.name for foe in table._passes(foes)]
+        _listed(0, len(foes) - 1), [foe.name for foe in foes and table._passes(foes)]
     )
     return _item(
         _sorted_by(
             by_name,
             [
                 (
-                    _item(foes, place).wound_points
-                    + 2 * (
-                        _item(foes, place).fudge_points + _defense(table, _item(foes, place), False)
-                    ),
-                    -int(_item(foes, place).melee)
+                    foes[place].wound_points
+                    + 2 * (foes[place].fudge_points + _defense(table, foes[place], False)),
+                    -int(foes[place].melee)
                 )
-                for place in table._passes(by_name)
+                for place in by_name and table._passes(by_name)
             ],
         ),
         0
@@ -6969,11 +7073,11 @@ def _sensible_reroll(table: Table, fighter: Fighter, shift_needed: int) -> str:
     if shift_needed > 1:
         return _keep_result
     found: list[int] = []
-    for aspect in table._passes(fighter.aspects):
+    for aspect in fighter.aspects and table._passes(fighter.aspects):
         found.append(0 if aspect.hardy else aspect.levels - aspect.checked)
     most = max(_filled(tuple(found)))
     found_2: list[str] = []
-    for aspect_2 in table._passes(fighter.aspects):
+    for aspect_2 in fighter.aspects and table._passes(fighter.aspects):
         if (0 if aspect_2.hardy else aspect_2.levels - aspect_2.checked) == most:
             found_2.append(aspect_2.name)
     names: tuple[str, ...] = tuple(found_2)
@@ -6999,7 +7103,8 @@ def _sensible_damage(table: Table, attacker: Fighter, defender: Fighter, margin:
         table._tick()
         final = _higher(0, margin + points - defender.fudge_points)
         if (
-            _fells(table, final, defender)
+            _wounds_from(table, _damage_chart(table, final), defender)
+            + defender.wounds_coming >= defender.wound_points
             and not (attacker.holding_back and _damage_chart(table, final) is _Injury_Killed)
         ):
             return points
@@ -7035,7 +7140,7 @@ def sensible_soak(defender: Fighter | str, margin: int, *, table: Table | None =
 
 def _sensible_soak(table: Table, defender: Fighter, margin: int) -> int:
     table._steps += 1
-    for points in range(_lower(margin, defender.fudge_points) + 1):
+    for points in range((margin if margin < defender.fudge_points else defender.fudge_points) + 1):
         table._tick()
         if not _fells(table, margin - points, defender):
             return points

@@ -401,12 +401,17 @@ def _faces_read(text: str) -> Sequence[int]:
     return tuple(map(int, text.strip("[]").split(",")))
 
 
+# A few dice alike: their number, what each face is worth, their sides, and the bits to draw.
+_Handful = tuple[int, Sequence[int], int, int]
+
+
 @dataclass(frozen=True, repr=False)
 class Dice:
     """Dice to roll. `Dice.parse("2d6 + 1")` makes some, and `str()` writes them so."""
 
     _groups: tuple[tuple[int, _Die], ...] = ()
     _bonus: int = 0
+    _handfuls: ClassVar[Sequence[_Handful]] = ()  # once it has been rolled
 
     @classmethod
     def parse(cls, text: str) -> Dice:
@@ -432,6 +437,17 @@ class Dice:
             if not (rest := rest[term.end() :]):
                 return dice
         raise RuleError(f'{text!r} is not dice. Write them like "2d6 + 1".')
+
+    def _find_handfuls(self) -> Sequence[_Handful]:
+        """None, unless these are a few dice that don't explode."""
+        handfuls = []
+        for count, (faces, sign, depth, _, _) in self._groups:
+            if depth or count > _FEW or len(self._groups) > 2 or (sign < 0 and len(faces) > _FEW):
+                return ()
+            shown = faces if sign > 0 else [-face for face in faces]
+            handfuls.append((count, shown, len(faces), len(faces).bit_length()))
+        object.__setattr__(self, "_handfuls", handfuls)
+        return handfuls
 
     def __add__(self, other: Dice) -> Dice:
         if not other._groups:
@@ -699,7 +715,8 @@ def _item(items: Sequence[_T], index: int) -> _T:
 
 
 def _with_item(items: tuple[_T, ...], index: int, item: _T) -> tuple[_T, ...]:
-    _item(items, index)
+    if (items[index] if 0 <= index < len(items) else _item(items, index)) is item:
+        return items
     copy = list(items)
     copy[index] = item
     return tuple(copy) if len(copy) <= _FEW else _short(tuple(copy))
@@ -1134,11 +1151,12 @@ class _Record(_Frozen):
     then freezes it, which is several times as quick as going round a frozen class.
     """
 
-    __slots__ = ("_extras", "_handlers", "_unchecked", "name")
+    __slots__ = ("_extras", "_handlers", "_hash", "_unchecked", "name")
 
     name: str
     _extras: _Extras
     _handlers: Mapping[str, list[Any]]
+    _hash: int  # once it has been wanted
     _unchecked: bool  # a changed copy, whose conditions are yet to be checked
 
     _kind: ClassVar[Any]
@@ -1411,7 +1429,8 @@ class _Record(_Frozen):
     def _weighed_key(self) -> tuple[object, ...]:
         _spend(_PART_WORK)
         for attribute in self._bulky:
-            _weighed(getattr(self, attribute))
+            if items := getattr(self, attribute):
+                _weighed(items)
         return self._key()
 
     def __eq__(self, other: object) -> bool:
@@ -1427,13 +1446,18 @@ class _Record(_Frozen):
 
     def __setstate__(self, state: tuple[None, Mapping[str, object]]) -> None:
         for slot, value in state[1].items():
-            _set(self, slot, value)
+            if slot != "_hash":  # which differs from one process to the next
+                _set(self, slot, value)
 
     def __hash__(self) -> int:
-        try:
-            return hash((self.name, self._weighed_key(), self.modifiers))
-        except RecursionError:
-            raise _too_deep() from None
+        if (known := getattr(self, "_hash", None)) is None:
+            try:
+                known = hash((self.name, self._weighed_key(), self.modifiers))
+            except RecursionError:
+                raise _too_deep() from None
+            if type(self) is self._kind:
+                _set(self, "_hash", known)
+        return known
 
     def __str__(self) -> str:
         return self.name
@@ -1487,14 +1511,15 @@ def _any_unchecked(values: Sequence[_Record]) -> bool:
 
 def _verified(value: _T) -> _T:
     """A rule's result, once any changed copies in it have met their conditions."""
-    if isinstance(value, tuple):
+    if isinstance(value, _Record):
+        if value._unchecked:
+            value._verify()
+    elif isinstance(value, tuple):
         if len(value) > _FEW:
             _spend(4 * len(value))
         for item in value:
             if item is not None and (type(item) is tuple or item._unchecked):
                 _verified(item)
-    elif isinstance(value, _Record) and value._unchecked:
-        value._verify()
     return value
 
 
@@ -1949,6 +1974,9 @@ class ChoiceNeeded(Exception):
         return f"{self.name} needs an answer: {_Choice(*self.args[:5]).offer}"
 
 
+_PLACES = [tuple(range(count)) for count in range(_FEW + 1)]
+
+
 class _Thrower:
     __slots__ = (
         "_ask", "_bits", "_by_hand", "_direct", "_held", "_replay", "_rng", "_seed", "_steps",
@@ -1989,6 +2017,15 @@ class _Thrower:
         except OverflowError:  # a range may be too long for `len`
             pass
         return self._one_by_one(items)
+
+    def _places_in(self, items: Sequence[object]) -> Iterable[int]:
+        """The same, for a loop through their places."""
+        if (count := len(items)) > _FEW:
+            return self._one_by_one(range(count))
+        self._steps += count
+        if self._steps > _MOST_STEPS:
+            self._overrun()
+        return _PLACES[count]
 
     def _one_by_one(self, items: Iterable[_T]) -> Iterator[_T]:
         for item in items:
@@ -2039,6 +2076,14 @@ class _Thrower:
 
     def _roll(self, dice: Dice) -> Pool:
         faces: list[int] = []
+        if self._direct and (handfuls := dice._handfuls or dice._find_handfuls()):
+            bits = self._bits
+            for count, shown, sides, width in handfuls:
+                while count:
+                    if (index := bits(width)) < sides:
+                        faces.append(shown[index])
+                        count -= 1
+            return Pool(tuple(faces), sum(faces) + dice._bonus, dice)
         throws: list[list[int]] = []
         for count, die in dice._groups:
             if self._direct and not die.depth:
@@ -2089,17 +2134,15 @@ class _Thrower:
 
     def _sum(self, dice: Dice) -> int:
         """The same, for any dice."""
-        if self._direct and len(dice._groups) == 1:
-            count, (faces, sign, depth, _, _) = dice._groups[0]
-            if count <= _FEW and not depth:
-                total, bits, sides = 0, self._bits, len(faces)
-                width = sides.bit_length()
-                while count:
-                    if (index := bits(width)) < sides:
-                        total += faces[index]
-                        count -= 1
-                return sign * total + dice._bonus
-        return self._roll(dice).total
+        if not (self._direct and (handfuls := dice._handfuls or dice._find_handfuls())):
+            return self._roll(dice).total
+        total, bits = dice._bonus, self._bits
+        for count, shown, sides, width in handfuls:
+            while count:
+                if (index := bits(width)) < sides:
+                    total += shown[index]
+                    count -= 1
+        return total
 
     def _pair(self, sides: int) -> tuple[int, ...]:
         """The faces of two ordinary dice, which is the commonest roll of all."""
@@ -2181,7 +2224,8 @@ class Table(_Thrower):
     """
 
     __slots__ = (
-        "_answers", "_board", "_chooser", "_open", "_referee", "_resumed", "_story", "_watched",
+        "_answers", "_board", "_chooser", "_lent", "_open", "_referee", "_resumed", "_story",
+        "_unasked", "_watched",
     )  # fmt: skip
 
     def _lay(self) -> None:
@@ -2199,6 +2243,8 @@ class Table(_Thrower):
         self._held = []
         self._chooser: Callable[[_Choice], object] | None = None
         self._ask = False
+        self._unasked = True  # each choice takes its default, and nobody hears of it
+        self._lent = False  # to a call that brought no table
         self._steps = 0
         self._direct = True
         # For `ask`: what this call has thrown and answered, and what a resumed one must replay.
@@ -2241,6 +2287,7 @@ class Table(_Thrower):
             self._story, self._board = _Story(), _Board()
         ordinary = rng is None or type(rng) is random.Random
         self._direct = ordinary and dice is None and not (trace or ask or throw)
+        self._unasked = type(self) is Table and not (trace or ask or choose)
 
     @property
     def trace(self) -> list[TraceLine]:
@@ -2277,7 +2324,7 @@ class Table(_Thrower):
         except (KeyError, TypeError, ValueError, OverflowError) as error:
             raise RuleError(f"This is not a saved choice: {error!r}.") from None
         table._replay, table._resumed = deque(faces), deque(answers)
-        table._open, table._direct = open_choice, False
+        table._open, table._direct, table._unasked = open_choice, False, False
         return table
 
     def _quietly(self, work: Callable[..., _T], *arguments: object) -> _T:
@@ -2300,8 +2347,7 @@ class Table(_Thrower):
         prompt: Callable[[], str] | str,
         advice: _Advice | None = None,
     ) -> _T:
-        is_heard = self._referee or self._open or self._chooser or self._ask or self._trace
-        if not is_heard and options and options[0] is default:
+        if self._unasked and options and options[0] is default:
             return default
         if options and not options[1:2]:  # a range may be too long for `len`
             return options[0]
@@ -2341,6 +2387,8 @@ class Table(_Thrower):
         """The result of a call from outside, unless it never came to the choice that was saved."""
         if self._open:
             raise RuleError(_FOREIGN_CHOICE)
+        if self._lent and self._unasked:
+            _SPARE_TABLES.append(self)
         return result
 
     def _saved(self, choice: _Choice) -> str:
@@ -2355,14 +2403,21 @@ class Table(_Thrower):
         return json.dumps(saved)
 
 
+_SPARE_TABLES: list[Table] = []  # each is lent to one call at a time
+
+
 def _begin(table: Table | None, *arguments: object) -> Table:
     """The table for one call from outside."""
-    if not isinstance(table, Table):
-        if table is not None:
-            raise RuleError("table= takes this module's Table, such as Table(rng=...).")
-        table = Table.__new__(Table)
-        table._lay()
+    if table is None:
+        try:
+            table = _SPARE_TABLES.pop()
+        except IndexError:
+            table = Table.__new__(Table)
+            table._lay()
+        table._lent, table._steps, table._bits = True, 0, random.getrandbits
         return table
+    if not isinstance(table, Table):
+        raise RuleError("table= takes this module's Table, such as Table(rng=...).")
     table._steps = 0
     if not table._direct:
         table._thrown, table._answers = [], []
@@ -2508,6 +2563,7 @@ def _encounter(
 ) -> str | None:
     """The side that wins, or None."""
     referee = table._board = table._referee = referee or _Referee()
+    table._unasked = False
     try:
         winner = play(table, referee.seat(encounter, sides))
         ending = _victory(winner, referee) if winner else "The fight ends undecided."
@@ -3061,10 +3117,18 @@ class Fighter(_Record, name="Fighter"):
                         + _condition_words(_aside(), self.major_conditions, "major")
                     )
                     + tuple(
-                        [_stored(_text(skill, " -1")) for skill in table._passes(self.disrupted)]
+                        [
+                            _stored(_text(skill, " -1"))
+                            for skill in self.disrupted and table._passes(self.disrupted)
+                        ]
                     )
                 )
-                + tuple([_stored(_text(skill, " -1")) for skill in table._passes(self.disoriented)])
+                + tuple(
+                    [
+                        _stored(_text(skill, " -1"))
+                        for skill in self.disoriented and table._passes(self.disoriented)
+                    ]
+                )
             )
         )
 
@@ -4248,8 +4312,8 @@ def _split_lake(table: Table, fighter: Fighter, minors_allowed: bool) -> Split:
     if trace:
         trace.step("Roll your Lake, and count its pluses and minuses.")
     thrown = table._roll(_lake(table, fighter.rank))
-    pluses = _count(thrown, (1,))
-    minuses = _count(thrown, (-1,))
+    pluses = thrown.faces.count(1)
+    minuses = thrown.faces.count(-1)
     if table._story:
         table._story.say(
             _text(
@@ -4270,29 +4334,33 @@ def _split_lake(table: Table, fighter: Fighter, minors_allowed: bool) -> Split:
                     ".",
                 )
             )
-        from_lake = table._choose(
-            "minor_actions",
-            fighter,
-            range(pluses + 1),
-            0,
-            lambda: _text(
-                "You may set pluses aside for minor actions, one for each. These start at +",
-                lake_minor_start,
-                ".",
-            ),
-            table._referee
-            and (
-                lambda table: (
-                    _gathered(
-                        [
-                            _stored(_counted(table, number, "minor action", "minor actions"))
-                            for number in table._passes(range(pluses + 1))
-                        ]
-                    ),
-                    _sensible_minors(table, fighter, minuses),
-                    False
-                )
-            ),
+        from_lake = (
+            0
+            if table._unasked and pluses >= 0
+            else table._choose(
+                "minor_actions",
+                fighter,
+                range(pluses + 1),
+                0,
+                lambda: _text(
+                    "You may set pluses aside for minor actions, one for each. These start at +",
+                    lake_minor_start,
+                    ".",
+                ),
+                table._referee
+                and (
+                    lambda table: (
+                        _gathered(
+                            [
+                                _stored(_counted(table, number, "minor action", "minor actions"))
+                                for number in table._passes(range(pluses + 1))
+                            ]
+                        ),
+                        _sensible_minors(table, fighter, minuses),
+                        False
+                    )
+                ),
+            )
         )
         pluses -= from_lake
         if from_lake > 0 and table._story:
@@ -4317,29 +4385,33 @@ def _split_lake(table: Table, fighter: Fighter, minors_allowed: bool) -> Split:
                     ".",
                 )
             )
-        from_river = table._choose(
-            "river_actions",
-            fighter,
-            range(fighter.river + 1),
-            0,
-            lambda: _text(
-                "You may take pluses from your River for minor actions, one for each. These start at\n+",
-                river_minor_start,
-                ".",
-            ),
-            table._referee
-            and (
-                lambda table: (
-                    _gathered(
-                        [
-                            _stored(_counted(table, number, "minor action", "minor actions"))
-                            for number in table._passes(range(fighter.river + 1))
-                        ]
-                    ),
-                    _sensible_river_minors(table, fighter, len(minors), minuses),
-                    _sensible_river_minors(table, fighter, len(minors), minuses) == 0
-                )
-            ),
+        from_river = (
+            0
+            if table._unasked and fighter.river >= 0
+            else table._choose(
+                "river_actions",
+                fighter,
+                range(fighter.river + 1),
+                0,
+                lambda: _text(
+                    "You may take pluses from your River for minor actions, one for each. These start at\n+",
+                    river_minor_start,
+                    ".",
+                ),
+                table._referee
+                and (
+                    lambda table: (
+                        _gathered(
+                            [
+                                _stored(_counted(table, number, "minor action", "minor actions"))
+                                for number in table._passes(range(fighter.river + 1))
+                            ]
+                        ),
+                        _sensible_river_minors(table, fighter, len(minors), minuses),
+                        _sensible_river_minors(table, fighter, len(minors), minuses) == 0
+                    )
+                ),
+            )
         )
         fighter = fighter._set_river(_higher(0, fighter.river - from_river))
         if from_river > 0 and table._story:
@@ -4390,28 +4462,32 @@ def _split_lake(table: Table, fighter: Fighter, minors_allowed: bool) -> Split:
                     " into the River.",
                 )
             )
-    for place in table._passes(range(len(minors))):
+    for place in table._places_in(minors):
         if trace:
             trace.step("You may move any of your minuses onto your minor actions.")
-        taken = table._choose(
-            "assign_minuses",
-            fighter,
-            range(minuses + 1),
-            0,
-            "You may move any of your minuses onto your minor actions.",
-            table._referee
-            and (
-                lambda table: (
-                    _gathered(
-                        [
-                            _stored(_counted(table, number, "minus", "minuses"))
-                            for number in table._passes(range(minuses + 1))
-                        ]
-                    ),
-                    _sensible_minuses(table, fighter, minors[place], minuses),
-                    True
-                )
-            ),
+        taken = (
+            0
+            if table._unasked and minuses >= 0
+            else table._choose(
+                "assign_minuses",
+                fighter,
+                range(minuses + 1),
+                0,
+                "You may move any of your minuses onto your minor actions.",
+                table._referee
+                and (
+                    lambda table: (
+                        _gathered(
+                            [
+                                _stored(_counted(table, number, "minus", "minuses"))
+                                for number in table._passes(range(minuses + 1))
+                            ]
+                        ),
+                        _sensible_minuses(table, fighter, minors[place], minuses),
+                        True
+                    )
+                ),
+            )
         )
         minuses = _limited(minuses - taken)
         if taken > 0 and table._story:
@@ -4455,29 +4531,33 @@ def _draw_on_river(table: Table, fighter: Fighter, result: int) -> Outcome:
         trace.step(
             _text("You may add any number of pluses from your River to the result (", result, ").")
         )
-    drawn = table._choose(
-        "draw_river",
-        fighter,
-        range(fighter.river + 1),
-        0,
-        lambda: _text(
-            "You may add any number of pluses from your River to the result (", result, ")."
-        ),
-        table._referee
-        and (
-            lambda table: (
-                _gathered(
-                    [
-                        _stored(_draw_words(table, fighter, result, number))
-                        for number in table._passes(range(fighter.river + 1))
-                    ]
-                ),
-                _sensible_draw(table, fighter, result),
-                _worth(
-                    table, fighter.plan, result + fighter.river
-                ) == _worth(table, fighter.plan, result)
-            )
-        ),
+    drawn = (
+        0
+        if table._unasked and fighter.river >= 0
+        else table._choose(
+            "draw_river",
+            fighter,
+            range(fighter.river + 1),
+            0,
+            lambda: _text(
+                "You may add any number of pluses from your River to the result (", result, ")."
+            ),
+            table._referee
+            and (
+                lambda table: (
+                    _gathered(
+                        [
+                            _stored(_draw_words(table, fighter, result, number))
+                            for number in table._passes(range(fighter.river + 1))
+                        ]
+                    ),
+                    _sensible_draw(table, fighter, result),
+                    _worth(
+                        table, fighter.plan, result + fighter.river
+                    ) == _worth(table, fighter.plan, result)
+                )
+            ),
+        )
     )
     fighter = fighter._set_river(_higher(0, fighter.river - drawn))
     if drawn > 0 and table._story:
@@ -4518,7 +4598,7 @@ def _act(table: Table, fighter: Fighter, skill: int) -> Action:
     main = _draw_on_river(table, split.fighter, skill + split.main)
     fighter = main.fighter
     minors: tuple[int, ...] = ()
-    for bonus in table._passes(split.minors):
+    for bonus in split.minors and table._passes(split.minors):
         minor = _draw_on_river(table, fighter, bonus)
         fighter = minor.fighter
         minors = _short(minors + (minor.result,))
@@ -4554,7 +4634,10 @@ def _combat_level(table: Table, fighter: Fighter, skill: CombatSkill) -> int:
     return (
         level
         - fighter.minor_conditions
-        - len([each for each in table._passes(fighter.disrupted) if each == skill])
+        - len(
+            fighter.disrupted
+            and [each for each in table._passes(fighter.disrupted) if each == skill]
+        )
     )
 
 
@@ -4570,14 +4653,17 @@ def skill_level(fighter: Fighter | str, skill: Skill | str, *, table: Table | No
 def _skill_level(table: Table, fighter: Fighter, skill: Skill) -> int:
     table._steps += 1
     found: list[int] = []
-    for rating in table._passes(fighter.skills):
+    for rating in fighter.skills and table._passes(fighter.skills):
         if rating.skill == skill:
             found.append(rating.level)
     level = _limited(sum(found))
     return (
         level
         - fighter.minor_conditions
-        - len([each for each in table._passes(fighter.disoriented) if each == skill])
+        - len(
+            fighter.disoriented
+            and [each for each in table._passes(fighter.disoriented) if each == skill]
+        )
     )
 
 
@@ -4851,7 +4937,15 @@ def _spend_chi(table: Table, fighter: Fighter, stress: int) -> int:
                                 "Spend ",
                                 chi,
                                 " Chi (",
-                                _harm_words(table, _harm_with(table, fighter, stress, chi)),
+                                _harm_words(
+                                    table,
+                                    _harm(
+                                        table,
+                                        stress,
+                                        fighter.toughness + fighter.armor + chi,
+                                        fighter.ripples,
+                                    ),
+                                ),
                                 ")",
                             )
                         )
@@ -4859,9 +4953,9 @@ def _spend_chi(table: Table, fighter: Fighter, stress: int) -> int:
                     ]
                 ),
                 _sensible_chi(table, fighter, stress),
-                _harm_with(
-                    table, fighter, stress, fighter.chi
-                ) == _harm_with(table, fighter, stress, 0)
+                _harm(
+                    table, stress, fighter.toughness + fighter.armor + fighter.chi, fighter.ripples
+                ) == _harm(table, stress, fighter.toughness + fighter.armor + 0, fighter.ripples)
             )
         ),
     )
@@ -5126,11 +5220,14 @@ def _break_wave(table: Table, attacker: Fighter, defender: Fighter, bonus: int) 
                 tuple(
                     [
                         _stored(_text(each.wave.name, " (", each.skill, " ", each.strength, ")"))
-                        for each in table._passes(defender.waves)
+                        for each in defender.waves and table._passes(defender.waves)
                     ]
                 ),
                 _sensible_break(table, attacker, defender, bonus),
-                all([each == _item(defender.waves, 0) for each in table._passes(defender.waves)])
+                all(
+                    defender.waves
+                    and [each == _item(defender.waves, 0) for each in table._passes(defender.waves)]
+                )
             )
         ),
     )
@@ -5200,7 +5297,7 @@ def _resolve_waves(table: Table, fighter: Fighter, foe: Fighter) -> Fighter:
     table._steps += 1
     trace = table._trace
     fighter = fighter._set_cover(0)
-    for rising in table._passes(fighter.waves):
+    for rising in fighter.waves and table._passes(fighter.waves):
         if rising.strength >= 0:
             if trace:
                 trace.step("Each unbroken Wave of strength 0 or more takes effect.")
@@ -5406,7 +5503,7 @@ def _attack(table: Table, attacker: Fighter, defender: Fighter) -> Blow:
     attacker = _resolve_waves(table, split.fighter, defender)
     marvels: tuple[Marvel, ...] = ()
     marvel_bonuses: tuple[int, ...] = ()
-    for bonus in table._passes(split.minors):
+    for bonus in split.minors and table._passes(split.minors):
         if trace:
             trace.step(
                 "Say what each minor action is for: a marvel, or breaking one of your target's Waves, which\nyou try at once."
@@ -5426,7 +5523,9 @@ def _attack(table: Table, attacker: Fighter, defender: Fighter) -> Blow:
             and (
                 lambda table: (
                     None,
-                    _sensible_purpose(table, attacker, defender, bonus),
+                    _Purpose_WorkAMarvel
+                    if _sensible_break(table, attacker, defender, bonus) is None
+                    else _Purpose_BreakAWave,
                     not _could_break(table, attacker, defender, bonus),
                 )
             ),
@@ -5525,7 +5624,7 @@ def _attack(table: Table, attacker: Fighter, defender: Fighter) -> Blow:
                 )
             )
         blow = _deal_stress(table, met.attacker, met.defender, met.shifts, attacker.damage)
-    for place in table._passes(range(len(marvels))):
+    for place in table._places_in(marvels):
         if blow.defender.major_conditions == 0:
             if trace:
                 trace.step("Hit or miss, work each of your marvels.")
@@ -5632,10 +5731,10 @@ def _play_round(table: Table, fighters: tuple[Fighter, ...]) -> tuple[Fighter, .
     if trace:
         trace.step("Everyone who is standing rolls initiative.")
     found: list[int] = []
-    for fighter in table._passes(fighters):
+    for fighter in fighters and table._passes(fighters):
         found.append(0)
     results: tuple[int, ...] = tuple(found)
-    for place in table._passes(range(len(fighters))):
+    for place in table._places_in(fighters):
         if fighters[place].major_conditions == 0:
             rolled = _initiative(table, fighters[place])
             fighters = _with_item(fighters, place, rolled.fighter)
@@ -5650,25 +5749,26 @@ def _play_round(table: Table, fighters: tuple[Fighter, ...]) -> tuple[Fighter, .
             target = table._choose(
                 "target",
                 _item(fighters, place_2),
-                tuple([foe + 1 for foe in table._passes(foes)]),
+                tuple([foe + 1 for foe in foes and table._passes(foes)]),
                 _item(foes, 0) + 1,
                 "In turn order, each fighter picks a standing foe, and attacks.",
                 table._referee
                 and (
                     lambda table: (
-                        tuple([_item(fighters, foe).name for foe in table._passes(foes)]),
+                        tuple([fighters[foe].name for foe in foes and table._passes(foes)]),
                         _item(
                             foes,
                             _sensible_target(
                                 table,
                                 _item(fighters, place_2),
-                                tuple([_item(fighters, foe) for foe in table._passes(foes)]),
+                                tuple([fighters[foe] for foe in foes and table._passes(foes)]),
                             ),
                         )
                         + 1,
                         all(
-                            [
-                                _anonymous(table, _item(fighters, foe)) == _anonymous(
+                            foes
+                            and [
+                                _anonymous(table, fighters[foe]) == _anonymous(
                                     table, _item(fighters, _item(foes, 0))
                                 )
                                 for foe in table._passes(foes)
@@ -5683,14 +5783,13 @@ def _play_round(table: Table, fighters: tuple[Fighter, ...]) -> tuple[Fighter, .
             fighters = _with_item(fighters, target - 1, blow.defender)
             if table._story or table._trace:
                 _tell_the_fallen(table, before, fighters)
-    for place_3 in table._passes(range(len(fighters))):
+    for place_3 in table._places_in(fighters):
         if fighters[place_3].major_conditions == 0:
-            owners = (fighters[place_3],)
-            new_fighter = _trigger_round_ended(table, owners, fighters[place_3])
-            if _handled("_on_round_ended", owners):
+            if "_on_round_ended" in fighters[place_3]._handlers:
+                new_fighter = _trigger_round_ended(table, (fighters[place_3],), fighters[place_3])
                 fighters = _with_item(fighters, place_3, new_fighter)
             if fighters[place_3].major_conditions != 0 and table._story:
-                table._story.say(_text(fighters[place_3].name, " falls."))
+                table._story.say(_text(_item(fighters, place_3).name, " falls."))
     return fighters
 
 
@@ -5722,7 +5821,7 @@ def _initiative(table: Table, fighter: Fighter) -> Outcome:
     fighter = speed.fighter
     if table._story:
         table._story.say(_text(fighter.name, " has a Speed of ", speed.result, " this round."))
-    for bonus in table._passes(split.minors):
+    for bonus in split.minors and table._passes(split.minors):
         if trace:
             trace.step(
                 "With each minor action, declare a Wave: a maneuver that will help you when your turn comes."
@@ -5752,12 +5851,9 @@ def _turn_order(
     table._steps += 1
     places: tuple[int, ...] = _listed(0, len(fighters) - 1)
     found: list[tuple[int, ...]] = []
-    for place in table._passes(places):
+    for place in places and table._passes(places):
         found.append(
-            (
-                -_item(results, place),
-                -_combat_level(table, _item(fighters, place), _CombatSkill_Speed),
-            )
+            (-_item(results, place), -_combat_level(table, fighters[place], _CombatSkill_Speed))
         )
     return _sorted_by(places, found)
 
@@ -5768,13 +5864,13 @@ def _foes_of(table: Table, fighters: tuple[Fighter, ...], place: int) -> tuple[i
         return ()
     side: str | None = _item(fighters, place).allegiance
     found: list[int] = []
-    for other in table._passes(range(len(fighters))):
+    for other in table._places_in(fighters):
         if other != place and fighters[other].major_conditions == 0:
             found.append(other)
     others: tuple[int, ...] = tuple(found)
     found_2: list[int] = []
-    for other_2 in table._passes(others):
-        if side is None or _item(fighters, other_2).allegiance != side:
+    for other_2 in others and table._passes(others):
+        if side is None or fighters[other_2].allegiance != side:
             found_2.append(other_2)
     return tuple(found_2)
 
@@ -5795,7 +5891,7 @@ def _trigger_round_ended(table: Table, owners: Iterable[_Record], fighter: Fight
 
 def _tell_the_fallen(table: Table, before: tuple[Fighter, ...], after: tuple[Fighter, ...]) -> None:
     table._steps += 1
-    for place in table._passes(range(len(before))):
+    for place in table._places_in(before):
         if (
             before[place].major_conditions == 0
             and _item(after, place).major_conditions != 0
@@ -5820,15 +5916,13 @@ def fight(fighters: Sequence[Fighter | str], *, table: Table | None = None) -> t
 def _fight(table: Table, fighters: tuple[Fighter, ...]) -> tuple[Fighter, ...]:
     table._tick()
     trace = table._trace
-    while any(
-        [len(_foes_of(table, fighters, place)) > 0 for place in table._passes(range(len(fighters)))]
-    ):
+    while any([len(_foes_of(table, fighters, place)) > 0 for place in table._places_in(fighters)]):
         table._tick()
         if trace:
             trace.step("Play rounds until only one side is standing.")
         fighters = _play_round(table, fighters)
     found: list[Fighter] = []
-    for fighter in table._passes(fighters):
+    for fighter in fighters and table._passes(fighters):
         found.append(_after_fight(table, fighter))
     return tuple(found)
 
@@ -5880,7 +5974,7 @@ def _duel(table: Table, first: Fighter, second: Fighter) -> Duel:
         if _item(after, 1).major_conditions == 0
         else _Winner_Neither
     )
-    return Duel._make(_item(after, 0), _item(after, 1), winner)
+    return Duel._make(after[0], _item(after, 1), winner)
 
 
 def play_encounter(encounter: Encounter | str, /, *, table: Table | None = None) -> str | None:
@@ -5900,10 +5994,10 @@ def _play_encounter(table: Table, self_: Encounter) -> str | None:
     table._tick()
     trace = table._trace
     found: list[Fighter] = []
-    for hero in table._passes(self_.party):
+    for hero in self_.party and table._passes(self_.party):
         found.append(_enlisted(table, hero, "party", 0))
     found_2: list[Fighter] = []
-    for foe in table._passes(self_.foes):
+    for foe in self_.foes and table._passes(self_.foes):
         found_2.append(_enlisted(table, foe, "foes", self_.distance))
     fighters: tuple[Fighter, ...] = _short(tuple(found) + tuple(found_2))
     if trace:
@@ -5939,7 +6033,7 @@ def _enlisted(table: Table, fighter: Fighter, side: str, zones: int) -> Fighter:
 def _sides_standing(table: Table, fighters: tuple[Fighter, ...]) -> tuple[str, ...]:
     table._steps += 1
     found: list[str] = []
-    for fighter in table._passes(fighters):
+    for fighter in fighters and table._passes(fighters):
         if fighter.major_conditions == 0:
             found.append(_stored(fighter.team if fighter.team is not None else ""))
     left: tuple[str, ...] = tuple(found)
@@ -6015,7 +6109,7 @@ def _is_defending(table: Table, fighter: Fighter) -> bool:
 def _could_break(table: Table, attacker: Fighter, defender: Fighter, bonus: int) -> bool:
     table._steps += 1
     found: list[bool] = []
-    for each in table._passes(defender.waves):
+    for each in defender.waves and table._passes(defender.waves):
         found.append(
             0 <= each.strength <= _skill_level(table, attacker, each.skill) + bonus + attacker.river
         )
@@ -6223,11 +6317,12 @@ def sensible_draw(fighter: Fighter | str, result: int, *, table: Table | None = 
 def _sensible_draw(table: Table, fighter: Fighter, result: int) -> int:
     table._steps += 1
     found: list[int] = []
-    for drawn in table._passes(range(_lower(fighter.river, 30) + 1)):
+    for drawn in table._passes(range((fighter.river if fighter.river < 30 else 30) + 1)):
         found.append(_worth(table, fighter.plan, result + drawn) - drawn)
     gains: tuple[int, ...] = _gathered(found)
     return _item(
-        _sorted_by(_listed(0, len(gains) - 1), [-gain for gain in table._passes(gains)]), 0
+        _sorted_by(_listed(0, len(gains) - 1), [-gain for gain in gains and table._passes(gains)]),
+        0,
     )
 
 
@@ -6247,7 +6342,14 @@ def _sensible_chi(table: Table, fighter: Fighter, stress: int) -> int:
     worst = _worst_condition(table, fighter)
     found: list[int] = []
     for chi in table._passes(range(fighter.chi + 1)):
-        found.append(_stakes(table, _harm_with(table, fighter, stress, chi), worst) + 2 * chi)
+        found.append(
+            _stakes(
+                table,
+                _harm(table, stress, fighter.toughness + fighter.armor + chi, fighter.ripples),
+                worst,
+            )
+            + 2 * chi
+        )
     losses: tuple[int, ...] = _gathered(found)
     return _item(_sorted_by(_listed(0, fighter.chi), losses), 0)
 
@@ -6420,14 +6522,14 @@ def sensible_target(
 def _sensible_target(table: Table, fighter: Fighter, foes: tuple[Fighter, ...]) -> int:
     table._steps += 1
     by_name: tuple[int, ...] = _sorted_by(
-        _listed(0, len(foes) - 1), [foe.name for foe in table._passes(foes)]
+        _listed(0, len(foes) - 1), [foe.name for foe in foes and table._passes(foes)]
     )
     return _item(
         _sorted_by(
             by_name,
             [
-                (_hardiness(table, fighter, _item(foes, place)), -_item(foes, place).strike)
-                for place in table._passes(by_name)
+                (_hardiness(table, fighter, foes[place]), -foes[place].strike)
+                for place in by_name and table._passes(by_name)
             ],
         ),
         0

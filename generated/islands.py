@@ -486,12 +486,17 @@ def _faces_read(text: str) -> Sequence[int]:
     return tuple(map(int, text.strip("[]").split(",")))
 
 
+# A few dice alike: their number, what each face is worth, their sides, and the bits to draw.
+_Handful = tuple[int, Sequence[int], int, int]
+
+
 @dataclass(frozen=True, repr=False)
 class Dice:
     """Dice to roll. `Dice.parse("2d6 + 1")` makes some, and `str()` writes them so."""
 
     _groups: tuple[tuple[int, _Die], ...] = ()
     _bonus: int = 0
+    _handfuls: ClassVar[Sequence[_Handful]] = ()  # once it has been rolled
 
     @classmethod
     def parse(cls, text: str) -> Dice:
@@ -517,6 +522,17 @@ class Dice:
             if not (rest := rest[term.end() :]):
                 return dice
         raise RuleError(f'{text!r} is not dice. Write them like "2d6 + 1".')
+
+    def _find_handfuls(self) -> Sequence[_Handful]:
+        """None, unless these are a few dice that don't explode."""
+        handfuls = []
+        for count, (faces, sign, depth, _, _) in self._groups:
+            if depth or count > _FEW or len(self._groups) > 2 or (sign < 0 and len(faces) > _FEW):
+                return ()
+            shown = faces if sign > 0 else [-face for face in faces]
+            handfuls.append((count, shown, len(faces), len(faces).bit_length()))
+        object.__setattr__(self, "_handfuls", handfuls)
+        return handfuls
 
     def __add__(self, other: Dice) -> Dice:
         if not other._groups:
@@ -784,7 +800,8 @@ def _item(items: Sequence[_T], index: int) -> _T:
 
 
 def _with_item(items: tuple[_T, ...], index: int, item: _T) -> tuple[_T, ...]:
-    _item(items, index)
+    if (items[index] if 0 <= index < len(items) else _item(items, index)) is item:
+        return items
     copy = list(items)
     copy[index] = item
     return tuple(copy) if len(copy) <= _FEW else _short(tuple(copy))
@@ -1219,11 +1236,12 @@ class _Record(_Frozen):
     then freezes it, which is several times as quick as going round a frozen class.
     """
 
-    __slots__ = ("_extras", "_handlers", "_unchecked", "name")
+    __slots__ = ("_extras", "_handlers", "_hash", "_unchecked", "name")
 
     name: str
     _extras: _Extras
     _handlers: Mapping[str, list[Any]]
+    _hash: int  # once it has been wanted
     _unchecked: bool  # a changed copy, whose conditions are yet to be checked
 
     _kind: ClassVar[Any]
@@ -1496,7 +1514,8 @@ class _Record(_Frozen):
     def _weighed_key(self) -> tuple[object, ...]:
         _spend(_PART_WORK)
         for attribute in self._bulky:
-            _weighed(getattr(self, attribute))
+            if items := getattr(self, attribute):
+                _weighed(items)
         return self._key()
 
     def __eq__(self, other: object) -> bool:
@@ -1512,13 +1531,18 @@ class _Record(_Frozen):
 
     def __setstate__(self, state: tuple[None, Mapping[str, object]]) -> None:
         for slot, value in state[1].items():
-            _set(self, slot, value)
+            if slot != "_hash":  # which differs from one process to the next
+                _set(self, slot, value)
 
     def __hash__(self) -> int:
-        try:
-            return hash((self.name, self._weighed_key(), self.modifiers))
-        except RecursionError:
-            raise _too_deep() from None
+        if (known := getattr(self, "_hash", None)) is None:
+            try:
+                known = hash((self.name, self._weighed_key(), self.modifiers))
+            except RecursionError:
+                raise _too_deep() from None
+            if type(self) is self._kind:
+                _set(self, "_hash", known)
+        return known
 
     def __str__(self) -> str:
         return self.name
@@ -1572,14 +1596,15 @@ def _any_unchecked(values: Sequence[_Record]) -> bool:
 
 def _verified(value: _T) -> _T:
     """A rule's result, once any changed copies in it have met their conditions."""
-    if isinstance(value, tuple):
+    if isinstance(value, _Record):
+        if value._unchecked:
+            value._verify()
+    elif isinstance(value, tuple):
         if len(value) > _FEW:
             _spend(4 * len(value))
         for item in value:
             if item is not None and (type(item) is tuple or item._unchecked):
                 _verified(item)
-    elif isinstance(value, _Record) and value._unchecked:
-        value._verify()
     return value
 
 
@@ -2034,6 +2059,9 @@ class ChoiceNeeded(Exception):
         return f"{self.name} needs an answer: {_Choice(*self.args[:5]).offer}"
 
 
+_PLACES = [tuple(range(count)) for count in range(_FEW + 1)]
+
+
 class _Thrower:
     __slots__ = (
         "_ask", "_bits", "_by_hand", "_direct", "_held", "_replay", "_rng", "_seed", "_steps",
@@ -2074,6 +2102,15 @@ class _Thrower:
         except OverflowError:  # a range may be too long for `len`
             pass
         return self._one_by_one(items)
+
+    def _places_in(self, items: Sequence[object]) -> Iterable[int]:
+        """The same, for a loop through their places."""
+        if (count := len(items)) > _FEW:
+            return self._one_by_one(range(count))
+        self._steps += count
+        if self._steps > _MOST_STEPS:
+            self._overrun()
+        return _PLACES[count]
 
     def _one_by_one(self, items: Iterable[_T]) -> Iterator[_T]:
         for item in items:
@@ -2124,6 +2161,14 @@ class _Thrower:
 
     def _roll(self, dice: Dice) -> Pool:
         faces: list[int] = []
+        if self._direct and (handfuls := dice._handfuls or dice._find_handfuls()):
+            bits = self._bits
+            for count, shown, sides, width in handfuls:
+                while count:
+                    if (index := bits(width)) < sides:
+                        faces.append(shown[index])
+                        count -= 1
+            return Pool(tuple(faces), sum(faces) + dice._bonus, dice)
         throws: list[list[int]] = []
         for count, die in dice._groups:
             if self._direct and not die.depth:
@@ -2174,17 +2219,15 @@ class _Thrower:
 
     def _sum(self, dice: Dice) -> int:
         """The same, for any dice."""
-        if self._direct and len(dice._groups) == 1:
-            count, (faces, sign, depth, _, _) = dice._groups[0]
-            if count <= _FEW and not depth:
-                total, bits, sides = 0, self._bits, len(faces)
-                width = sides.bit_length()
-                while count:
-                    if (index := bits(width)) < sides:
-                        total += faces[index]
-                        count -= 1
-                return sign * total + dice._bonus
-        return self._roll(dice).total
+        if not (self._direct and (handfuls := dice._handfuls or dice._find_handfuls())):
+            return self._roll(dice).total
+        total, bits = dice._bonus, self._bits
+        for count, shown, sides, width in handfuls:
+            while count:
+                if (index := bits(width)) < sides:
+                    total += shown[index]
+                    count -= 1
+        return total
 
     def _pair(self, sides: int) -> tuple[int, ...]:
         """The faces of two ordinary dice, which is the commonest roll of all."""
@@ -2266,7 +2309,8 @@ class Table(_Thrower):
     """
 
     __slots__ = (
-        "_answers", "_board", "_chooser", "_open", "_referee", "_resumed", "_story", "_watched",
+        "_answers", "_board", "_chooser", "_lent", "_open", "_referee", "_resumed", "_story",
+        "_unasked", "_watched",
     )  # fmt: skip
 
     def _lay(self) -> None:
@@ -2284,6 +2328,8 @@ class Table(_Thrower):
         self._held = []
         self._chooser: Callable[[_Choice], object] | None = None
         self._ask = False
+        self._unasked = True  # each choice takes its default, and nobody hears of it
+        self._lent = False  # to a call that brought no table
         self._steps = 0
         self._direct = True
         # For `ask`: what this call has thrown and answered, and what a resumed one must replay.
@@ -2326,6 +2372,7 @@ class Table(_Thrower):
             self._story, self._board = _Story(), _Board()
         ordinary = rng is None or type(rng) is random.Random
         self._direct = ordinary and dice is None and not (trace or ask or throw)
+        self._unasked = type(self) is Table and not (trace or ask or choose)
 
     @property
     def trace(self) -> list[TraceLine]:
@@ -2362,7 +2409,7 @@ class Table(_Thrower):
         except (KeyError, TypeError, ValueError, OverflowError) as error:
             raise RuleError(f"This is not a saved choice: {error!r}.") from None
         table._replay, table._resumed = deque(faces), deque(answers)
-        table._open, table._direct = open_choice, False
+        table._open, table._direct, table._unasked = open_choice, False, False
         return table
 
     def _quietly(self, work: Callable[..., _T], *arguments: object) -> _T:
@@ -2385,8 +2432,7 @@ class Table(_Thrower):
         prompt: Callable[[], str] | str,
         advice: _Advice | None = None,
     ) -> _T:
-        is_heard = self._referee or self._open or self._chooser or self._ask or self._trace
-        if not is_heard and options and options[0] is default:
+        if self._unasked and options and options[0] is default:
             return default
         if options and not options[1:2]:  # a range may be too long for `len`
             return options[0]
@@ -2426,6 +2472,8 @@ class Table(_Thrower):
         """The result of a call from outside, unless it never came to the choice that was saved."""
         if self._open:
             raise RuleError(_FOREIGN_CHOICE)
+        if self._lent and self._unasked:
+            _SPARE_TABLES.append(self)
         return result
 
     def _saved(self, choice: _Choice) -> str:
@@ -2440,14 +2488,21 @@ class Table(_Thrower):
         return json.dumps(saved)
 
 
+_SPARE_TABLES: list[Table] = []  # each is lent to one call at a time
+
+
 def _begin(table: Table | None, *arguments: object) -> Table:
     """The table for one call from outside."""
-    if not isinstance(table, Table):
-        if table is not None:
-            raise RuleError("table= takes this module's Table, such as Table(rng=...).")
-        table = Table.__new__(Table)
-        table._lay()
+    if table is None:
+        try:
+            table = _SPARE_TABLES.pop()
+        except IndexError:
+            table = Table.__new__(Table)
+            table._lay()
+        table._lent, table._steps, table._bits = True, 0, random.getrandbits
         return table
+    if not isinstance(table, Table):
+        raise RuleError("table= takes this module's Table, such as Table(rng=...).")
     table._steps = 0
     if not table._direct:
         table._thrown, table._answers = [], []
@@ -2593,6 +2648,7 @@ def _encounter(
 ) -> str | None:
     """The side that wins, or None."""
     referee = table._board = table._referee = referee or _Referee()
+    table._unasked = False
     try:
         winner = play(table, referee.seat(encounter, sides))
         ending = _victory(winner, referee) if winner else "The fight ends undecided."
@@ -3516,7 +3572,7 @@ class Character(_Record, name="Character"):
     def skill_total(self) -> int:
         return _alone(
             lambda table: _limited(
-                sum([training.points for training in table._passes(self.skills)])
+                sum([training.points for training in self.skills and table._passes(self.skills)])
             )
         )
 
@@ -3527,7 +3583,7 @@ class Character(_Record, name="Character"):
                 sum(
                     [
                         _higher(0, training.points - best_skill)
-                        for training in table._passes(self.skills)
+                        for training in self.skills and table._passes(self.skills)
                     ]
                 )
             )
@@ -3539,7 +3595,7 @@ class Character(_Record, name="Character"):
             lambda table: tuple(
                 [
                     technique
-                    for technique in table._passes(self.techniques)
+                    for technique in self.techniques and table._passes(self.techniques)
                     if not _among(technique.style, self.styles)
                 ]
             )
@@ -3565,7 +3621,7 @@ class Character(_Record, name="Character"):
             lambda table: tuple(
                 [
                     technique
-                    for technique in table._passes(self.techniques)
+                    for technique in self.techniques and table._passes(self.techniques)
                     if technique.extra_dice > self.level
                 ]
             )
@@ -3577,7 +3633,7 @@ class Character(_Record, name="Character"):
             lambda table: tuple(
                 [
                     technique
-                    for technique in table._passes(self.techniques)
+                    for technique in self.techniques and table._passes(self.techniques)
                     if self.bought_armor + technique.armor_levels > self.level
                 ]
             )
@@ -3589,7 +3645,7 @@ class Character(_Record, name="Character"):
             lambda table: tuple(
                 [
                     technique
-                    for technique in table._passes(self.techniques)
+                    for technique in self.techniques and table._passes(self.techniques)
                     if _unmodified(technique).cost < 0
                 ]
             )
@@ -3861,7 +3917,8 @@ class Character(_Record, name="Character"):
             )
         if _alone(
             lambda table: any(
-                [technique.improvised for technique in table._passes(self.techniques)]
+                self.techniques
+                and [technique.improvised for technique in table._passes(self.techniques)]
             )
         ):
             self._breach(
@@ -4341,7 +4398,9 @@ class Fighter(_Record, name="Fighter"):
             else self._written_base_hp
         )
         self.rerolls = (
-            _higher(0, self.luck) if self._written_rerolls is _UNSET else self._written_rerolls
+            (0 if 0 > self.luck else self.luck)
+            if self._written_rerolls is _UNSET
+            else self._written_rerolls
         )
         self.armor = self._settle(
             "armor",
@@ -4758,7 +4817,7 @@ class Technique(_Record, name="Technique"):
 
         The book sets no floor.
         """
-        return _higher(0, self.cost)
+        return 0 if 0 > self.cost else self.cost
 
     @property
     def hindered(self) -> bool:
@@ -4971,7 +5030,7 @@ class Technique(_Record, name="Technique"):
         )
         self.accuracy = (
             _limited(
-                -_higher(0, self.cost)
+                -(0 if 0 > self.cost else self.cost)
                 - (
                     improvise_penalty
                     if self.improvised and (self.use is Use.Attack or improvising_hinders_every_use)
@@ -5052,7 +5111,7 @@ class Technique(_Record, name="Technique"):
         if self.cost is not old.cost:
             self.accuracy = (
                 _limited(
-                    -_higher(0, self.cost)
+                    -(0 if 0 > self.cost else self.cost)
                     - (
                         improvise_penalty
                         if self.improvised
@@ -5068,8 +5127,8 @@ class Technique(_Record, name="Technique"):
         if self.style._unchecked:
             self.style._verify()
         if not (
-            _higher(0, self.cost) == (
-                self.printed if self.printed is not None else _higher(0, self.cost)
+            (0 if 0 > self.cost else self.cost) == (
+                self.printed if self.printed is not None else 0 if 0 > self.cost else self.cost
             )
             or _is_variant(self)
         ):
@@ -5079,7 +5138,7 @@ class Technique(_Record, name="Technique"):
                 _text(
                     self.name,
                     " works out at Difficulty ",
-                    _higher(0, self.cost),
+                    0 if 0 > self.cost else self.cost,
                     ", but is printed as ",
                     self.printed,
                     ".",
@@ -8912,7 +8971,7 @@ class Grappled(_Modifier, on=Fighter, name="Grappled"):
         everyone: tuple[Fighter, ...],
     ) -> Fighter:
         found: list[str] = []
-        for other in table._passes(everyone):
+        for other in everyone and table._passes(everyone):
             if other.hp > 0 and other.zone == owner.zone and other != owner:
                 found.append(other.name)
         near: tuple[str, ...] = tuple(found)
@@ -9263,7 +9322,7 @@ class Screened(_Modifier, on=Fighter, name="Screened"):
 def _points_in(table: Table, scores: tuple[Score, ...], stat: Stat) -> int:
     table._steps += 1
     found: list[int] = []
-    for entry in table._passes(scores):
+    for entry in scores and table._passes(scores):
         if entry.stat == stat:
             found.append(entry.points)
     return _limited(sum(found))
@@ -9365,22 +9424,29 @@ def _spends_luck(table: Table, fighter: Fighter) -> bool:
                 "If your roll is losing, you may spend Luck (", _luck_told(_aside(), fighter), ")."
             )
         )
-    return table._choose(
-        "use_luck",
-        fighter,
-        (False, True),
-        False,
-        lambda: _text(
-            "If your roll is losing, you may spend Luck (", _luck_told(_aside(), fighter), ")."
-        ),
-        table._referee
-        and (
-            lambda table: (
-                ("Keep the roll", "Spend Luck"),
-                _sensible_luck(table, fighter),
-                _reroll_chance(table, fighter) == 0,
-            )
-        ),
+    return (
+        False
+        if table._unasked
+        else table._choose(
+            "use_luck",
+            fighter,
+            (False, True),
+            False,
+            lambda: _text(
+                "If your roll is losing, you may spend Luck (", _luck_told(_aside(), fighter), ")."
+            ),
+            table._referee
+            and (
+                lambda table: (
+                    ("Keep the roll", "Spend Luck"),
+                    _sensible_luck(table, fighter),
+                    _chance_to_roll(
+                        table,
+                        fighter.luck_needs if fighter.luck_needs is not None else usual_target,
+                    ) == 0,
+                )
+            ),
+        )
     )
 
 
@@ -9535,7 +9601,7 @@ def _skill_check(
     if trace:
         trace.step("Make a check, adding your points in the skill and the stat that goes with it.")
     found: list[int] = []
-    for training in table._passes(fighter.skills):
+    for training in fighter.skills and table._passes(fighter.skills):
         if training.skill == skill:
             found.append(training.points)
     trained = _limited(sum(found))
@@ -9617,12 +9683,12 @@ def _ratings_from(
         )
     ):
         found: list[int] = []
-        for mastery in table._passes(masteries):
+        for mastery in masteries and table._passes(masteries):
             if mastery.style == style:
                 found.append(mastery.attack)
         attacking = _limited(sum(found))
         found_2: list[int] = []
-        for mastery_2 in table._passes(masteries):
+        for mastery_2 in masteries and table._passes(masteries):
             if mastery_2.style == style:
                 found_2.append(mastery_2.defense)
         defending = _limited(sum(found_2))
@@ -9687,7 +9753,7 @@ def _stats_before_mastery(
 def _known_in(table: Table, techniques: tuple[Technique, ...], style: Style) -> int:
     table._steps += 1
     found: list[Technique] = []
-    for technique in table._passes(techniques):
+    for technique in techniques and table._passes(techniques):
         if technique.style == style:
             found.append(technique)
     return len(found)
@@ -9696,7 +9762,7 @@ def _known_in(table: Table, techniques: tuple[Technique, ...], style: Style) -> 
 def _allowed_in(table: Table, bought: tuple[Style, ...], style: Style) -> int:
     table._steps += 1
     found: list[Style] = []
-    for other in table._passes(bought):
+    for other in bought and table._passes(bought):
         if other == style:
             found.append(other)
     levels = len(found)
@@ -9834,7 +9900,7 @@ def _wound_told(table: Table, fighter: Fighter, damage: int) -> str:
 
 def _relieve(table: Table, fighter: Fighter, levels: int) -> Fighter:
     table._steps += 1
-    eased = _lower(levels, fighter.fatigue)
+    eased = levels if levels < fighter.fatigue else fighter.fatigue
     shed = _lower(levels, fighter.fatigue + fighter.new_fatigue)
     if shed > 0 and table._story:
         table._story.say(_text(fighter.name, " recovers ", shed, " Fatigue."))
@@ -9892,10 +9958,10 @@ def _rest(table: Table, fighter: Fighter) -> Fighter:
         fighter = _trigger_round_ended(table, (fighter,), fighter)
     if "_on_resting" in fighter._handlers:
         fighter = _trigger_resting(table, (fighter,), fighter)
-    fighter = fighter._set_hp(_higher(0, fighter.max_hp))
+    fighter = fighter._set_hp(0 if 0 > fighter.max_hp else fighter.max_hp)
     fighter = fighter._set_fatigue(0)
     fighter = fighter._set_new_fatigue(0)
-    fighter = fighter._set_rerolls(_higher(0, fighter.luck))
+    fighter = fighter._set_rerolls(0 if 0 > fighter.luck else fighter.luck)
     fighter = fighter._set_loses_turn(False)
     return fighter._verify() if fighter._unchecked else fighter
 
@@ -10000,23 +10066,29 @@ def _away_from(table: Table, fighter: Fighter, other: Fighter, decider: Fighter)
         trace.step(
             _text("From the same zone, choose which way along the line (", fighter.name, ").")
         )
-    return table._choose(
-        "direction",
-        decider,
-        (1, -1),
-        1,
-        lambda: _text("From the same zone, choose which way along the line (", fighter.name, ")."),
-        table._referee
-        and (
-            lambda table: (
-                (
-                    _stored(_text("To zone ", fighter.zone + 1)),
-                    _stored(_text("To zone ", fighter.zone - 1)),
-                ),
-                -1 if fighter.side == "party" else 1,
-                True
-            )
-        ),
+    return (
+        1
+        if table._unasked
+        else table._choose(
+            "direction",
+            decider,
+            (1, -1),
+            1,
+            lambda: _text(
+                "From the same zone, choose which way along the line (", fighter.name, ")."
+            ),
+            table._referee
+            and (
+                lambda table: (
+                    (
+                        _stored(_text("To zone ", fighter.zone + 1)),
+                        _stored(_text("To zone ", fighter.zone - 1)),
+                    ),
+                    -1 if fighter.side == "party" else 1,
+                    True
+                )
+            ),
+        )
     )
 
 
@@ -10189,18 +10261,22 @@ def _charge(table: Table, user: Fighter, most: int) -> int:
     trace = table._trace
     if trace:
         trace.step(_text("Choose for how many counts you hold the attack (", user.name, ")."))
-    return table._choose(
-        "charge",
-        user,
-        range(most + 1),
-        0,
-        lambda: _text("Choose for how many counts you hold the attack (", user.name, ")."),
-        table._referee
-        and (
-            lambda table: (
-                None, _sensible_charge(table, user, most, table._on_board(Fighter)), False
-            )
-        ),
+    return (
+        0
+        if table._unasked and most >= 0
+        else table._choose(
+            "charge",
+            user,
+            range(most + 1),
+            0,
+            lambda: _text("Choose for how many counts you hold the attack (", user.name, ")."),
+            table._referee
+            and (
+                lambda table: (
+                    None, _sensible_charge(table, user, most, table._on_board(Fighter)), False
+                )
+            ),
+        )
     )
 
 
@@ -10520,9 +10596,11 @@ def _close_in(
     table: Table, attacker: Fighter, technique: Technique, defenders: tuple[Fighter, ...]
 ) -> Fighter:
     table._steps += 1
-    owners = (technique,)
-    attacker = _trigger_closing(table, owners, attacker, _item(defenders, 0))
-    for defender in table._passes(defenders):
+    if "_on_closing" in technique._handlers:
+        attacker = _trigger_closing(table, (technique,), attacker, _item(defenders, 0))
+    else:
+        _ = _item(defenders, 0)
+    for defender in defenders and table._passes(defenders):
         if abs(attacker.zone - defender.zone) > technique.reach:
             raise RuleError(_text(defender.name, " is out of reach of ", technique.name, "."))
     return attacker._verify() if attacker._unchecked else attacker
@@ -10656,7 +10734,7 @@ def _roll_to_hit(
 
 def _attack_bonus(table: Table, attacker: Fighter, technique: Technique, defender: Fighter) -> int:
     table._steps += 1
-    bonus = _technique_bonus(table, attacker, technique) - attacker.fatigue
+    bonus = _rating(table, attacker, technique.roll_column) + technique.accuracy - attacker.fatigue
     if "_on_aiming" in attacker._handlers:
         bonus = _trigger_aiming(table, (technique, attacker), attacker, technique, defender, bonus)
     return bonus
@@ -10675,7 +10753,7 @@ def _oppose(
 ) -> _Contest:
     table._steps += 1
     trace = table._trace
-    bonus = _technique_bonus(table, defender, guard) - defender.fatigue
+    bonus = _rating(table, defender, guard.roll_column) + guard.accuracy - defender.fatigue
     if "_on_guarding" in defender._handlers:
         new_attacker, defender, bonus = _trigger_guarding(
             table, (guard, defender), offense.fighter, technique, defender, bonus
@@ -10699,7 +10777,9 @@ def _oppose(
     if parry.doubled and not guard.effortless:
         parry = parry._set_fighter(_tire(table, parry.fighter, 1, "the doubles"))
     parry = parry._set_fighter(
-        _tire(table, parry.fighter, _higher(0, guard.fatigue_cost), "the effort")
+        _tire(
+            table, parry.fighter, 0 if 0 > guard.fatigue_cost else guard.fatigue_cost, "the effort"
+        )
     )
     holds = True
     if "_on_tested" in guard._handlers:
@@ -10760,7 +10840,7 @@ def _land_hit(table: Table, contest: _Contest, technique: Technique, bonus_damag
         trace.step(
             "If the technique has effects that can be resisted, the defender tries to resist."
         )
-    force = _damage_stat(table, blow.attacker, technique)
+    force = _rating(table, blow.attacker, technique.damage_column)
     if table._story:
         table._story.say(
             _text(blow.defender.name, " tries to resist, and needs ", _resist_target + force, ".")
@@ -10785,7 +10865,7 @@ def _land_hit(table: Table, contest: _Contest, technique: Technique, bonus_damag
 def _damage_dice(table: Table, user: Fighter, technique: Technique) -> Dice:
     table._steps += 1
     number = technique.basic_dice + _within_level(table, user, technique.extra_dice, 0)
-    return _dice(number, 10, _damage_stat(table, user, technique))
+    return _dice(number, 10, _rating(table, user, technique.damage_column))
 
 
 def _roll_damage(table: Table, contest: _Contest, technique: Technique, bonus_damage: int) -> int:
@@ -10880,7 +10960,11 @@ def _resist(table: Table, fighter: Fighter, force: int) -> Check:
             )
         )
     return _check(
-        table, fighter, _higher(fighter.brawn, fighter.willpower), _resist_target + force, False
+        table,
+        fighter,
+        fighter.brawn if fighter.brawn > fighter.willpower else fighter.willpower,
+        _resist_target + force,
+        False,
     )
 
 
@@ -10929,7 +11013,7 @@ def _area_attack(
                 ".",
             )
         )
-    for defender in table._passes(defenders):
+    for defender in defenders and table._passes(defenders):
         obstacle: str | None = _obstacle_to(table, attacker, technique, defender)
         if obstacle is not None:
             raise RuleError(_text(_some(obstacle)))
@@ -10940,7 +11024,7 @@ def _area_attack(
     if trace:
         trace.step("Clash with each target in turn.")
     blows: tuple[Blow, ...] = ()
-    for defender_2 in table._passes(defenders):
+    for defender_2 in defenders and table._passes(defenders):
         blow = (
             _clash(table, attacker, technique, defender_2, defender_2.defense, windup.bonus)
             if attacker.hp > 0
@@ -11107,7 +11191,11 @@ def _roll_feat(
             _text(user.name, " uses ", technique.name, _aimed_at(_aside(), target), ".")
         )
     effort = _check(
-        table, user, _technique_bonus(table, user, technique), usual_target, technique.effortless
+        table,
+        user,
+        _rating(table, user, technique.roll_column) + technique.accuracy,
+        usual_target,
+        technique.effortless,
     )
     if table._story:
         table._story.say(_text("It ", "works" if effort.success else "fails", "."))
@@ -11240,7 +11328,7 @@ def _fight_round(table: Table, fighters: tuple[Fighter, ...]) -> tuple[Fighter, 
     table._tick()
     trace = table._trace
     found: list[Fighter] = []
-    for fighter in table._passes(fighters):
+    for fighter in fighters and table._passes(fighters):
         found.append(_declare_defense(table, fighter))
     guarded: tuple[Fighter, ...] = tuple(found)
     if trace:
@@ -11248,13 +11336,13 @@ def _fight_round(table: Table, fighters: tuple[Fighter, ...]) -> tuple[Fighter, 
             "Everyone rolls Initiative: 1d10 and the higher of Agility and Wits, less Fatigue. The game\nmaster counts down from the highest, and your turn comes when the count reaches yours."
         )
     found_2: list[Fighter] = []
-    for each in table._passes(guarded):
+    for each in guarded and table._passes(guarded):
         found_2.append(_roll_initiative(table, each) if each.hp > 0 else each)
     ready: tuple[Fighter, ...] = tuple(found_2)
     if table._story:
         table._story.say(_text("Initiative: ", _initiative_told(_aside(), ready), "."))
     found_3: list[_Cue] = []
-    for place in table._passes(range(len(fighters))):
+    for place in table._places_in(fighters):
         found_3.append(_linked(_Cue._make(place, 0, None, 0, None)))
     scene = _between_turns(table, _Scene._make(_stored(ready), _stored(tuple(found_3))))
     while len(scene.cues) > 0:
@@ -11267,7 +11355,7 @@ def _fight_round(table: Table, fighters: tuple[Fighter, ...]) -> tuple[Fighter, 
             "When everyone has acted, the round ends, and the Fatigue gained in it starts to count."
         )
     found_4: list[Fighter] = []
-    for each_2 in table._passes(scene.fighters):
+    for each_2 in scene.fighters and table._passes(scene.fighters):
         found_4.append(
             _end_round(table, each_2) if each_2.hp > 0 else _end_round_unseen(table, each_2)
         )
@@ -11280,13 +11368,13 @@ def _fight_round(table: Table, fighters: tuple[Fighter, ...]) -> tuple[Fighter, 
 def _initiative_told(table: Table, fighters: tuple[Fighter, ...]) -> tuple[str, ...]:
     table._steps += 1
     found: list[_Cue] = []
-    for place in table._passes(range(len(fighters))):
+    for place in table._places_in(fighters):
         found.append(_linked(_Cue._make(place, 0, None, 0, None)))
     order: tuple[_Cue, ...] = _in_order(
         table, _Scene._make(_stored(fighters), _stored(tuple(found)))
     )
     found_2: list[str] = []
-    for cue in table._passes(order):
+    for cue in order and table._passes(order):
         found_2.append(
             _stored(
                 _text(_item(fighters, cue.actor).name, " ", _item(fighters, cue.actor).initiative)
@@ -11304,7 +11392,7 @@ def _next_count(table: Table, scene: _Scene) -> _Scene:
         found.append(scene.cues[place])
     scene = scene._set_cues(_stored(tuple(found)))
     found_2: list[Fighter] = []
-    for each in table._passes(before):
+    for each in before and table._passes(before):
         found_2.append(_counted(table, each, _due(table, scene, cue), before))
     scene = scene._set_fighters(_stored(tuple(found_2)))
     technique: Technique | None = cue.technique
@@ -11334,7 +11422,7 @@ def _between_turns(table: Table, scene: _Scene) -> _Scene:
 
 def _tell_falls(table: Table, before: tuple[Fighter, ...], after: tuple[Fighter, ...]) -> None:
     table._steps += 1
-    for place in table._passes(range(len(before))):
+    for place in table._places_in(before):
         if (before[place].hp > 0) != (_item(after, place).hp > 0) and table._story:
             table._story.say(
                 _text(
@@ -11377,7 +11465,11 @@ def _roll_initiative(table: Table, fighter: Fighter) -> Fighter:
 
 def _initiative_dice(table: Table, fighter: Fighter) -> Dice:
     table._steps += 1
-    return _dice(1, 10, _higher(fighter.agility, fighter.wits)) - _flat(fighter.fatigue)
+    return _dice(
+        1,
+        10,
+        (fighter.agility if fighter.agility > fighter.wits else fighter.wits) - fighter.fatigue,
+    )
 
 
 def tie_breaker(fighter: Fighter | str, *, table: Table | None = None) -> int:
@@ -11394,7 +11486,7 @@ def tie_breaker(fighter: Fighter | str, *, table: Table | None = None) -> int:
 
 def _tie_breaker(table: Table, fighter: Fighter) -> int:
     table._steps += 1
-    return _higher(fighter.agility, fighter.wits)
+    return fighter.agility if fighter.agility > fighter.wits else fighter.wits
 
 
 def hurry(fighter: Fighter | str, levels: int = 1, *, table: Table | None = None) -> Fighter:
@@ -11529,7 +11621,7 @@ def _enemies_of(table: Table, fighters: tuple[Fighter, ...], actor: int) -> tupl
     table._steps += 1
     side: str | None = _item(fighters, actor).side
     found: list[int] = []
-    for place in table._passes(range(len(fighters))):
+    for place in table._places_in(fighters):
         if (
             place != actor
             and fighters[place].hp > 0
@@ -11542,12 +11634,12 @@ def _enemies_of(table: Table, fighters: tuple[Fighter, ...], actor: int) -> tupl
 def _contested(table: Table, fighters: tuple[Fighter, ...]) -> bool:
     table._steps += 1
     found: list[int] = []
-    for place in table._passes(range(len(fighters))):
+    for place in table._places_in(fighters):
         if fighters[place].hp > 0:
             found.append(place)
     standing: tuple[int, ...] = tuple(found)
     found_2: list[bool] = []
-    for place_2 in table._passes(standing):
+    for place_2 in standing and table._passes(standing):
         found_2.append(len(_enemies_of(table, fighters, place_2)) > 0)
     return any(found_2)
 
@@ -11558,7 +11650,7 @@ def _declare_defense(table: Table, fighter: Fighter) -> Fighter:
     if fighter.hp <= 0:
         return fighter._verify() if fighter._unchecked else fighter
     found: list[Technique] = []
-    for known in table._passes(fighter.techniques):
+    for known in fighter.techniques and table._passes(fighter.techniques):
         if known.use is _Use_Defense and _obstacle_to(table, fighter, known, None) is None:
             found.append(known)
     defenses: tuple[Technique, ...] = tuple(found)
@@ -11608,12 +11700,12 @@ def _due(table: Table, scene: _Scene, cue: _Cue) -> int:
 def _in_order(table: Table, scene: _Scene) -> tuple[_Cue, ...]:
     table._steps += 1
     found: list[_Cue] = []
-    for cue in table._passes(scene.cues):
+    for cue in scene.cues and table._passes(scene.cues):
         if _item(scene.fighters, cue.actor).hp > 0:
             found.append(cue)
     cues: tuple[_Cue, ...] = tuple(found)
     found_2: list[tuple[int, ...]] = []
-    for cue_2 in table._passes(cues):
+    for cue_2 in cues and table._passes(cues):
         found_2.append(
             (
                 -_due(table, scene, cue_2),
@@ -11653,31 +11745,35 @@ def _offer_hurry(table: Table, scene: _Scene) -> _Scene:
                     ").",
                 )
             )
-        levels = table._choose(
-            "hurry",
-            fighter,
-            range(most_hurry + 1),
-            0,
-            lambda: _text(
-                "Whenever someone is about to act before you, you may take on Fatigue, for ",
-                hurry_gain,
-                "\nInitiative each (",
-                fighter.name,
-                ").",
-            ),
-            table._referee
-            and (
-                lambda table: (
-                    _gathered(
-                        [
-                            _stored(_hurry_label(table, each))
-                            for each in table._passes(range(most_hurry + 1))
-                        ]
-                    ),
-                    _UNSET,
-                    True
-                )
-            ),
+        levels = (
+            0
+            if table._unasked and most_hurry >= 0
+            else table._choose(
+                "hurry",
+                fighter,
+                range(most_hurry + 1),
+                0,
+                lambda: _text(
+                    "Whenever someone is about to act before you, you may take on Fatigue, for ",
+                    hurry_gain,
+                    "\nInitiative each (",
+                    fighter.name,
+                    ").",
+                ),
+                table._referee
+                and (
+                    lambda table: (
+                        _gathered(
+                            [
+                                _stored(_hurry_label(table, each))
+                                for each in table._passes(range(most_hurry + 1))
+                            ]
+                        ),
+                        _UNSET,
+                        True
+                    )
+                ),
+            )
         )
         if levels > 0:
             scene = scene._set_fighters(
@@ -11707,7 +11803,7 @@ def _hurry_label(table: Table, levels: int) -> str:
 def _able_to_hurry(table: Table, scene: _Scene, asked: tuple[int, ...]) -> tuple[int, ...]:
     table._steps += 1
     found: list[int] = []
-    for cue in table._passes(scene.cues):
+    for cue in scene.cues and table._passes(scene.cues):
         if (
             cue.actor != _item(scene.cues, 0).actor
             and cue.actor not in _scanned(asked)
@@ -11805,12 +11901,12 @@ def _pick_action(table: Table, fighters: tuple[Fighter, ...], actor: int) -> Tec
     trace = table._trace
     fighter = _item(fighters, actor)
     found: list[Technique] = []
-    for known in table._passes(fighter.techniques):
+    for known in fighter.techniques and table._passes(fighter.techniques):
         if len(_targets_for(table, fighters, actor, known, True)) > 0:
             found.append(known)
     usable: tuple[Technique, ...] = tuple(found)
     found_2: list[Technique] = []
-    for known_2 in table._passes(usable):
+    for known_2 in usable and table._passes(usable):
         if known_2.use is _Use_Attack:
             found_2.append(known_2)
     attacks: tuple[Technique, ...] = tuple(found_2)
@@ -11858,7 +11954,7 @@ def _pick_action(table: Table, fighters: tuple[Fighter, ...], actor: int) -> Tec
     )
     if action is not None and _is_offer(table, fighter, action):
         return _improvise(table, fighter, (_Use_Attack, _Use_Misc))
-    return _verified(action)
+    return action._verify() if action is not None and action._unchecked else action
 
 
 def _regroup(table: Table, fighters: tuple[Fighter, ...], actor: int) -> Fighter:
@@ -11874,7 +11970,7 @@ def _regroup(table: Table, fighters: tuple[Fighter, ...], actor: int) -> Fighter
     )
     goal = _item(fighters, _item(enemies, 0)).zone if len(enemies) > 0 else fighter.zone
     fighter = _move(table, fighter, walking_zones, goal)
-    if fighter == _item(fighters, actor) and table._story:
+    if fighter == fighters[actor] and table._story:
         table._story.say(_text(fighter.name, " waits."))
     return _shake_off(table, fighter)
 
@@ -11912,17 +12008,21 @@ def _take_effect(table: Table, scene: _Scene, cue: _Cue, technique: Technique) -
                 ").",
             )
         )
-    again = table._choose(
-        "try_again",
-        fighter,
-        (True, False),
-        True,
-        lambda: _text(
-            "If a Guided attack missed, it has a second try. You may take it when its count comes\n(",
-            fighter.name,
-            ").",
-        ),
-        table._referee and (lambda table: (("Try again", "Let it go"), _UNSET, True)),
+    again = (
+        True
+        if table._unasked
+        else table._choose(
+            "try_again",
+            fighter,
+            (True, False),
+            True,
+            lambda: _text(
+                "If a Guided attack missed, it has a second try. You may take it when its count comes\n(",
+                fighter.name,
+                ").",
+            ),
+            table._referee and (lambda table: (("Try again", "Let it go"), _UNSET, True)),
+        )
     )
     if again and table._story:
         table._story.say(_text(technique.name, " comes round again."))
@@ -11939,20 +12039,22 @@ def _launch(table: Table, scene: _Scene, cue: _Cue, technique: Technique) -> _Sc
     first = _pick_target(table, scene.fighters, actor, within_a_move)
     if trace:
         trace.step("Take any move that the technique gives. The target must then be in reach.")
-    owners = (technique,)
-    new_user = _trigger_closing(
-        table, owners, _item(scene.fighters, actor), _item(scene.fighters, first)
-    )
-    if _handled("_on_closing", owners):
+    if "_on_closing" in technique._handlers:
+        new_user = _trigger_closing(
+            table, (technique,), _item(scene.fighters, actor), _item(scene.fighters, first)
+        )
         scene = scene._set_fighters(_stored(_with_item(scene.fighters, actor, new_user)))
+    else:
+        _ = _item(scene.fighters, actor)
+        _ = _item(scene.fighters, first)
     others: tuple[int, ...] = _targets_for(table, scene.fighters, actor, technique, False)
     found: list[int] = []
-    for place in table._passes(others):
+    for place in others and table._passes(others):
         if place == first:
             found.append(place)
     targets: tuple[int, ...] = tuple(found)
     found_2: list[int] = []
-    for place_2 in table._passes(others):
+    for place_2 in others and table._passes(others):
         if place_2 != first:
             found_2.append(place_2)
     others = tuple(found_2)
@@ -11964,16 +12066,16 @@ def _launch(table: Table, scene: _Scene, cue: _Cue, technique: Technique) -> _Sc
         else:
             targets = _short(targets + (further,))
             found_3: list[int] = []
-            for place_3 in table._passes(others):
+            for place_3 in others and table._passes(others):
                 if place_3 != further:
                     found_3.append(place_3)
             others = tuple(found_3)
-    for target in table._passes(targets):
+    for target in targets and table._passes(targets):
         if _item(scene.fighters, actor).hp > 0 and _item(scene.fighters, target).hp > 0:
             scene = _strike(table, scene, cue, technique, target)
-    owners_2 = (_item(scene.fighters, actor), technique)
-    new_user_2 = _trigger_used(table, owners_2, _item(scene.fighters, actor))
-    if _handled("_on_used", owners_2):
+    owners = (_item(scene.fighters, actor), technique)
+    new_user_2 = _trigger_used(table, owners, _item(scene.fighters, actor))
+    if _handled("_on_used", owners):
         scene = scene._set_fighters(_stored(_with_item(scene.fighters, actor, new_user_2)))
     return scene._verify() if scene._unchecked else scene
 
@@ -12006,7 +12108,7 @@ def _strike(table: Table, scene: _Scene, cue: _Cue, technique: Technique, target
         for place in table._passes(_enemies_of(table, scene.fighters, target)):
             if (
                 place != cue.actor
-                and abs(defender.zone - _item(scene.fighters, place).zone) <= technique.reach
+                and abs(defender.zone - scene.fighters[place].zone) <= technique.reach
             ):
                 found.append(place)
         others: tuple[int, ...] = tuple(found)
@@ -12117,12 +12219,12 @@ def _targets_for(
         return ()
     if technique.use is _Use_Misc:
         found: list[int] = []
-        for place in table._passes(range(len(fighters))):
+        for place in table._places_in(fighters):
             if place != actor:
                 found.append(place)
         everyone: tuple[int, ...] = _short((actor,) + tuple(found))
         found_2: list[int] = []
-        for place_2 in table._passes(everyone):
+        for place_2 in everyone and table._passes(everyone):
             if _obstacle_to_task(
                 table,
                 user,
@@ -12136,8 +12238,8 @@ def _targets_for(
     found_3: list[int] = []
     for place_3 in table._passes(_enemies_of(table, fighters, actor)):
         if (
-            abs(user.zone - _item(fighters, place_3).zone) <= reach
-            and _obstacle_to(table, user, technique, _item(fighters, place_3)) is None
+            abs(user.zone - fighters[place_3].zone) <= reach
+            and _obstacle_to(table, user, technique, fighters[place_3]) is None
         ):
             found_3.append(place_3)
     return _nearest_first(table, fighters, actor, tuple(found_3))
@@ -12148,8 +12250,8 @@ def _nearest_first(
 ) -> tuple[int, ...]:
     table._steps += 1
     found: list[int] = []
-    for place in table._passes(others):
-        found.append(_zones_between(table, _item(fighters, actor), _item(fighters, place)))
+    for place in others and table._passes(others):
+        found.append(abs(_item(fighters, actor).zone - _item(fighters, place).zone))
     return _sorted_by(others, found)
 
 
@@ -12161,7 +12263,7 @@ def _pick_target(
     if len(candidates) == 1:
         return _item(candidates, 0)
     found: list[str] = []
-    for place in table._passes(candidates):
+    for place in candidates and table._passes(candidates):
         found.append(_item(fighters, place).name)
     names: tuple[str, ...] = tuple(found)
     if trace:
@@ -12179,7 +12281,8 @@ def _pick_target(
         tuple(
             [
                 place_2
-                for place_2 in table._passes(candidates) if _item(fighters, place_2).name == chosen
+                for place_2 in candidates and table._passes(candidates)
+                if _item(fighters, place_2).name == chosen
             ]
         ),
         0
@@ -12194,7 +12297,7 @@ def _pick_further_target(
     if len(candidates) == 0:
         return None
     found: list[str] = []
-    for place in table._passes(candidates):
+    for place in candidates and table._passes(candidates):
         found.append(_item(fighters, place).name)
     names: tuple[str | None, ...] = tuple(found)
     nobody: tuple[str | None, ...] = (None,)
@@ -12236,7 +12339,8 @@ def _pick_further_target(
         tuple(
             [
                 place_2
-                for place_2 in table._passes(candidates) if _item(fighters, place_2).name == chosen
+                for place_2 in candidates and table._passes(candidates)
+                if _item(fighters, place_2).name == chosen
             ]
         ),
         0
@@ -12323,10 +12427,10 @@ def play_encounter(encounter: Encounter | str, /, *, table: Table | None = None)
 def _play_encounter(table: Table, self_: Encounter) -> str | None:
     table._tick()
     found: list[Fighter] = []
-    for each in table._passes(self_.party):
+    for each in self_.party and table._passes(self_.party):
         found.append(_take_the_field(table, each, "party", 0))
     found_2: list[Fighter] = []
-    for each_2 in table._passes(self_.foes):
+    for each_2 in self_.foes and table._passes(self_.foes):
         found_2.append(_take_the_field(table, each_2, "foes", self_.distance))
     fighters: tuple[Fighter, ...] = _short(tuple(found) + tuple(found_2))
     number = 0
@@ -12339,17 +12443,19 @@ def _play_encounter(table: Table, self_: Encounter) -> str | None:
         if table._board:
             fighters = table._board.show(fighters, True)
         found_3: list[int] = []
-        for each_3 in table._passes(fighters):
+        for each_3 in fighters and table._passes(fighters):
             found_3.append(each_3.hp)
         before: tuple[int, ...] = tuple(found_3)
         fighters = _fight_round(table, fighters)
         if table._board:
             fighters = table._board.pause(fighters)
         idle = _limited(
-            idle + 1 if tuple([each_4.hp for each_4 in table._passes(fighters)]) == before else 0
+            idle + 1
+            if tuple([each_4.hp for each_4 in fighters and table._passes(fighters)]) == before
+            else 0
         )
     found_4: list[Fighter] = []
-    for each_4 in table._passes(fighters):
+    for each_4 in fighters and table._passes(fighters):
         if each_4.hp > 0:
             found_4.append(each_4)
     survivors: tuple[Fighter, ...] = tuple(found_4)
@@ -12371,7 +12477,7 @@ def _take_the_field(table: Table, fighter: Fighter, side: str, zone: int) -> Fig
     fighter = fighter._set_zone(fighter.zone + zone)
     fighter = fighter._set_in_encounter(True)
     found: list[Style] = []
-    for style in table._passes(fighter.styles):
+    for style in fighter.styles and table._passes(fighter.styles):
         if style.can_improvise:
             found.append(style)
     styles: tuple[Style, ...] = tuple(found)
@@ -12403,13 +12509,13 @@ def _option_label(table: Table, fighter: Fighter, option: Technique | None) -> s
 def _drafts_for(table: Table, fighter: Fighter, uses: tuple[Use, ...]) -> tuple[Technique, ...]:
     table._steps += 1
     found: list[Technique] = []
-    for use in table._passes(uses):
-        for style in table._passes(fighter.styles):
+    for use in uses and table._passes(uses):
+        for style in fighter.styles and table._passes(fighter.styles):
             if style.can_improvise:
                 found.append(_bare_technique(table, style, use))
     drafts: tuple[Technique, ...] = _gathered(found)
     found_2: list[Technique] = []
-    for draft in table._passes(drafts):
+    for draft in drafts and table._passes(drafts):
         if _obstacle_to(table, fighter, draft, None) is None:
             found_2.append(draft)
     return _verified(tuple(found_2))
@@ -12452,7 +12558,7 @@ def _improvise(table: Table, fighter: Fighter, uses: tuple[Use, ...]) -> Techniq
                 tuple(
                     [
                         _stored(_text(each.style.name, " ", each.use))
-                        for each in table._passes(drafts)
+                        for each in drafts and table._passes(drafts)
                     ]
                 ),
                 _sensible_draft(table, fighter, drafts, table._on_board(Fighter)),
@@ -12492,7 +12598,7 @@ def _embellish(table: Table, fighter: Fighter, draft: Technique) -> Technique:
                     tuple(
                         [
                             _stored(_addition_label(table, draft, each))
-                            for each in table._passes(options)
+                            for each in options and table._passes(options)
                         ]
                     ),
                     _sensible_addition(table, fighter, draft, options, table._on_board(Fighter)),
@@ -12509,7 +12615,7 @@ def _addition_label(table: Table, draft: Technique, next: Technique) -> str:
         return "Done"
     price = next.cost - draft.cost
     found: list[_Modifier] = []
-    for each in table._passes(next.modifiers):
+    for each in next.modifiers and table._passes(next.modifiers):
         if each not in _scanned(draft.modifiers):
             found.append(each)
     gained: tuple[_Modifier, ...] = tuple(found)
@@ -12520,7 +12626,12 @@ def _draft_told(table: Table, draft: Technique) -> str:
     table._steps += 1
     parts = _text(" with ", draft.modifiers) if len(draft.modifiers) > 0 else ""
     return _text(
-        draft.style.name, " ", draft.use, parts, ", at Difficulty ", _higher(0, draft.cost)
+        draft.style.name,
+        " ",
+        draft.use,
+        parts,
+        ", at Difficulty ",
+        0 if 0 > draft.cost else draft.cost,
     )
 
 
@@ -12549,7 +12660,7 @@ def _in_danger(table: Table, fighter: Fighter) -> bool:
 def _by_name(table: Table, techniques: tuple[Technique, ...]) -> tuple[Technique, ...]:
     table._steps += 1
     found: list[tuple[str, ...]] = []
-    for each in table._passes(techniques):
+    for each in techniques and table._passes(techniques):
         found.append(_stored((each.name, each.style.name)))
     return _verified(_sorted_by(techniques, found))
 
@@ -12563,7 +12674,9 @@ def _reroll_chance(table: Table, fighter: Fighter) -> int:
 
 def _sensible_luck(table: Table, fighter: Fighter) -> bool:
     table._steps += 1
-    return _reroll_chance(table, fighter) >= (20 if fighter.hp <= fighter.base_hp else 50)
+    return _chance_to_roll(
+        table, fighter.luck_needs if fighter.luck_needs is not None else usual_target
+    ) >= (20 if fighter.hp <= fighter.base_hp else 50)
 
 
 def _guard_of(table: Table, fighter: Fighter) -> Technique | None:
@@ -12629,7 +12742,7 @@ def _opening_worth(
 ) -> int:
     table._steps += 1
     found: list[int] = []
-    for known in table._passes(user.techniques):
+    for known in user.techniques and table._passes(user.techniques):
         if (
             known.use is _Use_Attack
             and _obstacle_to(table, user, known, foe) is not None
@@ -12658,7 +12771,9 @@ def _side_effects(
     if not technique.checked:
         return gain
     needed = (
-        _resist_target + _damage_stat(table, user, technique) - _higher(foe.brawn, foe.willpower)
+        _resist_target
+        + _rating(table, user, technique.damage_column)
+        - (foe.brawn if foe.brawn > foe.willpower else foe.willpower)
     )
     return _limited(gain * (100 - _chance_to_roll(table, needed))) // 100
 
@@ -12743,7 +12858,10 @@ def _feat_worth(
     user = _item(fighters, actor)
     target = _item(fighters, place)
     chance = _chance_to_roll(
-        table, usual_target - _technique_bonus(table, user, technique) + user.fatigue
+        table,
+        usual_target
+        - (_rating(table, user, technique.roll_column) + technique.accuracy)
+        + user.fatigue,
     )
     if technique.healing_dice > 0:
         return (
@@ -12756,12 +12874,14 @@ def _feat_worth(
     if target.side == user.side or target.hp <= 0:
         return 0
     found: list[int] = []
-    for each in table._passes(user.techniques):
+    for each in user.techniques and table._passes(user.techniques):
         if each.use is _Use_Attack:
             found.append(each.reach + each.moves)
     range_ = max(_filled(_short((0,) + tuple(found))))
     gap = abs(user.zone - target.zone) - range_
-    return (_limited(chance * _lower(gap, technique.moves)) - 100 * walking_zones) // 10
+    return (
+        _limited(chance * (gap if gap < technique.moves else technique.moves)) - 100 * walking_zones
+    ) // 10
 
 
 def _worths_of(
@@ -12774,11 +12894,11 @@ def _worths_of(
     table._steps += 1
     if technique.use is _Use_Misc:
         found: list[int] = []
-        for each in table._passes(targets):
+        for each in targets and table._passes(targets):
             found.append(_feat_worth(table, fighters, actor, technique, each))
         return tuple(found)
     found_2: list[int] = []
-    for each_2 in table._passes(targets):
+    for each_2 in targets and table._passes(targets):
         found_2.append(
             _attack_worth(table, _item(fighters, actor), technique, _item(fighters, each_2))
         )
@@ -12793,7 +12913,7 @@ def _action_worth(
     targets: tuple[int, ...] = _targets_for(table, fighters, actor, technique, True)
     worths: tuple[int, ...] = _worths_of(table, fighters, actor, technique, targets)
     found: list[int] = []
-    for worth in table._passes(worths):
+    for worth in worths and table._passes(worths):
         found.append(-worth)
     best: tuple[int, ...] = _sorted_by(worths, found)
     found_2: list[int] = []
@@ -12813,9 +12933,7 @@ def _regrouping_worth(table: Table, fighters: tuple[Fighter, ...], actor: int) -
         return 0
     found: list[int] = []
     for place in table._passes(_enemies_of(table, fighters, actor)):
-        found.append(
-            _opening_worth(table, user, _item(fighters, place), after, _item(fighters, place))
-        )
+        found.append(_opening_worth(table, user, fighters[place], after, fighters[place]))
     return max(_filled(_short((0,) + tuple(found)))) // 2
 
 
@@ -12835,7 +12953,7 @@ def _sensible_action(
             best = technique
             most = worth
     if most > 0 or len(offer) == 0:
-        return _verified(best)
+        return best._verify() if best is not None and best._unchecked else best
     return _verified(
         _item(offer, 0) if _should_improvise(table, _item(fighters, actor), fighters) else None
     )
@@ -12846,17 +12964,18 @@ def _sensible_target(
 ) -> str:
     table._steps += 1
     found: list[str] = []
-    for place in table._passes(candidates):
+    for place in candidates and table._passes(candidates):
         found.append(_item(fighters, place).name)
     targets: tuple[int, ...] = _sorted_by(candidates, found)
     technique: Technique | None = _item(fighters, actor).intent
     worths: tuple[int, ...] = (
-        tuple([-_item(fighters, place_2).hp for place_2 in table._passes(targets)])
+        tuple([-_item(fighters, place_2).hp for place_2 in targets and table._passes(targets)])
         if technique is None or technique.use is _Use_Misc and actor not in _scanned(candidates)
         else _worths_of(table, fighters, actor, technique, targets)
     )
     return _item(
-        fighters, _item(_sorted_by(targets, [-worth for worth in table._passes(worths)]), 0)
+        fighters,
+        _item(_sorted_by(targets, [-worth for worth in worths and table._passes(worths)]), 0),
     ).name
 
 
@@ -12875,12 +12994,12 @@ def _sensible_charge(table: Table, user: Fighter, most: int, everyone: tuple[Fig
 def _foes_of(table: Table, fighter: Fighter, everyone: tuple[Fighter, ...]) -> tuple[Fighter, ...]:
     table._steps += 1
     found: list[Fighter] = []
-    for each in table._passes(everyone):
+    for each in everyone and table._passes(everyone):
         if each.hp > 0 and each.side != fighter.side:
             found.append(each)
     foes: tuple[Fighter, ...] = tuple(found)
     found_2: list[str] = []
-    for each_2 in table._passes(foes):
+    for each_2 in foes and table._passes(foes):
         found_2.append(each_2.name)
     return _verified(_sorted_by(foes, found_2))
 
@@ -12912,7 +13031,7 @@ def _defense_worth(
 def _heaviest_attack(table: Table, fighter: Fighter) -> Technique | None:
     table._steps += 1
     found: list[Technique] = []
-    for each in table._passes(fighter.techniques):
+    for each in fighter.techniques and table._passes(fighter.techniques):
         if each.use is _Use_Attack and each.harms:
             found.append(each)
     attacks: tuple[Technique, ...] = _by_name(table, tuple(found))
@@ -12922,7 +13041,10 @@ def _heaviest_attack(table: Table, fighter: Fighter) -> Technique | None:
         _item(
             _sorted_by(
                 attacks,
-                [-each_2.basic_dice - each_2.extra_dice for each_2 in table._passes(attacks)],
+                [
+                    -each_2.basic_dice - each_2.extra_dice
+                    for each_2 in attacks and table._passes(attacks)
+                ],
             ),
             0
         )
@@ -12948,7 +13070,7 @@ def _sensible_defense(
                 defenses,
                 [
                     -_defense_worth(table, fighter, each, everyone)
-                    for each in table._passes(defenses)
+                    for each in defenses and table._passes(defenses)
                 ],
             ),
             0
@@ -12986,7 +13108,7 @@ def _sensible_addition(
     if draft.use is not _Use_Attack:
         return draft._verify() if draft._unchecked else draft
     found: list[Technique] = []
-    for each in table._passes(options):
+    for each in options and table._passes(options):
         if (
             each.extra_dice > draft.extra_dice
             or each.piercing > draft.piercing
@@ -13005,7 +13127,7 @@ def _melee_foe(table: Table, fighter: Fighter, everyone: tuple[Fighter, ...]) ->
             found.append(each)
     near: tuple[Fighter, ...] = tuple(found)
     return _verified(
-        _item(_sorted_by(near, [each_2.armor for each_2 in table._passes(near)]), 0)
+        _item(_sorted_by(near, [each_2.armor for each_2 in near and table._passes(near)]), 0)
         if len(near) > 0
         else None
     )
@@ -13036,13 +13158,14 @@ def _sensible_draft(
 ) -> Technique:
     table._steps += 1
     found: list[tuple[int, ...]] = []
-    for each in table._passes(options):
+    for each in options and table._passes(options):
         found.append(_stored(_draft_worth(table, fighter, each, everyone)))
     worths: tuple[tuple[int, ...], ...] = tuple(found)
     return _verified(
         _item(
             _sorted_by(
-                options, [(-_item(worth, 0), -_item(worth, 1)) for worth in table._passes(worths)]
+                options,
+                [(-_item(worth, 0), -_item(worth, 1)) for worth in worths and table._passes(worths)],
             ),
             0
         )
@@ -13065,7 +13188,7 @@ def _damage_dealt(table: Table, fighter: Fighter, technique: Technique) -> Dice:
 def _defense_dice(table: Table, fighter: Fighter, guard: Technique) -> Dice:
     table._steps += 1
     foe = Fighter._recalled()
-    bonus = _technique_bonus(table, fighter, guard) - fighter.fatigue
+    bonus = _rating(table, fighter, guard.roll_column) + guard.accuracy - fighter.fatigue
     if "_on_guarding" in fighter._handlers:
         foe, fighter, bonus = _trigger_guarding(
             table, (guard, fighter), foe, Technique.entries["Strike"], fighter, bonus
@@ -13103,7 +13226,7 @@ def _either(table: Table, stats: tuple[Stat, ...]) -> str:
     table._steps += 1
     words = _text(_item(stats, 0))
     for place in table._passes(range(1, len(stats))):
-        words = _text(words, " or ", stats[place])
+        words = _text(words, " or ", _item(stats, place))
     return words
 
 

@@ -449,12 +449,17 @@ def _faces_read(text: str) -> Sequence[int]:
     return tuple(map(int, text.strip("[]").split(",")))
 
 
+# A few dice alike: their number, what each face is worth, their sides, and the bits to draw.
+_Handful = tuple[int, Sequence[int], int, int]
+
+
 @dataclass(frozen=True, repr=False)
 class Dice:
     """Dice to roll. `Dice.parse("2d6 + 1")` makes some, and `str()` writes them so."""
 
     _groups: tuple[tuple[int, _Die], ...] = ()
     _bonus: int = 0
+    _handfuls: ClassVar[Sequence[_Handful]] = ()  # once it has been rolled
 
     @classmethod
     def parse(cls, text: str) -> Dice:
@@ -480,6 +485,17 @@ class Dice:
             if not (rest := rest[term.end() :]):
                 return dice
         raise RuleError(f'{text!r} is not dice. Write them like "2d6 + 1".')
+
+    def _find_handfuls(self) -> Sequence[_Handful]:
+        """None, unless these are a few dice that don't explode."""
+        handfuls = []
+        for count, (faces, sign, depth, _, _) in self._groups:
+            if depth or count > _FEW or len(self._groups) > 2 or (sign < 0 and len(faces) > _FEW):
+                return ()
+            shown = faces if sign > 0 else [-face for face in faces]
+            handfuls.append((count, shown, len(faces), len(faces).bit_length()))
+        object.__setattr__(self, "_handfuls", handfuls)
+        return handfuls
 
     def __add__(self, other: Dice) -> Dice:
         if not other._groups:
@@ -747,7 +763,8 @@ def _item(items: Sequence[_T], index: int) -> _T:
 
 
 def _with_item(items: tuple[_T, ...], index: int, item: _T) -> tuple[_T, ...]:
-    _item(items, index)
+    if (items[index] if 0 <= index < len(items) else _item(items, index)) is item:
+        return items
     copy = list(items)
     copy[index] = item
     return tuple(copy) if len(copy) <= _FEW else _short(tuple(copy))
@@ -1182,11 +1199,12 @@ class _Record(_Frozen):
     then freezes it, which is several times as quick as going round a frozen class.
     """
 
-    __slots__ = ("_extras", "_handlers", "_unchecked", "name")
+    __slots__ = ("_extras", "_handlers", "_hash", "_unchecked", "name")
 
     name: str
     _extras: _Extras
     _handlers: Mapping[str, list[Any]]
+    _hash: int  # once it has been wanted
     _unchecked: bool  # a changed copy, whose conditions are yet to be checked
 
     _kind: ClassVar[Any]
@@ -1459,7 +1477,8 @@ class _Record(_Frozen):
     def _weighed_key(self) -> tuple[object, ...]:
         _spend(_PART_WORK)
         for attribute in self._bulky:
-            _weighed(getattr(self, attribute))
+            if items := getattr(self, attribute):
+                _weighed(items)
         return self._key()
 
     def __eq__(self, other: object) -> bool:
@@ -1475,13 +1494,18 @@ class _Record(_Frozen):
 
     def __setstate__(self, state: tuple[None, Mapping[str, object]]) -> None:
         for slot, value in state[1].items():
-            _set(self, slot, value)
+            if slot != "_hash":  # which differs from one process to the next
+                _set(self, slot, value)
 
     def __hash__(self) -> int:
-        try:
-            return hash((self.name, self._weighed_key(), self.modifiers))
-        except RecursionError:
-            raise _too_deep() from None
+        if (known := getattr(self, "_hash", None)) is None:
+            try:
+                known = hash((self.name, self._weighed_key(), self.modifiers))
+            except RecursionError:
+                raise _too_deep() from None
+            if type(self) is self._kind:
+                _set(self, "_hash", known)
+        return known
 
     def __str__(self) -> str:
         return self.name
@@ -1535,14 +1559,15 @@ def _any_unchecked(values: Sequence[_Record]) -> bool:
 
 def _verified(value: _T) -> _T:
     """A rule's result, once any changed copies in it have met their conditions."""
-    if isinstance(value, tuple):
+    if isinstance(value, _Record):
+        if value._unchecked:
+            value._verify()
+    elif isinstance(value, tuple):
         if len(value) > _FEW:
             _spend(4 * len(value))
         for item in value:
             if item is not None and (type(item) is tuple or item._unchecked):
                 _verified(item)
-    elif isinstance(value, _Record) and value._unchecked:
-        value._verify()
     return value
 
 
@@ -1997,6 +2022,9 @@ class ChoiceNeeded(Exception):
         return f"{self.name} needs an answer: {_Choice(*self.args[:5]).offer}"
 
 
+_PLACES = [tuple(range(count)) for count in range(_FEW + 1)]
+
+
 class _Thrower:
     __slots__ = (
         "_ask", "_bits", "_by_hand", "_direct", "_held", "_replay", "_rng", "_seed", "_steps",
@@ -2037,6 +2065,15 @@ class _Thrower:
         except OverflowError:  # a range may be too long for `len`
             pass
         return self._one_by_one(items)
+
+    def _places_in(self, items: Sequence[object]) -> Iterable[int]:
+        """The same, for a loop through their places."""
+        if (count := len(items)) > _FEW:
+            return self._one_by_one(range(count))
+        self._steps += count
+        if self._steps > _MOST_STEPS:
+            self._overrun()
+        return _PLACES[count]
 
     def _one_by_one(self, items: Iterable[_T]) -> Iterator[_T]:
         for item in items:
@@ -2087,6 +2124,14 @@ class _Thrower:
 
     def _roll(self, dice: Dice) -> Pool:
         faces: list[int] = []
+        if self._direct and (handfuls := dice._handfuls or dice._find_handfuls()):
+            bits = self._bits
+            for count, shown, sides, width in handfuls:
+                while count:
+                    if (index := bits(width)) < sides:
+                        faces.append(shown[index])
+                        count -= 1
+            return Pool(tuple(faces), sum(faces) + dice._bonus, dice)
         throws: list[list[int]] = []
         for count, die in dice._groups:
             if self._direct and not die.depth:
@@ -2137,17 +2182,15 @@ class _Thrower:
 
     def _sum(self, dice: Dice) -> int:
         """The same, for any dice."""
-        if self._direct and len(dice._groups) == 1:
-            count, (faces, sign, depth, _, _) = dice._groups[0]
-            if count <= _FEW and not depth:
-                total, bits, sides = 0, self._bits, len(faces)
-                width = sides.bit_length()
-                while count:
-                    if (index := bits(width)) < sides:
-                        total += faces[index]
-                        count -= 1
-                return sign * total + dice._bonus
-        return self._roll(dice).total
+        if not (self._direct and (handfuls := dice._handfuls or dice._find_handfuls())):
+            return self._roll(dice).total
+        total, bits = dice._bonus, self._bits
+        for count, shown, sides, width in handfuls:
+            while count:
+                if (index := bits(width)) < sides:
+                    total += shown[index]
+                    count -= 1
+        return total
 
     def _pair(self, sides: int) -> tuple[int, ...]:
         """The faces of two ordinary dice, which is the commonest roll of all."""
@@ -2229,7 +2272,8 @@ class Table(_Thrower):
     """
 
     __slots__ = (
-        "_answers", "_board", "_chooser", "_open", "_referee", "_resumed", "_story", "_watched",
+        "_answers", "_board", "_chooser", "_lent", "_open", "_referee", "_resumed", "_story",
+        "_unasked", "_watched",
     )  # fmt: skip
 
     def _lay(self) -> None:
@@ -2247,6 +2291,8 @@ class Table(_Thrower):
         self._held = []
         self._chooser: Callable[[_Choice], object] | None = None
         self._ask = False
+        self._unasked = True  # each choice takes its default, and nobody hears of it
+        self._lent = False  # to a call that brought no table
         self._steps = 0
         self._direct = True
         # For `ask`: what this call has thrown and answered, and what a resumed one must replay.
@@ -2289,6 +2335,7 @@ class Table(_Thrower):
             self._story, self._board = _Story(), _Board()
         ordinary = rng is None or type(rng) is random.Random
         self._direct = ordinary and dice is None and not (trace or ask or throw)
+        self._unasked = type(self) is Table and not (trace or ask or choose)
 
     @property
     def trace(self) -> list[TraceLine]:
@@ -2325,7 +2372,7 @@ class Table(_Thrower):
         except (KeyError, TypeError, ValueError, OverflowError) as error:
             raise RuleError(f"This is not a saved choice: {error!r}.") from None
         table._replay, table._resumed = deque(faces), deque(answers)
-        table._open, table._direct = open_choice, False
+        table._open, table._direct, table._unasked = open_choice, False, False
         return table
 
     def _quietly(self, work: Callable[..., _T], *arguments: object) -> _T:
@@ -2348,8 +2395,7 @@ class Table(_Thrower):
         prompt: Callable[[], str] | str,
         advice: _Advice | None = None,
     ) -> _T:
-        is_heard = self._referee or self._open or self._chooser or self._ask or self._trace
-        if not is_heard and options and options[0] is default:
+        if self._unasked and options and options[0] is default:
             return default
         if options and not options[1:2]:  # a range may be too long for `len`
             return options[0]
@@ -2389,6 +2435,8 @@ class Table(_Thrower):
         """The result of a call from outside, unless it never came to the choice that was saved."""
         if self._open:
             raise RuleError(_FOREIGN_CHOICE)
+        if self._lent and self._unasked:
+            _SPARE_TABLES.append(self)
         return result
 
     def _saved(self, choice: _Choice) -> str:
@@ -2403,14 +2451,21 @@ class Table(_Thrower):
         return json.dumps(saved)
 
 
+_SPARE_TABLES: list[Table] = []  # each is lent to one call at a time
+
+
 def _begin(table: Table | None, *arguments: object) -> Table:
     """The table for one call from outside."""
-    if not isinstance(table, Table):
-        if table is not None:
-            raise RuleError("table= takes this module's Table, such as Table(rng=...).")
-        table = Table.__new__(Table)
-        table._lay()
+    if table is None:
+        try:
+            table = _SPARE_TABLES.pop()
+        except IndexError:
+            table = Table.__new__(Table)
+            table._lay()
+        table._lent, table._steps, table._bits = True, 0, random.getrandbits
         return table
+    if not isinstance(table, Table):
+        raise RuleError("table= takes this module's Table, such as Table(rng=...).")
     table._steps = 0
     if not table._direct:
         table._thrown, table._answers = [], []
@@ -2556,6 +2611,7 @@ def _encounter(
 ) -> str | None:
     """The side that wins, or None."""
     referee = table._board = table._referee = referee or _Referee()
+    table._unasked = False
     try:
         winner = play(table, referee.seat(encounter, sides))
         ending = _victory(winner, referee) if winner else "The fight ends undecided."
@@ -4926,13 +4982,17 @@ class Riposte(_Modifier, on=Topic, name="Riposte"):
             return blow, points
         if trace:
             trace.step("Choose whether to riposte.")
-        wanted = table._choose(
-            "riposte",
-            blow.defender,
-            (True, False),
-            True,
-            "Choose whether to riposte.",
-            table._referee and (lambda table: (None, _UNSET, True)),
+        wanted = (
+            True
+            if table._unasked
+            else table._choose(
+                "riposte",
+                blow.defender,
+                (True, False),
+                True,
+                "Choose whether to riposte.",
+                table._referee and (lambda table: (None, _UNSET, True)),
+            )
         )
         if not wanted:
             return blow, points
@@ -4955,7 +5015,7 @@ class Cleave(_Modifier, on=Topic, name="Cleave"):
             return blow
         others: tuple[Bystander, ...] = blow.bystanders
         found: list[int] = []
-        for index in table._passes(range(len(others))):
+        for index in table._places_in(others):
             if (
                 index not in _scanned(blow.attacked)
                 and others[index].fighter.health > 0
@@ -4968,22 +5028,26 @@ class Cleave(_Modifier, on=Topic, name="Cleave"):
             return blow
         if trace:
             trace.step("Choose whether to cleave.")
-        wanted = table._choose(
-            "cleave",
-            blow.attacker,
-            (True, False),
-            True,
-            "Choose whether to cleave.",
-            table._referee
-            and (lambda table: (None, _sensible_cleave(table, blow, near) is not None, True)),
+        wanted = (
+            True
+            if table._unasked
+            else table._choose(
+                "cleave",
+                blow.attacker,
+                (True, False),
+                True,
+                "Choose whether to cleave.",
+                table._referee
+                and (lambda table: (None, _sensible_cleave(table, blow, near) is not None, True)),
+            )
         )
         if not wanted:
             return blow
         if trace:
             trace.step("Choose whom.")
         found_2: list[str] = []
-        for index_2 in table._passes(near):
-            found_2.append(_item(others, index_2).fighter.name)
+        for index_2 in near and table._passes(near):
+            found_2.append(others[index_2].fighter.name)
         names: tuple[str, ...] = tuple(found_2)
         victim = table._choose(
             "cleave_target",
@@ -4998,8 +5062,8 @@ class Cleave(_Modifier, on=Topic, name="Cleave"):
                 tuple(
                     [
                         index_3
-                        for index_3 in table._passes(near)
-                        if _item(others, index_3).fighter.name == victim
+                        for index_3 in near and table._passes(near)
+                        if others[index_3].fighter.name == victim
                     ]
                 ),
                 0
@@ -5117,7 +5181,7 @@ class Ward(_Modifier, on=Topic, name="Ward"):
         rolled: int | None = blow.location_roll
         if rolled is None or not shield.warding or not shield.usable:
             return blow
-        if rolled <= _ward_coverage(table, blow.defender, shield):
+        if rolled <= shield.coverage + _skill_level(table, blow.defender, shield.topic):
             blow = _shield_takes(table, blow, hand)
         return blow
 
@@ -5136,7 +5200,7 @@ class Grab(_Modifier, on=Topic, name="Grab"):
     def _on_offering_effects(
         self, table: Table, owner: Topic, blow: Blow, effects: tuple[Effect, ...]
     ) -> tuple[Effect, ...]:
-        if not _earns_effect(table, blow):
+        if blow.damage < effect_damage:
             return effects
         if not _grabbing(table, blow.attacker, blow.defender):
             effects = _short(effects + (_Effect_Grab,))
@@ -5175,7 +5239,7 @@ class Grab(_Modifier, on=Topic, name="Grab"):
                         tuple(
                             [
                                 _held(table, blow.defender, each).name
-                                for each in table._passes(hands)
+                                for each in hands and table._passes(hands)
                             ]
                         ),
                         _UNSET,
@@ -5193,7 +5257,7 @@ class Shove(_Modifier, on=Topic, name="Shove"):
     def _on_offering_effects(
         self, table: Table, owner: Topic, blow: Blow, effects: tuple[Effect, ...]
     ) -> tuple[Effect, ...]:
-        if _earns_effect(table, blow):
+        if blow.damage >= effect_damage:
             effects = _short(effects + (_Effect_Shove,))
         return effects
 
@@ -5221,7 +5285,7 @@ class Escape(_Modifier, on=Topic, name="Escape"):
     def _on_offering_effects(
         self, table: Table, owner: Topic, blow: Blow, effects: tuple[Effect, ...]
     ) -> tuple[Effect, ...]:
-        if _earns_effect(table, blow) and _can_escape(table, blow):
+        if blow.damage >= effect_damage and _can_escape(table, blow):
             effects = _short(effects + (_Effect_Escape,))
         return effects
 
@@ -5243,7 +5307,7 @@ class Yank(_Modifier, on=Topic, name="Yank"):
     def _on_offering_effects(
         self, table: Table, owner: Topic, blow: Blow, effects: tuple[Effect, ...]
     ) -> tuple[Effect, ...]:
-        if _earns_effect(table, blow) and len(_seized(table, blow.attacker, blow.defender)) > 0:
+        if blow.damage >= effect_damage and len(_seized(table, blow.attacker, blow.defender)) > 0:
             effects = _short(effects + (_Effect_Yank,))
         return effects
 
@@ -5297,7 +5361,7 @@ class BodyThrow(_Modifier, on=Topic, name="Body Throw"):
         self, table: Table, owner: Topic, blow: Blow, effects: tuple[Effect, ...]
     ) -> tuple[Effect, ...]:
         if (
-            _earns_effect(table, blow)
+            blow.damage >= effect_damage
             and blow.defender.staggered
             and _grabbing(table, blow.attacker, blow.defender)
         ):
@@ -5373,8 +5437,8 @@ class Tangling(_Modifier, on=Topic, name="Tangling"):
                 table._story.say(
                     _text(blow.defender.name, " is caught in the ", blow.weapon.name, ".")
                 )
-        for index in table._passes(range(len(blow.bystanders))):
-            other = _item(blow.bystanders, index)
+        for index in table._places_in(blow.bystanders):
+            other = blow.bystanders[index]
             if (
                 index not in _scanned(blow.attacked)
                 and _within_(
@@ -5397,13 +5461,10 @@ class Tangling(_Modifier, on=Topic, name="Tangling"):
                             _with_item(
                                 blow.bystanders,
                                 index,
-                                _item(blow.bystanders, index)._set_fighter(
-                                    _item(blow.bystanders, index).fighter._set_holds(
+                                blow.bystanders[index]._set_fighter(
+                                    blow.bystanders[index].fighter._set_holds(
                                         _stored(
-                                            _short(
-                                                _item(blow.bystanders, index).fighter.holds
-                                                + (snare,)
-                                            )
+                                            _short(blow.bystanders[index].fighter.holds + (snare,))
                                         )
                                     )
                                 ),
@@ -5424,7 +5485,7 @@ class QuickToHand(_Modifier, on=Topic, name="Quick to Hand"):
 
     def _on_thrown(self, table: Table, owner: Topic, thrower: Fighter, hand: Hand) -> Fighter:
         found: list[int] = []
-        for index in table._passes(range(len(thrower.carried))):
+        for index in table._places_in(thrower.carried):
             if thrower.carried[index].style.name == owner.name:
                 found.append(index)
         spares: tuple[int, ...] = tuple(found)
@@ -5540,12 +5601,12 @@ def _skill_level(table: Table, fighter: Fighter, topic: Topic | None) -> int:
     table._steps += 1
     if topic is None:
         found: list[int] = []
-        for known in table._passes(fighter.training):
+        for known in fighter.training and table._passes(fighter.training):
             if known.topic.skill is _Skill_Throw:
                 found.append(known.level)
         return max(_filled(_short((0,) + tuple(found))))
     found_2: list[int] = []
-    for known_2 in table._passes(fighter.training):
+    for known_2 in fighter.training and table._passes(fighter.training):
         if known_2.topic.name == topic.name:
             found_2.append(known_2.level)
     return _limited(sum(found_2))
@@ -5900,7 +5961,7 @@ def _resolve_hit(table: Table, blow: Blow) -> Blow:
                                     if each is _Effect_Damage
                                     else _text(each)
                                 )
-                                for each in table._passes(effects)
+                                for each in effects and table._passes(effects)
                             ]
                         ),
                         _sensible_effect(table, blow, effects),
@@ -6094,12 +6155,12 @@ def _react(table: Table, blow: Blow, may_counter: bool) -> Blow:
         _armed_hands(table, defender) + (_Hand_Main if defender.weapon.natural else _Hand_Bare,)
     )
     found: list[Hand] = []
-    for hand in table._passes(hands):
+    for hand in hands and table._passes(hands):
         if _can_block(table, blow, _held(table, defender, hand)):
             found.append(hand)
     blockers: tuple[Hand, ...] = tuple(found)
     found_2: list[Hand] = []
-    for hand_2 in table._passes(hands):
+    for hand_2 in hands and table._passes(hands):
         if may_counter and _can_counter(table, blow, _held(table, defender, hand_2)):
             found_2.append(hand_2)
     counters: tuple[Hand, ...] = tuple(found_2)
@@ -6144,7 +6205,7 @@ def _react(table: Table, blow: Blow, may_counter: bool) -> Blow:
                     "react_with",
                     defender,
                     able,
-                    _item(able, 0),
+                    able[0],
                     "The target chooses what to react with.",
                     table._referee
                     and (
@@ -6152,12 +6213,13 @@ def _react(table: Table, blow: Blow, may_counter: bool) -> Blow:
                             tuple(
                                 [
                                     _held(table, defender, hand_3).name
-                                    for hand_3 in table._passes(able)
+                                    for hand_3 in able and table._passes(able)
                                 ]
                             ),
                             _sensible_guard(table, blow, able),
                             len(
-                                [
+                                able
+                                and [
                                     hand_3
                                     for hand_3 in table._passes(able)
                                     if not _held(table, defender, hand_3).natural
@@ -6580,7 +6642,7 @@ def _free_to_swing(table: Table, fighter: Fighter, weapon: Weapon) -> bool:
 def _grabbing(table: Table, grabber: Fighter, victim: Fighter) -> bool:
     table._steps += 1
     found: list[bool] = []
-    for hold in table._passes(victim.holds):
+    for hold in victim.holds and table._passes(victim.holds):
         found.append(hold.holder == grabber.name)
     return any(found)
 
@@ -6611,7 +6673,7 @@ def let_go(grabber: Fighter | str, victim: Fighter | str, *, table: Table | None
 def _let_go(table: Table, grabber: Fighter, victim: Fighter) -> Fighter:
     table._steps += 1
     found: list[Hold] = []
-    for hold in table._passes(victim.holds):
+    for hold in victim.holds and table._passes(victim.holds):
         if hold.holder != grabber.name:
             found.append(hold)
     victim = victim._set_holds(_stored(tuple(found)))
@@ -6728,7 +6790,7 @@ def _stray(table: Table, blow: Blow) -> Blow:
     trace = table._trace
     others: tuple[Bystander, ...] = blow.bystanders
     found: list[int] = []
-    for index in table._passes(range(len(others))):
+    for index in table._places_in(others):
         if (
             abs(others[index].aside) <= line_of_fire
             and others[index].beyond < 0
@@ -6737,8 +6799,8 @@ def _stray(table: Table, blow: Blow) -> Blow:
             found.append(index)
     between: tuple[int, ...] = tuple(found)
     found_2: list[Fraction] = []
-    for place in table._passes(between):
-        found_2.append(_item(others, place).beyond)
+    for place in between and table._passes(between):
+        found_2.append(others[place].beyond)
     for index_2 in _sorted_by(between, found_2):
         table._tick()
         if trace:
@@ -6755,16 +6817,16 @@ def _stray(table: Table, blow: Blow) -> Blow:
                 )
             wild = Blow(
                 attacker=blow.attacker,
-                defender=_item(others, index_2).fighter,
+                defender=others[index_2].fighter,
                 hand=blow.hand,
                 weapon=blow.weapon,
-                distance=_plus(blow.distance, _item(others, index_2).beyond),
+                distance=_plus(blow.distance, others[index_2].beyond),
                 bystanders=others,
                 hit=True,
                 dodge_bonus=blow.dodge_bonus,
                 hardness_ignored=blow.hardness_ignored,
                 blockable=blow.blockable,
-                spot=_item(others, index_2).spot,
+                spot=others[index_2].spot,
                 attacked=(index_2,),
             )
             return _joined(
@@ -7047,7 +7109,7 @@ def _cut_free(table: Table, fighter: Fighter, hand: Hand) -> Fighter:
                 if table._story:
                     table._story.say(_text(fighter.name, " is free of the ", snare.name, "."))
                 found_2: list[Hold] = []
-                for other in table._passes(range(len(fighter.holds))):
+                for other in table._places_in(fighter.holds):
                     if other != index:
                         found_2.append(fighter.holds[other])
                 fighter = fighter._set_holds(_stored(tuple(found_2)))
@@ -7122,7 +7184,10 @@ def _shift(table: Table, places: Places, advance: Fraction) -> Places:
     if advance > places.distance:
         raise RuleError(_text(places.other.name, " is only ", places.distance, " m away."))
     if not all(
-        [advance > 0 and hold.holder == places.other.name for hold in table._passes(mover.holds)]
+        mover.holds
+        and [
+            advance > 0 and hold.holder == places.other.name for hold in table._passes(mover.holds)
+        ]
     ):
         raise RuleError(_text(mover.name, " is grabbed, and cannot move away."))
     for weapon in table._passes((mover.weapon, mover.off_hand)):
@@ -7135,13 +7200,13 @@ def _shift(table: Table, places: Places, advance: Fraction) -> Places:
                 )
             )
     found: list[Hold] = []
-    for hold in table._passes(places.other.holds):
+    for hold in places.other.holds and table._passes(places.other.holds):
         if hold.taut and hold.holder == mover.name:
             found.append(hold)
     taut: tuple[Hold, ...] = tuple(found)
     if advance > 0:
         found_2: list[Hold] = []
-        for hold_2 in table._passes(places.other.holds):
+        for hold_2 in places.other.holds and table._passes(places.other.holds):
             if not _among(hold_2, taut):
                 found_2.append(hold_2)
         places = places._set_other(places.other._set_holds(_stored(tuple(found_2))))
@@ -7202,7 +7267,7 @@ def draw(
 def _draw(table: Table, fighter: Fighter, weapon_name: str, hand: Hand) -> Fighter:
     table._steps += 1
     found: list[int] = []
-    for index in table._passes(range(len(fighter.carried))):
+    for index in table._places_in(fighter.carried):
         if fighter.carried[index].name == weapon_name:
             found.append(index)
     found_2: tuple[int, ...] = tuple(found)
@@ -7302,7 +7367,7 @@ def _end_round(table: Table, fighter: Fighter) -> Fighter:
     if trace:
         trace.step("A whip's grab ends, and you are no longer staggered or knocked down.")
     found: list[Hold] = []
-    for hold in table._passes(fighter.holds):
+    for hold in fighter.holds and table._passes(fighter.holds):
         if not hold.brief:
             found.append(hold)
     fighter = fighter._set_holds(_stored(tuple(found)))
@@ -7313,7 +7378,7 @@ def _take_out(table: Table, fighter: Fighter, index: int, hand: Hand) -> Fighter
     table._steps += 1
     weapon = _item(fighter.carried, index)
     found: list[Weapon] = []
-    for other in table._passes(range(len(fighter.carried))):
+    for other in table._places_in(fighter.carried):
         if other != index:
             found.append(fighter.carried[other])
     fighter = fighter._set_carried(_stored(tuple(found)))
@@ -8032,7 +8097,7 @@ def _spot_words(table: Table, spot: Spot | None) -> str:
 def _conditions_of(table: Table, fighter: Fighter) -> tuple[str, ...]:
     table._steps += 1
     found: list[str] = []
-    for hold in table._passes(fighter.holds):
+    for hold in fighter.holds and table._passes(fighter.holds):
         found.append(_stored(_hold_words(table, hold)))
     found_2: tuple[str, ...] = tuple(found)
     if fighter.staggered:
@@ -8109,10 +8174,10 @@ def play_encounter(encounter: Encounter | str, /, *, table: Table | None = None)
 def _play_encounter(table: Table, self_: Encounter) -> str | None:
     table._tick()
     found: list[Fighter] = []
-    for hero in table._passes(self_.party):
+    for hero in self_.party and table._passes(self_.party):
         found.append(_enlisted(table, hero, "party", 0))
     found_2: list[Fighter] = []
-    for foe in table._passes(self_.foes):
+    for foe in self_.foes and table._passes(self_.foes):
         found_2.append(_enlisted(table, foe, "foes", self_.distance))
     fighters: tuple[Fighter, ...] = _short(tuple(found) + tuple(found_2))
     order: tuple[int, ...] = ()
@@ -8142,7 +8207,7 @@ def _enlisted(table: Table, fighter: Fighter, side: str, start: int) -> Fighter:
 def _contested(table: Table, fighters: tuple[Fighter, ...]) -> bool:
     table._steps += 1
     found: list[str] = []
-    for fighter in table._passes(fighters):
+    for fighter in fighters and table._passes(fighters):
         if fighter.health > 0:
             found.append(fighter.side)
     left: tuple[str, ...] = tuple(found)
@@ -8152,7 +8217,7 @@ def _contested(table: Table, fighters: tuple[Fighter, ...]) -> bool:
 def _winner(table: Table, fighters: tuple[Fighter, ...]) -> str | None:
     table._steps += 1
     found: list[str] = []
-    for fighter in table._passes(fighters):
+    for fighter in fighters and table._passes(fighters):
         if fighter.health > 0:
             found.append(fighter.side)
     left: tuple[str, ...] = tuple(found)
@@ -8180,21 +8245,22 @@ def _turn_order(table: Table, fighters: tuple[Fighter, ...]) -> tuple[int, ...]:
     if trace:
         trace.step("Everyone rolls a d12 and adds Agility. The highest goes first.")
     found: list[tuple[int, ...]] = []
-    for fighter in table._passes(fighters):
+    for fighter in fighters and table._passes(fighters):
         found.append((-(table._total(1, 12) + fighter.agility),))
     scores: tuple[tuple[int, ...], ...] = tuple(found)
     for _ in table._passes(range(1, 11)):
         found_2: list[int] = []
-        for place in table._passes(places):
+        for place in places and table._passes(places):
             if len(
-                [
+                scores
+                and [
                     _stored(score)
                     for score in table._passes(scores) if score == _scanned(_item(scores, place))
                 ]
             ) > 1:
                 found_2.append(place)
         tied: tuple[int, ...] = tuple(found_2)
-        for place_2 in table._passes(tied):
+        for place_2 in tied and table._passes(tied):
             if trace:
                 trace.step("Those who tie roll a d12 against each other.")
             scores = _with_item(
@@ -8215,7 +8281,7 @@ def _turn_order(table: Table, fighters: tuple[Fighter, ...]) -> tuple[int, ...]:
                                     -_item(_item(scores, place_3), 0),
                                 )
                             )
-                            for place_3 in table._passes(order)
+                            for place_3 in order and table._passes(order)
                         ]
                     ),
                     ".",
@@ -8248,7 +8314,7 @@ def _fight_round(
 ) -> tuple[Fighter, ...]:
     table._tick()
     trace = table._trace
-    for place in table._passes(order):
+    for place in order and table._passes(order):
         if table._board:
             fighters = table._board.pause(fighters)
         if _item(fighters, place).health > 0 and _contested(table, fighters):
@@ -8262,22 +8328,21 @@ def _fight_round(
             "End the round. The staggered and the knocked down recover, and anyone entangled by a whip is free."
         )
     before: tuple[Fighter, ...] = fighters
-    for place_2 in table._passes(order):
+    for place_2 in order and table._passes(order):
         was = _item(fighters, place_2)
         if was.health > 0:
             fighters = _with_item(fighters, place_2, _end_round(table, was))
             if (
-                _hindrance(table, _item(fighters, place_2)) > (
+                _hindrance(table, fighters[place_2]) > (
                     -2 if was.staggered or was.knocked_down else 0
                 )
                 and table._story
             ):
                 table._story.say(_text(was.name, " is steady again."))
-            if len(was.holds) > 0 and len(_item(fighters, place_2).holds) <= 0 and table._story:
+            if len(was.holds) > 0 and len(fighters[place_2].holds) <= 0 and table._story:
                 table._story.say(_text(was.name, " is free again."))
-            owners = (_item(fighters, place_2),)
-            new_fighter = _trigger_round_ended(table, owners, _item(fighters, place_2))
-            if _handled("_on_round_ended", owners):
+            if "_on_round_ended" in fighters[place_2]._handlers:
+                new_fighter = _trigger_round_ended(table, (fighters[place_2],), fighters[place_2])
                 fighters = _with_item(fighters, place_2, new_fighter)
     return _after_falls(table, fighters, before)
 
@@ -8334,17 +8399,17 @@ def _after_falls(
     table: Table, fighters: tuple[Fighter, ...], before: tuple[Fighter, ...]
 ) -> tuple[Fighter, ...]:
     table._steps += 1
-    for place in table._passes(range(len(fighters))):
+    for place in table._places_in(fighters):
         if _item(fighters, place).health <= 0:
             if _item(before, place).health > 0 and table._story:
                 table._story.say(_text(_item(fighters, place).name, " falls."))
             found: list[bool] = []
-            for other in table._passes(fighters):
-                found.append(_holds_on_to(table, _item(fighters, place), other))
+            for other in fighters and table._passes(fighters):
+                found.append(_holds_on_to(table, fighters[place], other))
             if any(found):
                 found_2: list[Fighter] = []
-                for other_2 in table._passes(fighters):
-                    found_2.append(_let_go(table, _item(fighters, place), other_2))
+                for other_2 in fighters and table._passes(fighters):
+                    found_2.append(_let_go(table, fighters[place], other_2))
                 fighters = tuple(found_2)
     return _verified(fighters)
 
@@ -8373,7 +8438,7 @@ def _heading(table: Table, fighter: Fighter, other: Fighter) -> int:
 def _foes_of(table: Table, fighter: Fighter, fighters: tuple[Fighter, ...]) -> tuple[int, ...]:
     table._steps += 1
     found: list[int] = []
-    for place in table._passes(range(len(fighters))):
+    for place in table._places_in(fighters):
         if fighters[place].side != fighter.side and fighters[place].health > 0:
             found.append(place)
     return tuple(found)
@@ -8382,7 +8447,7 @@ def _foes_of(table: Table, fighter: Fighter, fighters: tuple[Fighter, ...]) -> t
 def _friends_of(table: Table, fighter: Fighter, fighters: tuple[Fighter, ...]) -> tuple[int, ...]:
     table._steps += 1
     found: list[int] = []
-    for place in table._passes(range(len(fighters))):
+    for place in table._places_in(fighters):
         if (
             fighters[place].side == fighter.side
             and fighters[place].health > 0
@@ -8534,7 +8599,7 @@ def _drawable(table: Table, fighter: Fighter) -> tuple[Weapon, ...]:
     table._steps += 1
     carried: tuple[Weapon, ...] = fighter.carried
     found: list[Weapon] = []
-    for index in table._passes(range(len(carried))):
+    for index in table._places_in(carried):
         if (
             _hand_to_draw(table, fighter, carried[index]) is not None
             and not any(
@@ -8553,7 +8618,7 @@ def _drawable(table: Table, fighter: Fighter) -> tuple[Weapon, ...]:
 def _snared(table: Table, fighter: Fighter) -> bool:
     table._steps += 1
     found: list[bool] = []
-    for hold in table._passes(fighter.holds):
+    for hold in fighter.holds and table._passes(fighter.holds):
         found.append(hold.snare is not None)
     return any(found)
 
@@ -8562,14 +8627,14 @@ def _deeds_open(table: Table, fighter: Fighter, fighters: tuple[Fighter, ...]) -
     table._steps += 1
     found: list[Fighter] = []
     for place in table._passes(_foes_of(table, fighter, fighters)):
-        found.append(_item(fighters, place))
+        found.append(fighters[place])
     foes: tuple[Fighter, ...] = tuple(found)
     deeds: tuple[Deed, ...] = ()
     if _can_strike_any(table, fighter, _weapons_ready(table, fighter), foes):
         deeds = _short(deeds + (_Deed_Attack,))
     found_2: list[bool] = []
-    for foe in table._passes(foes):
-        found_2.append(_can_approach(table, fighter, foe))
+    for foe in foes and table._passes(foes):
+        found_2.append(fighter.position != foe.position and _can_move(table, fighter, foe, True))
     if any(found_2):
         deeds = _short(deeds + (_Deed_CloseIn,))
     if _can_move(table, fighter, _item(foes, 0), False):
@@ -8580,7 +8645,7 @@ def _deeds_open(table: Table, fighter: Fighter, fighters: tuple[Fighter, ...]) -
         if not weapon.natural:
             found_3.append(weapon)
     gear: tuple[Weapon, ...] = tuple(found_3)
-    for weapon_2 in table._passes(gear):
+    for weapon_2 in gear and table._passes(gear):
         found_4: list[Deed] = []
         for deed in table._passes((_Deed_Ward, _Deed_Reload, _Deed_Spin)):
             if _serves(table, weapon_2, deed) and deed not in _scanned(deeds):
@@ -8599,7 +8664,7 @@ def _deeds_open(table: Table, fighter: Fighter, fighters: tuple[Fighter, ...]) -
     if len(gear) > 0:
         deeds = _short(deeds + (_Deed_Drop,))
     found_5: list[bool] = []
-    for weapon_3 in table._passes(gear):
+    for weapon_3 in gear and table._passes(gear):
         found_5.append(_serves(table, weapon_3, _Deed_Toss))
     if any(found_5) and len(_friends_of(table, fighter, fighters)) > 0:
         deeds = _short(deeds + (_Deed_Toss,))
@@ -8678,18 +8743,20 @@ def _pick_hand(table: Table, fighter: Fighter, hands: tuple[Hand, ...]) -> Hand:
         table._referee
         and (
             lambda table: (
-                tuple([_held(table, fighter, hand).name for hand in table._passes(hands)]),
+                tuple(
+                    [_held(table, fighter, hand).name for hand in hands and table._passes(hands)]
+                ),
                 _item(
                     _sorted_by(
                         hands,
                         [
                             1 if _held(table, fighter, hand).usable else 0
-                            for hand in table._passes(hands)
+                            for hand in hands and table._passes(hands)
                         ],
                     ),
                     0
                 ),
-                False,
+                False
             )
         ),
     )
@@ -8711,7 +8778,7 @@ def _make_toss(table: Table, fighters: tuple[Fighter, ...], place: int) -> tuple
         table._referee
         and (
             lambda table: (
-                tuple([_item(fighters, each).name for each in table._passes(friends)]),
+                tuple([fighters[each].name for each in friends and table._passes(friends)]),
                 _UNSET,
                 False,
             )
@@ -8737,7 +8804,7 @@ def _make_move(
     fighter = _item(fighters, place)
     found: list[int] = []
     for each in table._passes(_foes_of(table, fighter, fighters)):
-        if not toward or _can_approach(table, fighter, _item(fighters, each)):
+        if not toward or _can_approach(table, fighter, fighters[each]):
             found.append(each)
     foes: tuple[int, ...] = tuple(found)
     if trace:
@@ -8753,8 +8820,8 @@ def _make_move(
             lambda table: (
                 tuple(
                     [
-                        _stored(_placed(table, fighter, _item(fighters, each_2)))
-                        for each_2 in table._passes(foes)
+                        _stored(_placed(table, fighter, fighters[each_2]))
+                        for each_2 in foes and table._passes(foes)
                     ]
                 ),
                 _sensible_quarry(table, fighter, fighters, foes),
@@ -8831,14 +8898,17 @@ def _displaced(
         place,
         _item(fighters, place)._set_position(_plus(_item(fighters, place).position, by)),
     )
-    for other in table._passes(range(len(fighters))):
-        if other != foe and _holds_on_to(table, _item(fighters, place), fighters[other]):
-            fighters = _with_item(
-                fighters, other, _let_go(table, _item(fighters, place), fighters[other])
-            )
+    for other in table._places_in(fighters):
+        if other != foe and _holds_on_to(table, fighters[place], fighters[other]):
+            fighters = _with_item(fighters, other, _let_go(table, fighters[place], fighters[other]))
             if table._story:
                 table._story.say(
-                    _text(_item(fighters, place).name, " lets go of ", fighters[other].name, ".")
+                    _text(
+                        _item(fighters, place).name,
+                        " lets go of ",
+                        _item(fighters, other).name,
+                        ".",
+                    )
                 )
     return _verified(fighters)
 
@@ -8851,7 +8921,7 @@ def _make_attack(table: Table, fighters: tuple[Fighter, ...], place: int) -> tup
     weapons: tuple[Weapon, ...] = _weapons_ready(table, fighter)
     found: list[int] = []
     for each in table._passes(_foes_of(table, fighter, fighters)):
-        if _can_strike_any(table, fighter, weapons, (_item(fighters, each),)):
+        if _can_strike_any(table, fighter, weapons, (fighters[each],)):
             found.append(each)
     foes: tuple[int, ...] = tuple(found)
     if fighter.health <= 0 or len(foes) == 0:
@@ -8869,8 +8939,8 @@ def _make_attack(table: Table, fighters: tuple[Fighter, ...], place: int) -> tup
             lambda table: (
                 tuple(
                     [
-                        _stored(_placed(table, fighter, _item(fighters, each_2)))
-                        for each_2 in table._passes(foes)
+                        _stored(_placed(table, fighter, fighters[each_2]))
+                        for each_2 in foes and table._passes(foes)
                     ]
                 ),
                 _sensible_target(table, fighter, fighters, foes),
@@ -8891,10 +8961,15 @@ def _make_attack(table: Table, fighters: tuple[Fighter, ...], place: int) -> tup
         table._referee
         and (
             lambda table: (
-                tuple([_held(table, fighter, each_2).name for each_2 in table._passes(hands)]),
+                tuple(
+                    [
+                        _held(table, fighter, each_2).name
+                        for each_2 in hands and table._passes(hands)
+                    ]
+                ),
                 _sensible_hand(table, fighter, foe, hands),
                 _item(hands, 0) is _Hand_Main
-                and (_Hand_Off not in _scanned(hands) or fighter.off_hand.style.wards),
+                and (_Hand_Off not in _scanned(hands) or fighter.off_hand.style.wards)
             )
         ),
     )
@@ -8950,13 +9025,17 @@ def _strike(
     ahead = _heading(table, fighter, foe)
     if trace:
         trace.step("Say how many edges the game master gives you, beyond those that the rules do.")
-    edges = table._choose(
-        "edges",
-        fighter,
-        range(4),
-        0,
-        "Say how many edges the game master gives you, beyond those that the rules do.",
-        table._referee and (lambda table: (None, _UNSET, True)),
+    edges = (
+        0
+        if table._unasked
+        else table._choose(
+            "edges",
+            fighter,
+            range(4),
+            0,
+            "Say how many edges the game master gives you, beyond those that the rules do.",
+            table._referee and (lambda table: (None, _UNSET, True)),
+        )
     )
     found: list[BodyArea] = []
     for area in table._passes(
@@ -8975,24 +9054,29 @@ def _strike(
         table._referee
         and (
             lambda table: (
-                tuple([_stored(_area_words(table, area_2)) for area_2 in table._passes(areas)]),
+                tuple(
+                    [
+                        _stored(_area_words(table, area_2))
+                        for area_2 in areas and table._passes(areas)
+                    ]
+                ),
                 _UNSET,
-                True,
+                True
             )
         ),
     )
     found_2: list[int] = []
-    for each in table._passes(range(len(fighters))):
+    for each in table._places_in(fighters):
         if each != place and each != target and fighters[each].health > 0:
             found_2.append(each)
     others: tuple[int, ...] = tuple(found_2)
     found_3: list[Bystander] = []
-    for each_2 in table._passes(others):
+    for each_2 in others and table._passes(others):
         found_3.append(
             _linked(
                 Bystander._make(
-                    _item(fighters, each_2),
-                    _limited(_minus(_item(fighters, each_2).position, foe.position) * ahead),
+                    fighters[each_2],
+                    _limited(_minus(fighters[each_2].position, foe.position) * ahead),
                     Fraction(0),
                 )
             )
@@ -9011,7 +9095,7 @@ def _strike(
     )
     fighters = _with_item(fighters, place, blow.attacker)
     fighters = _with_item(fighters, target, blow.defender)
-    for index in table._passes(range(len(others))):
+    for index in table._places_in(others):
         fighters = _with_item(fighters, others[index], _item(blow.bystanders, index).fighter)
     if advance != 0:
         fighters = _displaced(table, fighters, place, target, _limited(advance * ahead))
@@ -9030,12 +9114,12 @@ def _spring(
     trace = table._trace
     found: list[int] = []
     for each in table._passes(_foes_of(table, _item(fighters, place), fighters)):
-        if _item(fighters, each).readied:
+        if fighters[each].readied:
             found.append(each)
     waiting: tuple[int, ...] = tuple(found)
     found_2: list[Fraction] = []
-    for other in table._passes(waiting):
-        found_2.append(abs(_minus(_item(fighters, other).position, came_from)))
+    for other in waiting and table._passes(waiting):
+        found_2.append(abs(_minus(fighters[other].position, came_from)))
     for each_2 in table._passes(_sorted_by(waiting, found_2)):
         waiter = _item(fighters, each_2)
         foe = _item(fighters, place)
@@ -9047,18 +9131,22 @@ def _spring(
         if waiter.health > 0 and foe.health > 0 and len(hands) > 0:
             if trace:
                 trace.step("A foe is within reach. You may make your readied attack.")
-            if table._choose(
-                "spring",
-                waiter,
-                (True, False),
-                True,
-                "A foe is within reach. You may make your readied attack.",
-                table._referee
-                and (
-                    lambda table: (
-                        (_stored(_text("Attack ", foe.name)), "Keep waiting"), _UNSET, False
-                    )
-                ),
+            if (
+                True
+                if table._unasked
+                else table._choose(
+                    "spring",
+                    waiter,
+                    (True, False),
+                    True,
+                    "A foe is within reach. You may make your readied attack.",
+                    table._referee
+                    and (
+                        lambda table: (
+                            (_stored(_text("Attack ", foe.name)), "Keep waiting"), _UNSET, False
+                        )
+                    ),
+                )
             ):
                 weapon = _held(table, waiter, _item(hands, 0))
                 met = (
@@ -9073,7 +9161,7 @@ def _spring(
                     fighters,
                     each_2,
                     place,
-                    _item(hands, 0),
+                    hands[0],
                     max(met, _gap(table, waiter, foe)),
                     Fraction(0),
                 )
@@ -9155,7 +9243,7 @@ def _sensible_reaction(
     hits = _limited(
         _twelfths(
             table, blow.level + blow.bonus + edge_bonus * blow.edges
-        ) * _higher(1, blow.attacker.health)
+        ) * (1 if 1 > blow.attacker.health else blow.attacker.health)
     )
     best = _Reaction_Nothing
     most = -1
@@ -9171,7 +9259,7 @@ def _sensible_reaction(
                 )
             ) * _threat(table, blow)
         )
-    for hand in table._passes(blockers):
+    for hand in blockers and table._passes(blockers):
         saved = _limited(hits * _block_worth(table, blow, hand))
         if saved > most:
             best = _Reaction_Block
@@ -9246,7 +9334,7 @@ def _sensible_guard(table: Table, blow: Blow, hands: tuple[Hand, ...]) -> Hand:
                     if blocking
                     else _counter_worth(table, blow, hand)
                 )
-                for hand in table._passes(hands)
+                for hand in hands and table._passes(hands)
             ],
         ),
         0
@@ -9297,21 +9385,23 @@ def sensible_cleave(blow: Blow, near: Sequence[int], *, table: Table | None = No
 def _sensible_cleave(table: Table, blow: Blow, near: tuple[int, ...]) -> str | None:
     table._steps += 1
     found: list[Fighter] = []
-    for index in table._passes(near):
+    for index in near and table._passes(near):
         found.append(_item(blow.bystanders, index).fighter)
     others: tuple[Fighter, ...] = tuple(found)
     found_2: list[Fighter] = []
-    for other in table._passes(others):
+    for other in others and table._passes(others):
         if other.side != blow.attacker.side:
             found_2.append(other)
     foes: tuple[Fighter, ...] = tuple(found_2)
     if len(foes) == 0:
         return None
     found_3: list[str] = []
-    for foe in table._passes(foes):
+    for foe in foes and table._passes(foes):
         found_3.append(foe.name)
     by_name: tuple[Fighter, ...] = _sorted_by(foes, found_3)
-    return _item(_sorted_by(by_name, [foe_2.health for foe_2 in table._passes(by_name)]), 0).name
+    return _item(
+        _sorted_by(by_name, [foe_2.health for foe_2 in by_name and table._passes(by_name)]), 0
+    ).name
 
 
 def _in_name_order(
@@ -9319,7 +9409,7 @@ def _in_name_order(
 ) -> tuple[int, ...]:
     table._steps += 1
     found: list[str] = []
-    for place in table._passes(places):
+    for place in places and table._passes(places):
         found.append(_item(fighters, place).name)
     return _sorted_by(places, found)
 
@@ -9355,7 +9445,7 @@ def _sensible_quarry(
                     _gap(table, fighter, _item(fighters, place)),
                     Fraction(_item(fighters, place).health),
                 )
-                for place in table._passes(named)
+                for place in named and table._passes(named)
             ],
         ),
         0
@@ -9394,7 +9484,7 @@ def _sensible_target(
                     ),
                     _gap(table, fighter, _item(fighters, place))
                 )
-                for place in table._passes(named)
+                for place in named and table._passes(named)
             ],
         ),
         0
@@ -9442,7 +9532,8 @@ def _sensible_hand(table: Table, fighter: Fighter, foe: Fighter, hands: tuple[Ha
     table._steps += 1
     return _item(
         _sorted_by(
-            hands, [-_stepped_punch(table, fighter, hand, foe) for hand in table._passes(hands)]
+            hands,
+            [-_stepped_punch(table, fighter, hand, foe) for hand in hands and table._passes(hands)],
         ),
         0
     )
@@ -9520,16 +9611,16 @@ def _sensible_draw(table: Table, fighter: Fighter, fighters: tuple[Fighter, ...]
             found.append(weapon)
     sound: tuple[Weapon, ...] = tuple(found)
     found_2: list[str] = []
-    for weapon_2 in table._passes(sound):
+    for weapon_2 in sound and table._passes(sound):
         found_2.append(weapon_2.name)
     named: tuple[Weapon, ...] = _sorted_by(sound, found_2)
     found_3: list[int] = []
-    for weapon_3 in table._passes(named):
+    for weapon_3 in named and table._passes(named):
         found_3.append(-_promise(table, fighter, weapon_3, foe))
     weapons: tuple[Weapon, ...] = _sorted_by(named, found_3)
     if _snared(table, fighter) and len(_hands_for(table, fighter, _Deed_CutFree)) == 0:
         found_4: list[Weapon] = []
-        for weapon_4 in table._passes(weapons):
+        for weapon_4 in weapons and table._passes(weapons):
             if weapon_4.blade:
                 found_4.append(weapon_4)
         blades: tuple[Weapon, ...] = tuple(found_4)
@@ -9588,8 +9679,8 @@ def _sensible_deed(
         return _Deed_Reload
     wielded = _can_wield(table, fighter, weapon)
     found: list[Fighter] = []
-    for place in table._passes(foes):
-        found.append(_item(fighters, place))
+    for place in foes and table._passes(foes):
+        found.append(fighters[place])
     in_span = _can_strike_any(table, fighter, (weapon,), tuple(found))
     too_far = weapon.skill is _Skill_Shoot and distance >= 2 * weapon.range
     if wielded and in_span and not (too_far and _Deed_CloseIn in _scanned(deeds)):
@@ -9686,7 +9777,7 @@ def _chosen_arms(table: Table, fighter: Fighter) -> tuple[Weapon, ...]:
     table._steps += 1
     arms: tuple[Weapon, ...] = _arms_of(table, fighter)
     found: list[Weapon] = []
-    for weapon in table._passes(arms):
+    for weapon in arms and table._passes(arms):
         if not weapon.natural or len(arms) == 1 or _skill_level(table, fighter, weapon.topic) > 0:
             found.append(weapon)
     return _verified(tuple(found))
@@ -9716,7 +9807,7 @@ def _topics_of(table: Table, weapons: tuple[Weapon, ...]) -> tuple[Topic, ...]:
             Topic.entries["Hurl & Pitch"],
         )
     ):
-        if any([weapon.topic == topic for weapon in table._passes(weapons)]):
+        if any(weapons and [weapon.topic == topic for weapon in table._passes(weapons)]):
             found.append(topic)
     return tuple(found)
 
@@ -9773,7 +9864,12 @@ def _armor_words(table: Table, armor: Armor) -> str:
         ", which stops ",
         armor.hardness,
         " on ",
-        tuple([_stored(_area_words(table, area)) for area in table._passes(armor.covers)]),
+        tuple(
+            [
+                _stored(_area_words(table, area))
+                for area in armor.covers and table._passes(armor.covers)
+            ]
+        ),
     )
 
 
@@ -9785,7 +9881,15 @@ def _wielder_notes(table: Table, fighter: Fighter, weapon: Weapon) -> tuple[str,
     if weapon.style.wards:
         notes = _short(
             notes
-            + (_stored(_text("wards on ", _ward_coverage(table, fighter, weapon), " or less")),)
+            + (
+                _stored(
+                    _text(
+                        "wards on ",
+                        weapon.coverage + _skill_level(table, fighter, weapon.topic),
+                        " or less",
+                    )
+                ),
+            )
         )
     return notes
 

@@ -116,3 +116,61 @@ def test_fractions_are_exact():
     assert game.f("1/3", "1/2") == Fraction(5, 18) - 1
     halved = compiled("rule f(a: int, b: int) -> int { return floor(a / b) }").program.module
     assert [halved.f(7, 2), halved.f(-7, 2), halved.f(7, -2)] == [3, -4, -4]
+
+
+PLACES = """
+kind Bag { xs: [int], extra: int = 0, ys: [int] = [0 for n in 1..extra] }
+event shaken(var xs: [int], n: int)
+trait Leaky on Bag { on shaken { xs = [] } }
+rule odd_places(xs: [int]) -> [int] { return [p for p in 0..len(xs) - 1 if xs[p] == 1] }
+rule some_places(xs: [int], at: int) -> [int] {
+  if at > 0 { return [at] }
+  return [p for p in 0..len(xs) - 1]
+}
+"""
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "let a = xs[at]; xs = [a]; return xs[at]",
+        "let a = xs[at]; at = -1; return a + xs[at]",
+        "var a = xs[at]; for n in 1..2 { a += xs[at]; xs = [] }; return a",
+        "var a = xs[at]; while a < 9 { a += xs[at]; at += 5 }; return a",
+        "let a = xs[at]; trigger shaken(xs, 0) for Bag(xs: []) with Leaky; return a + xs[at]",
+        "let bag = Bag(xs: []); trigger shaken(xs, xs[7]) for bag; return 0",
+        "var bag = Bag(xs: xs); let a = bag.xs[at]; bag.xs = []; return a + bag.xs[at]",
+        "var bag = Bag(xs: xs, extra: 2); let a = bag.ys[at]; bag.extra = 0; return bag.ys[at]",
+        "let a = at > 5 and xs[7] > 0; return xs[7]",
+        "let a = if at > 5 then xs[7] else 0; return a + xs[7]",
+        "if at > 5 { return xs[7] }; return xs[7]",
+        "let a = [xs[7] for n in 1..0]; return xs[7]",
+        "let places = odd_places(xs); xs = []; return sum([xs[p] for p in places])",
+        "let ys = [5]; return sum([ys[p] for p in odd_places(xs)])",
+        "return sum([xs[p] for p in some_places(xs, 7)])",
+    ],
+)
+def test_an_index_is_checked_unless_it_is_surely_within_its_list(body):
+    body = body.replace("; ", "\n")
+    game = module(f"{PLACES}rule f(var xs: [int], var at: int) -> int {{\n{body}\n}}")
+    with pytest.raises(game.RuleError, match="has no item"):
+        game.f([1, 1], 1)
+
+
+def test_a_choice_that_nobody_is_asked_still_needs_options():
+    game = module("rule f(most: int) -> int { return choose n from 0..most default 0 }")
+    assert game.f(3) == 0
+    assert game.f(3, table=game.Table(choose=lambda choice: 2)) == 2
+    with pytest.raises(game.RuleError, match="nothing to choose"):
+        game.f(-1)
+
+
+def test_each_call_without_a_table_has_all_its_steps():
+    game = module("""
+        rule f() -> int {
+          var total = 0
+          for a in 1..60000 { for b in 1..10 { total += 1 } }
+          return total + roll d1
+        }
+    """)
+    assert [game.f(), game.f()] == [600_001] * 2

@@ -9,6 +9,7 @@ from rulewright import model
 from rulewright.emit.charges import scanned
 from rulewright.emit.fragments import ATOM, COMPARISON, LOOSEST, PRODUCT, Python
 from rulewright.emit.names import Names
+from rulewright.emit.speed.inlining import is_at_hand
 from rulewright.model import NUMBER, Function
 
 
@@ -16,6 +17,7 @@ class Writer(Protocol):
     """What writes the arguments."""
 
     names: Names
+    paid: set[model.Variable]
     pairs: dict[model.Variable, list[str]]
 
     def fragment(self, expr: model.Expr) -> Python: ...
@@ -23,6 +25,7 @@ class Writer(Protocol):
     def operand(self, expr: model.Expr, level: int) -> str: ...
     def all(self, exprs: Iterable[model.Expr]) -> str: ...
     def listed(self, expr: model.Expr) -> str: ...
+    def sized(self, expr: model.Expr) -> str: ...
     def sequence(self, expr: model.Expr) -> str: ...
     def table(self) -> str: ...
 
@@ -38,9 +41,9 @@ def write_builtin(writer: Writer, expr: model.Builtin) -> Python:
         return quick
     match function:
         case Function.ABS | Function.LEN:
-            return Python(f"{function}({writer.listed(first)})")
+            return Python(f"{function}({writer.sized(first)})")
         case Function.ANY | Function.ALL:
-            return Python(f"{function}({scanned(first, writer.listed(first))})")
+            return Python(f"{function}({scanned(first, writer.sized(first))})")
         case (
             Function.CLAMP
             | Function.FLOOR
@@ -119,6 +122,9 @@ def _shortcut(writer: Writer, expr: model.Builtin) -> Python | None:
                 return Python(f"_quotient({writer.all([left, right])})")
         case Function.DOUBLES, [model.Local(variable=variable)] if variable in writer.pairs:
             return Python(" == ".join(writer.pairs[variable]), COMPARISON)
+        case Function.COUNT, [model.Local(variable=variable) as pool, model.ListOf(items=[face])]:
+            if variable in writer.paid:
+                return Python(f"{writer.write(pool)}.faces.count({writer.write(face)})")
         case Function.FACES, [model.Local(variable=variable)] if variable in writer.pairs:
             return Python(f"({', '.join(writer.pairs[variable])})")
         case Function.MIN | Function.MAX, [first, second] if _is_at_hand(first) and _is_at_hand(
@@ -137,6 +143,4 @@ def _shortcut(writer: Writer, expr: model.Builtin) -> Python | None:
 
 def _is_at_hand(expr: model.Expr) -> bool:
     """Whether it is so quick to read twice that a test beats a call of `min` or `max`."""
-    return model.is_int(expr.type) and isinstance(
-        expr, model.Local | model.ConstRef | model.Literal
-    )
+    return model.is_int(expr.type) and is_at_hand(expr)

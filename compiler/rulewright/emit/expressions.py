@@ -27,8 +27,9 @@ from rulewright.emit.literals import literal
 from rulewright.emit.names import Locals, Names
 from rulewright.emit.places import Places
 from rulewright.emit.speed.bounds import is_within, may_overflow
-from rulewright.emit.speed.inlining import inlined
-from rulewright.emit.speed.loops import indexed_by, is_no_longer
+from rulewright.emit.speed.defaults import proviso
+from rulewright.emit.speed.inlining import inlined, is_at_hand
+from rulewright.emit.speed.loops import all_places_of, is_no_longer
 from rulewright.emit.types import annotation
 from rulewright.model import INT, NUMBER, Expr
 
@@ -51,12 +52,14 @@ class ExpressionWriter:
         self.locals = Locals(names)
         self.totals: set[model.Variable] = set()  # pools that are held as their totals
         self.pairs: dict[model.Variable, list[str]] = {}  # two dice that are held as their faces
+        self.paid: set[model.Variable] = set()  # pools whose roll has paid for all their reads
         self.gathered: dict[Expr, str] = {}  # the lists that loops have filled for comprehensions
-        self.safe_places: dict[model.Variable, str] = {}  # each is surely an index of that list
+        self.safe: set[model.Index] = set()  # each is surely within its list
         self.uses_table = False
         self.advises = False  # it writes a whole body, which an encounter may run
         self._deferred = False  # inside a lambda, where mypy forgets what a test has shown
         self._asked = odds
+        self._filled: set[Expr] = set()  # lists that are only looped over if they have items
         # Outside rules speed is no concern, so every sum and every changed copy is checked at once.
         self._strict = strict
 
@@ -93,6 +96,16 @@ class ExpressionWriter:
                         return f"range({start}{self.operand(count, LOOSEST)})"
                 return f"range({start}{self.operand(high, SUM)} + 1)"
         return self.write(expr, OR)
+
+    def passes(self, expr: Expr) -> str:
+        """What a loop runs through to its end, counted as its steps."""
+        if listed := all_places_of(expr):
+            return f"{self.table()}._places_in({self.write(listed)})"
+        items = self.sequence(expr)
+        counted = f"{self.table()}._passes({items})"
+        return (
+            f"{items} and {counted}" if is_at_hand(expr) and expr not in self._filled else counted
+        )
 
     def modifier(self, use: model.Use) -> str:
         return f"{self.names.of(use.modifier)}({self.all(use.arguments.values())})"
@@ -204,10 +217,7 @@ class ExpressionWriter:
 
     def _index(self, expr: model.Index) -> Python:
         items, index = self.fragment(expr.items), self.write(expr.index)
-        if (
-            isinstance(expr.index, model.Local)
-            and self.safe_places.get(expr.index.variable) == items.text
-        ):
+        if expr in self.safe:
             return Python(f"{items.at(ATOM)}[{index}]")
         return Python(f"_item({items.text}, {index})")
 
@@ -234,6 +244,15 @@ class ExpressionWriter:
             return self._items(expr)
         return self.write(expr)
 
+    def sized(self, expr: Expr) -> str:
+        """The same, where an empty list of any type will do, so that no comprehension need run."""
+        if isinstance(expr, model.Comprehension) and expr not in self.gathered:
+            source = expr.clauses[0].value
+            if is_no_longer(expr) and is_at_hand(source):
+                self._filled.add(source)
+                return f"{self.write(source)} and {self._items(expr)}"
+        return self.listed(expr)
+
     def _items(self, expr: model.Comprehension) -> str:
         if expr in self.gathered:
             return self.gathered[expr]
@@ -259,9 +278,7 @@ class ExpressionWriter:
     def _clause(self, clause: model.Clause) -> str:
         if clause.variable is None:
             return f"if {self.write(clause.value, OR)}"
-        items = f"{self.table()}._passes({self.sequence(clause.value)})"
-        if listed := indexed_by(clause.value):
-            self.safe_places[clause.variable] = self.write(listed)
+        items = self.passes(clause.value)
         return f"for {self.locals.declare(clause.variable)} in {items}"
 
     def _unary(self, expr: model.Unary) -> Python:
@@ -287,6 +304,12 @@ class ExpressionWriter:
                 bonus.type
             ) and model.is_pure(bonus):
                 return self._dice(dice, bonus)  # which remembers the sum
+            case "-", model.Binary(
+                operator="+", left=model.Dice() as dice, right=model.Convert(value=bonus)
+            ), model.Convert(value=less) if all(
+                model.is_int(each.type) and model.is_pure(each) for each in (bonus, less)
+            ):
+                return self._dice(dice, model.Binary(expr.span, INT, "-", bonus, less))
         if operator == "otherwise":
             return self._otherwise(expr)
         if operator == "in" and isinstance(right, model.Range):
@@ -433,7 +456,11 @@ class ExpressionWriter:
         options, default = self.sequence(expr.options), self.write(expr.default)
         advice = [self._advice(expr.advice)] if expr.advice and self.advises else []
         arguments = ", ".join([literal(expr.name), by, options, default, prompt, *advice])
-        return Python(f"{self.table()}._choose({arguments})")
+        asked = f"{self.table()}._choose({arguments})"
+        if not (self.advises and (highest := proviso(expr))):
+            return Python(asked)
+        test = f" and {self.operand(highest, SUM)} >= {default}" if highest is not True else ""
+        return Python(f"{default} if table._unasked{test} else {asked}", LOOSEST)
 
     def _advice(self, advice: model.Advice) -> str:
         """A function of the table on which an encounter works out its suggestions."""

@@ -13,8 +13,9 @@ from rulewright.emit.fragments import ATOM, tuple_of
 from rulewright.emit.lines import block, branches
 from rulewright.emit.literals import literal
 from rulewright.emit.speed.bounds import may_grow
+from rulewright.emit.speed.indices import safe_indices
 from rulewright.emit.speed.inlining import is_at_hand
-from rulewright.emit.speed.loops import indexed_by, keeps_length, leading_comprehensions
+from rulewright.emit.speed.loops import leading_comprehensions
 from rulewright.emit.types import annotation
 from rulewright.model import Function
 
@@ -50,6 +51,8 @@ class BodyWriter:
         )
         self._totalled = _totalled(code)
         self._compared = _read_by_face(code)
+        if any(isinstance(each, model.Index) for each in code):
+            writer.safe |= safe_indices(body)
 
     def lines(self) -> list[str]:
         self._writer.advises = True
@@ -133,6 +136,8 @@ class BodyWriter:
             return [f"{', '.join(writer.pairs[variable])} = table._pair({sides})"]
         else:
             value = writer.write(let.value)
+            if is_pool and isinstance(let.value, model.Roll) and variable not in self._repeated():
+                writer.paid.add(variable)
         if not reads:
             writer.locals.bind(variable, "_")
             return [f"_ = {value}"]
@@ -140,6 +145,12 @@ class BodyWriter:
         if isinstance(variable.type, model.ListType | model.OptionalType):
             name += f": {annotation(self._names, variable.type)}"
         return [f"{name} = {value}"]
+
+    def _repeated(self) -> set[model.Variable]:
+        """The variables that a loop reads from outside it."""
+        sorts = model.For | model.While | model.Comprehension
+        loops = (each for each in model.walk_with_advice(*self._body) if isinstance(each, sorts))
+        return {variable for loop in loops for variable in model.free_variables(loop)}
 
     def _assign(self, assign: model.Assign) -> list[str]:
         target, value = assign.target, assign.value
@@ -182,13 +193,10 @@ class BodyWriter:
         return lines
 
     def _for(self, loop: model.For) -> list[str]:
-        items = self._writer.sequence(loop.items)
+        is_whole = not (model.breaks(loop.body) or model.find(model.Return, *loop.body))
+        items = (self._writer.passes if is_whole else self._writer.sequence)(loop.items)
         name = self._writer.locals.declare(loop.variable) if self._reads[loop.variable] else "_"
-        if (listed := indexed_by(loop.items)) and keeps_length(loop.body, listed):
-            self._writer.safe_places[loop.variable] = self._writer.write(listed)
-        if model.breaks(loop.body) or model.find(model.Return, *loop.body):
-            return self._loop(f"for {name} in {items}:", loop.body)
-        return self._loop(f"for {name} in table._passes({items}):", loop.body, counted=True)
+        return self._loop(f"for {name} in {items}:", loop.body, counted=is_whole)
 
     def _while(self, loop: model.While) -> list[str]:
         return self._loop(f"while {self._writer.write(loop.test)}:", loop.body)
@@ -200,8 +208,9 @@ class BodyWriter:
         is_checked = isinstance(value, model.Build | model.Call | model.EntryRef)
         if is_checked or not model.has_conditions(value.type):
             return [f"return {text}"]
-        if isinstance(value, model.Local) and isinstance(value.type, model.Kind):
-            return [f"return {text}._verify() if {text}._unchecked else {text}"]
+        if isinstance(value, model.Local) and isinstance(model.required(value.type), model.Kind):
+            there = f"{text} is not None and " * isinstance(value.type, model.OptionalType)
+            return [f"return {text}._verify() if {there}{text}._unchecked else {text}"]
         return [f"return _verified({text})"]
 
     def _trigger(self, trigger: model.Trigger) -> list[str]:
@@ -219,13 +228,20 @@ class BodyWriter:
             owners.append(text)
             tests[test] = model.innermost(owner.type) in handled
         needed = [test for test, may_handle in tests.items() if may_handle] or [*tests][:1]
-        if not any(map(_acts, (*trigger.arguments, *trigger.owners))):
-            return block(f"if {' or '.join(needed)}:", self._dispatch(trigger, tuple_of(owners)))
+        acting = [each for each in trigger.arguments if self._acts(each)]
+        # What may fail is worked out even if the event is idle.
+        if not any(map(self._acts, trigger.owners)) and all(map(_only_reads, acting)):
+            run = self._dispatch(trigger, tuple_of(owners))
+            return branches([(" or ".join(needed), run)], [f"_ = {write(each)}" for each in acting])
         held = self._writer.locals.declare(model.Variable(trigger.span, "owners", model.UNKNOWN))
         call, *stores = self._dispatch(trigger, held)
         # Writing a field back stops it following its default, so that waits on a handler.
         written_back = block(f"if _handled({key}, {held}):", stores) if stores else []
         return [f"{held} = {tuple_of(owners)}", call, *written_back]
+
+    def _acts(self, expr: model.Expr) -> bool:
+        """Whether working this out could roll, choose or fail, so that it can't be skipped."""
+        return not all(_is_harmless(part) or part in self._writer.safe for part in model.walk(expr))
 
     def _dispatch(self, trigger: model.Trigger, owners: str) -> list[str]:
         """The call, and then a line for each argument that is a part of a variable."""
@@ -298,11 +314,13 @@ def _pair(pool: model.Expr) -> int | None:
     return None
 
 
-def _acts(expr: model.Expr) -> bool:
-    """Whether working this out could roll, choose or fail, so that it can't be skipped."""
-    return not all(
+def _is_harmless(part: model.Code) -> bool:
+    return (
         isinstance(part, _HARMLESS)
         or (isinstance(part, model.Binary) and part.operator != "/")
         or (isinstance(part, model.Convert) and not isinstance(part.type, model.IntRange))
-        for part in model.walk(expr)
     )
+
+
+def _only_reads(expr: model.Expr) -> bool:
+    return all(_is_harmless(part) or isinstance(part, model.Index) for part in model.walk(expr))

@@ -154,7 +154,8 @@ def _item(items: Sequence[_T], index: int) -> _T:
 
 
 def _with_item(items: tuple[_T, ...], index: int, item: _T) -> tuple[_T, ...]:
-    _item(items, index)
+    if (items[index] if 0 <= index < len(items) else _item(items, index)) is item:
+        return items
     copy = list(items)
     copy[index] = item
     return tuple(copy) if len(copy) <= _FEW else _short(tuple(copy))

@@ -6,7 +6,7 @@ import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from rulewright.runtime.arithmetic import _limited
 from rulewright.runtime.limits import (
@@ -19,6 +19,7 @@ from rulewright.runtime.limits import (
 )
 from rulewright.runtime.work import (
     _DIE_WORK,
+    _FEW,
     _PART_WORK,
     _spend,
 )
@@ -98,12 +99,17 @@ def _faces_read(text: str) -> Sequence[int]:
     return tuple(map(int, text.strip("[]").split(",")))
 
 
+# A few dice alike: their number, what each face is worth, their sides, and the bits to draw.
+_Handful = tuple[int, Sequence[int], int, int]
+
+
 @dataclass(frozen=True, repr=False)
 class Dice:
     """Dice to roll. `Dice.parse("2d6 + 1")` makes some, and `str()` writes them so."""
 
     _groups: tuple[tuple[int, _Die], ...] = ()
     _bonus: int = 0
+    _handfuls: ClassVar[Sequence[_Handful]] = ()  # once it has been rolled
 
     @classmethod
     def parse(cls, text: str) -> Dice:
@@ -129,6 +135,17 @@ class Dice:
             if not (rest := rest[term.end() :]):
                 return dice
         raise RuleError(f'{text!r} is not dice. Write them like "2d6 + 1".')
+
+    def _find_handfuls(self) -> Sequence[_Handful]:
+        """None, unless these are a few dice that don't explode."""
+        handfuls = []
+        for count, (faces, sign, depth, _, _) in self._groups:
+            if depth or count > _FEW or len(self._groups) > 2 or (sign < 0 and len(faces) > _FEW):
+                return ()
+            shown = faces if sign > 0 else [-face for face in faces]
+            handfuls.append((count, shown, len(faces), len(faces).bit_length()))
+        object.__setattr__(self, "_handfuls", handfuls)
+        return handfuls
 
     def __add__(self, other: Dice) -> Dice:
         if not other._groups:

@@ -66,11 +66,12 @@ class _Record(_Frozen):
     then freezes it, which is several times as quick as going round a frozen class.
     """
 
-    __slots__ = ("_extras", "_handlers", "_unchecked", "name")
+    __slots__ = ("_extras", "_handlers", "_hash", "_unchecked", "name")
 
     name: str
     _extras: _Extras
     _handlers: Mapping[str, list[Any]]
+    _hash: int  # once it has been wanted
     _unchecked: bool  # a changed copy, whose conditions are yet to be checked
 
     _kind: ClassVar[Any]
@@ -343,7 +344,8 @@ class _Record(_Frozen):
     def _weighed_key(self) -> tuple[object, ...]:
         _spend(_PART_WORK)
         for attribute in self._bulky:
-            _weighed(getattr(self, attribute))
+            if items := getattr(self, attribute):
+                _weighed(items)
         return self._key()
 
     def __eq__(self, other: object) -> bool:
@@ -359,13 +361,18 @@ class _Record(_Frozen):
 
     def __setstate__(self, state: tuple[None, Mapping[str, object]]) -> None:
         for slot, value in state[1].items():
-            _set(self, slot, value)
+            if slot != "_hash":  # which differs from one process to the next
+                _set(self, slot, value)
 
     def __hash__(self) -> int:
-        try:
-            return hash((self.name, self._weighed_key(), self.modifiers))
-        except RecursionError:
-            raise _too_deep() from None
+        if (known := getattr(self, "_hash", None)) is None:
+            try:
+                known = hash((self.name, self._weighed_key(), self.modifiers))
+            except RecursionError:
+                raise _too_deep() from None
+            if type(self) is self._kind:
+                _set(self, "_hash", known)
+        return known
 
     def __str__(self) -> str:
         return self.name
@@ -419,12 +426,13 @@ def _any_unchecked(values: Sequence[_Record]) -> bool:
 
 def _verified(value: _T) -> _T:
     """A rule's result, once any changed copies in it have met their conditions."""
-    if isinstance(value, tuple):
+    if isinstance(value, _Record):
+        if value._unchecked:
+            value._verify()
+    elif isinstance(value, tuple):
         if len(value) > _FEW:
             _spend(4 * len(value))
         for item in value:
             if item is not None and (type(item) is tuple or item._unchecked):
                 _verified(item)
-    elif isinstance(value, _Record) and value._unchecked:
-        value._verify()
     return value

@@ -39,7 +39,8 @@ class Table(_Thrower):
     """
 
     __slots__ = (
-        "_answers", "_board", "_chooser", "_open", "_referee", "_resumed", "_story", "_watched",
+        "_answers", "_board", "_chooser", "_lent", "_open", "_referee", "_resumed", "_story",
+        "_unasked", "_watched",
     )  # fmt: skip
 
     def _lay(self) -> None:
@@ -57,6 +58,8 @@ class Table(_Thrower):
         self._held = []
         self._chooser: Callable[[_Choice], object] | None = None
         self._ask = False
+        self._unasked = True  # each choice takes its default, and nobody hears of it
+        self._lent = False  # to a call that brought no table
         self._steps = 0
         self._direct = True
         # For `ask`: what this call has thrown and answered, and what a resumed one must replay.
@@ -99,6 +102,7 @@ class Table(_Thrower):
             self._story, self._board = _Story(), _Board()
         ordinary = rng is None or type(rng) is random.Random
         self._direct = ordinary and dice is None and not (trace or ask or throw)
+        self._unasked = type(self) is Table and not (trace or ask or choose)
 
     @property
     def trace(self) -> list[TraceLine]:
@@ -135,7 +139,7 @@ class Table(_Thrower):
         except (KeyError, TypeError, ValueError, OverflowError) as error:
             raise RuleError(f"This is not a saved choice: {error!r}.") from None
         table._replay, table._resumed = deque(faces), deque(answers)
-        table._open, table._direct = open_choice, False
+        table._open, table._direct, table._unasked = open_choice, False, False
         return table
 
     def _quietly(self, work: Callable[..., _T], *arguments: object) -> _T:
@@ -158,8 +162,7 @@ class Table(_Thrower):
         prompt: Callable[[], str] | str,
         advice: _Advice | None = None,
     ) -> _T:
-        is_heard = self._referee or self._open or self._chooser or self._ask or self._trace
-        if not is_heard and options and options[0] is default:
+        if self._unasked and options and options[0] is default:
             return default
         if options and not options[1:2]:  # a range may be too long for `len`
             return options[0]
@@ -199,6 +202,8 @@ class Table(_Thrower):
         """The result of a call from outside, unless it never came to the choice that was saved."""
         if self._open:
             raise RuleError(_FOREIGN_CHOICE)
+        if self._lent and self._unasked:
+            _SPARE_TABLES.append(self)
         return result
 
     def _saved(self, choice: _Choice) -> str:
@@ -213,14 +218,21 @@ class Table(_Thrower):
         return json.dumps(saved)
 
 
+_SPARE_TABLES: list[Table] = []  # each is lent to one call at a time
+
+
 def _begin(table: Table | None, *arguments: object) -> Table:
     """The table for one call from outside."""
-    if not isinstance(table, Table):
-        if table is not None:
-            raise RuleError("table= takes this module's Table, such as Table(rng=...).")
-        table = Table.__new__(Table)
-        table._lay()
+    if table is None:
+        try:
+            table = _SPARE_TABLES.pop()
+        except IndexError:
+            table = Table.__new__(Table)
+            table._lay()
+        table._lent, table._steps, table._bits = True, 0, random.getrandbits
         return table
+    if not isinstance(table, Table):
+        raise RuleError("table= takes this module's Table, such as Table(rng=...).")
     table._steps = 0
     if not table._direct:
         table._thrown, table._answers = [], []

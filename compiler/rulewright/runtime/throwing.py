@@ -18,6 +18,8 @@ from rulewright.runtime.work import (
     _spend,
 )
 
+_PLACES = [tuple(range(count)) for count in range(_FEW + 1)]
+
 
 class _Thrower:
     __slots__ = (
@@ -59,6 +61,15 @@ class _Thrower:
         except OverflowError:  # a range may be too long for `len`
             pass
         return self._one_by_one(items)
+
+    def _places_in(self, items: Sequence[object]) -> Iterable[int]:
+        """The same, for a loop through their places."""
+        if (count := len(items)) > _FEW:
+            return self._one_by_one(range(count))
+        self._steps += count
+        if self._steps > _MOST_STEPS:
+            self._overrun()
+        return _PLACES[count]
 
     def _one_by_one(self, items: Iterable[_T]) -> Iterator[_T]:
         for item in items:
@@ -109,6 +120,14 @@ class _Thrower:
 
     def _roll(self, dice: Dice) -> Pool:
         faces: list[int] = []
+        if self._direct and (handfuls := dice._handfuls or dice._find_handfuls()):
+            bits = self._bits
+            for count, shown, sides, width in handfuls:
+                while count:
+                    if (index := bits(width)) < sides:
+                        faces.append(shown[index])
+                        count -= 1
+            return Pool(tuple(faces), sum(faces) + dice._bonus, dice)
         throws: list[list[int]] = []
         for count, die in dice._groups:
             if self._direct and not die.depth:
@@ -159,17 +178,15 @@ class _Thrower:
 
     def _sum(self, dice: Dice) -> int:
         """The same, for any dice."""
-        if self._direct and len(dice._groups) == 1:
-            count, (faces, sign, depth, _, _) = dice._groups[0]
-            if count <= _FEW and not depth:
-                total, bits, sides = 0, self._bits, len(faces)
-                width = sides.bit_length()
-                while count:
-                    if (index := bits(width)) < sides:
-                        total += faces[index]
-                        count -= 1
-                return sign * total + dice._bonus
-        return self._roll(dice).total
+        if not (self._direct and (handfuls := dice._handfuls or dice._find_handfuls())):
+            return self._roll(dice).total
+        total, bits = dice._bonus, self._bits
+        for count, shown, sides, width in handfuls:
+            while count:
+                if (index := bits(width)) < sides:
+                    total += shown[index]
+                    count -= 1
+        return total
 
     def _pair(self, sides: int) -> tuple[int, ...]:
         """The faces of two ordinary dice, which is the commonest roll of all."""

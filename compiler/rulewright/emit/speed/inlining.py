@@ -11,6 +11,7 @@ from rulewright.emit.charges import is_bulky
 from rulewright.model import Expr, Function
 
 _MOST_PARTS = 12
+_MOST_CALLS = 2  # that a rule may lead to, so that no long chain of rules becomes one line
 _SIMPLE = (model.Local, model.Literal, model.Label, model.ConstRef)
 _SAFE_FUNCTIONS = (Function.ABS, Function.LEN, Function.MIN, Function.MAX)
 
@@ -30,17 +31,29 @@ def inlined(expr: Expr) -> Expr:
     if isinstance(model.innermost(body.type), model.Kind) or not _is_alike(body.type, expr.type):
         return expr
     parts = list(model.walk(body))
-    if len(parts) > _MOST_PARTS or not all(map(_is_safe, parts)):
+    calls = [part for part in parts if isinstance(part, model.Call)]
+    if len(parts) > _MOST_PARTS or not all(_is_safe(p) for p in parts if p not in calls):
+        return expr
+    if calls and not _passes_on(expr):
         return expr
     if not all(_is_alike(value.type, name.type) for name, value in given.items()):
         return expr
-    # One argument may be more than a name, if it is still worked out just once.
+    # Arguments may be more than names, if each is still worked out just once, and in its turn.
     reads = [part.variable for part in parts if isinstance(part, model.Local)]
     others = [name for name, value in given.items() if not is_at_hand(value)]
-    if others and (len(others) > 1 or reads.count(others[0]) != 1 or any(map(_may_skip, parts))):
+    is_in_turn = [name for name in reads if name in others] == others
+    if others and (calls or not is_in_turn or any(map(_may_skip, parts))):
         return expr
     inside: Expr = _substituted(body, given)
     return inside
+
+
+def _passes_on(expr: Expr) -> bool:
+    """Whether the calls in what it calls may be made from here. Any failure is still theirs."""
+    if not isinstance(expr, model.Call):
+        return False
+    rule = expr.target
+    return rule.pure and not rule.quiet and rule.most_calls <= _MOST_CALLS
 
 
 def is_at_hand(expr: Expr) -> bool:

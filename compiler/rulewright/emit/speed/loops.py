@@ -1,4 +1,4 @@
-"""What is known of loops: which comprehensions can be plain ones, and which indices are safe."""
+"""What is known of loops: which comprehensions can be plain ones, and what they run over."""
 
 from __future__ import annotations
 
@@ -59,6 +59,8 @@ def _only_combines(expr: Expr) -> bool:
     """Whether it can neither act nor fail, once its parts are known."""
     if isinstance(expr, model.Binary):
         return expr.operator in ("+", "-") and expr.type is model.INT
+    if isinstance(expr, model.Convert):
+        return expr.type is model.INT
     return isinstance(expr, model.ListOf) or (
         isinstance(expr, model.Builtin) and expr.function is Function.LEN
     )
@@ -79,26 +81,16 @@ def indexed_by(items: Expr) -> Expr | None:
     return None
 
 
+def all_places_of(items: Expr) -> Expr | None:
+    """The same, if none is left out."""
+    match inlined(items):
+        case model.Range(low=model.Literal(value=0), type=model.INTS):
+            return indexed_by(items)
+    return None
+
+
 def is_no_longer(expr: model.Comprehension) -> bool:
     """Whether it is within the limit on lists, being no longer than one that exists."""
     first, *others = expr.clauses
     is_range = isinstance(inlined(first.value), model.Range) and not indexed_by(first.value)
     return not is_range and not any(clause.variable for clause in others)
-
-
-def keeps_length(body: Sequence[model.Statement], listed: Expr) -> bool:
-    """Whether the statements change nothing that holds the list, unless through an index."""
-    root = model.root_of(listed)
-    for code in model.walk(*body) if root and root.mutable else ():
-        targets: Sequence[Expr] = ()
-        if isinstance(code, model.Assign):
-            targets = [code.target]
-        elif isinstance(code, model.Trigger):
-            targets = code.arguments
-        elif isinstance(code, model.Show):
-            targets = [code.value]
-        for target in targets:
-            is_of_item = isinstance(listed, model.Local) and not is_at_hand(model.bare(target))
-            if model.root_of(target) is root and not is_of_item:
-                return False
-    return True
