@@ -7,6 +7,7 @@ from rulewright.diagnostics import Source
 from rulewright.editor.formatter import format_source
 from rulewright.files import MemoryFiles
 from rulewright.pipeline import compile_source
+from support import cli
 
 FOES = 'fighter Thug {}\nfighter "Sea Wolf" {}\nfighter "Guard x2" {}\n'
 BUILD = "brawn: 5\n techniques: [Strike, Duck]\n with Physical Proficiency\n"
@@ -201,3 +202,9 @@ def test_a_trade_has_a_plain_row_on_the_character_sheet():
     compiled = compile_source("b.rules", MemoryFiles({"b.rules": text}))
     page = sheets.rendered(sheets.compose(compiled, "character", entries=["Mara"]), "md").decode()
     assert "| **Craft (Kites)** | Learning | 2 |" in page
+
+
+def test_a_blank_character_sheet_says_how_to_fill_one_in(tmp_path):
+    out = cli("build", "edge", "--layout", "character", "--to", "Markdown", "-o", tmp_path).out
+    assert "`--entry NAME`" in out
+    assert (tmp_path / "edge-character.md").exists()

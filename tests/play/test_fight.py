@@ -175,6 +175,25 @@ def test_a_correction_between_turns_is_made_at_once_and_recorded(game):
     assert fallen.question.by == "Imp"
 
 
+@pytest.mark.parametrize(
+    ("words", "told"),
+    [
+        (["Ann takes 5 damage"], "Ann loses 5 HP (15 left)."),
+        (["Ann takes 5 damage", "Ann heals 3"], "3 HP"),
+        (["Imp is bleeding 2"], "Imp gains Bleeding 2."),
+        (["Ann is tall", "Ann is no longer Tall"], "Ann loses Tall."),
+    ],
+)
+def test_a_correction_in_everyday_words(game, words, told):
+    plain = {"takes 5 damage": "loses 5 hp", "heals 3": "gains 3 hp", "is no longer": "loses"}
+    formal = words
+    for everyday, word in [*plain.items(), (" is ", " gains ")]:
+        formal = [each.replace(everyday, word) for each in formal]
+    log = typed(Fight.start(game, "Duel", 1), *words).log
+    assert log == typed(Fight.start(game, "Duel", 1), *formal).log
+    assert told in log[-1]
+
+
 def test_a_correction_in_mid_turn_waits_for_its_end(game):
     fight = typed(Fight.start(game, "Duel", 1, own_dice=True), "Lazy", "Imp place 3")
     assert (fight.pending, fight.status.board()[1]["place"]) == (["Imp place 3"], 0)

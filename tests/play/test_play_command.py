@@ -37,6 +37,20 @@ def test_pressing_enter_tells_the_same_story_as_auto(play):
     assert "Round 1\n  Name      Side   Health  Luck  Conditions\n  Landlord  party  10 " in out
 
 
+def test_save_keeps_the_fight_from_then_on_and_replaces_no_other_file(play, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "notes").write_text("mine")
+    out = play(BRAWL, "closing", "--seed", 5, typed="save notes\nsave\n\nwhy\nquit\n").out
+    assert "That name is taken." in out and "Saved in fight-1.json" in out
+    assert (tmp_path / "notes").read_text() == "mine"
+    assert "Back to:" in play("--resume", "fight-1.json", typed="undo\nquit\n").out
+
+
+def test_a_long_reply_is_broken_between_words(play):
+    out = play(BRAWL, *FIGHT, typed="nonsense " * 20 + "\nquit\n").out
+    assert "nonsense\n  nonsense" in out
+
+
 def test_a_save_outlives_its_sources(play, tmp_path, monkeypatch):
     folder = tmp_path / "campaign"
     folder.mkdir()

@@ -84,11 +84,15 @@ def run(arguments: argparse.Namespace) -> int:
     changed = write_all(outputs, [path for each in rulesets for path in each.linked.paths])
     for path in outputs:
         print(f"Wrote {path}" if path in changed else f"{path} is up to date.")
+    if arguments.layout == "character" and not (arguments.entry or arguments.kind):
+        print("The sheet is blank. To have one filled in, add `--entry NAME`.")
     return 0
 
 
 def _forms(text: str) -> list[str]:
-    forms = list(dict.fromkeys(text.lower().replace(",", " ").split())) or [""]
+    forms = list(
+        dict.fromkeys(text.lower().replace("markdown", "md").replace(",", " ").split())
+    ) or [""]
     for form in forms:
         if form not in _FORMS:
             raise argparse.ArgumentTypeError(

@@ -17,7 +17,7 @@ from pathlib import Path
 
 from rulewright.cli.terminal import SRC_HELP, UsageError, print_diagnostics, print_json
 from rulewright.describe.english import capital, series
-from rulewright.describe.plain_text import printable, shell_word, wrapped
+from rulewright.describe.plain_text import WIDTH, printable, shell_word, wrapped
 from rulewright.diagnostics import Code, CompileError, Span, refusal
 from rulewright.disk import compile_on_disk, replace_file, user_cache
 from rulewright.pipeline import Compiled
@@ -30,6 +30,7 @@ _INTERRUPTED = 130
 _MOST_OPTIONS = 200
 _LINES_AFTER_UNDO = 3
 _LINES_ON_RESUMING = 12
+_SAVE_HELP = "  save [FILE]            save the fight, and keep that file current"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -206,12 +207,17 @@ class _Session:
         while (line := _read(_prompt(question))) is not None:
             if line.lower() in ("quit", "exit") and line not in question.options:
                 break
+            word, _, path = line.partition(" ")
+            if word.lower() == "save" and not _may_answer(line, question):
+                if self._save_as(path.strip() or self._path or _new_name()):
+                    _say(f"Saved in {self._path}, which is kept current from here on.")
+                continue
             try:
                 fight, lines = respond(self._fight, line)
             except Mistake as mistake:
-                _say(str(mistake))
+                _say(*_fitted(str(mistake)))
                 continue
-            _say(*lines)
+            _say(*_fitted(*lines), *[_SAVE_HELP] * (line.lower() in ("help", "?")))
             if fight is not self._fight:
                 self._fight = fight
                 self._keep()
@@ -223,6 +229,17 @@ class _Session:
                 _say("That answer is taken back. Try another, or `quit`.")
                 return True
         return False
+
+    def _save_as(self, path: str) -> bool:
+        path = os.path.expanduser(path)
+        if not _is_free(path, self._path):
+            _say("That name is taken.")
+            return False
+        before, self._path = self._path, path
+        self._keep()
+        is_saved = self._path is not None
+        self._path = self._path or (before if before != path else None)
+        return is_saved
 
     def _keep(self) -> None:
         """A full disk is no reason to lose the fight."""
@@ -250,18 +267,24 @@ class _Session:
             while not self._path and (path := _read("Save the fight? (yes, no, or a file) [no] ")):
                 if path.lower() in ("n", "no", "quit"):
                     break
-                self._path = (
-                    _new_name() if path.lower() in ("y", "yes") else os.path.expanduser(path)
-                )
-                if _is_free(self._path, None):
-                    self._keep()
-                else:
-                    self._path = None
-                    _say("That name is taken.")
+                self._save_as(_new_name() if path.lower() in ("y", "yes") else path)
         if self._path:
             self._keep()  # an interrupt may have come between an answer and its saving
         if self._path:
             _say(f"Saved. To go on: rulewright play --resume {shell_word(self._path)}")
+
+
+def _may_answer(line: str, question: Question) -> bool:
+    return any(option.lower().startswith(line.lower()) for option in question.options)
+
+
+def _fitted(*lines: str) -> list[str]:
+    """A terminal would break a long line in the middle of a word."""
+    rows = []
+    for line in lines:
+        indent = line[: len(line) - len(line.lstrip())]
+        rows += wrapped(line.lstrip(), indent, f"{indent}  ") if len(line) > WIDTH else [line]
+    return rows
 
 
 def _inline(question: Question) -> str:

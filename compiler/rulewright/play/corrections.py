@@ -17,6 +17,8 @@ FORMS = (
 )
 
 _VERBS = {"gains": 1, "gain": 1, "loses": -1, "lose": -1, "takes": -1, "take": -1}
+_HEALS = {"heals", "heal", "regains", "regain", "recovers", "recover"}
+_HAS_TRAIT = re.compile(r"(?:is|gets|becomes)(?: (?P<ends>no longer|not))? (?P<trait>\D.*)", re.I)
 _NUMBER = re.compile(r"[-+]?[0-9]{1,18}")
 _YES_NO = {"yes": True, "true": True, "no": False, "false": False}
 
@@ -33,14 +35,19 @@ def subject(words: str, board: Sequence[_Record]) -> tuple[_Record, str] | None:
 def corrected(encounter: Encounter, value: _Record, words: str) -> _Record:
     """The fighter after a correction such as `loses 5 HP`. Raises `Mistake`."""
     verb, _, rest = words.strip().partition(" ")
-    sign, rest = _VERBS.get(verb.lower()), rest.strip()
+    heals = verb.lower() in _HEALS
+    sign, rest = 1 if heals else _VERBS.get(verb.lower()), rest.strip()
     amount, _, what = rest.partition(" ")
     try:
         if sign and _NUMBER.fullmatch(amount):
-            field = _field(encounter, value, what)
+            is_damage = what.lower() == "damage" and (heals or verb.lower().startswith("take"))
+            is_health = is_damage or (heals and not what)
+            field = _health(encounter, value) if is_health else _field(encounter, value, what)
             return _with_field(encounter, value, field, "+" if sign > 0 else "-", amount)
-        if sign and rest:
+        if sign and rest and not heals:
             return _with_trait(value, rest, sign > 0)
+        if said := _HAS_TRAIT.fullmatch(words.strip()):
+            return _with_trait(value, said["trait"], not said["ends"])
         if parts := re.fullmatch(r"(.+?)(?:\s*([-+]?)=\s*|\s+(?:is|to)\s+|\s+([-+]?))(\S+)", words):
             field = _field(encounter, value, parts[1])
             return _with_field(encounter, value, field, parts[2] or parts[3] or "", parts[4])
@@ -54,6 +61,15 @@ def splits(words: str) -> Iterator[tuple[str, str]]:
     parts = words.split()
     for count in range(len(parts), 0, -1):
         yield " ".join(parts[:count]), " ".join(parts[count:])
+
+
+def _health(encounter: Encounter, value: _Record) -> model.Field:
+    """What damage comes off: the first track, if it runs down to a floor."""
+    tracks = encounter.kind_of(value).tracks
+    if tracks and tracks[0].floor is not None:
+        return _field(encounter, value, tracks[0].name)
+    example = f"{value.name} loses 5 {tracks[0].name if tracks else 'FIELD'}"
+    raise Mistake(f"Say which number changes, with `loses` or `gains`, as in `{example}`.")
 
 
 def _field(encounter: Encounter, value: _Record, name: str) -> model.Field:

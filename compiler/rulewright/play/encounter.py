@@ -26,11 +26,13 @@ class Encounter:
 
     @classmethod
     def named(cls, program: Program, name: str) -> Encounter:
-        """The entry with that id or name. Raises `Mistake`."""
+        """By id or name, or by a part of the name that no other has. Raises `Mistake`."""
         ruleset, wanted = program.ruleset, _label_key(name)
         entries = _entries(ruleset)
         found = [(play, entry) for play, entry in entries if _label_key(entry.key) == wanted]
         found = found or [(p, entry) for p, entry in entries if _label_key(entry.name) == wanted]
+        holding = [(p, e) for p, e in entries if wanted and wanted in _label_key(e.name)]
+        found = found or (holding if len(holding) == 1 else [])
         if len(found) > 1:
             ids = ", ".join(entry.key for _, entry in found)
             raise Mistake(f"More than one encounter is called `{name}`. Give its id: {ids}.")
