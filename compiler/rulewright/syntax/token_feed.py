@@ -119,8 +119,8 @@ class Reader:
         if "LABEL" in acceptable and (label := self._label(token)):
             return label
         in_brackets = bool(self._open) and self._open[-1].value != "{"
-        if token.type in ("WORD", "INT") and self._has_values and (item := self._listed()):
-            return item
+        if token.type in ("WORD", "INT") and self._has_values and (listed := self._listed()):
+            return listed
         if token.type == "WORD":
             if "PHRASE" in acceptable and (phrase := self._phrase()):
                 return phrase
