@@ -1974,6 +1974,7 @@ class ChoiceNeeded(Exception):
         return f"{self.name} needs an answer: {_Choice(*self.args[:5]).offer}"
 
 
+_unfilled = object.__new__  # twice as quick as calling the class
 _PLACES = [tuple(range(count)) for count in range(_FEW + 1)]
 
 
@@ -2083,7 +2084,9 @@ class _Thrower:
                     if (index := bits(width)) < sides:
                         faces.append(shown[index])
                         count -= 1
-            return Pool(tuple(faces), sum(faces) + dice._bonus, dice)
+            pool = _unfilled(Pool)
+            pool.faces, pool.total, pool._dice = tuple(faces), sum(faces, dice._bonus), dice
+            return pool
         throws: list[list[int]] = []
         for count, die in dice._groups:
             if self._direct and not die.depth:
@@ -4462,7 +4465,7 @@ def _split_lake(table: Table, fighter: Fighter, minors_allowed: bool) -> Split:
                     " into the River.",
                 )
             )
-    for place in table._places_in(minors):
+    for place in (table._places_in(minors) if minors else ()):
         if trace:
             trace.step("You may move any of your minuses onto your minor actions.")
         taken = (
@@ -4503,7 +4506,10 @@ def _split_lake(table: Table, fighter: Fighter, minors_allowed: bool) -> Split:
     if trace:
         trace.step("All the dice that are left go to the main action.")
     return Split._make(
-        fighter, pluses - minuses, _stored(minors), _within(floated, 0, None, "floated")
+        fighter,
+        pluses - minuses,
+        _stored(minors),
+        floated if floated >= 0 else _within(floated, 0, None, "floated"),
     )
 
 
@@ -5624,7 +5630,7 @@ def _attack(table: Table, attacker: Fighter, defender: Fighter) -> Blow:
                 )
             )
         blow = _deal_stress(table, met.attacker, met.defender, met.shifts, attacker.damage)
-    for place in table._places_in(marvels):
+    for place in (table._places_in(marvels) if marvels else ()):
         if blow.defender.major_conditions == 0:
             if trace:
                 trace.step("Hit or miss, work each of your marvels.")

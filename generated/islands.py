@@ -2059,6 +2059,7 @@ class ChoiceNeeded(Exception):
         return f"{self.name} needs an answer: {_Choice(*self.args[:5]).offer}"
 
 
+_unfilled = object.__new__  # twice as quick as calling the class
 _PLACES = [tuple(range(count)) for count in range(_FEW + 1)]
 
 
@@ -2168,7 +2169,9 @@ class _Thrower:
                     if (index := bits(width)) < sides:
                         faces.append(shown[index])
                         count -= 1
-            return Pool(tuple(faces), sum(faces) + dice._bonus, dice)
+            pool = _unfilled(Pool)
+            pool.faces, pool.total, pool._dice = tuple(faces), sum(faces, dice._bonus), dice
+            return pool
         throws: list[list[int]] = []
         for count, die in dice._groups:
             if self._direct and not die.depth:
@@ -7001,7 +7004,9 @@ class Crumbling(_Modifier, on=Technique, name="Crumbling"):
         lost = defender.armor_lost + _clamp(defender.armor, 0, armor_per_level * self.level)
         if lost == 0:
             return attacker, defender
-        defender = defender._gaining(Crumbled(_within(lost, 1, None, "The points of Crumbled")))
+        defender = defender._gaining(
+            Crumbled(lost if lost >= 1 else _within(lost, 1, None, "The points of Crumbled"))
+        )
         if table._story:
             table._story.say(_text(defender.name, "'s Armor crumbles to ", defender.armor, "."))
         return attacker, defender
@@ -11781,7 +11786,11 @@ def _offer_hurry(table: Table, scene: _Scene) -> _Scene:
                     _with_item(
                         scene.fighters,
                         actor,
-                        _hurry(table, fighter, _within(levels, 1, None, "levels")),
+                        _hurry(
+                            table,
+                            fighter,
+                            levels if levels >= 1 else _within(levels, 1, None, "levels"),
+                        ),
                     )
                 )
             )

@@ -2022,6 +2022,7 @@ class ChoiceNeeded(Exception):
         return f"{self.name} needs an answer: {_Choice(*self.args[:5]).offer}"
 
 
+_unfilled = object.__new__  # twice as quick as calling the class
 _PLACES = [tuple(range(count)) for count in range(_FEW + 1)]
 
 
@@ -2131,7 +2132,9 @@ class _Thrower:
                     if (index := bits(width)) < sides:
                         faces.append(shown[index])
                         count -= 1
-            return Pool(tuple(faces), sum(faces) + dice._bonus, dice)
+            pool = _unfilled(Pool)
+            pool.faces, pool.total, pool._dice = tuple(faces), sum(faces, dice._bonus), dice
+            return pool
         throws: list[list[int]] = []
         for count, die in dice._groups:
             if self._direct and not die.depth:
@@ -9087,7 +9090,7 @@ def _strike(
         fighter,
         foe,
         distance,
-        _within(edges, 0, None, "edges"),
+        edges if edges >= 0 else _within(edges, 0, None, "edges"),
         advance,
         hand,
         aim_at,
@@ -9758,7 +9761,11 @@ def _bouts_for(table: Table, champion: Fighter) -> tuple[Encounter, ...]:
         for distance in table._passes((3, 15)):
             found.append(
                 _linked(
-                    Encounter._make((champion,), (foe,), _within(distance, 0, None, "distance"))
+                    Encounter._make(
+                        (champion,),
+                        (foe,),
+                        distance if distance >= 0 else _within(distance, 0, None, "distance"),
+                    )
                 )
             )
     return _verified(_gathered(found))

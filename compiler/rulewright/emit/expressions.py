@@ -53,6 +53,7 @@ class ExpressionWriter:
         self.totals: set[model.Variable] = set()  # pools that are held as their totals
         self.pairs: dict[model.Variable, list[str]] = {}  # two dice that are held as their faces
         self.paid: set[model.Variable] = set()  # pools whose roll has paid for all their reads
+        self.start_empty: set[model.Variable] = set()  # lists, which may well stay so
         self.gathered: dict[Expr, str] = {}  # the lists that loops have filled for comprehensions
         self.safe: set[model.Index] = set()  # each is surely within its list
         self.uses_table = False
@@ -100,7 +101,9 @@ class ExpressionWriter:
     def passes(self, expr: Expr) -> str:
         """What a loop runs through to its end, counted as its steps."""
         if listed := all_places_of(expr):
-            return f"{self.table()}._places_in({self.write(listed)})"
+            places = f"{self.table()}._places_in({self.write(listed)})"
+            grows = isinstance(listed, model.Local) and listed.variable in self.start_empty
+            return f"({places} if {self.write(listed)} else ())" if grows else places
         items = self.sequence(expr)
         counted = f"{self.table()}._passes({items})"
         return (
@@ -387,7 +390,11 @@ class ExpressionWriter:
             return self.fragment(value)
         if isinstance(type_, model.IntRange):
             bounds = f"{type_.low}, {type_.high}"
-            return Python(f"_within({self.write(value)}, {bounds}, {literal(expr.what)})")
+            text = self.write(value)
+            checked = f"_within({text}, {bounds}, {literal(expr.what)})"
+            if self.advises and type_.high is None and isinstance(value, model.Local):
+                return Python(f"{text} if {text} >= {type_.low} else {checked}", LOOSEST)
+            return Python(checked)
         if isinstance(type_, model.Enum):
             return Python(f"{self.names.steps(type_)}[{self.write(value)}]")
         maker = _MAKERS[type_]

@@ -138,6 +138,8 @@ class BodyWriter:
             value = writer.write(let.value)
             if is_pool and isinstance(let.value, model.Roll) and variable not in self._repeated():
                 writer.paid.add(variable)
+        if isinstance(let.value, model.ListOf) and not let.value.items:
+            writer.start_empty.add(variable)
         if not reads:
             writer.locals.bind(variable, "_")
             return [f"_ = {value}"]

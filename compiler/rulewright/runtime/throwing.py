@@ -18,6 +18,7 @@ from rulewright.runtime.work import (
     _spend,
 )
 
+_unfilled = object.__new__  # twice as quick as calling the class
 _PLACES = [tuple(range(count)) for count in range(_FEW + 1)]
 
 
@@ -127,7 +128,9 @@ class _Thrower:
                     if (index := bits(width)) < sides:
                         faces.append(shown[index])
                         count -= 1
-            return Pool(tuple(faces), sum(faces) + dice._bonus, dice)
+            pool = _unfilled(Pool)
+            pool.faces, pool.total, pool._dice = tuple(faces), sum(faces, dice._bonus), dice
+            return pool
         throws: list[list[int]] = []
         for count, die in dice._groups:
             if self._direct and not die.depth:
