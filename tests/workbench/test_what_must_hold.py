@@ -14,7 +14,7 @@ pytestmark = [needs_chromium, needs_node]
 TINY = 'ruleset tiny "Tiny"\n'
 TOO_WIDE = """[document.documentElement, document.querySelector("main")]
   .some(each => each.scrollWidth > each.clientWidth)"""
-FOCUSED = "document.querySelector(':focus')?.textContent ?? ''"
+FOCUSED = "document.querySelector(':is(a, button):focus')?.textContent ?? ''"
 FULL_STORE = """() => {
   IDBObjectStore.prototype.put = () => { throw new DOMException("", "QuotaExceededError") };
 }"""
@@ -30,6 +30,13 @@ def test_typing_is_saved_and_can_be_gone_back_on(bench):
     bench.go("Share").page.locator(".history summary").first.click()
     expect(bench.click("Go back to this").go("Write").editor).not_to_contain_text("# first")
     expect(bench.go("Share").page.locator(".history pre").first).to_contain_text("# first")
+
+
+def test_several_lines_typed_at_once_change_nothing_else(visit, served):
+    long = TINY + "".join(f"const number{n} = {n}\n" for n in range(200))
+    bench = visit(served).open(tiny_rules=long)
+    bench.type_at_end("\n# more\n")
+    assert bench.settle().download("Download").path().read_text() == f"{long}\n# more\n"
 
 
 def test_a_second_tab_is_followed_and_never_written_over(bench):

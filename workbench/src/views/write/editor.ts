@@ -25,6 +25,18 @@ function difference(old: string, text: string) {
   return { from, to: old.length - tail, insert: text.slice(from, text.length - tail) };
 }
 
+/**
+ * Several lines may come as one input, as from a phone's clipboard key. Left to read them back from
+ * the page, CodeMirror can lose a line end at the edge of what it has drawn.
+ */
+const severalLines = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, editor) {
+    if (inputType !== "insertText" || !data?.includes("\n")) return false;
+    editor.dispatch(editor.state.replaceSelection(data), { scrollIntoView: true });
+    return true;
+  },
+});
+
 /** Gives the function that takes it away again. */
 export function mountEditor(parent: HTMLElement, path: string): () => void {
   const extensions = [
@@ -42,6 +54,7 @@ export function mountEditor(parent: HTMLElement, path: string): () => void {
     keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
     keymap.of([...searchKeymap, ...lintKeymap]),
     assists(path),
+    severalLines,
     EditorView.updateListener.of(({ docChanged, state }) => {
       const text = docChanged ? state.doc.toString() : undefined;
       if (text !== undefined && text !== untracked(() => textOf(path))) change({ [path]: text });
