@@ -145,7 +145,7 @@ def test_a_copy_of_any_sample_attack_can_take_another_modifier(islands):
 
 
 def test_balance_counts_more_than_one_blows_damage():
-    run = cli("balance", EXAMPLES / "storm_school.rules")
+    run = cli("balance", EXAMPLES / "storm_school.rules", "--all")
     rows = run.out.splitlines()
 
     def row(name):

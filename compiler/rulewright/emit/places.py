@@ -4,19 +4,26 @@ from __future__ import annotations
 
 from zlib import crc32
 
-from rulewright.diagnostics import Span
+from rulewright.diagnostics import Source, Span
 
 
 class Places:
     def __init__(self, marking: bool) -> None:
         self._marking = marking
         self._spans: dict[str, Span] = {}
+        self._tags: dict[Source, str] = {}
+
+    def _tag(self, source: Source) -> str:
+        """By its text, since its path differs from one install to the next."""
+        if source not in self._tags:
+            self._tags[source] = f"{crc32(source.text.encode(errors='replace')):x}"
+        return self._tags[source]
 
     def mark(self, span: Span) -> list[str]:
         """A comment for above some lines. A base's stay the same, so its bytecode can be kept."""
         if not self._marking:
             return []
-        comment = f"#{crc32(span.source.path.encode(errors='replace')):x}:{span.start}"
+        comment = f"#{self._tag(span.source)}:{span.start}"
         self._spans[comment] = span
         return [comment]
 
