@@ -141,7 +141,7 @@ def test_a_damaged_save_is_refused_with_its_cause(play, tmp_path, damage, cause)
     ("words", "cause"),
     [
         ((BRAWL,), '"Closing Time" or "A Fair Fight"'),
-        ((BRAWL, "Closing Tim"), "Did you mean `Closing Time`?"),
+        ((BRAWL, "Closng Time"), "Did you mean `Closing Time`?"),
         ((BRAWL, *FIGHT, "--auto", "cats"), "party, foes or all"),
         ((BRAWL, *FIGHT, "--json"), "--auto all"),
         ((EXAMPLES.parent / "tests/language/good/lists.rules", "X"), "`play on`"),
