@@ -80,17 +80,17 @@ def test_a_closed_pipe_ends_in_silence():
 
 
 @posix_only
-def test_ctrl_c(tmp_path):
-    # The compiler waits for a named pipe's text, so the signal is sure to find it at work.
-    os.mkfifo("slow.rules")
+def test_ctrl_c():
     process = subprocess.Popen(
-        [*COMMAND, "check", "slow.rules"],
+        [*COMMAND, "check", "/dev/stdin"],
+        stdin=subprocess.PIPE,
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
-    with open("slow.rules", "w"):
-        process.send_signal(signal.SIGINT)
-        _, err = process.communicate(timeout=60)
+    # This is more than a pipe holds, so the signal is sure to find the compiler at work.
+    process.stdin.write(b"# more to come\n" * 200_000)
+    process.send_signal(signal.SIGINT)
+    _, err = process.communicate(timeout=60)
     assert (process.returncode, err) == (130, b"Interrupted.\n")
 
 
