@@ -212,6 +212,6 @@ def test_a_link_carries_a_homebrew_and_replaces_nothing(visit, tmp_path):
         second = mine.settle().another_tab(link)
         expect(second.sheet).not_to_contain_text("Later")
         expect(second.go("Start").page.locator(".shelf li")).to_have_count(2)
-        expect(mine.reload().editor).to_contain_text("Later")
+        expect(mine.reload().sheet).to_contain_text("Later")
         expect(mine.another_tab(link[:-40]).page.locator(".alert")).to_contain_text("cut short")
         host.shutdown()
