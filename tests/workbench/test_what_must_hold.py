@@ -112,16 +112,17 @@ def test_every_view_passes_axe_and_fits(visit, served, width, scheme):
 def test_a_fight_is_played_with_the_keyboard_alone(visit, served):
     bench = visit(served)
 
-    def press_on(words):
+    def press_on(words, step="Tab"):
         for _ in range(40):
             if words in bench.page.evaluate(FOCUSED):
                 bench.page.keyboard.press("Enter")
                 return bench.settle()
-            bench.page.keyboard.press("Tab")
+            bench.page.keyboard.press(step)
         pytest.fail(f"Tab never reaches {words}: {bench.page.inner_text('main')}")
 
-    for words in ("Tavern Brawl", "Play", "Closing Time"):
-        press_on(words)
+    press_on("Tavern Brawl")
+    press_on("Play", "Shift+Tab")
+    press_on("Closing Time")
     story = bench.page.locator(".story p")
     for _ in range(3):
         told = story.count()
