@@ -18,13 +18,12 @@ STARTS, EDITS = 5, 15
 # Notes when the page first shows a check of what is open, and times each later one from its edit.
 STOPWATCH = """
 window.times = [];
-let edited = 0;
+let edited = 0, waiting = true;
 addEventListener("beforeinput", () => { edited = performance.now() }, true);
 new MutationObserver(() => {
-  if (edited !== undefined && document.querySelector("[data-checked=true]")) {
-    times.push((performance.now() - edited) / 1000);
-    edited = undefined;
-  }
+  const checked = document.querySelector("[data-checked=true]");
+  if (checked && waiting) times.push((performance.now() - edited) / 1000);
+  waiting = !checked;
 }).observe(document, { subtree: true, childList: true, attributeFilter: ["data-checked"] });
 """
 
