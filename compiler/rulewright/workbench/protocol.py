@@ -15,6 +15,7 @@ from rulewright.caching import Cache
 from rulewright.diagnostics import CompileError
 from rulewright.play import Mistake
 from rulewright.runtime import RuleError
+from rulewright.syntax import load_parser
 from rulewright.workbench import beginnings, fighting, inquiries, printing, text_assists
 from rulewright.workbench.forms import entry_edits, entry_form
 from rulewright.workbench.projects import Json, Progress, Project, Refusal
@@ -50,6 +51,7 @@ _LONG: dict[str, Callable[..., object]] = {
 
 class Workbench:
     def __init__(self, cache: Cache) -> None:
+        load_parser(cache)  # for the messages that read a header and compile nothing
         self._cache = cache
         self._project: Project | None = None  # the last one, with its analysis
 
