@@ -499,34 +499,6 @@ class Dice:
         return f"Dice.parse({str(self)!r})"
 
 
-class Pool:
-    """One roll: the `faces` that came up, and their `total` with any flat bonus."""
-
-    __slots__ = ("_dice", "faces", "total")
-
-    def __init__(self, faces: tuple[int, ...], total: int, dice: Dice) -> None:
-        self.faces = faces
-        self.total = total
-        self._dice = dice
-
-    def _each_die(self) -> list[_Die]:
-        _spend(8 * len(self.faces))
-        return [die for count, die in self._dice._groups for _ in range(count)]
-
-    def __int__(self) -> int:
-        return self.total
-
-    def __eq__(self, other: object) -> bool:
-        _spend(8 + len(self.faces))
-        return isinstance(other, Pool) and (self.faces, self._dice) == (other.faces, other._dice)
-
-    def __hash__(self) -> int:
-        return hash(self.faces)
-
-    def __repr__(self) -> str:
-        return f"Pool(faces={self.faces}, total={self.total})"
-
-
 def _limit_dice(count: int) -> None:
     if count > _MOST_DICE:
         raise _past_limit(f"That is {count:,} dice in one pool", _MOST_DICE)
@@ -785,57 +757,80 @@ def _if_any(value: _T | None) -> tuple[_T, ...]:
     return () if value is None else (value,)
 
 
-def _show(value: object) -> str:
-    if type(value) is int:
-        return str(value)
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, Pool):
-        return str(value.total)
-    if isinstance(value, (tuple, list, range)):
-        _spend(_PART_WORK * (1 + len(value)))
-        items = (f"[{_show(item)}]" if isinstance(item, tuple) else _show(item) for item in value)
-        return _weighed(", ".join(items)) or "nothing"
-    if isinstance(value, Fraction) and value.denominator > 1:
-        is_short_decimal = 1000 % value.denominator == 0 and abs(value) < 1000
-        return str(float(value)) if is_short_decimal else str(value)
-    return "nothing" if value is None else str(value)
+class Pool:
+    """One roll: the `faces` that came up, and their `total` with any flat bonus."""
 
+    __slots__ = ("_dice", "faces", "total")
 
-def _plain(value: Any, saving: bool = False) -> Any:
-    """For JSON. A record gives the final value of each field, or if `saving` what was written."""
-    if isinstance(value, _Enum | _Scale | Dice | Fraction):
-        return str(value)
-    if isinstance(value, Pool):
-        return {"dice": str(value._dice), "faces": list(value.faces), "total": value.total}
-    if isinstance(value, (tuple, list, range)):
-        _spend(_PART_WORK * (1 + len(value)))
-        return [_plain(item, saving) for item in value]
-    return value._as_json(saving) if hasattr(value, "_as_json") else value
+    def __init__(self, faces: tuple[int, ...], total: int, dice: Dice) -> None:
+        self.faces = faces
+        self.total = total
+        self._dice = dice
 
+    def _each_die(self) -> list[_Die]:
+        _spend(8 * len(self.faces))
+        return [die for count, die in self._dice._groups for _ in range(count)]
 
-def _text(*parts: object) -> str:
-    return _short("".join([part if type(part) is str else _show(part) for part in parts]))
+    # Rules ask these of the pool itself, so that the odds can put a faceless one in its place.
+
+    def _count(self, wanted: Container[int]) -> int:
+        if isinstance(wanted, tuple) and len(wanted) == 1 and len(self.faces) <= _FEW:
+            return self.faces.count(wanted[0])
+        _spend(len(self.faces) * _test_work(wanted))
+        count = 0
+        for face in self.faces:
+            if face in wanted:
+                count += 1
+        return count
+
+    def _showing(self, face: int) -> int:
+        """A count that the roll has paid for."""
+        return self.faces.count(face)
+
+    def _highest(self) -> int:
+        return max(_scanned(self.faces)) if self.faces else 0
+
+    def _lowest(self) -> int:
+        return min(_scanned(self.faces)) if self.faces else 0
+
+    def _doubles(self) -> bool:
+        faces = self.faces
+        return faces[0] == faces[1] if len(faces) == 2 else len(set(_scanned(faces))) < len(faces)
+
+    def _sets(self) -> tuple[int, ...]:
+        _spend(len(self.faces) * len(shown := set(self.faces)))
+        return tuple(sorted(map(self.faces.count, shown), reverse=True))
+
+    def _keep(self, count: int, highest: bool) -> Pool:
+        if count < 0:
+            raise RuleError(f"There is no keeping {count} dice.")
+        ranked = sorted(range(len(self.faces)), key=self.faces.__getitem__, reverse=highest)
+        kept, dice = sorted(ranked[:count]), self._each_die()
+        return _pool([self.faces[at] for at in kept], [dice[at] for at in kept], self._dice._bonus)
+
+    def _drop(self, count: int = 1, *, highest: bool) -> Pool:
+        if count < 0:
+            raise RuleError(f"There is no dropping {count} dice.")
+        return self._keep(max(0, len(self.faces) - count), not highest)
+
+    def __int__(self) -> int:
+        return self.total
+
+    def __eq__(self, other: object) -> bool:
+        _spend(8 + len(self.faces))
+        return isinstance(other, Pool) and (self.faces, self._dice) == (other.faces, other._dice)
+
+    def __hash__(self) -> int:
+        return hash(self.faces)
+
+    def __repr__(self) -> str:
+        return f"Pool(faces={self.faces}, total={self.total})"
 
 
 def _pool(faces: Sequence[int], dice: Sequence[_Die], bonus: int) -> Pool:
     """Of a die for each face."""
     groups = tuple((1, die) for die in dice)
     return Pool(tuple(faces), sum(faces) + bonus, Dice() + Dice(groups, bonus))
-
-
-def _keep(pool: Pool, count: int, highest: bool) -> Pool:
-    if count < 0:
-        raise RuleError(f"There is no keeping {count} dice.")
-    ranked = sorted(range(len(pool.faces)), key=pool.faces.__getitem__, reverse=highest)
-    kept, dice = sorted(ranked[:count]), pool._each_die()
-    return _pool([pool.faces[at] for at in kept], [dice[at] for at in kept], pool._dice._bonus)
-
-
-def _drop(pool: Pool, count: int = 1, *, highest: bool) -> Pool:
-    if count < 0:
-        raise RuleError(f"There is no dropping {count} dice.")
-    return _keep(pool, max(0, len(pool.faces) - count), not highest)
 
 
 def _join(first: Pool, second: Pool) -> Pool:
@@ -845,27 +840,6 @@ def _join(first: Pool, second: Pool) -> Pool:
 
 def _sides(pool: Pool) -> tuple[int, ...]:
     return tuple(len(die.faces) for die in pool._each_die())
-
-
-def _count(pool: Pool, wanted: Container[int]) -> int:
-    if isinstance(wanted, tuple) and len(wanted) == 1 and len(pool.faces) <= _FEW:
-        return pool.faces.count(wanted[0])
-    _spend(len(pool.faces) * _test_work(wanted))
-    count = 0
-    for face in pool.faces:
-        if face in wanted:
-            count += 1
-    return count
-
-
-def _doubles(pool: Pool) -> bool:
-    faces = pool.faces
-    return faces[0] == faces[1] if len(faces) == 2 else len(set(_scanned(faces))) < len(faces)
-
-
-def _sets(pool: Pool) -> tuple[int, ...]:
-    _spend(len(pool.faces) * len(shown := set(pool.faces)))
-    return tuple(sorted(map(pool.faces.count, shown), reverse=True))
 
 
 @lru_cache(maxsize=256)
@@ -898,6 +872,39 @@ def _chances(items: Sequence[object], weights: Sequence[int] | None) -> int:
     if min(weights) < 0 or not any(weights):
         raise RuleError("No weight may be under 0, and at least one has to be over 0.")
     return _limited(sum(weights) + 1) - 1  # as the length of a range has to be under the limit
+
+
+def _show(value: object) -> str:
+    if type(value) is int:
+        return str(value)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, Pool):
+        return str(value.total)
+    if isinstance(value, (tuple, list, range)):
+        _spend(_PART_WORK * (1 + len(value)))
+        items = (f"[{_show(item)}]" if isinstance(item, tuple) else _show(item) for item in value)
+        return _weighed(", ".join(items)) or "nothing"
+    if isinstance(value, Fraction) and value.denominator > 1:
+        is_short_decimal = 1000 % value.denominator == 0 and abs(value) < 1000
+        return str(float(value)) if is_short_decimal else str(value)
+    return "nothing" if value is None else str(value)
+
+
+def _plain(value: Any, saving: bool = False) -> Any:
+    """For JSON. A record gives the final value of each field, or if `saving` what was written."""
+    if isinstance(value, _Enum | _Scale | Dice | Fraction):
+        return str(value)
+    if isinstance(value, Pool):
+        return {"dice": str(value._dice), "faces": list(value.faces), "total": value.total}
+    if isinstance(value, (tuple, list, range)):
+        _spend(_PART_WORK * (1 + len(value)))
+        return [_plain(item, saving) for item in value]
+    return value._as_json(saving) if hasattr(value, "_as_json") else value
+
+
+def _text(*parts: object) -> str:
+    return _short("".join([part if type(part) is str else _show(part) for part in parts]))
 
 
 # An argument that was left out, or a field that was not written.

@@ -49,8 +49,6 @@ def write_builtin(writer: Writer, expr: model.Builtin) -> Python:
             | Function.FLOOR
             | Function.CEIL
             | Function.ROUND
-            | Function.DOUBLES
-            | Function.SETS
             | Function.IS_VARIANT
             | Function.UNMODIFIED
             | Function.ADDITIONS
@@ -74,24 +72,26 @@ def write_builtin(writer: Writer, expr: model.Builtin) -> Python:
             return Python(f"_sorted({writer.listed(first)})")
         case Function.FACES:
             return Python(f"{writer.write(first, ATOM)}.faces")
-        case Function.HIGHEST | Function.LOWEST:
-            extreme = "max" if function is Function.HIGHEST else "min"
-            return Python(f"{extreme}(_scanned({writer.write(first, ATOM)}.faces), default=0)")
-        case Function.KEEP_HIGHEST | Function.KEEP_LOWEST:
+        case Function.HIGHEST | Function.LOWEST | Function.DOUBLES | Function.SETS:
+            return Python(f"{writer.write(first, ATOM)}._{function}()")
+        case (
+            Function.KEEP_HIGHEST
+            | Function.KEEP_LOWEST
+            | Function.DROP_HIGHEST
+            | Function.DROP_LOWEST
+        ):
+            pool, (verb, end) = writer.write(first, ATOM), str(function).split("_")
+            arguments = [*map(writer.write, others), f"highest={end == 'highest'}"]
+            return Python(f"{pool}._{verb}({', '.join(arguments)})")
+        case Function.COUNT:
+            pool = writer.write(first, ATOM)
             return Python(
-                f"_keep({writer.all(given)}, highest={function is Function.KEEP_HIGHEST})"
+                f"{pool}._count({writer.sequence(others[0])})" if others else f"len({pool}.faces)"
             )
-        case Function.COUNT | Function.REROLL:
-            if not others:
-                return Python(f"len({writer.write(first, ATOM)}.faces)")
-            name = "_count" if function is Function.COUNT else f"{writer.table()}._reroll"
+        case Function.REROLL:
             faces, *most = others
             arguments = [writer.write(first), writer.sequence(faces), *map(writer.write, most)]
-            return Python(f"{name}({', '.join(arguments)})")
-        case Function.DROP_HIGHEST | Function.DROP_LOWEST:
-            return Python(
-                f"_drop({writer.all(given)}, highest={function is Function.DROP_HIGHEST})"
-            )
+            return Python(f"{writer.table()}._reroll({', '.join(arguments)})")
         case Function.D:
             return Python(f"_sized({writer.all(given)})")
         case Function.EXPLODE | Function.AGAIN | Function.EXPLODE_POOL:
@@ -124,7 +124,7 @@ def _shortcut(writer: Writer, expr: model.Builtin) -> Python | None:
             return Python(" == ".join(writer.pairs[variable]), COMPARISON)
         case Function.COUNT, [model.Local(variable=variable) as pool, model.ListOf(items=[face])]:
             if variable in writer.paid:
-                return Python(f"{writer.write(pool)}.faces.count({writer.write(face)})")
+                return Python(f"{writer.write(pool)}._showing({writer.write(face)})")
         case Function.FACES, [model.Local(variable=variable)] if variable in writer.pairs:
             return Python(f"({', '.join(writer.pairs[variable])})")
         case Function.MIN | Function.MAX, [first, second] if _is_at_hand(first) and _is_at_hand(

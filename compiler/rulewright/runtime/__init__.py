@@ -10,10 +10,11 @@ import importlib
 from functools import cache
 
 from rulewright.runtime.choices import ChoiceNeeded
-from rulewright.runtime.dice import Dice, Pool
+from rulewright.runtime.dice import Dice
 from rulewright.runtime.labels import _Enum, _Scale
 from rulewright.runtime.limits import RuleError, _Unfinished
 from rulewright.runtime.modifiers import _Modifier
+from rulewright.runtime.pools import Pool
 from rulewright.runtime.records import _Record
 from rulewright.runtime.table import Table, _begin
 from rulewright.runtime.trace import TraceLine
@@ -26,8 +27,8 @@ FILES = (
     "labels",
     "dice",
     "arithmetic",
-    "words",
     "pools",
+    "words",
     "accepting",
     "modifiers",
     "records",

@@ -7,9 +7,10 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from rulewright.runtime.arithmetic import _limited, _short, _within
-from rulewright.runtime.dice import Dice, Pool, _flat
+from rulewright.runtime.dice import Dice, _flat
 from rulewright.runtime.labels import _Enum, _Scale
 from rulewright.runtime.limits import _LARGEST, RuleError
+from rulewright.runtime.pools import Pool
 from rulewright.runtime.work import (
     _FEW,
     _spend,

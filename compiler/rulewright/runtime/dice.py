@@ -1,4 +1,4 @@
-"""Dice that are not yet rolled, and the pool that a roll gives."""
+"""Dice that are not yet rolled."""
 
 from __future__ import annotations
 
@@ -177,34 +177,6 @@ class Dice:
 
     def __repr__(self) -> str:
         return f"Dice.parse({str(self)!r})"
-
-
-class Pool:
-    """One roll: the `faces` that came up, and their `total` with any flat bonus."""
-
-    __slots__ = ("_dice", "faces", "total")
-
-    def __init__(self, faces: tuple[int, ...], total: int, dice: Dice) -> None:
-        self.faces = faces
-        self.total = total
-        self._dice = dice
-
-    def _each_die(self) -> list[_Die]:
-        _spend(8 * len(self.faces))
-        return [die for count, die in self._dice._groups for _ in range(count)]
-
-    def __int__(self) -> int:
-        return self.total
-
-    def __eq__(self, other: object) -> bool:
-        _spend(8 + len(self.faces))
-        return isinstance(other, Pool) and (self.faces, self._dice) == (other.faces, other._dice)
-
-    def __hash__(self) -> int:
-        return hash(self.faces)
-
-    def __repr__(self) -> str:
-        return f"Pool(faces={self.faces}, total={self.total})"
 
 
 def _limit_dice(count: int) -> None:

@@ -6,9 +6,9 @@ from collections import deque
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import Any
 
-from rulewright.runtime.dice import Dice, Pool, _dice, _Die, _limit_explosions, _test_work
+from rulewright.runtime.dice import Dice, _dice, _Die, _limit_explosions, _test_work
 from rulewright.runtime.limits import _MOST_DICE, _MOST_STEPS, RuleError, _past_limit
-from rulewright.runtime.pools import _chances, _pool
+from rulewright.runtime.pools import Pool, _chances, _pool
 from rulewright.runtime.trace import _Trace
 from rulewright.runtime.work import (
     _DIE_WORK,

@@ -6,8 +6,9 @@ from fractions import Fraction
 from typing import Any
 
 from rulewright.runtime.arithmetic import _short
-from rulewright.runtime.dice import Dice, Pool
+from rulewright.runtime.dice import Dice
 from rulewright.runtime.labels import _Enum, _Scale
+from rulewright.runtime.pools import Pool
 from rulewright.runtime.work import (
     _PART_WORK,
     _spend,

@@ -28,7 +28,6 @@ from rulewright.probability.ir.spread import (
 )
 from rulewright.runtime import Dice, Pool, RuleError, Table
 from rulewright.runtime.dice import _Die, _limit_explosions
-from rulewright.runtime.pools import _drop, _keep
 
 _COST_OF_A_THROW = 8
 _HIGHEST = Function.KEEP_HIGHEST, Function.DROP_LOWEST, Function.HIGHEST
@@ -269,8 +268,8 @@ class _Thrower:
         if not (keep := self._throw.keep):
             return pool
         if keep.function in _DROPS:
-            return _drop(pool, self._count(keep), highest=keep.function is Function.DROP_HIGHEST)
-        return _keep(pool, self._count(keep), keep.function is Function.KEEP_HIGHEST)
+            return pool._drop(self._count(keep), highest=keep.function is Function.DROP_HIGHEST)
+        return pool._keep(self._count(keep), keep.function is Function.KEEP_HIGHEST)
 
     def _count(self, keep: Keep) -> int:
         return keep.dice if isinstance(keep.dice, int) else int(self._given[keep.dice])

@@ -13,7 +13,6 @@ from rulewright.probability.ir.demand import ALL, Demand, Fold, Question, folds_
 from rulewright.probability.ir.spread import Values
 from rulewright.runtime import Pool
 from rulewright.runtime.accepting import _UNSET
-from rulewright.runtime.pools import _doubles, _sets
 
 Key = Callable[[Any], Hashable]
 
@@ -22,8 +21,8 @@ _SLOW_TO_HASH = (model.POOL, model.DICE, model.MODIFIER)
 _ANSWERS: dict[Question, Key] = {
     Question("total"): attrgetter("total"),
     Question("size"): lambda pool: len(pool.faces),
-    Question("doubles"): _doubles,
-    Question("sets"): _sets,
+    Question("doubles"): Pool._doubles,
+    Question("sets"): Pool._sets,
 }
 _FOLDS: dict[Fold, Key] = {
     Fold.LENGTH: len,
