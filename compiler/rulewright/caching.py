@@ -27,19 +27,19 @@ class Cache:
     def save(self, name: str, sealed: bytes) -> None:
         pass
 
+    def stamp(self) -> bytes:
+        """Tells this compiler from any other that may have filled the cache."""
+        return code_stamp(*_STAMPED)
+
     def recall(self, slot: str, content: bytes = b"") -> bytes | None:
         """What was stored for this content by this compiler, unless it has been damaged since."""
         sealed = self.load(_name(slot)) or b""
         seal, kept = sealed[:_DIGEST_SIZE], sealed[_DIGEST_SIZE:]
-        return (
-            kept
-            if seal and seal == _digest(code_stamp(*_STAMPED), _digest(content), kept)
-            else None
-        )
+        return kept if seal and seal == self._seal(content, kept) else None
 
     def store(self, slot: str, kept: bytes, content: bytes = b"") -> None:
         """Each slot holds one thing, so that the cache stays small."""
-        self.save(_name(slot), _digest(code_stamp(*_STAMPED), _digest(content), kept) + kept)
+        self.save(_name(slot), self._seal(content, kept) + kept)
 
     def remembered(self, slot: str, content: bytes, work_out: Callable[[], _T]) -> _T:
         """What `work_out` makes of some content."""
@@ -50,6 +50,9 @@ class Cache:
         with suppress(RecursionError):
             self.store(slot, pickle.dumps(result, pickle.HIGHEST_PROTOCOL), content)
         return result
+
+    def _seal(self, content: bytes, kept: bytes) -> bytes:
+        return _digest(self.stamp(), _digest(content), kept)
 
 
 class MemoryCache(Cache):

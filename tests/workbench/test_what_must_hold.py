@@ -1,12 +1,15 @@
 """Work is never lost, text never runs, anyone can use it, and both transports agree."""
 
+import io
 import json
 import urllib.request
 
 import pytest
+from openpyxl import Workbook
 from playwright.sync_api import expect
 
 from browsers import needs_chromium, needs_node
+from rulewright.workbench.projects import as_base64
 from workbench_support import MAIN, project
 
 pytestmark = [needs_chromium, needs_node]
@@ -174,6 +177,14 @@ def messages():
     yield {"op": "start", "project": of, **fight}
     sheet_csv = project('include "a.csv" as Weapon', **{"a.csv": "Name;Price\nÉpée;x\n"})
     yield {"op": "review", "project": sheet_csv}
+    # These need parts of Python's library that no other message loads.
+    western = as_base64("Name;Price\nÉpée à deux mains;x\n".encode("cp1252"))
+    workbook = Workbook()
+    for row in (["Name", "Price"], ["Épée", "x"]):
+        workbook.active.append(row)
+    workbook.save(saved := io.BytesIO())
+    for name, content in {"a.csv": western, "a.xlsx": as_base64(saved.getvalue())}.items():
+        yield {"op": "review", "project": project(f'include "{name}" as Weapon', **{name: content})}
 
 
 def rounded(text):

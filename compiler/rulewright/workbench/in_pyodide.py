@@ -3,33 +3,38 @@
 from __future__ import annotations
 
 import gc
-import importlib
 import marshal
 import random
 import sys
 from collections.abc import Callable
+from importlib import import_module
 from importlib.util import MAGIC_NUMBER
+from typing import Any
 
 from rulewright.disk import FolderCache
 from rulewright.files import bundled_ids
 from rulewright.workbench.protocol import Workbench
 
 _UNCHECKED = b"\x01" + bytes(11)  # the rest of a header, for bytecode that has no source
+_SMALL = 'ruleset a\n## *A* thing.\nkind Thing { size: int = 1 }\nthing "One" { size: 2 }\n'
+
+
+class _ShippedCache(FolderCache):
+    """It only ever meets the compiler that filled it, whose sources are left behind."""
+
+    def stamp(self) -> bytes:
+        return b""
 
 
 def rehearse(cache: str) -> list[tuple[str, str, bytes]]:
     """Fills the cache. It gives the name, file and bytecode of each module that this needed."""
-    workbench = Workbench(FolderCache(cache))
+    workbench = Workbench(_ShippedCache(cache))
     for game in bundled_ids():
-        begun = workbench.handle({"op": "begin", "game": game})["result"]
+        begun = _answered(workbench, op="begin", game=game)
         project = begun["project"]
-        for message in (
-            {"op": "check", "path": project["main"]},
-            {"op": "form", "entry": begun["entry"]},
-            {"op": "odds", "expressions": ["2d6"]},
-        ):
-            if "refusal" in (reply := workbench.handle(message | {"project": project})):
-                raise RuntimeError(reply["refusal"])
+        _answered(workbench, op="check", project=project, path=project["main"])
+        _answered(workbench, op="form", project=project, entry=begun["entry"])
+        _answered(workbench, op="odds", project=project, expressions=["2d6"])
     found = []
     for name, module in list(sys.modules.items()):
         spec = getattr(module, "__spec__", None)
@@ -42,9 +47,27 @@ def rehearse(cache: str) -> list[tuple[str, str, bytes]]:
     return found
 
 
+def settle(cache: str, modules: list[str]) -> None:
+    """Loads all that any start would: the modules, the parser and the compiled patterns."""
+    for name in modules:
+        import_module(name)
+    project = {"main": "a.rules", "files": {"a.rules": _SMALL}}
+    _answered(Workbench(_ShippedCache(cache)), op="check", path="a.rules", project=project)
+    gc.collect()
+    gc.freeze()
+
+
 def wake(cache: str) -> Callable[[str, Callable[[str], object]], None]:
     """The files are new to it, and its dice must not be the same in every browser."""
-    importlib.invalidate_caches()
+    # `importlib.invalidate_caches` would first compile `importlib.metadata` and all that it needs.
+    for finder in filter(None, sys.path_importer_cache.values()):
+        finder.invalidate_caches()
     random.seed()
     gc.set_threshold(200_000, 20, 20)
-    return Workbench(FolderCache(cache)).answer
+    return Workbench(_ShippedCache(cache)).answer
+
+
+def _answered(workbench: Workbench, **message: object) -> Any:
+    if "refusal" in (reply := workbench.handle(message)):
+        raise RuntimeError(reply["refusal"])
+    return reply["result"]
