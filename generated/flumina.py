@@ -511,6 +511,7 @@ def _sized(count: int, sides: int) -> Dice:
     return _dice(count, sides)
 
 
+@lru_cache(maxsize=256)
 def _copies(dice: Dice, times: int) -> Dice:
     if times < 0:
         raise RuleError(f"There is no making {times} copies of {dice}.")
@@ -544,6 +545,7 @@ def _limit_explosions(depth: int) -> None:
         raise _past_limit(f"That is {depth:,} explosions deep", _MOST_EXPLOSIONS)
 
 
+@lru_cache(maxsize=256)
 def _explode(dice: Dice, depth: int, on: Container[int] | None = None, apart: bool = False) -> Dice:
     _limit_explosions(depth)
     groups = tuple((count, die.exploding(depth, on, apart)) for count, die in dice._groups)

@@ -1,8 +1,14 @@
 """What the tests of odds share."""
 
+from dataclasses import replace
 from fractions import Fraction
+from unittest.mock import patch
 
 from rulewright.probability import distribution
+from rulewright.probability.methods import Study
+from rulewright.probability.playing import player
+
+PLAYED = []  # the questions that were answered both ways
 
 LOOPS = """
 rule throws_until_six() -> int {
@@ -29,7 +35,17 @@ rule mire() -> int {
 
 
 def odds(compiled, text, **options):
-    return distribution(compiled.program, compiled.expression(text), **options)
+    """As they are planned. If the question can also be played, that has to give the same."""
+    program, expr = compiled.program, compiled.expression(text)
+    with patch.object(Study, "played", return_value=None):
+        found = distribution(program, expr, **options)
+    if found.method == "exact":
+        study = Study(program)
+        with patch.object(player, "ALLOWANCE", 20_000):
+            played = study.played(study.question(expr).value, {}, options.get("choices") or {})
+        assert played in (None, replace(found, fields={})), text
+        PLAYED.extend([text] * bool(played))
+    return found
 
 
 def exact(compiled, text, **options):

@@ -7,7 +7,7 @@ import pytest
 from every_throw import TooManyThrows, every_throw
 from made_up_pools import made_up_open_rules, made_up_pool_rules
 from made_up_rules import QUESTIONS, made_up_ruleset
-from questions import odds
+from questions import PLAYED, odds
 
 from rulewright import model
 from rulewright.disk import compile_on_disk
@@ -83,22 +83,24 @@ def shortcuts(monkeypatch):
 
 
 def test_made_up_uses_of_pools(shortcuts):
-    compared = Counter()
+    compared, played = Counter(), len(PLAYED)
     for seed in range(300):
         source = made_up_pool_rules(seed)
         with suppress(TooManyThrows):
             agree(compiled(source), "main()", most=400)
             main = source.partition("rule main")[2]
             compared.update(["all", *(form for form in FORMS if form in main)])
-    assert compared["all"] >= 180
+    assert compared["all"] >= 180 and len(PLAYED) - played >= 100
     assert [form for form in FORMS if compared[form] < 3] == []
     assert [name for name in (*LOOKS, "forgetting") if not shortcuts[name]] == []
 
 
 def test_made_up_explosions(shortcuts):
+    played = len(PLAYED)
     for seed in range(60):
         agree(compiled(made_up_open_rules(seed, loops=False)), "main()")
     assert shortcuts["between"] >= 15 and shortcuts["both_ways"] >= 3
+    assert len(PLAYED) - played >= 20
 
 
 def test_made_up_open_ended_loops(shortcuts):

@@ -4,16 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cached_property, lru_cache, partial
+from operator import truediv
+from typing import Any, NamedTuple
 
 from rulewright import model
 from rulewright.load import Program
+from rulewright.probability.ir.constants import as_plain_call
 from rulewright.probability.ir.demand import ALL
 from rulewright.probability.ir.open_numbers import Cap, Undecided, is_open
-from rulewright.probability.ir.spread import Budget, Loss, NeedsWholePools, Spread, TooMuchWork
+from rulewright.probability.ir.plans import Plan
+from rulewright.probability.ir.spread import (
+    Budget,
+    Loss,
+    NeedsWholePools,
+    Progress,
+    Spread,
+    TooMuchWork,
+)
 from rulewright.probability.planning.planner import Planner
 from rulewright.probability.planning.reach import Reach
+from rulewright.probability.playing.player import Player
 from rulewright.probability.result import (
     METHODS,
     Distribution,
@@ -25,8 +36,7 @@ from rulewright.probability.result import (
 )
 from rulewright.probability.running.engine import Engine, EngineTable
 from rulewright.probability.running.segments import Workshop
-from rulewright.probability.running.steps import as_plain_call
-from rulewright.probability.simulation import Progress, simulate
+from rulewright.probability.simulation import simulate
 from rulewright.runtime import RuleError
 
 WORK = 2_000_000  # for the exact method: about as long as a simulation takes
@@ -36,21 +46,25 @@ _FIRST_CAP = 16
 _MOST_CAPS = 5
 _MOST_UNRESOLVED = 1e-4  # past this, a simulation is likely to say more
 
+_Bindings = Mapping[model.Variable, object]
+
 
 def distribution(
     program: Program,
     expr: model.Expr,
-    bindings: Mapping[model.Variable, object] | None = None,
+    bindings: _Bindings | None = None,
     *,
     choices: Mapping[str, object] | None = None,
     method: Method | None = None,
     seed: int = 0,
     trials: int | None = None,
+    working: Progress | None = None,
     progress: Progress | None = None,
 ) -> Distribution:
     """The same question always has the same answer. Raises `RuleError` if `method` can't give one.
 
     Dice are rolled, a pool gives its total, and a record gives its simple fields.
+    `working` hears of the work that each attempt has spent of its budget, and `progress` of trials.
     """
     if method not in (None, *METHODS):
         raise ValueError(f"The method is one of {', '.join(METHODS)}, not {method!r}.")
@@ -60,14 +74,16 @@ def distribution(
     value, names = study.question(expr)
     found = None
     if method is None:
-        found = study.attempt(value, bindings, choices, "exact", WORK)
-        found = found or study.attempt(value, bindings, choices, "numeric", NUMERIC_WORK)
+        found = study.attempt(value, bindings, choices, "exact", WORK, working)
+        found = found or study.attempt(value, bindings, choices, "numeric", NUMERIC_WORK, working)
     elif method != "simulated":
         work = _MORE_IF_FORCED * (WORK if method == "exact" else NUMERIC_WORK)
-        found = study.attempt(value, bindings, choices, method, work)
+        found = study.attempt(value, bindings, choices, method, work, working)
         if found is None or not (found.outcomes or found.failures or found.endless):
             raise RuleError(f"These odds are too much work for the {method} method.")
-    if found is None or (method is None and found.unresolved > _MOST_UNRESOLVED):
+    if found is None or (
+        method is None and found.method != "exact" and found.unresolved > _MOST_UNRESOLVED
+    ):
         played = simulate(program, value, bindings, choices, seed, trials, progress)
         found = min(filter(None, (played, found)), key=_doubt)
     return by_field(found, names) if names else found
@@ -88,10 +104,14 @@ class Study:
 
     def __init__(self, program: Program) -> None:
         self._program = program
-        self._reach = Reach(program)
+        self._player = Player(program)
         self._planners: dict[tuple[frozenset[model.Modifier], bool], Planner] = {}
         self._idle: list[Workshop] = []  # one question may ask another, or come from a thread
         self._questions: dict[model.Expr, _Question] = {}
+
+    @cached_property
+    def _reach(self) -> Reach:
+        return Reach(self._program)
 
     def question(self, expr: model.Expr) -> _Question:
         if expr not in self._questions:
@@ -101,18 +121,46 @@ class Study:
     def attempt(
         self,
         expr: model.Expr,
-        bindings: Mapping[model.Variable, object],
+        bindings: _Bindings,
         choices: Mapping[str, object],
         method: Method,
         work: int,
+        progress: Progress | None = None,
+    ) -> Distribution | None:
+        if method == "exact" and (found := self.played(expr, bindings, choices)):
+            return found
+        found = self.planned(expr, bindings, choices, method, Budget(work, progress))
+        if progress:
+            progress(work, work)
+        return found
+
+    def played(
+        self, expr: model.Expr, bindings: _Bindings, choices: Mapping[str, object]
+    ) -> Distribution | None:
+        origin, given = as_plain_call(self._program, expr) or (expr, bindings)
+        check = partial(self._require_decided, expr, bindings)
+        played = self._player.attempt(origin, given, choices, Cap(_FIRST_CAP), check)
+        return played and _from_spread(played[0], "exact", played[1])
+
+    def planned(
+        self,
+        expr: model.Expr,
+        bindings: _Bindings,
+        choices: Mapping[str, object],
+        method: Method,
+        budget: Budget,
     ) -> Distribution | None:
         """It first tries heaps, and a cap on what is open-ended. Either may prove wanting."""
-        budget, heaps, exact = Budget(work), True, method == "exact"
+        origin, given = as_plain_call(self._program, expr) or (expr, bindings)
+        modifiers = self._reach.modifiers(expr, bindings.values())
+        heaps, exact = True, method == "exact"
         caps = [Cap(_FIRST_CAP)] if exact else []
         while True:
             cap, table = caps[-1] if caps else None, EngineTable(choices, budget)
             try:
-                spread = self._run(expr, bindings, table, budget, heaps, exact, cap)
+                plan = self._planner(modifiers, heaps).plan(origin, ALL)
+                spread = self._run(plan, given, table, budget, exact, cap)
+                self._require_decided(expr, bindings, spread, cap)
                 return _from_spread(spread, method, table.defaulted)
             except NeedsWholePools:
                 heaps = False
@@ -121,7 +169,7 @@ class Study:
             except Undecided:
                 assert cap
                 if cap.shortfall and len(caps) < _MOST_CAPS:
-                    caps.append(Cap(cap.limit + max(cap.shortfall, cap.limit)))
+                    caps.append(cap.raised())
                 elif cap.unending:
                     return None
                 else:
@@ -129,22 +177,17 @@ class Study:
 
     def _run(
         self,
-        expr: model.Expr,
-        bindings: Mapping[model.Variable, object],
+        plan: Plan,
+        given: _Bindings,
         table: EngineTable,
         budget: Budget,
-        heaps: bool,
         exact: bool,
         cap: Cap | None,
     ) -> Spread:
-        planner = self._planner(self._reach.modifiers(expr, bindings.values()), heaps)
-        origin, arguments = as_plain_call(expr) or (expr, ())
-        plan = planner.plan(origin, ALL)
-        arguments = arguments or tuple(bindings[each] for each in plan.routine.parameters)
+        arguments = tuple([given[each] for each in plan.routine.parameters])
         workshop = self._idle.pop() if self._idle else Workshop(self._program)
         try:
-            engine = Engine(workshop, table, budget, exact, cap)
-            spread = engine.run(plan, arguments)
+            return Engine(workshop, table, budget, exact, cap).run(plan, arguments)
         except TypeError:
             if cap and cap.reached:  # such as `Fraction`, which takes nothing but real numbers
                 raise Undecided from None
@@ -153,13 +196,16 @@ class Study:
             workshop.keys.forget()
             self._idle.append(workshop)
             budget.release()
+
+    def _require_decided(
+        self, expr: model.Expr, bindings: _Bindings, spread: Spread, cap: Cap | None
+    ) -> None:
         if cap and cap.reached:
             if any(is_open(values) for values, _ in spread.outcomes):
                 raise Undecided
             if self._reach.compares_wholes(expr, bindings.values()):
                 cap.shortfall = 0
                 raise Undecided
-        return spread
 
     def _planner(self, modifiers: frozenset[model.Modifier], heaps: bool) -> Planner:
         if (modifiers, heaps) not in self._planners:
@@ -204,16 +250,18 @@ def _is_simple(type_: model.Type) -> bool:
 
 
 def _from_spread(spread: Spread, method: Method, defaulted: set[str]) -> Distribution:
-    def share(weight: int) -> Fraction | float:
-        return Fraction(weight, spread.denominator) if method == "exact" else float(weight)
-
-    outcomes = in_order((values[0], weight) for values, weight in spread.outcomes)
-    losses = dict(spread.losses)
+    whole, losses = spread.denominator, dict(spread.losses)
+    share: Any = Fraction if method == "exact" else truediv
+    outcomes = in_order([(values[0], weight) for values, weight in spread.outcomes])
+    failures = {why: share(n, whole) for why, n in losses.items() if isinstance(why, str)}
+    endless = unresolved = share(0, 1)
+    if losses:
+        endless, unresolved = (share(losses.get(e, 0), whole) for e in (Loss.ENDLESS, Loss.CUT_OFF))
     return Distribution(
         method,
-        {value: share(weight) for value, weight in outcomes.items()},
-        likeliest_first({why: share(n) for why, n in losses.items() if isinstance(why, str)}),
-        endless=share(losses.get(Loss.ENDLESS, 0)),
-        unresolved=share(losses.get(Loss.CUT_OFF, 0)),
+        {value: share(weight, whole) for value, weight in outcomes.items()},
+        failures and likeliest_first(failures),
+        endless,
+        unresolved,
         defaults=tuple(sorted(defaulted)),
     )

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain
 from math import lcm, sqrt
 from typing import Any, Literal, cast
 
@@ -92,9 +92,11 @@ def in_order(pairs: Iterable[tuple[Any, Any]]) -> dict[Any, Any]:
     totals: dict[Any, Any] = {}
     for value, weight in pairs:
         totals[value] = totals[value] + weight if value in totals else weight
-    parts = (part for value in totals for part in (value if type(value) is tuple else [value]))
-    whole = {int, bool}.issuperset(map(type, parts))
-    return {value: totals[value] for value in sorted(totals, key=None if whole else _rank)}
+    sorts = set(map(type, totals))
+    if sorts == {tuple}:
+        sorts = set(map(type, chain.from_iterable(totals)))
+    is_whole = all(issubclass(sort, int) for sort in sorts)
+    return {value: totals[value] for value in sorted(totals, key=None if is_whole else _rank)}
 
 
 def likeliest_first(failures: Mapping[str, Any]) -> dict[str, Any]:

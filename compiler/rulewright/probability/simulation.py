@@ -6,20 +6,19 @@ The trials are cut into batches with a seed each, so the answer is the same on a
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from random import Random
 from typing import Any, NamedTuple
 
 from rulewright import model
 from rulewright.load import Program
+from rulewright.probability.ir.spread import Progress
 from rulewright.probability.result import Distribution, in_order, likeliest_first
 from rulewright.probability.steady_table import SteadyTable
 from rulewright.runtime import RuleError
 from rulewright.runtime.limits import _MOST_STEPS
 from rulewright.runtime.work import _Overworked, _work_done
 from rulewright.workers import Workers
-
-Progress = Callable[[int, int], None]  # is told the trials done, and how many there are in all
 
 _FIRST_BATCH = 10  # shows how much work a trial is
 _BATCHES = 100

@@ -38,6 +38,10 @@ class Cap:
         self._ways: list[bool] | None = None  # that the comparisons go, in a run of `both_ways`
         self._taken = 0
 
+    def raised(self) -> Cap:
+        """For the next attempt, after a shortfall."""
+        return Cap(self.limit + max(self.shortfall, self.limit))
+
     @property
     def reached(self) -> bool:
         return bool(self._numbers)

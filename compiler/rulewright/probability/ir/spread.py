@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
 Values = tuple[Any, ...]
 Weight = Any  # an int, to be divided by a denominator; a float where the method is numeric
+Progress = Callable[[int, int], None]  # is told how much is done, and how much there can be
 
 # Python refuses to print a number of over 4,300 digits, and nobody wants to read one.
 MOST_BITS = 13_000
 MOST_HELD = 1_000_000  # things of about 400 bytes
 _SAMPLE = 200  # states
 _MUCH_WORK = 30_000
+_WORK_BETWEEN_REPORTS = 20_000
 _BITS_TO_A_THING = 3_000
 
 
@@ -51,14 +53,20 @@ class Budget:
     One unit is about what it takes to carry one small state from one roll to the next.
     """
 
-    def __init__(self, units: int) -> None:
+    def __init__(self, units: int, progress: Progress | None = None) -> None:
         self.left: float = units
-        self._kept = 0.0
+        self._units, self._progress = units, progress
+        self._notice = max(0, units - _WORK_BETWEEN_REPORTS) if progress else 0  # when less is left
+        self._reserved = self._kept = 0.0
 
     def spend(self, units: float) -> None:
         self.left -= units
-        if self.left < 0:
-            raise TooMuchWork
+        if self.left < self._notice:
+            if self.left < 0:
+                raise TooMuchWork
+            assert self._progress
+            self._notice = max(0, int(self.left) - _WORK_BETWEEN_REPORTS)
+            self._progress(int(self._units - self.left - self._reserved), self._units)
 
     def foresee(self, units: float) -> None:
         """Gives up at once if the work that lies ahead is too much."""
@@ -83,9 +91,11 @@ class Budget:
         """Abandons the block once it has spent this share of what is left, and keeps the rest."""
         kept = self.left * (1 - share)
         self.left -= kept
+        self._reserved += kept
         with suppress(TooMuchWork):
             yield
         self.left += kept
+        self._reserved -= kept
 
 
 class Forecast:

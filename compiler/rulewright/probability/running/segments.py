@@ -27,7 +27,9 @@ class Segments:
         self._cycles: list[Cycle] = []
         start = Pause(plan.routine.origin.span, {}, drawn=plan.routine.parameters)
         self._find([start, *plan.body], Rest([], None))
-        self.stops = [Stop(pause, at, rest) for at, (pause, rest) in enumerate(self._rests.items())]
+        self.stops = [
+            Stop(program, pause, at, rest) for at, (pause, rest) in enumerate(self._rests.items())
+        ]
         self._by_pause = {stop.pause: stop for stop in self.stops}
         self.unbounded = not all(cycle.bounded for cycle in self._cycles)
         for cycle in self._cycles:
@@ -39,7 +41,7 @@ class Segments:
     def step(self, stop: Stop, runs: int) -> Step:
         """For so many more runs. One that only moves values about is seldom worth compiling."""
         if not stop.runs:
-            stop.step = moving_step(self._plan, stop, self._by_pause, self._keys)
+            stop.step = moving_step(self._program, self._plan, stop, self._by_pause, self._keys)
         few_before, stop.runs = stop.runs <= _FEW_RUNS, stop.runs + max(1, runs)
         if stop.step is None or (few_before and stop.runs > _FEW_RUNS):
             self._writer = self._writer or StepWriter(

@@ -10,19 +10,17 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from rulewright import model
+from rulewright.load import Program
+from rulewright.probability.ir.constants import VARIES, as_faces, constant
 from rulewright.probability.ir.demand import Demand
 from rulewright.probability.ir.plans import Cycle, Looking, Operand, Pause, Plan, Throw
 from rulewright.probability.ir.routines import Op, Rework
 from rulewright.probability.ir.spread import Values
-from rulewright.probability.planning.pool_questions import is_count
 from rulewright.probability.running.state_keys import Keys, is_own_key
-from rulewright.runtime.dice import _dice
 
 RETURNED = 1_000_000  # the number of the place where results wait, after every pause
 
 Step = Callable[[Any, Values, Values], tuple[Values, Values]]
-
-_VARIES: Any = object()
 
 
 class Rest(NamedTuple):
@@ -33,7 +31,7 @@ class Rest(NamedTuple):
 class Stop:
     """A pause, with what the engine and the steps that lead to it need to know."""
 
-    def __init__(self, pause: Pause, number: int, rest: Rest) -> None:
+    def __init__(self, program: Program, pause: Pause, number: int, rest: Rest) -> None:
         self.pause, self.number, self.rest, self.source = pause, number, rest, pause.source
         self.live = sorted(pause.live, key=lambda variable: pause.live[variable] is None)
         self.growing: list[int] = []  # the places in its keys of the ints that may grow without end
@@ -44,16 +42,16 @@ class Stop:
         self.has_faces = isinstance(pause.source, Throw) or op in (Op.COUNT, Op.REROLL)
         # What is the same for every state stays out of them, unless other pauses share the source.
         self._fixed = [
-            _constant(o.value, True) if self.has_faces else _VARIES for o in pause.operands
+            as_faces(program, o.value) if self.has_faces else VARIES for o in pause.operands
         ]
         pairs = zip(pause.operands, self._fixed, strict=True)
-        self.operands = [self._keyed(operand) for operand, value in pairs if value is _VARIES]
+        self.operands = [self._keyed(operand) for operand, value in pairs if value is VARIES]
 
     def all_operands(self, varying: Values) -> Values:
         if len(varying) == len(self._fixed):
             return varying
         given = iter(varying)
-        return tuple([next(given) if value is _VARIES else value for value in self._fixed])
+        return tuple([next(given) if value is VARIES else value for value in self._fixed])
 
     def _keyed(self, operand: Operand) -> Operand:
         """Faces may be a range, and marks are often plain lists: both are keys as they are."""
@@ -64,7 +62,9 @@ class Stop:
         return operand._replace(type=model.UNKNOWN) if as_it_is else operand
 
 
-def moving_step(plan: Plan, stop: Stop, stops: Mapping[Pause, Stop], keys: Keys) -> Step | None:
+def moving_step(
+    program: Program, plan: Plan, stop: Stop, stops: Mapping[Pause, Stop], keys: Keys
+) -> Step | None:
     """The step, if it only moves values and constants about, and so needs no code."""
     routine, constants, heaps = plan.routine, list[object](), list[int]()
     places = {v: at for at, v in enumerate([None, *stop.live, None, *stop.pause.drawn])}
@@ -74,7 +74,7 @@ def moving_step(plan: Plan, stop: Stop, stops: Mapping[Pause, Stop], keys: Keys)
         variable = expr.variable if isinstance(expr, model.Local) else routine.answered.get(expr)
         if variable:
             return places[variable]
-        constants.append(_constant(expr, False))
+        constants.append(constant(program, expr))
         return size + len(constants) - 1
 
     for statement in stop.rest.statements:
@@ -95,7 +95,7 @@ def moving_step(plan: Plan, stop: Stop, stops: Mapping[Pause, Stop], keys: Keys)
     else:
         return None
     moved, given = [places[v] for v in variables], [place_of(each.value) for each in operands]
-    if any(each is _VARIES for each in constants):
+    if any(each is VARIES for each in constants):
         return None
     key_of = keys.of_all([v.type for v in variables], demands)
     key_of_given = keys.of_all([o.type for o in operands], [o.demand for o in operands])
@@ -116,26 +116,3 @@ def moving_step(plan: Plan, stop: Stop, stops: Mapping[Pause, Stop], keys: Keys)
 def is_checked(plan: Plan) -> bool:
     origin = plan.routine.origin
     return isinstance(origin, model.Rule) and model.has_conditions(origin.result)
-
-
-def as_plain_call(expr: model.Expr) -> tuple[model.Rule, Values] | None:
-    """The rule and its arguments, if they are constants, so that the call needs no plan."""
-    if isinstance(expr, model.Call) and isinstance(rule := expr.target, model.Rule):
-        arguments = tuple([_constant(each, False) for each in expr.arguments])
-        if not (rule.pure or rule.broken or any(each is _VARIES for each in arguments)):
-            return rule, arguments
-    return None
-
-
-def _constant(expr: model.Expr, looked_through: bool) -> Any:
-    """The value of a plain literal, of dice such as `2d6`, or of faces such as `5..6`."""
-    match expr:
-        case model.Literal() if not isinstance(expr.type, model.Enum):
-            return expr.value
-        case model.Dice(count=model.Literal(value=int(count)), faces=faces) if is_count(expr.count):
-            return _dice(count, len(faces) if isinstance(faces, range) else tuple(faces))
-        case model.Range(low=model.Literal(value=int(low)), high=model.Literal(value=int(high))):
-            return range(low, high + 1) if looked_through and expr.type == model.INTS else _VARIES
-        case model.ListOf(items=[model.Literal(value=int(face))]) if expr.type == model.INTS:
-            return (face,)
-    return _VARIES

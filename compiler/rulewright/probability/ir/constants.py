@@ -1,0 +1,66 @@
+"""Values that can be read straight off the model, and so need no code to be compiled."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import Any
+
+from rulewright import model
+from rulewright.load import Program
+from rulewright.runtime import RuleError
+from rulewright.runtime.dice import _dice, _flat
+
+VARIES: Any = object()
+
+
+def as_plain_call(
+    program: Program, expr: model.Expr
+) -> tuple[model.Rule, dict[model.Variable, object]] | None:
+    """The rule and its arguments, if they are constants, so that the call needs no plan."""
+    if isinstance(expr, model.Call) and isinstance(rule := expr.target, model.Rule):
+        arguments = [constant(program, each) for each in expr.arguments]
+        if not (rule.pure or rule.broken or any(each is VARIES for each in arguments)):
+            return rule, dict(zip(rule.parameters, arguments, strict=True))
+    return None
+
+
+def constant(program: Program, expr: model.Expr) -> Any:
+    """The value of a literal, a label, an entry or dice such as `2d6 + 1`; or else `VARIES`."""
+    if isinstance(expr, model.Literal):
+        return VARIES if isinstance(expr.type, model.Enum) else expr.value
+    if expr.type is model.DICE:
+        with suppress(RuleError):  # which is left for emitted code to raise
+            return _as_dice(expr)
+    elif isinstance(expr, model.Label):
+        assert isinstance(expr.type, model.Enum)
+        return getattr(program.python(expr.type), program.names.of(expr.value))
+    elif isinstance(expr, model.EntryRef):
+        with suppress(RuleError):
+            return program.entry(expr.entry)
+    elif isinstance(expr, model.Convert) and isinstance(expr.type, model.IntRange):
+        value = constant(program, expr.value)
+        return value if type(value) is int and value in expr.type else VARIES
+    elif isinstance(expr, model.ListOf) and len(expr.items) == 1 and expr.type == model.INTS:
+        return VARIES if (face := constant(program, expr.items[0])) is VARIES else (face,)
+    return VARIES
+
+
+def as_faces(program: Program, expr: model.Expr) -> Any:
+    """Like `constant`, for what is only looked through, so that a range need not be a list."""
+    match expr:
+        case model.Range(low=model.Literal(value=int(low)), high=model.Literal(value=int(high))):
+            return range(low, high + 1) if expr.type == model.INTS else VARIES
+    return constant(program, expr)
+
+
+def _as_dice(expr: model.Expr) -> Any:
+    match expr:
+        case model.Dice(count=model.Literal(value=int(count)), faces=faces):
+            return _dice(count, len(faces) if isinstance(faces, range) else tuple(faces))
+        case model.Convert(value=model.Literal(value=int(bonus))):
+            return _flat(bonus)
+        case model.Binary(operator="+" | "-"):
+            left, right = _as_dice(expr.left), _as_dice(expr.right)
+            if left is not VARIES and right is not VARIES:
+                return left + right if expr.operator == "+" else left - right
+    return VARIES

@@ -1,0 +1,1 @@
+"""Answers a small question with no plan, by playing its compiled rules down every path."""
