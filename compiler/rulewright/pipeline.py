@@ -14,6 +14,7 @@ from rulewright import model
 from rulewright.caching import NO_CACHE, Cache
 from rulewright.check import Checked, check
 from rulewright.diagnostics import Code, CompileError, Diagnostic, Report, Source, Span
+from rulewright.emit.emitter import Routine
 from rulewright.files import Files, MemoryFiles
 from rulewright.link import Linked, link, merge
 from rulewright.load import Program, judge
@@ -84,14 +85,17 @@ def analyse(
     cache: Cache = NO_CACHE,
     examples: bool = False,
     base_entries: bool = True,
+    whole: bool = False,
 ) -> Analysis:
     """Run every stage that can be run. It never raises for bad input.
 
     An editor, which is in a hurry, leaves the examples and the bases' entries to `further_checks`.
+    Judging runs few of the bases' rules, so unless it is to be `whole` the program loads each
+    when it is first used.
     """
     report = Report()
     try:
-        return _analyse(src, files or MemoryFiles(), cache, examples, base_entries, report)
+        return _analyse(src, files or MemoryFiles(), cache, examples, base_entries, whole, report)
     except RecursionError:
         cause = "This ruleset's declarations rest on one another too deeply"
         report.add(Code.LIMIT, Span.of_file(src), f"{cause}; the limit is about 100.")
@@ -99,7 +103,13 @@ def analyse(
 
 
 def _analyse(
-    src: str, files: Files, cache: Cache, examples: bool, base_entries: bool, report: Report
+    src: str,
+    files: Files,
+    cache: Cache,
+    examples: bool,
+    base_entries: bool,
+    whole: bool,
+    report: Report,
 ) -> Analysis:
     load_parser(cache)
     linked = link(src, files, cache, report)
@@ -108,21 +118,24 @@ def _analyse(
     checked = check(linked, report)
     program = None
     if checked.runnable:
-        program = _loaded(checked, cache, report)
+        program = _loaded(checked, cache, report, whole)
         judge(
             program, report, examples, partial(_faults_of, files, cache) if base_entries else None
         )
-        program.base_code.keep()
+        program.base_code.keep(room=2 * len(checked.ruleset.declarations))
         if program.failure:
             program = None
     found = finish_pasted(checked, program, report.diagnostics) if program else report.diagnostics
     return Analysis(found, linked, checked, program)
 
 
-def _loaded(checked: Checked, cache: Cache, report: Report) -> Program:
-    program = Program(checked.ruleset, _statistic, cache)
+def _loaded(checked: Checked, cache: Cache, report: Report, whole: bool = False) -> Program:
+    ruleset = checked.ruleset
+    routines = (each for each in ruleset.declarations if isinstance(each, Routine))
+    later = [] if whole else [each for each in routines if not ruleset.owns(each)]
+    program = Program(ruleset, _statistic, cache, later)
     is_stale = settle_readings(checked, program, report)
-    return Program(checked.ruleset, _statistic, cache) if is_stale else program
+    return Program(ruleset, _statistic, cache, later) if is_stale else program
 
 
 def _faults_of(files: Files, cache: Cache, base: str) -> list[Diagnostic]:
@@ -147,7 +160,7 @@ def compile_source(
 ) -> Compiled:
     """Like `analyse`, but raises `CompileError` if there is an error."""
     files = files or MemoryFiles()
-    found = analyse(src, files, cache, examples)
+    found = analyse(src, files, cache, examples, whole=True)
     if found.failed or not (found.linked and found.checked and found.program):
         raise CompileError(found.diagnostics)
     return Compiled(found.diagnostics, found.linked, found.checked, found.program, files, cache)

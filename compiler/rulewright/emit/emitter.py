@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from rulewright import model
 from rulewright.emit.context import Context
@@ -14,14 +14,22 @@ from rulewright.emit.declarations.rules import functions
 from rulewright.emit.declarations.values import constant_lines, entry_line, enum_class
 from rulewright.emit.lines import block
 
+Routine = model.Rule | model.Table | model.Event
+
 
 class Emitter(Context):
-    def pieces(self) -> Iterator[tuple[model.Declaration, str]]:
+    def pieces(self, without: Container[Routine] = ()) -> Iterator[tuple[model.Declaration, str]]:
         """The source of each declaration that has any. Only constants run rules at import."""
-        for declaration, lines in self._pieces():
+        for declaration, lines in self._pieces(without):
             yield declaration, "\n".join(lines)
 
-    def _pieces(self) -> Iterator[tuple[model.Declaration, list[str]]]:
+    def routine(self, routine: Routine) -> str:
+        """Its source only defines names, so it can be run at any time after the classes'."""
+        if isinstance(routine, model.Event):
+            return "\n".join(dispatcher(self, routine))
+        return "\n".join(functions(self, routine))
+
+    def _pieces(self, without: Container[Routine]) -> Iterator[tuple[model.Declaration, list[str]]]:
         ruleset = self.ruleset
         for enum in ruleset.all(model.Enum):
             yield enum, enum_class(self, enum)
@@ -30,10 +38,8 @@ class Emitter(Context):
         for modifier in ruleset.all(model.Modifier):
             yield modifier, ModifierWriter(self, modifier).lines()
         for declaration in ruleset.declarations:
-            if isinstance(declaration, model.Rule | model.Table):
-                yield declaration, functions(self, declaration)
-            elif isinstance(declaration, model.Event):
-                yield declaration, dispatcher(self, declaration)
+            if isinstance(declaration, Routine) and declaration not in without:
+                yield declaration, [self.routine(declaration)]
         for entry in ruleset.all(model.Entry):
             yield entry, entry_line(self, entry)
         for const in ruleset.constant_order:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import marshal
 from functools import lru_cache
+from itertools import islice
 from types import CodeType
 from zlib import crc32
 
@@ -30,11 +31,15 @@ class BaseCode:
         code = self._used[source] = self._kept.get(source) or compiled(source)
         return code
 
-    def keep(self) -> None:
-        """Store what has been used so far, if any of it is new."""
+    def keep(self, room: int) -> None:
+        """If anything new has been used, store that many pieces, the latest first."""
         if self._used.keys() - self._kept.keys():
-            self._cache.store(self._slot, marshal.dumps(self._used))
-            self._kept |= self._used
+            unused = {
+                source: code for source, code in self._kept.items() if source not in self._used
+            }
+            self._kept = self._used | unused
+            self._cache.store(self._slot, marshal.dumps(dict(islice(self._kept.items(), room))))
+            self._used = {}
 
 
 base_code = lru_cache(maxsize=4)(BaseCode)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from fractions import Fraction
 from traceback import walk_tb
 from types import ModuleType
@@ -15,7 +15,9 @@ from rulewright.caching import Cache
 from rulewright.describe.expressions import Wording
 from rulewright.diagnostics import Code, CompileError, Diagnostic, Note, Span
 from rulewright.emit import Emitter, Names
+from rulewright.emit.emitter import Routine
 from rulewright.load.bytecode import base_code, compiled
+from rulewright.load.on_demand import OnDemand
 from rulewright.runtime import RuleError, Table, _Record, _show, _Unfinished
 from rulewright.runtime.work import _apart
 
@@ -29,31 +31,57 @@ class Program:
     where a standalone module has a copy. Whatever runs here may raise `RuleError`.
     """
 
-    def __init__(self, ruleset: model.Ruleset, statistic: Statistic, cache: Cache) -> None:
+    def __init__(
+        self,
+        ruleset: model.Ruleset,
+        statistic: Statistic,
+        cache: Cache,
+        later: Collection[Routine] = (),
+    ) -> None:
+        """Those for `later` are written and loaded only if they come to be used."""
         self.makings = ruleset, statistic, cache
         self.ruleset = ruleset
         self.names = Names(ruleset)
         self.emitter = Emitter(ruleset, self.names)
-        self.module = ModuleType(ruleset.id)
+        self._module = ModuleType(ruleset.id)
         self.failure: tuple[model.Declaration, Exception] | None = None  # of a constant
         self.wording = Wording(lambda part: self._shown(part, {}))
         self._statistic = statistic
         self._sources: dict[str, str] = {}  # of each declaration, by its code's file name
-        self._namespace = vars(self.module)
+        self._namespace = vars(self._module)
         self._namespace.update(runtime.namespace(), _statistic=self._work_out)
         self.base_code = base_code(cache, tuple(base.id for base in ruleset.headers[:-1]))
-        for declaration, source in self.emitter.pieces():
-            code = compiled(source) if ruleset.owns(declaration) else self.base_code.of(source)
-            self._sources[code.co_filename] = source
+        self._on_demand = OnDemand(
+            self._namespace,
+            self.names,
+            later,
+            lambda routine: self._load(routine, self.emitter.routine(routine)),
+        )
+        if later:
+            self._namespace["__builtins__"] = self._on_demand
+        for declaration, source in self.emitter.pieces(without=set(later)):
             try:
-                exec(code, self._namespace)
+                self._load(declaration, source)
             except (RuleError, _Unfinished) as error:
                 self.failure = declaration, error
                 break
 
+    def _load(self, declaration: model.Declaration, source: str) -> None:
+        code = compiled(source) if self.ruleset.owns(declaration) else self.base_code.of(source)
+        self._sources[code.co_filename] = source
+        exec(code, self._namespace)
+
+    @property
+    def module(self) -> ModuleType:
+        self._on_demand.finish()
+        return self._module
+
     def python(self, declaration: model.Declaration) -> Any:
         """The class, function or value of a kind, enum, modifier, rule, table or constant."""
-        return self._namespace[self.names.of(declaration)]
+        name = self.names.of(declaration)
+        if name not in self._namespace:
+            self._on_demand.finish()
+        return self._namespace[name]
 
     def entry(self, entry: model.Entry) -> _Record:
         value: _Record = self.python(entry.kind).entries[entry.key]

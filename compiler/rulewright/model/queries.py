@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from rulewright.model.code import (
     Break,
@@ -34,6 +34,7 @@ from rulewright.model.declarations import Field, Kind, Rule, Table
 from rulewright.model.types import Type, innermost
 
 _C = TypeVar("_C", bound=Code)
+_CHILDLESS = frozenset({EntryRef, Label, Literal, Local})  # half of all that a walk meets
 
 
 def children(code: Code) -> list[Code]:
@@ -43,13 +44,14 @@ def children(code: Code) -> list[Code]:
     return found
 
 
-def _gather(parts: Iterable[object], found: list[Code]) -> None:
+def _gather(parts: Iterable[Any], found: list[Code]) -> None:
     for part in parts:
+        sort = type(part)
         if isinstance(part, Code):
             found.append(part)
-        elif type(part) is list or type(part) is tuple:
+        elif sort is list or sort is tuple:
             _gather(part, found)
-        elif type(part) is dict:
+        elif sort is dict:
             _gather(part.values(), found)
 
 
@@ -59,7 +61,8 @@ def walk(*roots: Code | None) -> Iterator[Code]:
     while pending:
         code = pending.pop()
         yield code
-        pending += reversed(children(code))
+        if type(code) not in _CHILDLESS:
+            pending += reversed(children(code))
 
 
 def walk_with_advice(*roots: Code | None) -> Iterator[Code]:

@@ -13,6 +13,8 @@ from typing import Any
 
 from rulewright.disk import FolderCache
 from rulewright.files import bundled_ids
+from rulewright.pipeline import compile_source
+from rulewright.workbench.projects import Project
 from rulewright.workbench.protocol import Workbench
 
 _UNCHECKED = b"\x01" + bytes(11)  # the rest of a header, for bytecode that has no source
@@ -28,11 +30,14 @@ class _ShippedCache(FolderCache):
 
 def rehearse(cache: str) -> list[tuple[str, str, bytes]]:
     """Fills the cache. It gives the name, file and bytecode of each module that this needed."""
-    workbench = Workbench(_ShippedCache(cache))
+    workbench = Workbench(shipped := _ShippedCache(cache))
     for game in bundled_ids():
         begun = _answered(workbench, op="begin", game=game)
         project = begun["project"]
         _answered(workbench, op="check", project=project, path=project["main"])
+        compile_source(
+            project["main"], Project(project, shipped).files, shipped
+        )  # all its bytecode
         _answered(workbench, op="form", project=project, entry=begun["entry"])
         _answered(workbench, op="odds", project=project, expressions=["2d6"])
     found = []

@@ -106,13 +106,13 @@ def _declarations(scope: Scope, setting: str, node: tree.Expr) -> list[model.Dec
     world = scope.world
     if not (name := _word(scope, node, "names, and the titles of sections in quotes")):
         return []
-    seen = [each for each in world.items if scope.sees(each)]
-    alike = [each for each in seen if _label_key(each.name) == _label_key(name.text)]
     named = scope.named(name.text) if isinstance(node, tree.Name) else None
+    alike = list(filter(scope.sees, world.by_label_key.get(_label_key(name.text), ())))
     found: list[model.Declaration] = [named] if named else []
     found = found or [each for each in alike if isinstance(each, model.Section)]
     found = found or [each for each in alike if isinstance(each, _LABELLED)]
     if not found:
+        seen = filter(scope.sees, world.items)
         titles = (each.name for each in seen if isinstance(each, _LABELLED | model.Section))
         message = f"Nothing is called `{name.text}`."
         world.unknown(Code.UNKNOWN_NAME, name, message, [*world.named, *titles], listed=False)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from types import UnionType
 
 from rulewright import model
@@ -62,6 +63,14 @@ class World(Faults):
         self.choosers: dict[str, list[model.Declaration | None]] = defaultdict(list)  # of each
         self.countdowns: dict[model.Event, list[model.Countdown]] = defaultdict(list)
         self.on_board: set[model.Kind] = set()
+
+    @cached_property
+    def by_label_key(self) -> dict[str, list[model.Declaration]]:
+        """For bodies, which are checked when everything has been declared."""
+        found = defaultdict(list)
+        for declaration in self.items:
+            found[_label_key(declaration.name)].append(declaration)
+        return found
 
     def settle(self, declaration: model.Declaration) -> None:
         if finish := self.unsettled.pop(declaration, None):
