@@ -65,8 +65,9 @@ def settle(cache: str, modules: list[str]) -> None:
 def wake(cache: str) -> Callable[[str, Callable[[str], object]], None]:
     """The files are new to it, and its dice must not be the same in every browser."""
     # `importlib.invalidate_caches` would first compile `importlib.metadata` and all that it needs.
-    for finder in filter(None, sys.path_importer_cache.values()):
-        finder.invalidate_caches()
+    for finder in sys.path_importer_cache.values():
+        if finder and hasattr(finder, "invalidate_caches"):
+            finder.invalidate_caches()
     random.seed()
     gc.set_threshold(200_000, 20, 20)
     return Workbench(_ShippedCache(cache)).answer

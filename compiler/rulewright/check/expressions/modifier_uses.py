@@ -140,7 +140,8 @@ def _written(
 def _joined(scope: Scope, nodes: Sequence[tree.Use], kind: model.Kind) -> list[tree.Use]:
     """With those that make up a form with commas in it as one, and those in a group apart."""
     joined = list(nodes)
-    for modifier in kind.modifiers if len(nodes) > 1 else ():
+    are_named = all(_find(scope, kind, each.name.text) for each in nodes)
+    for modifier in kind.modifiers if len(nodes) > 1 and not are_named else ():
         for form in modifier.forms:
             length = str(form).count(",") + 1
             for at in range(len(joined)) if length > 1 else ():
