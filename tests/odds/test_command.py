@@ -184,6 +184,21 @@ def test_choices_that_took_their_defaults_are_named(method):
     assert "default" not in printed("strike(Fighter(), Fighter())", *options)  # one option
 
 
+def test_with_csv_they_are_named_beside_the_file():
+    status, out, err = cli("odds", BRAWL, STRIKE, "--csv")
+    assert (status, out) == (0, printed(STRIKE, "--csv", "--choose", "spend_luck=0"))
+    assert err.startswith("This choice took its default: spend_luck.")
+
+
+def test_a_long_exact_run_shows_its_progress(monkeypatch):
+    monkeypatch.setattr("rulewright.cli.progress._PATIENCE", 0)
+    monkeypatch.setattr("rulewright.probability.methods.WORK", 100_000)
+    status, out, err = cli("odds", BRAWL, "roll d250 > roll d250 + x", "--vary", "x=0..1")
+    assert status == 0 and out.endswith("These odds are exact.\n")
+    assert re.match(r"Working out the odds: [\d,]+ of 100,000 steps at most\n", err)
+    assert "Working out the table: 1 of 2 rows\n" in err
+
+
 def test_a_mean_too_long_to_print_is_a_decimal():
     question = "1 / (roll d100 * 100 + roll d100)"
     mean = sum(1 / number for number in range(101, 10_101)) / 10_000

@@ -190,6 +190,14 @@ def test_odds_tables(sheet):
     assert rows[-1] == ["Yes", "<1%"]
 
 
+def test_an_odds_table_names_the_choices_that_took_their_defaults(sheet):
+    made = sheet("""
+        rule gamble() -> int { return roll d4 + (choose extra_stake from [0, 1] default 0) }
+        odds "Gamble" { gamble() }
+    """)
+    assert "This choice took its default: Extra stake." in made.markdown.text
+
+
 @pytest.mark.parametrize(
     ("table", "message"),
     [

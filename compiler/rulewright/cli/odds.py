@@ -60,8 +60,10 @@ def run(arguments: argparse.Namespace) -> int:
     for unused in (each for each in axes if each not in model.free_variables(expr)):
         raise UsageError(f"--vary names `{unused.name}`, which the expression does not use")
     choices, cases = parse_choices(compiled, arguments.choose), []
+    rows = list(product(*axes.values()))
+    rows_done = ProgressLine(sys.stderr, "Working out the table", "rows")
     try:
-        for given in product(*axes.values()):
+        for given in rows:
             odds = distribution(
                 compiled.program,
                 expr,
@@ -70,9 +72,12 @@ def run(arguments: argparse.Namespace) -> int:
                 method=arguments.method,
                 seed=arguments.seed,
                 trials=arguments.trials,
+                working=ProgressLine(sys.stderr, "Working out the odds", "steps at most"),
                 progress=ProgressLine(sys.stderr, "Simulating", "trials"),
             )
             cases.append(Case(given, odds))
+            if axes:
+                rows_done(len(cases), len(rows))
     except RuleError as error:
         hint = "Without --method, the best one that is affordable is used."
         raise refusal(
@@ -136,6 +141,8 @@ def _print(arguments: argparse.Namespace, names: Sequence[str], cases: Sequence[
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")  # it is bound for a file, not the console
         sys.stdout.write(csv_text(json_and_csv.as_csv(names, cases)))
+        for line in charts.on_choices(case.odds for case in cases):
+            print(printable(line), file=sys.stderr)  # a row for it would upset what reads the file
     else:
         block = _BLOCK if _BLOCK.encode(sys.stdout.encoding or "utf-8", "ignore") else "#"
         lines = charts.comparison(names, cases, block) if names else charts.chart(odds, block)

@@ -46,7 +46,9 @@ def odds(
             progress({"done": (place + done / of) / len(asked), "words": words})
 
         report()
-        found.append(distribution(compiled.program, expr, bindings, progress=report))
+        found.append(
+            distribution(compiled.program, expr, bindings, working=report, progress=report)
+        )
     charts: dict[str, list[tuple[str, Distribution]]] = {}
     for case, whole in zip(asked, found, strict=True):
         for name, part in (whole.fields or {"": whole}).items():

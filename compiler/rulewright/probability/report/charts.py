@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import ROUND_CEILING, Context
 from fractions import Fraction
@@ -28,7 +28,7 @@ def chart(odds: Distribution, block: str) -> list[str]:
     varying = {name: part for name, part in odds.fields.items() if len(part.outcomes) > 1}
     for name, part in (varying if odds.fields else {"Value": odds}).items():
         lines += [*_bars(name, part, block), ""] if part.outcomes else []
-    return [*lines, *_constants([odds]), *_losses(odds), *_defaults([odds]), _method([odds])]
+    return [*lines, *_constants([odds]), *_losses(odds), *on_choices([odds]), _method([odds])]
 
 
 def comparison(names: Sequence[str], cases: Sequence[Case], block: str) -> list[str]:
@@ -41,16 +41,19 @@ def comparison(names: Sequence[str], cases: Sequence[Case], block: str) -> list[
     if not every[0].fields:
         lines += [*_rows(names, heads, every, block), ""]
     cases_in_words = [", ".join(map("{} = {}".format, names, head)) for head in heads]
-    *notes, method = remarks(cases_in_words, every)
-    return [*lines, *notes, *_defaults(every), method]
+    return [*lines, *_notes(cases_in_words, every), *on_choices(every), _method(every)]
 
 
 def remarks(cases: Sequence[str], every: Sequence[Distribution]) -> list[str]:
     """What no chart shows: the fields that never vary, failures, and how the odds were found."""
+    return [*_notes(cases, every), *filter(None, [defaults_taken(every)]), _method(every)]
+
+
+def _notes(cases: Sequence[str], every: Sequence[Distribution]) -> list[str]:
     lines = _constants(every) if len({tuple(odds.fields) for odds in every}) == 1 else []
     for where, odds in zip(cases, every, strict=True):
         lines += (line if line[0] == " " else f"With {where}: {line}" for line in _losses(odds))
-    return [*lines, _method(every)]
+    return lines
 
 
 def _told_apart(every: list[Distribution]) -> tuple[list[Distribution], list[str]]:
@@ -168,13 +171,20 @@ def _losses(odds: Distribution) -> Iterator[str]:
         yield f"It ran too long, and was cut off, {percent(odds.unresolved)} of the time."
 
 
-def _defaults(every: Sequence[Distribution]) -> list[str]:
+def defaults_taken(every: Iterable[Distribution], words: Callable[[str], str] = str) -> str:
+    """A sentence that names the choices that nobody answered, if there were any."""
     if not (names := sorted({name for odds in every for name in odds.defaults})):
-        return []
+        return ""
     took = (
         "This choice took its default" if len(names) == 1 else "These choices took their defaults"
     )
-    return wrapped(f"{took}: {', '.join(names)}. Answer one with --choose NAME=VALUE.")
+    return f"{took}: {', '.join(map(words, names))}."
+
+
+def on_choices(every: Iterable[Distribution]) -> list[str]:
+    """The same for a terminal, where they can be answered."""
+    taken = defaults_taken(every)
+    return wrapped(f"{taken} Answer one with --choose NAME=VALUE.") if taken else []
 
 
 def _method(every: Sequence[Distribution]) -> str:

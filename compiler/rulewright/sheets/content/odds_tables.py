@@ -12,6 +12,7 @@ from rulewright.describe.english import NOTHING, span_of
 from rulewright.diagnostics import Code, CompileError, Diagnostic
 from rulewright.load import Program
 from rulewright.probability import Distribution, distribution
+from rulewright.probability.report.charts import defaults_taken
 from rulewright.probability.result import in_order
 from rulewright.runtime import RuleError
 from rulewright.sheets import document as doc
@@ -48,6 +49,8 @@ def odds_blocks(reader: Reader, table: model.OddsTable) -> list[Block]:
         caveats.append(f"Estimated from {trials:,} trials.")
     if any(cell.odds.failures or cell.odds.endless for cell in cells):
         caveats.append("The rest of the time, the rules give no result.")
+    if taken := defaults_taken((cell.odds for cell in cells), reader.speller.title):
+        caveats.append(taken)
     blocks += [doc.Paragraph([doc.quiet(" ".join(caveats))])] if caveats else []
     return topic(reader, table, blocks)
 
