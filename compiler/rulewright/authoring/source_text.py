@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from fractions import Fraction
+from itertools import count
 from typing import Any, assert_never
 
 from rulewright import model
@@ -11,6 +13,7 @@ from rulewright.describe.expressions import as_typed
 from rulewright.export import own_fields
 from rulewright.load import Program
 from rulewright.runtime import _Record
+from rulewright.runtime.labels import _label_key
 from rulewright.syntax.errors.recovery import DECLARATION_WORDS
 from rulewright.syntax.tokens import RESERVED
 
@@ -150,3 +153,15 @@ def entry_keyword(kind: model.Kind) -> str:
     """The word that begins an entry of it."""
     word = kind.name.lower()
     return kind.name if word in RESERVED or word in DECLARATION_WORDS else word
+
+
+def unused_name(name: str, taken: Iterable[model.Entry | model.Modifier], gap: str = " ") -> str:
+    """With a number if it needs one. A modifier's has no gap, or it would be read as a level."""
+    keys = {_label_key(word) for each in taken for word in (each.name, getattr(each, "key", ""))}
+    names = (f"{name}{gap}{number}" if number > 1 else name for number in count(1))
+    return next(each for each in names if _label_key(each) not in keys)
+
+
+def is_printed_figure(field: model.Field) -> bool:
+    """An optional number is most often a figure from a book, which a new entry has not got."""
+    return field.value is not None and field.type == model.OptionalType(model.INT)

@@ -6,7 +6,7 @@ import io
 from typing import Any
 
 from rulewright import model
-from rulewright.authoring.source_text import as_cell, spelt_use
+from rulewright.authoring.source_text import as_cell, is_printed_figure, spelt_use
 from rulewright.describe import terms
 from rulewright.describe.english import capital
 from rulewright.describe.plain_text import csv_text
@@ -15,7 +15,6 @@ from rulewright.load import Program
 
 _ROWS = 500  # that are made ready for typing in
 _WIDEST = 60  # characters
-_PRINTED = model.OptionalType(model.INT)  # most often a figure from a book, which a new entry lacks
 _ABOUT = "Say here what it is like."
 
 
@@ -26,7 +25,7 @@ def columns_of(kind: model.Kind) -> list[model.Field]:
         field
         for field in kind.stored
         if field.value is None
-        or (field in given and not field.private and field.type != _PRINTED)
+        or (field in given and not field.private and not is_printed_figure(field))
         or not (field.private or field.modified or field.assigned or kind.entries)
     ]
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Sequence
-from itertools import count
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -15,11 +14,13 @@ from rulewright.authoring.clashes import Clash, clashes
 from rulewright.authoring.file_schema import kind_called
 from rulewright.authoring.source_text import (
     entry_keyword,
+    is_printed_figure,
     label,
     quoted,
     some_value,
     spelt,
     spelt_use,
+    unused_name,
 )
 from rulewright.authoring.spreadsheets import as_csv, as_workbook, starter_rows
 from rulewright.caching import Cache
@@ -30,7 +31,6 @@ from rulewright.export import public
 from rulewright.files import Files, bundled_ids
 from rulewright.load import Program
 from rulewright.pipeline import analyse, compile_source
-from rulewright.runtime.labels import _label_key
 
 _MOST_MODELS = 3  # entries to try, each of which costs a compilation
 
@@ -103,7 +103,7 @@ def starter_sheet(
     except CompileError as error:
         raise _unquoted(error, trial, path) from None
     usable = [each for each in public(kind.entries) if not each.errata]
-    name = _unused(f"{title} {kind.name}", [each.name for each in kind.entries])
+    name = unused_name(f"{title} {kind.name}", kind.entries)
     rows = starter_rows(program, kind, name, min(usable, key=_oddness, default=None))
     data = as_workbook(program, kind, rows) if path.lower().endswith(".xlsx") else as_csv(rows)
     return data, f"{header}\ninclude {quoted(os.path.basename(path))} as {kind.name}\n"
@@ -156,7 +156,7 @@ def _drafts(program: Program, title: str) -> Iterator[dict[str, Any]]:
         "keyword": entry_keyword(kind),
         "modifier": modifier,
     }
-    name = _unused(f"{title} {kind.name}", [each.name for each in kind.entries])
+    name = unused_name(f"{title} {kind.name}", kind.entries)
     usable = [each for each in public(kind.entries) if not each.errata]
     usable.sort(key=_oddness)
     models: list[model.Entry | None] = [*usable[:_MOST_MODELS]] if usable else [None]
@@ -200,7 +200,7 @@ def _modifier(program: Program, kind: model.Kind, title: str) -> dict[str, Any]:
         if kind in event.owners and parameter.mutable and parameter.type is model.INT
     ]
     hooks.sort(key=lambda hook: -len(hook[0].handlers))
-    name = _unused(f"{title} Twist", [each.name for each in kind.modifiers])
+    name = unused_name(f"{title} Twist", kind.modifiers, gap="")
     return {
         "keyword": kind.modifiers[0].keyword if kind.modifiers else "trait",
         "name": label(name),
@@ -218,11 +218,10 @@ def _copied(
     if like is None:
         needed = [field for field in kind.stored if field.value is None]
         return [(field.name, some_value(field.type)) for field in needed], []
-    # An optional number is most often a figure from a book, which a new entry has not got.
     fields = [
         (field.name, spelt(program, program.evaluate(value), field.type, alone=True))
         for field, value in like.value.values.items()
-        if not (field.value and field.type == model.OptionalType(model.INT))
+        if not is_printed_figure(field)
     ]
     return fields, [spelt_use(program, use) for use in like.value.uses]
 
@@ -241,9 +240,3 @@ def _constant(program: Program) -> dict[str, str] | None:
         if const.type is model.INT:
             return {"name": const.name, "value": str(program.python(const) + 1)}
     return None
-
-
-def _unused(name: str, taken: list[str]) -> str:
-    keys = set(map(_label_key, taken))
-    names = (name + (str(number) if number > 1 else "") for number in count(1))
-    return next(each for each in names if _label_key(each) not in keys)

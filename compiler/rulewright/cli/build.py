@@ -135,9 +135,9 @@ def _outputs(compiled: Compiled, arguments: argparse.Namespace) -> Iterator[tupl
             compiled, layout, arguments.full, arguments.kind, arguments.entry, arguments.private
         )
         print_diagnostics(document.warnings)
-        stem = id_ if layout == "book" else f"{id_}-{layout}"
         for form in wanted:
-            yield f"{stem}.{form}", sheets.rendered(document, form, arguments.paper)
+            name = sheets.file_name(compiled.ruleset, layout, form)
+            yield name, sheets.rendered(document, form, arguments.paper)
     if "json" in forms:
         from rulewright.export import ruleset_json
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 
 from rulewright import model
 from rulewright.describe.expressions import written
@@ -43,3 +44,13 @@ def signature(declaration: model.Callable) -> str:
 def function_signature(function: model.Function) -> str:
     names = (name if name in function.required else f"[{name}]" for name in function.parameters)
     return f"{function}({', '.join(names)})" + (f" -> {function.result}" if function.result else "")
+
+
+def entry_names(ruleset: model.Ruleset) -> dict[model.Entry, str]:
+    """Where entries of one kind share a name, an id tells them apart."""
+    entries = ruleset.all(model.Entry)
+    namesakes = Counter((each.kind, each.name) for each in entries)
+    return {
+        each: each.name + f" ({each.id})" * bool(each.id and namesakes[each.kind, each.name] > 1)
+        for each in entries
+    }

@@ -28,18 +28,18 @@ class Encounter:
     def named(cls, program: Program, name: str) -> Encounter:
         """By id or name, or by a part of the name that no other has. Raises `Mistake`."""
         ruleset, wanted = program.ruleset, _label_key(name)
-        entries = _entries(ruleset)
-        found = [(play, entry) for play, entry in entries if _label_key(entry.key) == wanted]
-        found = found or [(p, entry) for p, entry in entries if _label_key(entry.name) == wanted]
-        holding = [(p, e) for p, e in entries if wanted and wanted in _label_key(e.name)]
+        plays = encounters_in(ruleset)
+        found = [entry for entry in plays if _label_key(entry.key) == wanted]
+        found = found or [entry for entry in plays if _label_key(entry.name) == wanted]
+        holding = [entry for entry in plays if wanted and wanted in _label_key(entry.name)]
         found = found or (holding if len(holding) == 1 else [])
         if len(found) > 1:
-            ids = ", ".join(entry.key for _, entry in found)
+            ids = ", ".join(entry.key for entry in found)
             raise Mistake(f"More than one encounter is called `{name}`. Give its id: {ids}.")
         if not found:
             raise Mistake(_missing(ruleset, name))
-        play, entry = found[0]
-        return cls(program, play, program.entry(entry), entry.key)
+        (entry,) = found
+        return cls(program, plays[entry], program.entry(entry), entry.key)
 
     @property
     def name(self) -> str:
@@ -94,15 +94,18 @@ class Encounter:
         return {field.name: self.program.names.of(field) for field in self.play.sides}
 
 
-def encounter_names(ruleset: model.Ruleset) -> list[str]:
+def encounters_in(ruleset: model.Ruleset) -> dict[model.Entry, model.Play]:
     """What can be played, the ruleset's own first."""
-    entries = sorted(_entries(ruleset), key=lambda pair: not ruleset.owns(pair[1]))
-    names = [entry.name for _, entry in entries]
-    return [entry.name if names.count(entry.name) == 1 else entry.key for _, entry in entries]
+    plays = (play for play in ruleset.all(model.Play) if not play.broken)
+    found = ((entry, play) for play in plays for entry in play.kind.entries)
+    return dict(sorted(found, key=lambda pair: not ruleset.owns(pair[0])))
 
 
-def _entries(ruleset: model.Ruleset) -> list[tuple[model.Play, model.Entry]]:
-    return [(play, entry) for play in ruleset.all(model.Play) for entry in play.kind.entries]
+def encounter_names(ruleset: model.Ruleset) -> list[str]:
+    """As they can be asked for."""
+    entries = encounters_in(ruleset)
+    names = [entry.name for entry in entries]
+    return [entry.name if names.count(entry.name) == 1 else entry.key for entry in entries]
 
 
 def _missing(ruleset: model.Ruleset, name: str) -> str:

@@ -22,7 +22,7 @@ from rulewright.sheets.render.html import html
 from rulewright.sheets.render.markdown import markdown
 from rulewright.sheets.render.pdf import pdf
 
-__all__ = ["Document", "compose", "entry_html", "html_sheet", "rendered"]
+__all__ = ["Document", "compose", "entry_html", "file_name", "html_sheet", "rendered"]
 
 
 class Compiled(Protocol):
@@ -65,6 +65,10 @@ def rendered(document: Document, form: str, paper: str = "a4") -> bytes:
     if form == "pdf":
         return pdf(document, paper)
     return (html(document, paper) if form == "html" else printable(markdown(document))).encode()
+
+
+def file_name(ruleset: model.Ruleset, layout: str, form: str) -> str:
+    return f"{ruleset.id}.{form}" if layout == "book" else f"{ruleset.id}-{layout}.{form}"
 
 
 def html_sheet(compiled: Compiled) -> str:

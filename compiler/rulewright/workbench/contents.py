@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable
 
 from rulewright import model
 from rulewright.authoring.starter import appeal
+from rulewright.describe.declarations import entry_names
 from rulewright.editor.hover import summary
 from rulewright.export import public
 from rulewright.load import Program
+from rulewright.play.encounter import encounters_in
 from rulewright.workbench.forms.entry_text import noun_for
-from rulewright.workbench.printing import encounters_in, layouts_in
+from rulewright.workbench.printing import layouts_in
 from rulewright.workbench.projects import Json, Project
 
 
@@ -24,15 +25,11 @@ def contents(project: Project, program: Program) -> Json:
         k for k in kinds if k.modifiers and (k.entries or k.tracks) or k.tracks or k is kinds[0]
     }
 
-    namesakes = Counter((each.kind, each.name) for each in ruleset.all(model.Entry))
-
-    def name_of(entry: model.Entry) -> str:
-        repeats = entry.id and namesakes[entry.kind, entry.name] > 1
-        return f"{entry.name} ({entry.key.replace('_', ' ')})" if repeats else entry.name
+    names = entry_names(ruleset)
 
     def listed(entries: Iterable[model.Entry]) -> list[Json]:
         return [
-            {"kind": each.kind.name, "key": each.key, "name": name_of(each), "own": own}
+            {"kind": each.kind.name, "key": each.key, "name": names[each], "own": own}
             for each in entries
             if (own := ruleset.owns(each) and project.holds(each)) or not each.private
         ]

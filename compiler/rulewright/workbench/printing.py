@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rulewright import model, sheets
+from rulewright.play.encounter import encounters_in
 from rulewright.sheets.content.kind_layouts import layout_of
 from rulewright.workbench.projects import Json, Project, as_base64
 
@@ -19,15 +20,8 @@ def layouts_in(ruleset: model.Ruleset) -> Iterator[tuple[str, str, list[model.En
     yield "cards", "Cards", [entry for kind in kinds for entry in kind.entries]
     if creatures:
         yield "character", "Character sheet", [e for kind in creatures for e in kind.entries]
-    if encounters := encounters_in(ruleset):
+    if encounters := list(encounters_in(ruleset)):
         yield "encounter", "Encounter page", encounters
-
-
-def encounters_in(ruleset: model.Ruleset) -> list[model.Entry]:
-    """The ruleset's own first."""
-    plays = (play for play in ruleset.all(model.Play) if not play.broken)
-    entries = (entry for play in plays for entry in play.kind.entries)
-    return sorted(entries, key=lambda entry: not ruleset.owns(entry))
 
 
 def sheet(project: Project, **choice: Any) -> Json:
@@ -35,11 +29,11 @@ def sheet(project: Project, **choice: Any) -> Json:
 
 
 def download(project: Project, form: str, **choice: Any) -> Json:
-    id_, layout = project.program.ruleset.id, choice["layout"]
+    ruleset = project.program.ruleset
     if form == "py":
-        return {"name": f"{id_}.py", "content": project.program.standalone_source()}
-    stem = id_ if layout == "book" else f"{id_}-{layout}"
-    return {"name": f"{stem}.{form}", "content": as_base64(_rendered(project, form, **choice))}
+        return {"name": f"{ruleset.id}.py", "content": project.program.standalone_source()}
+    name = sheets.file_name(ruleset, choice["layout"], form)
+    return {"name": name, "content": as_base64(_rendered(project, form, **choice))}
 
 
 def _rendered(

@@ -3,10 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import count
 
 from rulewright import model
-from rulewright.authoring.source_text import entry_keyword, quoted, some_value, spelt
+from rulewright.authoring.source_text import (
+    entry_keyword,
+    is_printed_figure,
+    quoted,
+    some_value,
+    spelt,
+    unused_name,
+)
 from rulewright.diagnostics import Source, Span
 from rulewright.editor.workspace import is_rules
 from rulewright.runtime.labels import _label_key
@@ -55,7 +61,8 @@ def add(project: Project, kind: str, like: str | None) -> Json:
         raise Refusal(f"A form writes into a .rules file in UTF-8, and {path} is not one.")
     sort = kind_called(ruleset, kind)
     model_entry = None if like is None else WrittenEntry(project, kind, like)
-    name = _unused(f"My {model_entry.entry.name if model_entry else noun_for(sort).title()}", sort)
+    wish = f"My {model_entry.entry.name if model_entry else noun_for(sort).title()}"
+    name = unused_name(wish, sort.entries)
     lines = _copied(model_entry) if model_entry else _least(sort)
     body = "".join(f"  {line}\n" for line in lines)
     about = as_prose(model_entry.program.prose(model_entry.entry.prose)) if model_entry else ""
@@ -76,8 +83,7 @@ def _copied(like: WrittenEntry) -> Iterator[str]:
         raise Refusal(f"{entry.name} has a mistake in it. Mend that before you copy it.")
     given = {_label_key(each.name.text): each.value for each in like.node.fields if each.name}
     for field, value in entry.value.values.items():
-        # An optional number is most often a figure from a book, which a copy is not held to.
-        if field.value and field.type == model.OptionalType(model.INT):
+        if is_printed_figure(field):
             continue
         if is_rules(like.path) and (written := given.get(_label_key(field.name))):
             yield f"{field.name}: {written.span.text}"
@@ -85,12 +91,6 @@ def _copied(like: WrittenEntry) -> Iterator[str]:
             yield f"{field.name}: {spelt(program, program.evaluate(value), field.type, True)}"
     if entry.value.uses:
         yield f"with {', '.join(map(like.use_text, entry.value.uses))}"
-
-
-def _unused(name: str, kind: model.Kind) -> str:
-    taken = {_label_key(each.key) for each in kind.entries}
-    names = (f"{name} {number}" if number > 1 else name for number in count(1))
-    return next(each for each in names if _label_key(each) not in taken)
 
 
 def _editable(project: Project, entry: Json) -> WrittenEntry:
