@@ -13234,7 +13234,7 @@ def _technique_roll(table: Table, technique: Technique) -> str:
         technique.style,
         _Purpose_Defense if technique.use is _Use_Defense else _Purpose_Attack,
     )
-    less = _text(" - ", -technique.accuracy) if technique.accuracy < 0 else ""
+    less = _text(" − ", -technique.accuracy) if technique.accuracy < 0 else ""
     more = _text(" + ", technique.accuracy) if technique.accuracy > 0 else ""
     goal = _text(", needing ", usual_target) if technique.use is _Use_Misc else ""
     return _text("2d10 + ", _either(table, stats), " + Mastery", less, more, goal)

@@ -86,3 +86,15 @@ def test_each_pasted_line_gets_its_own_entry(islands):
     made = [(mine[name].style.name, mine[name].use) for name in ("Still Water", "Far Step")]
     assert made == [("Meditation", "Defense"), ("Meditation", "Misc")]
     assert (mine["Gust"].difficulty, mine["Duck"].difficulty) == (2, 0)
+
+
+def test_a_barred_modifiers_hint_has_only_the_labels_that_would_do(brew):
+    found = brew("""
+        enum Wood { Ash, Oak, Yew, Elm }
+        kind Bow { wood: Wood }
+        modifier Long on Bow { require wood in [Oak, Yew, Elm] }
+        modifier Light on Bow { require wood != Oak }
+        bow Mine { wood: Ash, with Long, Light }
+    """)
+    (fault,) = found.diagnostics
+    assert fault.hint == "Change its wood to Yew or Elm, or leave out Long."

@@ -200,3 +200,25 @@ def test_dice_in_data_may_have_capitals_and_gaps(brew):
         'kind Step { harm: dice }\ninclude "s.csv" as Step', {"s.csv": f"name;harm\nB;{cell}"}
     )
     assert str(mine["B"].harm) == "die[1, 2] - 2d10 + explode(d4, depth: 3)"
+
+
+@pytest.mark.parametrize("heading", ["Technique", "Technique name"])
+def test_the_names_may_be_headed_by_their_kind(islands, heading):
+    rows = [["Technique"], [heading, "Style", "Type", "Modifiers"]]
+    rows.append(["Mend", "Magic", "Misc", "Healing 2d10"])
+    book = Workbook()
+    book.active.append(["Read me first"])
+    moves = book.create_sheet("Moves")
+    for row in rows:
+        moves.append(row)
+    book.save(saved := io.BytesIO())
+    files = {"a.csv": "\n".join(map(",".join, rows)), "a.xlsx": saved.getvalue()}
+    files["a.json"] = json.dumps([dict(zip(*rows[1:], strict=True))])
+    for name, content in files.items():
+        mend = islands(f'include "{name}" as Technique', {name: content})["Mend"]
+        assert list(map(str, mend.modifiers)) == ["Healing 2"]
+
+
+def test_a_name_column_comes_before_one_called_after_the_kind(brew):
+    text = 'kind Hat { hat: text }\ninclude "a.csv" as Hat'
+    assert brew(text, {"a.csv": "Hat,Name\ntall,Topper"})["Topper"].hat == "tall"

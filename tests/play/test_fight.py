@@ -284,3 +284,26 @@ def test_a_fight_saved_in_format_1_opens_whole():
     assert fight.log == json.loads(saved)["log"]
     assert "The game master corrects the board: Docker gains Soaked 2." in fight.log
     assert fight.hand_over(["all"], own_dice=False).question is None
+
+
+@pytest.mark.parametrize(
+    ("prefix", "step", "occasion"),
+    [
+        ("", "", "For Hero's Cruel."),
+        ("", "## Twist the knife.", "Twist the knife."),
+        ("private", "", "Roll a d6 and add your effort."),
+    ],
+)
+def test_a_traits_throw_says_what_it_is_for(tmp_path, prefix, step, occasion):
+    game = GAME.replace("  victim.hp -= damage\n", "  victim.hp -= damage + roll d8\n")
+    (tmp_path / "game.rules").write_text(f'ruleset game "Game"\n{game}')
+    brew = compiled(f"""ruleset brew "Brew" extends "{tmp_path}/game.rules"
+        {prefix} trait Cruel on Hero {{ on striking {{
+          {step}
+          damage += roll d4
+        }} }}
+        clash Test {{ party: [Hero(with Cruel)], foes: [Imp] }}""")
+    fight = typed(Fight.start(brew, "Test", 1, own_dice=True), "Lazy", "1")
+    assert (fight.question.name, fight.question.prompt) == ("d4", occasion)
+    after = typed(fight, "1").question
+    assert (after.name, after.prompt) == ("d8", "Roll a d6 and add your effort.")

@@ -119,3 +119,9 @@ def test_islands_reads_like_its_source(sheet):
     assert page.row("Multihit")[:2] == ["+3", "¶ † ▲"]
     assert page.row("Long Range")[:2] == ["+4", "▲ ✰"]
     assert "¶ Physical, † Weapon, ▲ Aura, ∞ Meditation, ✰ Magic" in page.text
+
+
+def test_in_markdown_each_case_tells_the_effect(sheet):
+    modifier = "(level: 1..4) on Gear { if level < 3 { price += 1 } else { price += 5 } }"
+    rows = sheet(f"{GEAR}\n## It gleams.\nmodifier Fine{modifier}").markdown.rows
+    assert [row[-1] for row in rows if row[0].startswith("Fine")] == ["It gleams."] * 2

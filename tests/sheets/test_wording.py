@@ -43,3 +43,17 @@ def test_show_keeps_its_columns_beside_wide_letters(tmp_path):
 def test_a_cell_of_wide_letters_wraps_at_the_same_place():
     rows = [["道道道道道 " * 4, "x"]]
     assert columns(rows, wrap=True) == ["道道道道道 道道道道道 道道道道道  x", "  道道道道道"]
+
+
+BEASTS = """
+    kind Beast { reach: number, weight: number }
+    beast Rat { reach: 0.5, weight: 0.125 }
+    beast Wolf { reach: 1.5, weight: 0.25 }
+    beast Bear { reach: 2, weight: 1.5 }
+"""
+
+
+def test_a_field_with_eighths_is_in_fractions_throughout(sheet):
+    page = sheet(BEASTS).markdown
+    rows = [page.row(name)[1:3] for name in ("Rat", "Wolf", "Bear")]
+    assert rows == [["0.5", "1/8"], ["1.5", "1/4"], ["2", "1 1/2"]]

@@ -11,7 +11,7 @@ from rulewright.diagnostics import Code, CompileError, Diagnostic, Note, Report,
 from rulewright.load.examples import run_example
 from rulewright.load.figures import misstatements
 from rulewright.load.program import Program
-from rulewright.load.remedies import hinted_fix, own_hint, with_line
+from rulewright.load.remedies import hinted_fix, other_labels, own_hint, with_line
 from rulewright.runtime import RuleError, _Record, _Unfinished
 from rulewright.runtime.limits import _MOST_WORK
 from rulewright.runtime.modifiers import _Modifier
@@ -136,12 +136,14 @@ def _breach(program: Program, entry: model.Entry, value: _Record, breach: _Breac
     else:
         span = _use_to_blame(program, entry, breach.modifier)
     fix = hinted_fix(entry, hint) if hint else None
+    change = None if hint else other_labels(program, entry, breach)
     if not hint and "#" not in breach.condition and entry.span.source.path.endswith(".rules"):
         erratum = f'erratum {breach.condition} "the reason"'
         hint, fix = f"To allow it all the same, add: {erratum}", with_line(entry, erratum)
         if breach.modifier and _has_own_label(program.ruleset, entry):
             modifier = f'extend modifier "{breach.modifier._name}"'
             hint += f"\nOr change the rule: {modifier} {{ override require {breach.condition}: … }}"
+    hint = "\n".join(filter(None, [change, hint])) or None
     return Diagnostic(
         Code.CONDITION, span or entry.span, breach.message, hint, (), fix, breach.condition
     )

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from rulewright import model
 from rulewright.check import Checked
+from rulewright.describe.conditions import Option
 from rulewright.describe.terms import options_of
 from rulewright.diagnostics import Code, Diagnostic, Edit, Fix, Report, Source, Span, listing
 from rulewright.load.program import Program
-from rulewright.load.trials import faults_of
+from rulewright.load.trials import faults_of, reference
 from rulewright.runtime.labels import _label_key
 from rulewright.syntax import parse_rules, tree
 from rulewright.syntax.errors.recovery import DECLARATION_WORDS, PASTED
@@ -22,7 +23,6 @@ _MOST_TRIALS = 100
 _LONGEST = 500  # characters
 _MOST_LINES = 200
 _FIGURE = re.compile(r"(?:^|[\s.,;]+)(?P<field>[^\W\d]+):? +(?P<value>[-+−]?[0-9]{1,18})$")
-_Option = model.EnumValue | model.Entry
 
 
 class _Draft(NamedTuple):
@@ -98,7 +98,7 @@ def _entry_text(kind: model.Kind, name: str, lines: list[str]) -> str:
     return "\n".join([f'{word} "{name}" {{', *(f"  {line}" for line in lines), "}"])
 
 
-def _label(option: _Option) -> str:
+def _label(option: Option) -> str:
     name = option.key if isinstance(option, model.Entry) else option.name
     return name if name.isidentifier() and name not in RESERVED else f'"{name}"'
 
@@ -108,7 +108,7 @@ def _headings_above(source: Source, offset: int) -> str:
     return " ".join(line for line in lines if not PASTED.match(line))
 
 
-def _guesses(program: Program, entry: model.Entry, context: str) -> dict[model.Field, _Option]:
+def _guesses(program: Program, entry: model.Entry, context: str) -> dict[model.Field, Option]:
     """Labels for the fields that it lacks: the last mentioned that let it have its modifiers."""
     lacking = [f for f in entry.kind.stored if f.value is None and f not in entry.value.values]
     lacking = [field for field in lacking if options_of(field.type)]
@@ -118,10 +118,10 @@ def _guesses(program: Program, entry: model.Entry, context: str) -> dict[model.F
         for field in lacking
     ]
 
-    def trials() -> Iterator[tuple[tuple[float, int], dict[model.Field, _Option]]]:
+    def trials() -> Iterator[tuple[tuple[float, int], dict[model.Field, Option]]]:
         for options in islice(product(*ranked), _MOST_TRIALS):
             guessed = dict(zip(lacking, options, strict=True))
-            entry.value.values.update({f: _reference(f, each) for f, each in guessed.items()})
+            entry.value.values.update({f: reference(f, each) for f, each in guessed.items()})
             readings = entry.readings or [entry.value.uses]
             faults = min(faults_of(program, entry, uses) for uses in readings)
             yield faults, guessed
@@ -129,9 +129,3 @@ def _guesses(program: Program, entry: model.Entry, context: str) -> dict[model.F
                 return
 
     return min(trials(), key=lambda trial: trial[0])[1]
-
-
-def _reference(field: model.Field, option: _Option) -> model.Expr:
-    if isinstance(option, model.Entry):
-        return model.EntryRef(field.span, field.type, option)
-    return model.Label(field.span, field.type, option)

@@ -7,6 +7,7 @@ from math import inf
 
 from rulewright import model
 from rulewright.check import Checked
+from rulewright.describe.conditions import Option
 from rulewright.diagnostics import Code, Report, quoted
 from rulewright.load.program import Program
 from rulewright.runtime import RuleError, _Unfinished
@@ -46,6 +47,12 @@ def faults_of(program: Program, entry: model.Entry, uses: list[model.Use]) -> tu
     open_ = [b for b in breaches if b.condition not in {*waived, *dict(b.owner.errata)}]
     theirs = sum(breach.modifier is not None for breach in open_)
     return theirs, len(open_) - theirs
+
+
+def reference(field: model.Field, option: Option) -> model.Expr:
+    if isinstance(option, model.Entry):
+        return model.EntryRef(field.span, field.type, option)
+    return model.Label(field.span, field.type, option)
 
 
 def _refuse_both(entry: model.Entry, readings: list[list[model.Use]], report: Report) -> None:

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 from rulewright.play.corrections import corrected
 from rulewright.play.encounter import Encounter, Mistake
 from rulewright.play.moves import Always, Answer, Ask, Correction, Handover, Move, Throw
+from rulewright.play.occasions import Occasions
 from rulewright.play.status import Status
 from rulewright.runtime import Dice, RuleError, Table, _Record, _show
 from rulewright.runtime.board import _as_list
@@ -87,6 +88,7 @@ class Replay(_Referee):
         self._departures, self._choices = departures, 0
         self._told_at_pause = -1
         self.table = table = Table(seed=seed, trace=True, story=True, throw=self._throw)
+        table._trace = self._occasions = Occasions()
         assert table._story
         table._story.listener = lambda: self.told_after.append(len(table.trace))
         try:
@@ -197,8 +199,8 @@ class Replay(_Referee):
     def _throw(self, dice: Dice) -> list[int] | None:
         while self.control.own_dice:
             ((count, die),) = dice._groups
-            steps = (line.text for line in reversed(self.table.trace) if line.kind == "step")
-            question = Question(str(dice), "", None, next(steps, ""), dice=count, faces=die.faces)
+            occasion = self._occasions.of_throw()
+            question = Question(str(dice), "", None, occasion, dice=count, faces=die.faces)
             if (move := self._next(question)) is not None:
                 if not isinstance(move, Throw):
                     raise Mistake(f"The record has no throw of {dice}.")

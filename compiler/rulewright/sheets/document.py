@@ -71,6 +71,12 @@ class Row(Node):
     note: Line = field(default_factory=list)  # runs under the cells, where the form allows it
     anchor: str = ""
     continues: bool = False  # it is another case of the row above
+    shared: Line = field(default_factory=list)  # the note, with what a later case says for all
+
+    @property
+    def whole_note(self) -> Line:
+        """For a form in which no note can run under several rows."""
+        return self.shared or self.note
 
 
 @dataclass
@@ -261,7 +267,9 @@ def widened(grid: Grid) -> Grid:
     """A table of nothing but names has room for its notes beside them."""
     if len(grid.header) > 1 or not any(row.note for row in grid.rows):
         return grid
-    rows = [replace(row, cells=[*row.cells, row.note], note=[]) for row in grid.rows]
+    rows = [
+        replace(row, cells=[*row.cells, row.whole_note], note=[], shared=[]) for row in grid.rows
+    ]
     return replace(grid, header=[*grid.header, grid.note_header], rows=rows, centred=[False] * 2)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from rulewright.diagnostics import Code, CompileError, Diagnostic, Source, Span, refusal
@@ -48,7 +49,7 @@ def parse_included(path: str, data: bytes, include: tree.Include) -> tree.File:
     """The entries of a data file that a ruleset includes."""
     from rulewright.syntax.data.shapes import included_file
 
-    suffix, name_key = _suffix(path), _name_key(include)
+    suffix, name_keys = _suffix(path), _name_keys(include)
     # Spreadsheets save their tab-separated text as .txt.
     if suffix not in (*DATA_SUFFIXES, ".txt"):
         message = "Only a CSV, YAML, JSON or .xlsx file can be included."
@@ -56,14 +57,14 @@ def parse_included(path: str, data: bytes, include: tree.Include) -> tree.File:
     if suffix == ".xlsx":
         from rulewright.syntax.data.xlsx_reader import read_worksheet
 
-        source: Source = read_worksheet(path, data, include, name_key)
+        source: Source = read_worksheet(path, data, include, name_keys)
     elif include.sheet:
         raise refusal(Code.DATA, include.sheet.span, "Only a workbook (.xlsx) has sheets.")
     else:
         source = decode(path, data)
     warnings = list(encoding_warnings(source))
     try:
-        file = included_file(_document(source, suffix, warnings, name_key), include)
+        file = included_file(_document(source, suffix, warnings, name_keys), include)
     except CompileError as error:
         # Any of its cells may be the name of an entry that other declarations use.
         file = tree.File(source, [], error.diagnostics, set(_BETWEEN_CELLS.split(source.text)))
@@ -71,10 +72,13 @@ def parse_included(path: str, data: bytes, include: tree.Include) -> tree.File:
     return file
 
 
-def _name_key(include: tree.Include) -> str:
-    """The key or heading that holds each entry's name, in its loose form."""
+def _name_keys(include: tree.Include) -> list[str]:
+    """The headings that may hold each entry's name, in their loose forms and the surest first."""
+    from rulewright.syntax.data.shapes import name_keys
+
     paths = (each.path for each in include.sources or () if _label_key(each.target.text) == "name")
-    return next((_label_key(path[0].span.text.strip('"')) for path in paths), "name")
+    given = [_label_key(path[0].span.text.strip('"')) for path in paths]
+    return given[:1] or name_keys(include.kind)
 
 
 def _suffix(path: str) -> str:
@@ -82,7 +86,7 @@ def _suffix(path: str) -> str:
 
 
 def _document(
-    source: Source, suffix: str, warnings: list[Diagnostic], name_key: str = "name"
+    source: Source, suffix: str, warnings: list[Diagnostic], name_keys: Sequence[str] = ("name",)
 ) -> tree.Expr:
     if suffix in _YAML:
         from rulewright.syntax.data.yaml_reader import read_yaml
@@ -94,4 +98,4 @@ def _document(
         return read_json(source)
     from rulewright.syntax.data.csv_reader import read_csv
 
-    return read_csv(source, name_key, warnings)
+    return read_csv(source, name_keys, warnings)

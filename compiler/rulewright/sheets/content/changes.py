@@ -117,7 +117,7 @@ def _facets(reader: Reader, declaration: model.Declaration) -> _Facets:
             # Only what its table shows, unless the entry itself was rewritten.
             written = [field for field in layout.fields if field in declaration.value.values]
             for field in [*layout.group, *layout.columns, *written]:
-                facets[words(field.name)] = [reader.value(program.read(value, field))]
+                facets[words(field.name)] = [reader.value(reader.read(value, field))]
             facets[""] = [reader.value(value.modifiers)]
         case model.Modifier():
             facets |= _modifier(reader, declaration)

@@ -99,7 +99,7 @@ def _labels(reader: Reader, declaration: model.Entry | model.Modifier) -> set[ob
         return {(field, *options) for field, options in allowed.items() if len(options) == 1}
     value = reader.program.entry(declaration)
     return {
-        (field, str(reader.program.read(value, field)))
+        (field, str(reader.read(value, field)))
         for field in declaration.kind.stored
         if isinstance(field.type, model.Enum | model.Kind)
     }

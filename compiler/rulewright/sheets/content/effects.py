@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
 from rulewright import model
-from rulewright.describe.english import sentence, shown, signed
+from rulewright.describe.english import capital, sentence, shown, signed
 from rulewright.runtime import _Modifier, _Record
 from rulewright.runtime.modifiers import _Tally
 from rulewright.sheets import document as doc
@@ -35,17 +35,21 @@ def effects(reader: Reader, value: _Record, fields: Sequence[model.Field] = ()) 
     return found
 
 
-def effect_paragraphs(found: dict[str, Line]) -> list[doc.Block]:
-    """A paragraph for each, and before them one for those whose names say it all."""
-    bare = [name for name, words in found.items() if not words]
-    names = f"{', '.join(bare)}."
-    line: Line = [names if len(bare) > 2 else doc.strong(names)]
-    blocks: list[doc.Block] = [doc.Paragraph(line)] if bare else []
-    return blocks + [
+def effect_paragraphs(found: dict[str, Line], keyword: str = "") -> list[doc.Block]:
+    """A paragraph for each, and then one for those whose names say it all.
+
+    With no title above them, the `keyword` says what such names are.
+    """
+    blocks: list[doc.Block] = [
         doc.Paragraph([doc.strong(f"{name}."), " ", *words])
         for name, words in found.items()
         if words
     ]
+    if bare := [name for name, words in found.items() if not words]:
+        label = "Also" if blocks else keyword and capital(keyword) + "s" * (len(bare) > 1)
+        lead: Line = [doc.strong(f"{label}:"), " "] if label else []
+        blocks.append(doc.Paragraph([*lead, f"{', '.join(bare)}."]))
+    return blocks
 
 
 def effect_line(found: dict[str, Line]) -> Line:

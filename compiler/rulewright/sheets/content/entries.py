@@ -272,4 +272,4 @@ def _row(
 
 
 def _read(reader: Reader, entry: model.Entry, field: model.Field) -> object:
-    return reader.program.read(reader.program.entry(entry), field)
+    return reader.read(reader.program.entry(entry), field)

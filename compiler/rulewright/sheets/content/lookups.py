@@ -65,7 +65,7 @@ def _record_columns(reader: Reader, table: model.Table) -> list[_Column]:
 
     def cell(row: model.Row, value: object, field: model.Field) -> Line:
         if isinstance(value, _Record):
-            part = reader.program.read(value, field)
+            part = reader.read(value, field)
             return [NOTHING] if field.name == "name" and part == kind.name else reader.cell(part)
         built = model.bare(row.value)
         if not isinstance(built, model.Build):

@@ -31,6 +31,10 @@ class Offer(NamedTuple):
     needs: Line
     effects: str
 
+    @property
+    def figures(self) -> Line:
+        return [doc.quiet(self.effects)] if self.effects else []
+
 
 def offers_of(reader: Reader, modifier: model.Modifier) -> list[Offer]:
     price = reader.layouts[modifier.kind].price
@@ -138,7 +142,8 @@ def modifier_table(reader: Reader, modifiers: Sequence[model.Modifier]) -> doc.G
             note = _note(reader, offer, cases)
             continues = offer is not cases[0]
             anchor = "" if continues else reader.anchor(offer.modifier)
-            rows.append(doc.Row(cells, note, anchor, continues))
+            shared_note = [] if offer is cases[-1] else _whole_note(reader, offer)
+            rows.append(doc.Row(cells, note, anchor, continues, shared_note))
     legend = [
         f"{reader.title(field)}: {series([o.name for o in offers[0].allowed[field]])}."
         for field in shared
@@ -157,16 +162,17 @@ def modifier_table(reader: Reader, modifiers: Sequence[model.Modifier]) -> doc.G
 
 def _note(reader: Reader, offer: Offer, cases: Sequence[Offer]) -> Line:
     """What the cases have in common is said once, under the last of them."""
-    last = offer is cases[-1]
-    effects: Line = [doc.quiet(offer.effects)] if offer.effects else []
-    if not last:
-        same_needs = all(other.needs == offer.needs for other in cases)
-        same_effects = all(other.effects == offer.effects for other in cases)
-        return doc.joined([[] if same_needs else offer.needs, [] if same_effects else effects])
-    marks = reader.marks.get(offer.modifier, [])
+    if offer is cases[-1]:
+        return doc.joined([_whole_note(reader, offer), reader.marks.get(offer.modifier, [])])
+    same_needs = all(other.needs == offer.needs for other in cases)
+    same_effects = all(other.effects == offer.effects for other in cases)
+    return doc.joined([[] if same_needs else offer.needs, [] if same_effects else offer.figures])
+
+
+def _whole_note(reader: Reader, offer: Offer) -> Line:
     prose = full_description(reader, offer.modifier)
     about: Line = doc.flattened(prose) if _fits_a_row(prose) else [doc.quiet("See below.")]
-    return doc.joined([about, offer.needs, effects, marks])
+    return doc.joined([about, offer.needs, offer.figures])
 
 
 def _qualifier(reader: Reader, modifier: model.Modifier, case: Case) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -14,6 +15,8 @@ from rulewright.sheets.content.kind_layouts import is_figure
 from rulewright.sheets.content.ruleset_reader import Reader
 from rulewright.sheets.content.value_reader import is_sentence
 from rulewright.sheets.document import Block, Line
+
+_ADDED_FIGURE = re.compile(r"(?<=\S) ([-+−×]) (?=\d)")  # no line may break around its sign
 
 
 class Fact(NamedTuple):
@@ -73,7 +76,7 @@ def field_parts(
     facts = [
         Fact(reader.title(field), part, reader.passages(part), field)
         for field in fields
-        if (part := reader.program.read(value, field)) is not False or field.value is None
+        if (part := reader.read(value, field)) is not False or field.value is None
     ]
     figures = [fact for fact in facts if fact.field and is_figure(fact.field.type) and fact.blocks]
     figures = figures if len(figures) >= fewest_figures else []
@@ -100,7 +103,7 @@ def _record_row(reader: Reader, record: _Record) -> list[Fact]:
     layout = reader.layouts[reader.kind_of(record)]
     row = [Fact("", record, [doc.Paragraph(reader.value(record))])]
     for field in () if "line" in layout.values else layout.fields:
-        part = reader.program.read(record, field)
+        part = reader.read(record, field)
         if not field.derived and (field.value is None or part != reader.wording.usual(field)):
             row.append(
                 Fact("" if is_sentence(part) else reader.title(field), part, reader.passages(part))
@@ -161,6 +164,8 @@ def _fact(reader: Reader, cell: model.LayoutCell, place: dict[model.Variable, ob
     elif isinstance(value, Dice):
         dice = doc.plain(reader.figure(value))
         blocks = [doc.Paragraph([f"+{dice}" if cell.signed and dice[0] != "−" else dice])]
+    elif type(value) is str and not field:
+        blocks = reader.passages(_ADDED_FIGURE.sub("\u00a0\\1\u00a0", value))
     else:
         blocks = reader.passages(value)
     return Fact(label, value, blocks, field)

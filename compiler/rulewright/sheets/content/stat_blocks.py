@@ -80,9 +80,7 @@ def profile(
             f for f in layout.fields if (f in layout.newer or f in written) and f.name not in told
         ]
         moves = subjects(parts)
-        rest = [
-            f for f in rest if f not in layout.group and reader.program.read(value, f) not in moves
-        ]
+        rest = [f for f in rest if f not in layout.group and reader.read(value, f) not in moves]
         leading = next(
             (at for at, part in enumerate(parts) if part.title or part.form == "list"), len(parts)
         )
@@ -116,7 +114,9 @@ def profile(
         found |= effects(reader, played)
     if found and blocks and any(part.title for part in parts):
         blocks.append(doc.Paragraph([modifiers_title(reader, kind)], role="title"))
-    blocks += effect_paragraphs(found)
+        blocks += effect_paragraphs(found)
+    elif found:
+        blocks += effect_paragraphs(found, (kind.modifiers or played_kind.modifiers)[0].keyword)
     if conditions := conditions_given(
         reader, [value, played, *subjects(parts if with_notes else [])]
     ):
@@ -129,7 +129,7 @@ def usual_fields(reader: Reader, value: _Record) -> list[model.Field]:
     layout = reader.layouts[reader.kind_of(value)]
     chosen = layout.columns if layout.chosen else layout.sheet
     others = layout.tracks if chosen else layout.columns
-    held = [field for field in others if reader.program.read(value, field)]
+    held = [field for field in others if reader.read(value, field)]
     return list(dict.fromkeys([*chosen, *held]))
 
 

@@ -6,6 +6,8 @@ import random
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
 from typing import Any
@@ -16,7 +18,7 @@ from rulewright.describe.english import NOTHING, Speller, shown, uncapital
 from rulewright.describe.expressions import PlayerWording
 from rulewright.diagnostics import Code, refusal
 from rulewright.load import Program
-from rulewright.runtime import Dice, RuleError, Table, _begin, _Modifier, _Record
+from rulewright.runtime import Dice, RuleError, Table, _begin, _Modifier, _Record, _Unfinished
 from rulewright.sheets import document as doc
 from rulewright.sheets.content.kind_layouts import is_figure, layout_of, merged_layout
 from rulewright.sheets.content.privacy import off_page
@@ -26,6 +28,7 @@ from rulewright.sheets.document import Block, Line
 Bindings = Mapping[model.Variable, object]
 
 _DEEPEST_LINE = 8
+_NOT_DECIMAL = (3, 6, 8, 12, 16)
 _NAMED_IN_CODE = model.Field | model.Const | model.Kind | model.Enum | model.Rule | model.Table
 
 
@@ -36,6 +39,10 @@ class _Rolled(Exception):
 class _NoDice(random.Random):
     def getrandbits(self, k: int, /) -> int:
         raise _Rolled
+
+
+class _Vulgar(Fraction):
+    """One that is printed as 1/4, and not as 0.25."""
 
 
 class ValueReader:
@@ -56,6 +63,7 @@ class ValueReader:
         self._anchors: dict[model.Declaration, str] = {}
         self._anchor_counts: Counter[str] = Counter()
         self._functions: dict[model.Expr, Callable[..., object]] = {}
+        self._in_fractions: dict[model.Field, bool] = {}
         self._being_worded: list[_Record] = []
         self._declared: dict[type, Any] = {
             program.python(each): each for each in [*kinds, *ruleset.all(model.Modifier)]
@@ -86,6 +94,24 @@ class ValueReader:
             if isinstance(item := field.type.item, model.Kind) and self.layouts[item].is_creature
         ]
 
+    def read(self, value: _Record, field: model.Field) -> Any:
+        return self._as_in(field, self.program.read(value, field))
+
+    def _as_in(self, field: model.Field, part: Any) -> Any:
+        return _Vulgar(part) if type(part) is Fraction and self._is_in_fractions(field) else part
+
+    def _is_in_fractions(self, field: model.Field) -> bool:
+        """Whether some entry has a figure there that nobody counts in decimals: 1/8, or 1/3."""
+        if field not in self._in_fractions:
+            parts = []
+            for entry in field.kind.entries:
+                with suppress(RuleError, _Unfinished):  # the workbench shows cards despite errors
+                    parts.append(self.program.read(self.program.entry(entry), field))
+            self._in_fractions[field] = any(
+                type(part) is Fraction and part.denominator in _NOT_DECIMAL for part in parts
+            )
+        return self._in_fractions[field]
+
     def work_out(self, expr: model.Expr, bindings: Bindings) -> object:
         """A layout's expression. It "varies" if it comes to a roll, or is a base's and fails."""
         # Texts are put together here, since the runtime would print a record by its bare name.
@@ -104,7 +130,7 @@ class ValueReader:
         if expr not in self._functions:
             self._functions[expr] = self.program.function(expr, list(bindings))
         try:
-            return self._functions[expr](_begin(Table(rng=_NoDice(0))), *bindings.values())
+            found = self._functions[expr](_begin(Table(rng=_NoDice(0))), *bindings.values())
         except _Rolled:
             return VARIES
         except RuleError as error:
@@ -113,6 +139,8 @@ class ValueReader:
                 return VARIES
             owner = next(iter(bindings.values()))
             raise refusal(Code.RULE_FAILED, expr.span, f"For {owner}: {error}") from None
+        read = model.bare(expr)
+        return self._as_in(read.field, found) if isinstance(read, model.Get) else found
 
     def setting(self, value: _Record, name: str) -> Line:
         """One of its layout's texts, filled in. It may be empty."""
@@ -160,6 +188,9 @@ class ValueReader:
         if isinstance(value, _Record):
             entry = self.entry_of(value)
             return [self.link(entry)] if entry else self._record(value)
+        if isinstance(value, _Vulgar) and value.denominator > 1:
+            whole, rest = divmod(abs(value), 1)
+            return ["−" * (value < 0) + f"{whole}\u00a0" * bool(whole) + str(rest)]
         return [] if value is None else with_addresses(shown(value))
 
     def figure(self, value: object) -> Line:
@@ -225,7 +256,7 @@ class ValueReader:
         field = isinstance(value, _Record) and self.layouts[self._declared[type(value)]].symbol
         if not field or not isinstance(value, _Record):
             return ""
-        return doc.plain(self.value(self.program.read(value, field)))
+        return doc.plain(self.value(self.read(value, field)))
 
     def _series(self, items: Sequence[object]) -> Line:
         """Like records in a row are counted: "Pirate × 2"."""
@@ -254,9 +285,7 @@ class ValueReader:
             return self.setting(value, "line")
         if layout.is_creature and value.name != kind.name:
             return [self.link(entry) if (entry := self.source_of(value)) else value.name]
-        parts = {
-            field: self.program.read(value, field) for field in layout.fields if not field.derived
-        }
+        parts = {field: self.read(value, field) for field in layout.fields if not field.derived}
         name: Line = [value.name] if value.name != kind.name else []
         match list(parts):
             case [amount, unit] if is_figure(amount.type) and unit.name == "unit" and not name:

@@ -76,7 +76,7 @@ class _CardMaker:
     ) -> doc.Panel:
         kind, entry = reader.kind_of(value), reader.entry_of(value)
         layout = reader.layouts[kind]
-        sorts = [reader.program.read(value, field) for field in essentials(reader, kind)]
+        sorts = [reader.read(value, field) for field in essentials(reader, kind)]
         if kind not in self._columns:
             self._columns[kind] = columns_of(reader, kind.entries) if kind.entries else []
         # A card has no book beside it to give the defaults.
@@ -84,7 +84,7 @@ class _CardMaker:
             field
             for field in layout.columns
             if field is not layout.symbol and field not in essentials(reader, kind)
-            if field in self._columns[kind] or reader.program.read(value, field)
+            if field in self._columns[kind] or reader.read(value, field)
         ]
         fields = worth_telling(reader, entry, fields) if entry else fields
         blocks = profile(reader, value, fields, CARD_WIDTH, given=given, with_notes=with_notes)
@@ -92,7 +92,7 @@ class _CardMaker:
         blocks += [doc.Paragraph([doc.quiet(f"Erratum: {each.why}")]) for each in errata]
         words = [reader.title(kind), *(doc.plain(reader.value(sort)) for sort in sorts)]
         subtitle = doc.plain(reader.setting(value, "subtitle")) or " · ".join(filter(None, words))
-        bearers = [value, *sorts, *(reader.program.read(value, field) for field in fields)]
+        bearers = [value, *sorts, *(reader.read(value, field) for field in fields)]
         badge = next(filter(None, map(reader.symbol, bearers)), "")[:3]
         return doc.Panel(value.name, subtitle, blocks, badge)
 

@@ -79,7 +79,7 @@ def _page(reader: Reader, kind: model.Kind, entry: model.Entry | None) -> doc.Pa
     def is_tabled(field: model.Field) -> bool:
         """Whether a part of the layout has a row for each item of a list."""
         if value:
-            items = reader.program.read(value, field)
+            items = reader.read(value, field)
             return bool(items) and all(item in moves for item in items)
         listed = [part for sort in (kind, played_kind) for part in reader.layouts[sort].parts]
         firsts = [part.cells[0].value.type for part in listed if part.form == "list" and part.cells]
@@ -122,7 +122,7 @@ def _page(reader: Reader, kind: model.Kind, entry: model.Entry | None) -> doc.Pa
     if value and (conditions := conditions_given(reader, [value, played, *moves])):
         blocks += [doc.Heading(2, "Conditions"), *conditions]
     for field in own_lists:
-        items = reader.program.read(value, field) if value else None
+        items = reader.read(value, field) if value else None
         blocks.append(doc.Heading(2, reader.title(field)))
         blocks += list_blocks(reader, field, items, 0 if value else lines)
     if modifiers:
@@ -201,9 +201,7 @@ def _boxes(
     words: list[tuple[str, Line]] = []
     for field in (field for field in fields if field.type is not model.BOOL):
         row = words if not is_figure(field.type) else following if field.derived else chosen
-        row.append(
-            (reader.title(field), reader.figure(value and reader.program.read(value, field)))
-        )
+        row.append((reader.title(field), reader.figure(value and reader.read(value, field))))
     following += [(fact.label, fact.line) for fact in extra]
     rows = (
         [chosen, following] if len(chosen + following) > _FIGURES_ACROSS else [chosen + following]
@@ -220,7 +218,7 @@ def _pencil_boxes(
 ) -> list[Block]:
     labels = []
     for field, value in (each for each in owned if each[0].type is not model.BOOL):
-        start = value and reader.program.read(value, field)
+        start = value and reader.read(value, field)
         labels.append(
             reader.title(field) + (f" (from {doc.plain(reader.value(start))})" if start else "")
         )
@@ -229,7 +227,7 @@ def _pencil_boxes(
 
 def _ticks(reader: Reader, owned: Sequence[tuple[model.Field, _Record | None]]) -> list[Block]:
     choices = [
-        (reader.title(field), bool(value and reader.program.read(value, field)))
+        (reader.title(field), bool(value and reader.read(value, field)))
         for field, value in owned
         if field.type is model.BOOL
     ]

@@ -57,7 +57,7 @@ def encounter_pages(
 
 def _page(reader: Reader, entry: model.Entry) -> doc.Panel:
     value, layout = reader.program.entry(entry), reader.layouts[entry.kind]
-    sides = {field: reader.program.read(value, field) for field in reader.sides(entry.kind)}
+    sides = {field: reader.read(value, field) for field in reader.sides(entry.kind)}
     others = [field for field in layout.columns if field not in sides]
     blocks = [doc.demoted(block) for block in reader.about(entry)]
     for part in field_parts(reader, value, others, fewest_figures=len(others) + 1):
@@ -94,7 +94,7 @@ def _tracker(reader: Reader, side: model.Field, members: Sequence[tuple[str, _Re
     tracks = list(dict.fromkeys([*played.tracks, *placing]))
 
     def start(member: _Record, field: model.Field) -> Line:
-        value = reader.program.read(played_as(reader, kind, member)[1], field)
+        value = reader.read(played_as(reader, kind, member)[1], field)
         return tick_box(value) if isinstance(value, bool) else reader.value(value or None)
 
     header = [reader.title(side), *map(reader.title, tracks), "Conditions"]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import islice
 
@@ -20,9 +20,9 @@ _TOTALS = ("total", "totals", "sum", "grandtotal", "subtotal")
 _GUARDED = re.compile(r"""="([^"]*)"|'([-+=@].*)""", re.S)  # from being taken for a formula
 
 
-def read_csv(source: Source, name_key: str, warnings: list[Diagnostic]) -> tree.Expr:
+def read_csv(source: Source, name_keys: Sequence[str], warnings: list[Diagnostic]) -> tree.Expr:
     """A list with a record for each row. Its keys are the cells of the header."""
-    separator, place = _find_header(source, name_key)
+    separator, place = _find_header(source, name_keys)
     rows = list(_rows(source, separator))
     header, keys = rows[place], _keys(rows[place])
     # A long sheet may repeat its header on each page.
@@ -45,14 +45,14 @@ def _record(header: Row, row: Row) -> tree.Record:
     return tree.Record(_span(row), [tree.Argument(c.span, k, c) for k, c in cells if k.text], [])
 
 
-def _find_header(source: Source, name_key: str) -> tuple[str, int]:
+def _find_header(source: Source, name_keys: Sequence[str]) -> tuple[str, int]:
     """The separator, and which row is the header: the first with `name` among other cells."""
     found, failure = [], None
     for separator in "," if isinstance(source, Worksheet) else _SEPARATORS:
         try:
             for place, row in enumerate(islice(_rows(source, separator), _MOST_TITLE_ROWS)):
-                if name_key in _keys(row):
-                    rank = (_filled(row) == 1, row[0].span.start, -_filled(row))
+                if doubts := [at for at, key in enumerate(name_keys) if key in _keys(row)]:
+                    rank = (_filled(row) == 1, doubts[0], row[0].span.start, -_filled(row))
                     found.append((rank, separator, place))
         except CompileError as error:
             failure = failure or error
@@ -63,7 +63,7 @@ def _find_header(source: Source, name_key: str) -> tuple[str, int]:
     hint = "The header names each column: `name`, the kind's fields, `about` and `with`."
     hint += "\nIf the names have another heading, end the `include` with `{ name: Heading }`."
     raise failure or fault(
-        first_line, f"I can't find a header row with a `{name_key}` column.", hint
+        first_line, f"I can't find a header row with a `{name_keys[0]}` column.", hint
     )
 
 

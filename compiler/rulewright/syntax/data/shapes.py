@@ -77,6 +77,11 @@ def included_file(document: tree.Expr, include: tree.Include) -> tree.File:
     return shaper.file
 
 
+def name_keys(kind: tree.Name) -> list[str]:
+    """Where there is no `name`, the names may be headed by what they name."""
+    return ["name", _label_key(f"{kind.text} name"), _label_key(kind.text)]
+
+
 def _base(cell: tree.Cell) -> tree.Name:
     is_path = any(mark in cell.text for mark in "./\\")
     return tree.Phrase(cell.span, cell.text) if is_path else tree.Name(cell.span, cell.text)
@@ -173,6 +178,8 @@ class _Shaper:
             self._entry(kind, name.span.to(body.span), pairs)
 
     def _entry(self, kind: tree.Name, span: Span, pairs: _Pairs) -> None:
+        if key := next((each for each in name_keys(kind) if each in pairs), None):
+            pairs["name"] = pairs.pop(key)
         if "name" not in pairs or _is_empty(pairs["name"][1]):
             slip = "name" not in pairs and nearest("name", (k.text for k, _ in pairs.values()))
             hint = f"Should `{slip}` be `name`?" if slip else None

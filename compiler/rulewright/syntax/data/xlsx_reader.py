@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from rulewright.diagnostics import (
@@ -26,10 +26,12 @@ _MOST_UNPACKED = 5 * MOST_BYTES
 _Cells = dict[tuple[int, int], Any]  # by row and column, both from 1
 
 
-def read_worksheet(path: str, data: bytes, include: tree.Include, name_key: str) -> Worksheet:
+def read_worksheet(
+    path: str, data: bytes, include: tree.Include, name_keys: Sequence[str]
+) -> Worksheet:
     """Raises `CompileError`."""
     values = _sheets(path, data, results=True)
-    title = _chosen(values, include, name_key)
+    title = _chosen(values, include, name_keys)
     formulas = _sheets(path, data, results=False)[title]
     texts = {place: _text(cell.value) for place, cell in values[title].items()}
     # A formula whose result is an empty text has that type; one that was never run has none.
@@ -80,7 +82,7 @@ def _filled(sheet: Any) -> Iterator[tuple[tuple[int, int], Any]]:
                 yield (cell.row, cell.column), cell
 
 
-def _chosen(sheets: dict[str, _Cells], include: tree.Include, name_key: str) -> str:
+def _chosen(sheets: dict[str, _Cells], include: tree.Include, name_keys: Sequence[str]) -> str:
     """The one that is asked for, or is called after the kind, or is alone in having entries."""
     titles = {_label_key(title): title for title in sheets}
     if asked := include.sheet:
@@ -94,11 +96,12 @@ def _chosen(sheets: dict[str, _Cells], include: tree.Include, name_key: str) -> 
     kind = _label_key(include.kind.text)
     if title := titles.get(kind) or titles.get(f"{kind}s"):
         return title
-    tables = [
-        title
+    words = {
+        title: {_label_key(str(cell.value)) for cell in cells.values()}
         for title, cells in sheets.items()
-        if any(_label_key(str(cell.value)) == name_key for cell in cells.values())
-    ]
+    }
+    having = ([title for title in sheets if key in words[title]] for key in name_keys)
+    tables: list[str] = next(filter(None, having), [])
     if len(tables) > 1:
         fix = f'{include.name.span.text} sheet "{tables[0]}"'
         message = f"The entries could be on the sheet {quoted(tables)}."
