@@ -55,5 +55,5 @@ BEASTS = """
 
 def test_a_field_with_eighths_is_in_fractions_throughout(sheet):
     page = sheet(BEASTS).markdown
-    rows = [page.row(name)[1:3] for name in ("Rat", "Wolf", "Bear")]
+    rows = [page.row(name) for name in ("Rat", "Wolf", "Bear")]
     assert rows == [["0.5", "1/8"], ["1.5", "1/4"], ["2", "1 1/2"]]
