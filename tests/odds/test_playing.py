@@ -79,6 +79,7 @@ def played(game, text):
             "min(9, max(roll explode(d4), roll explode(d6)))",
             highest(d(4).explode(depth=3), d(6).explode(depth=2)).clip(None, 9),
         ),
+        ("pick(1..16)", d(16)),
         ("asked_late()", (d(4) > 1).if_else(3 @ (d(6) == 6).if_else(1, 0), d(6).highest(3))),
         ("read_late()", d(6).map(lambda a, b: 0 if a + b > 3 else a, d(6))),
     ],

@@ -83,6 +83,12 @@ class Program:
             self._on_demand.finish()
         return self._namespace[name]
 
+    def unchecked(self, rule: model.Rule) -> Callable[..., Any]:
+        """A rule as others call it: with a table, and then arguments that are known to fit."""
+        name = self.names.inner(rule)
+        function: Callable[..., Any] = self._namespace.get(name) or self._on_demand[name]
+        return function
+
     def entry(self, entry: model.Entry) -> _Record:
         value: _Record = self.python(entry.kind).entries[entry.key]
         return value

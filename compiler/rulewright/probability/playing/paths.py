@@ -21,7 +21,7 @@ from rulewright.runtime.dice import _dice
 from rulewright.runtime.limits import _MOST_DICE, _MOST_STEPS
 
 _DEEPEST = 12
-_WORK_OF_THE_DICE = 30_000
+_WORK_OF_THE_DICE = 3_000
 _WORK_TO_A_STEP = 20  # of the runtime's count
 _COST_OF_A_BRANCH = 15
 _COST_OF_A_SCOUT = 100
@@ -158,7 +158,7 @@ class Paths(SteadyTable):
         defaulted, self.defaulted = self.defaulted, set()
         self._scouted, self._ahead = [], iter(self._path)
         steps, done = self._steps, work._work_done()
-        with suppress(_Unforeseen, RuleError, Undecided):  # made-up values may not go together
+        with suppress(_Unforeseen, RuleError, Undecided):  # the paths will meet these again
             hash(self._play(self, *self._arguments))
         cost = self._steps - steps + (work._work_done() - done) // _WORK_TO_A_STEP
         self._foresee(cost)
@@ -186,7 +186,6 @@ class Paths(SteadyTable):
         return roll
 
     def _learn(self, roll: Roll, asked: Asked | None) -> Any:
-        """The first roll is made up high and later ones lower, which tends to lead to most dice."""
         if self._scouted is None:
             raise _Unforeseen
         if asked not in roll.asked:
@@ -198,8 +197,7 @@ class Paths(SteadyTable):
         self._foresee()
         if asked is None or roll.is_whole:
             raise _Unforeseen
-        answers = roll.answers_to(asked, self._cap.limit)
-        return answers[(len(answers) - 1) // (roll.depth + 1)]
+        return roll.made_up(asked)
 
     def _overrun(self) -> NoReturn:
         raise TooMuchWork
@@ -220,10 +218,8 @@ class Paths(SteadyTable):
     def _roll(self, dice: Dice) -> Any:
         for pool in self._ahead:
             return pool
-        if not (roll := self._met(dice, True)).is_whole:
-            return FacelessPool(roll, ())
-        faces = tuple([die.faces[-1] for count, die in dice._groups for _ in range(count)])
-        return Pool(faces, sum(faces), dice)
+        roll = self._met(dice, True)
+        return roll.sample() if roll.is_whole else FacelessPool(roll, ())
 
     def _reroll(self, pool: Pool, on: Container[int], most: int = _MOST_DICE) -> Pool:
         if isinstance(pool, FacelessPool) and most is _MOST_DICE:

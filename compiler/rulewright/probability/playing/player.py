@@ -34,7 +34,7 @@ class Player:
         if allowed <= 0 or _has_open_loop(origin):
             return None
         if isinstance(origin, model.Rule):
-            play = getattr(self._program.module, self._program.names.inner(origin))
+            play = self._program.unchecked(origin)
         else:
             play = self._program.function(origin, list(given))
         arguments: Values = tuple(given.values())

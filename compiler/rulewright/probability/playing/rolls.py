@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container
 from math import prod
 from typing import Any, NamedTuple, NoReturn
 
@@ -61,24 +61,40 @@ class Roll:
             self.ways = prod(_totals(die, cap) ** min(n, 20) for n, die in self.dice._groups)
         elif not self.is_whole:
             # Answers depend on one another, so not all of them go together.
-            self.ways *= len(self.answers_to(asked, cap)) / (2 if self.asked else 1)
+            self.ways *= self._answers_to(asked, cap) / (2 if self.asked else 1)
             self.places[asked[0]][asked[1]] = len(self.asked)
             self.asked.append(asked)
 
-    def answers_to(self, asked: Asked, cap: int) -> Sequence[Any]:
-        """Roughly those that it can have, in rising order."""
+    def sample(self) -> Pool:
+        """For a scout. The first roll is high and later ones lower, which leads to most dice."""
+        faces: tuple[int, ...] = ()
+        for count, die in self.dice._groups:
+            faces += (die.faces[(len(die.faces) - 1) // (self.depth + 1)] * die.sign,) * count
+        return Pool(faces, sum(faces) + self.dice._bonus, self.dice)
+
+    def made_up(self, asked: Asked) -> object:
+        """The sample's answer."""
+        pool, (view, what) = self.sample(), asked
+        for name, count in view.keeps:
+            keep = pool._keep if name.startswith("KEEP") else pool._drop
+            pool = keep(count, highest=name.endswith("HIGHEST"))
+        if isinstance(what, str):
+            return pool.total if what == "total" else getattr(pool, f"_{what}")()
+        return pool._showing(what) if isinstance(what, int) else pool._count(what)
+
+    def _answers_to(self, asked: Asked, cap: int) -> int:
+        """About how many it has."""
         size, most, (view, what) = 0, 1, asked
         for count, die in self.dice._groups:
             size, most = size + count, max(most, _totals(die, cap))
         for name, count in view.keeps:
             size = max(0, size - count) if name.startswith("DROP") else min(size, count)
         if what == "total":
-            return range(size, size + 1 + (cap if most == cap else size * (most - 1)))
+            is_capped = any(die.depth >= _DEEP for _, die in self.dice._groups)
+            return 1 + (cap if is_capped else size * (most - 1))
         if what == "sets":
-            return [(size, 1, 1)] * min(1 + size**3 // 24 + size // 2, 10_000)
-        if what == "doubles":
-            return False, True
-        return range(1, most + 1) if isinstance(what, str) else range(size + 1)
+            return 1 + size**3 // 24 + size // 2
+        return 2 if what == "doubles" else most if isinstance(what, str) else size + 1
 
     def spread(self, span: Span, budget: Budget, cap: Cap) -> Spread:
         """Its real pools, or the answers to all that is asked."""

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from math import gcd, lcm
 from typing import Any, NoReturn
 
@@ -29,12 +30,16 @@ from rulewright.probability.running import markov_chains
 from rulewright.probability.running.looking import looked
 from rulewright.probability.running.loop_states import LoopStates
 from rulewright.probability.running.segments import Segments, Workshop
+from rulewright.probability.running.state_keys import StateKey
 from rulewright.probability.running.steps import RETURNED, Step, Stop
 from rulewright.probability.steady_table import SteadyTable
 from rulewright.runtime import Dice, RuleError, _Record, work
 
 # Under each key, its weight and the values of one of the states that have it.
 _States = dict[Values, list[Any]]
+
+_Places = dict[int, _States]  # by the number of a stop; all that has ended is at RETURNED
+_Draws = list[tuple[Spread, Iterable[Any]]]  # each with the weights and values of some states
 
 _LOST = RETURNED + 1  # starts the key of a loss
 _NOTHING = certain()
@@ -48,6 +53,11 @@ _COST_OF_A_CALL = 15
 _COST_OF_A_CHAIN_STATE = 8
 _MANY_RUNS = 200
 _FEW_STATES = 100
+_FEW_STEPS = 20
+
+
+class _Rolls(Exception):
+    """A rule that was called as it is compiled has come to a roll."""
 
 
 class EngineTable(SteadyTable):
@@ -69,7 +79,7 @@ class EngineTable(SteadyTable):
         raise NeedsWholePools
 
     def _index(self, sides: int) -> NoReturn:
-        raise AssertionError("Planning has left a roll inside a step.")
+        raise _Rolls
 
 
 class Engine:
@@ -87,30 +97,24 @@ class Engine:
         self._exact = exact
         self._cap = cap
         self._work = work._work_done()
-        self._spreads: dict[tuple[object, object], Spread] = {}
+        self._spreads: defaultdict[Source, dict[Values, Spread]] = defaultdict(dict)
+        self._credit: dict[Stop, int] = {}  # for calling its rule as it is compiled
 
     def run(self, plan: Plan, arguments: Values) -> Spread:
         segments = self._workshop.segments(plan)
         self._budget.spend(_COST_OF_A_CALL)
-        step = segments.step(segments.stops[0], 1)
-        ((key, (_, values)),) = self._advance([(1, (0, ()), certain(*arguments))], step)[0].items()
-        if key[0] == RETURNED:
-            return certain(*values)
+        step = self._step(segments, segments.stops[0])
+        places = self._advance(segments, step, [(certain(*arguments), [(1, (0,))])])[0]
+        if RETURNED in places:
+            return self._gathered(places[RETURNED], 1)
         follow = self._chain if segments.unbounded else self._sweep
-        return self._gathered(*follow(segments, key, values))
+        return self._gathered(*follow(segments, places))
 
-    def _sweep(self, segments: Segments, key: Values, values: Values) -> tuple[_States, int]:
+    def _sweep(self, segments: Segments, places: _Places) -> tuple[_States, int]:
         """Always moves on from the earliest pause, so that all who can meet at a later one do."""
         waiting: dict[int, list[tuple[_States, int]]] = {}
-        states, denominator = {key: [1, values]}, 1
+        denominator = 1
         while True:
-            places: dict[int, _States] = {}
-            for key, state in states.items():
-                number = key[0] if key[0] < RETURNED else RETURNED
-                if number in places:
-                    places[number][key] = state
-                else:
-                    places[number] = {key: state}
             for number, batch in places.items():
                 waiting.setdefault(number, []).append((batch, denominator))
             number = min(waiting)
@@ -118,38 +122,44 @@ class Engine:
             if number == RETURNED:
                 return states, denominator
             self._budget.hold(len(states), denominator.bit_length())
-            states, scale = self._leave(segments, segments.stops[number], states)
+            places, scale = self._leave(segments, segments.stops[number], states)
             require_printable(denominator := denominator * scale)
 
-    def _chain(self, segments: Segments, key: Values, values: Values) -> tuple[_States, int]:
+    def _chain(self, segments: Segments, places: _Places) -> tuple[_States, int]:
         """A loop can come back to a state, so each is followed once, as part of a Markov chain."""
+        ((key, (_, values)),) = [pair for first in places.values() for pair in first.items()]
         states, budget, stops = LoopStates(key, values, self._cap), self._budget, segments.stops
         found, numbers = states.found, states.numbers
-        rows: dict[int, markov_chains.Row | None] = {}
+        rows: dict[int, markov_chains.Row] = {}
 
         def row_of(number: int) -> markov_chains.Row | None:
             key, values = found[number]
             if key[0] < RETURNED and number not in rows:
                 stop = stops[key[0]]
-                spread = self._drawn(stop, key[-1], values[-1])
-                step = segments.step(stop, len(spread.outcomes))
-                reached = self._advance([(1, values, spread)], step)[0]
+                draws: _Draws = [(self._drawn(stop, key, values), [(1, values)])]
                 row = rows[number] = {}
-                for target, (weight, state) in reached.items():
-                    if (place := numbers.get(target)) is None:
-                        growing = stops[target[0]].growing if target[0] < RETURNED else []
-                        place = states.add(target, state, number, growing)
-                    row[place] = row.get(place, 0) + weight
+                for at, reached in self._advance(segments, self._step(segments, stop), draws)[
+                    0
+                ].items():
+                    for target, (weight, state) in reached.items():
+                        if (place := numbers.get(target)) is None:
+                            place = states.add(
+                                target, state, number, stops[at] if at < RETURNED else None
+                            )
+                        row[place] = row.get(place, 0) + weight
                 budget.spend(_COST_OF_A_CHAIN_STATE)
                 budget.hold(3 * len(found))
             return rows.get(number)
 
         if self._exact:
-            every_row, forecast, done = [], Forecast(budget), 0
+            every_row: list[markov_chains.Row | None] = []
+            forecast, done = Forecast(budget), 0
             for number, (key, _) in enumerate(found):
-                every_row.append(row_of(number))
                 if key[0] < RETURNED:
+                    every_row.append(row_of(number))
                     forecast.one_done(states.unfinished - (done := done + 1))
+                else:
+                    every_row.append(None)
             ends, denominator = markov_chains.solved(every_row, [k[0] for k, _ in found], budget)
         else:
             ends, denominator = markov_chains.approached(row_of, budget), 1
@@ -162,55 +172,94 @@ class Engine:
                 _lose(gathered, Loss.ENDLESS if self._exact else Loss.CUT_OFF, weight)
         return gathered, denominator
 
-    def _leave(self, segments: Segments, stop: Stop, states: _States) -> tuple[_States, int]:
+    def _leave(self, segments: Segments, stop: Stop, states: _States) -> tuple[_Places, int]:
         """Take states from one pause through its draw, and on to the pauses that follow."""
-        source, spreads, budget = stop.source, self._spreads, self._budget
-        draws, runs, forecast = [], 0, Forecast(budget) if len(states) > _FEW_STATES else None
-        for key, (weight, values) in states.items():
-            spread = spreads.get((source, key[-1])) or self._drawn(stop, key[-1], values[-1])
-            draws.append((weight, values, spread))
-            runs += len(spread.outcomes)
-            if forecast:
-                forecast.one_done(len(states) - len(draws))
-        if self._exact:
-            budget.foresee(runs)
-        return self._advance(draws, segments.step(stop, runs))
-
-    def _advance(
-        self, draws: list[tuple[Weight, Values, Spread]], step: Step
-    ) -> tuple[_States, int]:
-        table, reached, billed, runs = self._table, _States(), work._billed, 0
-        scale = (
-            lcm(*{each[2].denominator for each in draws}) if draws[1:] else draws[0][2].denominator
-        )
-        for weight, values, (outcomes, losses, denominator) in draws:
-            if not self._exact and weight < _NEGLIGIBLE:
-                _lose(reached, Loss.CUT_OFF, weight)
-                continue
-            weight *= scale // denominator
-            for reason, ways in losses:
-                _lose(reached, reason, weight * ways)
-            for drawn, ways in outcomes:
-                try:
-                    key, state = step(table, values, drawn)
-                except work._Overworked:
-                    raise TooMuchWork from None
-                except RuleError as error:
-                    key, state = (_LOST, str(error)), ()
-                except Fork:
-                    key, state = self._both_ways(step, values, drawn)
-                if (known := reached.get(key)) is None:
-                    reached[key] = [weight * ways, state]
+        groups: dict[Values, tuple[Values, list[Any]]] = {}  # those that have the same operands
+        if stop.operands:
+            first = stop.first_operand
+            for key, state in states.items():
+                if (group := groups.get(operands := key[first:])) is None:
+                    groups[operands] = key, [state]
                 else:
-                    known[0] += weight * ways
-                if table._steps > _MANY_STEPS or work._billed != billed:
-                    billed = self._charge(0)
-            if (runs := runs + len(outcomes) + 1) > _MANY_RUNS:
-                bits = weight.bit_length() + denominator.bit_length() if self._exact else 0
-                billed, runs = self._charge(runs * (1 + bits / _BITS_TO_A_UNIT)), 0
-                self._budget.hold(len(reached), bits)
+                    group[1].append(state)
+        else:
+            groups[()] = next(iter(states)), [*states.values()]
+        draws: _Draws = []
+        runs, forecast = 0, Forecast(self._budget) if len(states) > _FEW_STATES else None
+        for key, alike in groups.values():
+            draws.append((spread := self._drawn(stop, key, alike[0][1]), alike))
+            runs += len(spread.outcomes) * len(alike)
+            if forecast:
+                forecast.one_done(len(groups) - len(draws))
+        if self._exact:
+            self._budget.foresee(runs)
+        return self._advance(segments, self._step(segments, stop), draws)
+
+    def _step(self, segments: Segments, start: Stop) -> Step:
+        """It goes straight on through each short call that turns out to make no roll."""
+        step, calls, stops = segments.step(start), segments.may_not_roll, segments.stops
+        if not calls or (self._cap and self._cap.reached):  # a plan asks less of an open number
+            return step
+        credit = self._credit
+
+        def going_on(table: EngineTable, state: Values, drawn: Values) -> Values:
+            state = step(table, state, drawn)
+            while state[0] in calls and (hope := credit.get(stop := stops[state[0]], 2)) > 0:
+                steps = table._steps
+                try:
+                    result = calls[state[0]](table, *state[stop.first_operand :])
+                except _Rolls:
+                    credit[stop] = hope - 1
+                    break
+                state = (stop.step or segments.step(stop))(table, state, (result,))
+                credit[stop] = hope + 1 if table._steps - steps < _FEW_STEPS else 0
+            return state
+
+        return going_on
+
+    def _advance(self, segments: Segments, step: Step, draws: _Draws) -> tuple[_Places, int]:
+        """Runs the step on each state with each outcome of its draw."""
+        table, exact, billed, runs = self._table, self._exact, work._billed, 0
+        places, ended = _Places(), _States()
+        targets: dict[int, tuple[StateKey | None, _States]] = {_LOST: (None, ended)}
+        scale = lcm(*[spread[2] for spread, _ in draws]) if draws[1:] else draws[0][0][2]
+        for (outcomes, losses, denominator), states in draws:
+            factor, count = scale // denominator, len(outcomes) + 1
+            for weight, values in states:
+                if not exact and weight < _NEGLIGIBLE:
+                    _lose(ended, Loss.CUT_OFF, weight)
+                    continue
+                weight *= factor
+                for reason, ways in losses:
+                    _lose(ended, reason, weight * ways)
+                for drawn, ways in outcomes:
+                    try:
+                        state = step(table, values, drawn)
+                    except (RuleError, Fork) as error:
+                        state = self._instead(error, step, values, drawn)
+                    try:
+                        key_of, reached = targets[state[0]]
+                    except KeyError:
+                        reached = places[state[0]] = ended if state[0] == RETURNED else {}
+                        key_of, _ = targets[state[0]] = segments.key_of(state[0]), reached
+                    try:
+                        key = key_of(state) if key_of else state
+                    except Fork:
+                        key = self._both_ways(key_of, state)
+                    if (known := reached.get(key)) is None:
+                        reached[key] = [weight * ways, state]
+                    else:
+                        known[0] += weight * ways
+                    if table._steps > _MANY_STEPS or work._billed != billed:
+                        billed = self._charge(0)
+                if (runs := runs + count) > _MANY_RUNS:
+                    bits = weight.bit_length() + denominator.bit_length() if exact else 0
+                    billed, runs = self._charge(runs * (1 + bits / _BITS_TO_A_UNIT)), 0
+                    self._budget.hold(sum(map(len, places.values())), bits)
         self._charge(runs)
-        return reached, scale
+        if ended:
+            places[RETURNED] = ended
+        return places, scale
 
     def _charge(self, states: float) -> int:
         """Spends what the steps have done. It is called often, but not after each small one."""
@@ -219,19 +268,29 @@ class Engine:
         self._budget.spend(states + passes / _STEPS_TO_A_UNIT + (done - before) / _WORK_TO_A_UNIT)
         return work._billed
 
-    def _both_ways(self, step: Step, values: Values, drawn: Values) -> Any:
+    def _instead(self, error: Exception, step: Step, values: Values, drawn: Values) -> Values:
+        """The state after a step that has raised this."""
+        if isinstance(error, work._Overworked):
+            raise TooMuchWork from None
+        if isinstance(error, RuleError):
+            return _LOST, str(error)
+        return self._both_ways(step, self._table, values, drawn)
+
+    def _both_ways(self, function: Any, *given: object) -> Values:
         assert self._cap
         self._budget.spend(_COST_OF_A_CALL)
-        return self._cap.both_ways(lambda: step(self._table, values, drawn))
+        state: Values = self._cap.both_ways(lambda: (function(*given), ()))[0]
+        return state
 
-    def _drawn(self, stop: Stop, key: object, operands: Values) -> Spread:
+    def _drawn(self, stop: Stop, key: Values, state: Values) -> Spread:
         if stop.source is None:
             return _NOTHING
-        if (spread := self._spreads.get((stop.source, key))) is None:
-            spread = self._spread(stop.source, key, stop.all_operands(operands))
+        key = key[stop.first_operand :]
+        if (spread := self._spreads[stop.source].get(key)) is None:
+            spread = self._spread(stop.source, key, stop.all_operands(state[stop.first_operand :]))
         return spread
 
-    def _spread(self, source: Source, key: object, operands: Values) -> Spread:
+    def _spread(self, source: Source, key: Values, operands: Values) -> Spread:
         if isinstance(source, Plan):
             spread = self.run(source, operands)
         elif isinstance(source, Dispatch):
@@ -247,7 +306,7 @@ class Engine:
                 spread = called(source.function, operands, self._budget)
             spread = spread if self._exact else _in_floats(spread)
         self._budget.keep(1 + len(spread.outcomes) / 2, spread.denominator.bit_length())
-        self._spreads[source, key] = spread
+        self._spreads[source][key] = spread
         return spread
 
     def _dispatched(self, dispatch: Dispatch, operands: Values) -> Spread:
@@ -256,20 +315,17 @@ class Engine:
         places = [at for at, each in enumerate(trigger.event.parameters) if each.mutable]
         spread, handled = certain(*(given[at] for at in places)), False
         for plan, own in self._handlers(dispatch, operands[: len(trigger.owners)]):
-            routine, handled = plan.routine, True
-            key_in = self._workshop.keys.of_all(
-                (v.type for v in routine.parameters), plan.summary.demands
-            )
-            key_out = self._workshop.keys.of_all((v.type for v in routine.results), plan.results)
-            draws = [(weight, (), Spread([], [(reason, 1)], 1)) for reason, weight in spread.losses]
+            handled, types = True, [each.type for each in plan.routine.parameters]
+            key_of = self._workshop.keys.of_state(zip(types, plan.summary.demands, strict=True))
+            draws: _Draws = [(Spread([], [(why, 1)], 1), [(n, ())]) for why, n in spread.losses]
             for changed, weight in spread.outcomes:
                 for at, value in zip(places, changed, strict=True):
                     given[at] = value
-                arguments = (*own, *given)
-                known = self._spreads.get((plan, key := key_in(arguments)))
-                draws.append((weight, (), known or self._spread(plan, key, arguments)))
-            states, scale = self._advance(draws, _returning(key_out))
-            spread = self._gathered(states, spread.denominator * scale)
+                state = (0, *own, *given)
+                known = self._spreads[plan].get(key := (key_of(state) if key_of else state)[1:])
+                draws.append((known or self._spread(plan, key, state[1:]), [(weight, ())]))
+            ends, scale = self._advance(self._workshop.segments(plan), _returning, draws)
+            spread = self._gathered(ends[RETURNED], spread.denominator * scale)
         return spread._replace(
             outcomes=[((*each, handled), ways) for each, ways in spread.outcomes]
         )
@@ -285,23 +341,24 @@ class Engine:
                         yield plan, (*(getattr(modifier, names.of(p)) for p in parameters), owner)
 
     def _gathered(self, ends: _States, denominator: int) -> Spread:
-        if self._exact and (common := gcd(*[state[0] for state in ends.values()])) > 1:
-            denominator //= common
-            for state in ends.values():
-                state[0] //= common
-        outcomes = [
-            (values, weight) for key, (weight, values) in ends.items() if key[0] == RETURNED
-        ]
-        losses = [(key[1], state[0]) for key, state in ends.items() if key[0] == _LOST]
-        return Spread(outcomes, losses, denominator)
+        common = gcd(*[state[0] for state in ends.values()]) if self._exact else 1
+        outcomes, losses = [], []
+        for weight, state in ends.values():
+            if common > 1:
+                weight //= common
+            if state[0] == RETURNED:
+                outcomes.append((state[1:], weight))
+            else:
+                losses.append((state[1], weight))
+        return Spread(outcomes, losses, denominator // common)
 
 
 def _lose(states: _States, reason: str | Loss, weight: Weight) -> None:
-    states.setdefault((_LOST, reason), [0, ()])[0] += weight
+    states.setdefault((_LOST, reason), [0, (_LOST, reason)])[0] += weight
 
 
-def _returning(key_of: Callable[[Values], object]) -> Step:
-    return lambda table, state, drawn: ((RETURNED, key_of(drawn)), drawn)
+def _returning(table: object, state: Values, drawn: Values) -> Values:
+    return RETURNED, *drawn
 
 
 def _merged(batches: list[tuple[_States, int]]) -> tuple[_States, int]:
@@ -311,7 +368,10 @@ def _merged(batches: list[tuple[_States, int]]) -> tuple[_States, int]:
     for states, denominator in batches:
         scale = common // denominator
         for key, (weight, values) in states.items():
-            merged.setdefault(key, [0, values])[0] += weight * scale
+            if (known := merged.get(key)) is None:
+                merged[key] = [weight * scale, values]
+            else:
+                known[0] += weight * scale
     return merged, common
 
 

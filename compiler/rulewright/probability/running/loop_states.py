@@ -7,7 +7,7 @@ from typing import Any
 
 from rulewright.probability.ir.open_numbers import Cap, OpenNumber
 from rulewright.probability.ir.spread import Values
-from rulewright.probability.running.steps import RETURNED
+from rulewright.probability.running.steps import RETURNED, Stop
 
 
 class LoopStates:
@@ -19,10 +19,15 @@ class LoopStates:
         self._cap = cap
         self._grown: set[tuple[int, int]] = set()  # by a pause's number and a place in its keys
 
-    def add(self, key: Values, values: Values, parent: int, growing: list[int]) -> int:
+    def add(self, key: Values, values: Values, parent: int, stop: Stop | None) -> int:
         """The number of a new state, or of one that it is like once its totals are capped."""
         number = len(self.found)
-        if growing and self._cap and (past := self._past(self._cap, key, parent, growing)):
+        if (
+            stop
+            and stop.growing
+            and self._cap
+            and (past := self._past(self._cap, key, parent, stop))
+        ):
             exact, key, values = key, _with(key, past), _with(values, past)
             if key in self.numbers:
                 number = self.numbers[key]
@@ -35,12 +40,14 @@ class LoopStates:
         self.unfinished += key[0] < RETURNED
         return number
 
-    def _past(self, cap: Cap, key: Values, parent: int, growing: list[int]) -> dict[int, Any]:
+    def _past(self, cap: Cap, key: Values, parent: int, stop: Stop) -> dict[int, Any]:
         """An int is capped once the loop has come back to a state with only such ints larger."""
-        past = {at: capped for at in growing if (capped := _capped(cap, key[at])) is not key[at]}
+        past = {
+            at: capped for at in stop.growing if (capped := _capped(cap, key[at])) is not key[at]
+        }
         unproven = [at for at in past if type(key[at]) is int and (key[0], at) not in self._grown]
         if unproven:
-            blanks = dict.fromkeys([*past, len(key) - 1])
+            blanks = dict.fromkeys([*past, *range(stop.first_operand, len(key))])
             rest = hash(_with(key, blanks))  # open numbers can't be asked whether they are equal
             for earlier in (self.found[number][0] for number in self._lineage(parent)):
                 if earlier[0] == key[0] and hash(_with(earlier, blanks)) == rest:

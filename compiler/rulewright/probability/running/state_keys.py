@@ -15,7 +15,9 @@ from rulewright.runtime import Pool
 from rulewright.runtime.accepting import _UNSET
 
 Key = Callable[[Any], Hashable]
+StateKey = Callable[[Values], Values]
 
+_FEW_FIELDS = 4
 _MOST_REMEMBERED = 20_000
 _SLOW_TO_HASH = (model.POOL, model.DICE, model.MODIFIER)
 _ANSWERS: dict[Question, Key] = {
@@ -24,15 +26,18 @@ _ANSWERS: dict[Question, Key] = {
     Question("doubles"): Pool._doubles,
     Question("sets"): Pool._sets,
 }
+# A list may be none, or not written.
 _FOLDS: dict[Fold, Key] = {
-    Fold.LENGTH: len,
-    Fold.TOTAL: sum,
-    Fold.MOST: lambda items: max(items) if items else None,
-    Fold.LEAST: lambda items: min(items) if items else None,
+    Fold.LENGTH: lambda items: len(items) if type(items) is tuple else items,
+    Fold.TOTAL: lambda items: sum(items) if type(items) is tuple else items,
+    Fold.MOST: lambda items: max(items) if items and type(items) is tuple else items,
+    Fold.LEAST: lambda items: min(items) if items and type(items) is tuple else items,
 }
 
 
 def is_own_key(type_: model.Type) -> bool:
+    if type_ is model.INT:
+        return True
     inner = model.required(type_)
     return not isinstance(inner, (model.Kind, model.ListType)) and inner not in _SLOW_TO_HASH
 
@@ -50,22 +55,32 @@ class Keys:
             memory.clear()
 
     def of(self, type_: model.Type, demand: Demand) -> Key:
-        type_ = model.required(type_)
         if (key := self._known.get((type_, demand))) is None:
-            key = self._known[type_, demand] = _folded(type_, demand) or self._numbered(
-                type_, demand
-            )
+            inner = model.required(type_)
+            if inner is not type_:
+                key = _folded(inner, demand) or self._numbered(inner, demand)
+            elif isinstance(type_, model.Kind) and _is_small(type_, demand):
+                key = self._of_record(type_, demand)
+            else:
+                key = self.of(model.OptionalType(type_), demand)
+            self._known[type_, demand] = key
         return key
 
-    def of_all(
-        self, types: Iterable[model.Type], demands: Iterable[Demand]
-    ) -> Callable[[Values], Values]:
-        """For a tuple of values."""
-        pairs = enumerate(zip(types, demands, strict=True))
+    def of_state(self, parts: Iterable[tuple[model.Type, Demand]]) -> StateKey | None:
+        """For a number and then values, unless that is a key as it is."""
         keys = [
-            (at, None if is_own_key(t) else self.of(t, d)) for at, (t, d) in pairs if d is not None
+            (at, _nothing if demand is None else self.of(type_, demand))
+            for at, (type_, demand) in enumerate(parts, 1)
+            if demand is None or not is_own_key(type_)
         ]
-        return lambda values: tuple([key(values[at]) if key else values[at] for at, key in keys])
+
+        def key_of(state: Values) -> Values:
+            parts = [*state]
+            for at, key in keys:
+                parts[at] = key(parts[at])
+            return (*parts,)
+
+        return key_of if keys else None
 
     def _numbered(self, type_: model.Type, demand: Demand) -> Key:
         """Most values are met again and again, so each is projected once, then known by identity.
@@ -120,13 +135,33 @@ class Keys:
                 if is_own_key(field.type):
                     plain.append(attribute)
                 else:
-                    others.append(
-                        (attribute, self.of(field.type, ALL if field.modified else inner))
-                    )
+                    type_ = model.OptionalType(model.required(field.type))  # or not written
+                    others.append((attribute, self.of(type_, ALL if field.modified else inner)))
         read = attrgetter(*plain)
         if not others:
             return read
-        return lambda value: (read(value), *[key(getattr(value, name)) for name, key in others])
+
+        def project(value: object) -> Hashable:
+            parts: list[Hashable] = [read(value)]
+            for name, key in others:
+                parts.append(key(getattr(value, name)))
+            return (*parts,)
+
+        return project
+
+
+def _is_small(kind: model.Kind, demand: Demand) -> bool:
+    """Whether so few plain fields are demanded that to read them is quicker than to remember."""
+    demand = field_demands.with_inputs(kind, demand)
+    return (
+        isinstance(demand, frozenset)
+        and len(demand) <= _FEW_FIELDS
+        and all(is_own_key(field.type) for field, _ in demand)
+    )
+
+
+def _nothing(value: object) -> None:
+    pass
 
 
 def _folded(type_: model.Type, demand: Demand) -> Key | None:
@@ -136,12 +171,10 @@ def _folded(type_: model.Type, demand: Demand) -> Key | None:
     )
     if not folds or Fold.BAG in folds:
         return None
-    first, *others = (_FOLDS[each] for each in Fold if each in folds)
-    if not others:
-        return lambda items: (first(items),) if type(items) is tuple else items
-    return lambda items: (
-        tuple([f(items) for f in (first, *others)]) if type(items) is tuple else items
-    )
+    if len(folds) == 1:
+        return _FOLDS[next(iter(folds))]
+    keys = [_FOLDS[each] for each in Fold if each in folds]
+    return lambda items: tuple([key(items) for key in keys])
 
 
 def _every_field(kind: model.Kind) -> list[tuple[model.Field, Demand]]:
