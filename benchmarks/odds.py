@@ -11,8 +11,8 @@ from pathlib import Path
 from statistics import geometric_mean
 
 import icepool
-from odds_questions import QUESTIONS, Question
-from timing import best_in_turns, seconds
+from odds_questions import ISLANDS_ATTACK, QUESTIONS, Question
+from timing import best_in_turns, cpu_seconds
 
 from rulewright.disk import compile_on_disk
 from rulewright.probability import distribution
@@ -34,25 +34,30 @@ def empty_caches() -> None:
     gc.collect()
 
 
-def measure(question: Question) -> tuple[float, float]:
-    """Our seconds and icepool's. It stops unless ours is exact, and both give the same answer."""
-    answers = {}
+def measure(source: str, question: Question) -> tuple[float, float, float]:
+    """Our seconds on a first asking and on a second, and icepool's.
+
+    It stops unless ours is exact, and both give the same answer.
+    """
+    answers, again = {}, []
 
     def ours() -> float:
-        compiled = compile_on_disk(str(COOKBOOK / f"{question.ruleset}.rules"))
+        compiled = compile_on_disk(source)
         expr = compiled.expression(question.expression)
         empty_caches()
-        return seconds(lambda: answers.update(ours=distribution(compiled.program, expr)))
+        first = cpu_seconds(lambda: answers.update(ours=distribution(compiled.program, expr)))
+        again.append(cpu_seconds(lambda: distribution(compiled.program, expr)))
+        return first
 
     def theirs() -> float:
         empty_caches()
-        return seconds(lambda: answers.update(theirs=chances(question.with_icepool())))
+        return cpu_seconds(lambda: answers.update(theirs=chances(question.with_icepool())))
 
     times = best_in_turns({"ours": ours, "theirs": theirs}, ROUNDS)
     found = {plain(value): chance for value, chance in answers["ours"].outcomes.items()}
     if answers["ours"].method != "exact" or found != answers["theirs"]:
         raise SystemExit(f"{question.expression}: Rulewright is not exact, or icepool disagrees")
-    return times["ours"], times["theirs"]
+    return times["ours"], min(again), times["theirs"]
 
 
 def chances(die: icepool.Die) -> dict[object, Fraction]:
@@ -69,15 +74,23 @@ def main() -> None:
     for question in QUESTIONS:
         title = f"{question.ruleset}: {question.expression}"
         if all(word in title for word in sys.argv[1:]):
-            ours, theirs = measure(question)
+            ours, _, theirs = measure(str(COOKBOOK / f"{question.ruleset}.rules"), question)
             ratios.append(ours / theirs)
             print(
                 f"{title:<56}{ours * 1e3:8.2f} ms, icepool{theirs * 1e3:8.2f} ms{ratios[-1]:7.2f}x"
             )
-    print(
-        f"odds, {len(ratios)} questions, all exact: {geometric_mean(ratios):.2f}x icepool's time "
-        f"(geometric mean; target: 1x), from {min(ratios):.2f}x to {max(ratios):.1f}x (target: 10x)"
-    )
+    if ratios:
+        print(
+            f"odds, {len(ratios)} questions, all exact: {geometric_mean(ratios):.2f}x icepool's "
+            f"time (geometric mean; target: 1x), from {min(ratios):.2f}x to {max(ratios):.1f}x "
+            "(target: 10x)"
+        )
+    if all(word in f"islands: {ISLANDS_ATTACK.expression}" for word in sys.argv[1:]):
+        first, again, theirs = measure("islands", ISLANDS_ATTACK)
+        print(
+            f"odds of an Islands attack: {first * 1e3:.1f} ms on first asking and "
+            f"{again * 1e3:.1f} ms after; {first / theirs:.1f}x icepool's time for its dice alone"
+        )
 
 
 if __name__ == "__main__":

@@ -26,6 +26,29 @@ def asks(ruleset: str, expression: str) -> Callable[[Callable[[], Die]], None]:
     return lambda answer: QUESTIONS.append(Question(ruleset, expression, answer))
 
 
+def islands_attack() -> Die:
+    """Brawn 2 and a Piercing Blow (Difficulty 4, 2d10), against Brawn 1 and a Duck (Difficulty 2).
+
+    Piercing takes off all of the Armor.
+    """
+    swing = icepool.map(lambda a, b: (a + b + 2 - 4, a == b), d(10), d(10))
+    guard = 2 @ d(10) + 1 - 2
+
+    def damage_dice(swing: tuple[int, bool], guard: int) -> int:
+        total, critical = swing
+        return 0 if total < guard else 2 + critical
+
+    return icepool.map(damage_dice, swing, guard, star=False).map(lambda n: n and n @ d(10) + 2)
+
+
+# A whole game's rule, with its events and fighters, where icepool is given only the dice.
+ISLANDS_ATTACK = Question(
+    "islands",
+    "attack(Fighter(brawn: 2), Piercing_Blow, Fighter(brawn: 1), Duck).damage",
+    islands_attack,
+)
+
+
 def blow(natural: Die, bonus: int, armor: int, weapon: Die, extra: int) -> Die:
     sort = natural.map(lambda face: 2 if face == 20 else int(face > 1 and face + bonus >= armor))
     return sort.map({1: weapon + extra, 2: 2 @ weapon + extra})

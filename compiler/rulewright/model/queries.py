@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from rulewright.model.code import (
+    Binary,
     Break,
     Builtin,
     Call,
@@ -39,6 +40,17 @@ _CHILDLESS = frozenset({EntryRef, Label, Literal, Local})  # half of all that a 
 
 def children(code: Code) -> list[Code]:
     """The expressions and statements directly inside one, in the order that they run."""
+    # The commonest sorts come first, as going through a node's attributes is several times slower.
+    if type(code) in _CHILDLESS:
+        return []
+    if type(code) is Binary:
+        return [code.left, code.right]
+    if type(code) is Builtin or type(code) is Call:
+        return [*code.arguments]
+    if type(code) is Convert or type(code) is Let or type(code) is Clause:
+        return [code.value]
+    if type(code) is Get:
+        return [code.owner]
     found: list[Code] = []
     _gather(vars(code).values(), found)
     return found

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from operator import truediv
@@ -43,6 +43,7 @@ WORK = 2_000_000  # for the exact method: about as long as a simulation takes
 NUMERIC_WORK = 400_000
 _MORE_IF_FORCED = 10
 _FIRST_CAP = 16
+_HIGHEST_FIRST_CAP = 64
 _MOST_CAPS = 5
 _MOST_UNRESOLVED = 1e-4  # past this, a simulation is likely to say more
 
@@ -139,7 +140,7 @@ class Study:
     ) -> Distribution | None:
         origin, given = as_plain_call(self._program, expr) or (expr, bindings)
         check = partial(self._require_decided, expr, bindings)
-        played = self._player.attempt(origin, given, choices, Cap(_FIRST_CAP), check)
+        played = self._player.attempt(origin, given, choices, _first_cap(expr), check)
         return played and _from_spread(played[0], "exact", played[1])
 
     def planned(
@@ -154,7 +155,7 @@ class Study:
         origin, given = as_plain_call(self._program, expr) or (expr, bindings)
         modifiers = self._reach.modifiers(expr, bindings.values())
         heaps, exact = True, method == "exact"
-        caps = [Cap(_FIRST_CAP)] if exact else []
+        caps = [_first_cap(expr)] if exact else []
         while True:
             cap, table = caps[-1] if caps else None, EngineTable(choices, budget)
             try:
@@ -237,6 +238,19 @@ def _question(expr: model.Expr) -> _Question:
     rows = model.Comprehension(span, model.ListType(row), [clause], model.ListOf(span, row, reads))
     first = model.Index(span, row, rows, model.Literal(span, model.INT, 0))
     return _Question(first, [field.name for field in fields])
+
+
+def _first_cap(expr: model.Expr) -> Cap:
+    """Just past the bound, if the question is plainly one such as `ace() >= 4`."""
+    sides: Sequence[model.Expr] = ()
+    if isinstance(expr, model.Binary) and expr.type is model.BOOL:
+        sides = expr.left, expr.right
+    elif isinstance(expr, model.Builtin) and expr.function is model.Function.MIN:
+        sides = expr.arguments
+    for side in sides:
+        if isinstance(side, model.Literal) and side.value in range(2, _HIGHEST_FIRST_CAP):
+            return Cap(int(side.value) + 1)
+    return Cap(_FIRST_CAP)
 
 
 def _as_total(expr: model.Expr) -> model.Expr:

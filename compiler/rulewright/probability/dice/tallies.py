@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Container, Iterator, Sequence
 from itertools import groupby, product
 from math import comb, prod
+from operator import sub
 from typing import Any, NamedTuple
 
 from rulewright.probability.dice.sums import Weights
@@ -159,19 +160,25 @@ def _deals(
 ) -> list[_Deal]:
     """Deals of `enough` dice all end the tally alike, so one stands for them."""
     deals: list[_Deal] = [((), 0, (), 1)]
+    most, every_way = list[int](), 1
     for (die, _), later, held in zip(groups, beyond, left, strict=True):
         ways = die.get(face, 0)
-        amounts = range(held + 1 if ways else 1) if later else [held]
+        most.append(held if ways else 0)
+        every_way *= (ways + later) ** held
+        if not most[-1]:
+            deals = [((*taken, 0), dice, (*rest, held), w) for taken, dice, rest, w in deals]
+            continue
+        amounts = range(0 if later else held, min(held + 1, enough))
         budget.spend(len(deals) * len(amounts) / 3)
         deals = [
             ((*taken, n), dice + n, (*rest, held - n), so_far * comb(held, n) * ways**n)
             for taken, dice, rest, so_far in deals
             for n in amounts
+            if dice + n < enough
         ]
-    ending = [deal for deal in deals if deal[1] >= enough]
-    if ending and enough < sum(left):
-        weight = sum([ways * prod(map(pow, beyond, rest)) for _, _, rest, ways in ending])
-        return [*(deal for deal in deals if deal[1] < enough), (*ending[0][:3], weight)]
+    if sum(most) >= enough:
+        short = sum([ways * prod(map(pow, beyond, rest)) for _, _, rest, ways in deals])
+        deals.append((tuple(most), sum(most), tuple(map(sub, left, most)), every_way - short))
     return deals
 
 

@@ -160,7 +160,7 @@ class Paths(SteadyTable):
         steps, done = self._steps, work._work_done()
         with suppress(_Unforeseen, RuleError, Undecided):  # the paths will meet these again
             hash(self._play(self, *self._arguments))
-        cost = self._steps - steps + (work._work_done() - done) // _WORK_TO_A_STEP
+        cost = 2 * (self._steps - steps) + (work._work_done() - done) // _WORK_TO_A_STEP
         self._foresee(cost)
         self._steps += _COST_OF_A_SCOUT
         self._scouted, self.defaulted = None, defaulted

@@ -11,7 +11,7 @@ from rulewright.probability.ir.open_numbers import Cap, Undecided
 from rulewright.probability.ir.spread import Spread, TooMuchWork, Values
 from rulewright.probability.playing.paths import Paths
 
-ALLOWANCE = 7_000  # steps, which take about as long as planning a rule and compiling the plan
+ALLOWANCE = 8_000  # steps, which take about as long as planning a rule and compiling the plan
 
 
 class Player:

@@ -66,11 +66,13 @@ class Roll:
             self.asked.append(asked)
 
     def sample(self) -> Pool:
-        """For a scout. The first roll is high and later ones lower, which leads to most dice."""
-        faces: tuple[int, ...] = ()
+        """For a scout. The first roll is high and later ones middling, which leads to most dice."""
+        faces: list[int] = []
         for count, die in self.dice._groups:
-            faces += (die.faces[(len(die.faces) - 1) // (self.depth + 1)] * die.sign,) * count
-        return Pool(faces, sum(faces) + self.dice._bonus, self.dice)
+            sides = len(die.faces)
+            top, span = (sides // 2, sides) if self.depth else (sides - 1, sides // 2 + 1)
+            faces += [die.faces[top - n % span] * die.sign for n in range(count)]
+        return Pool(tuple(faces), sum(faces) + self.dice._bonus, self.dice)
 
     def made_up(self, asked: Asked) -> object:
         """The sample's answer."""

@@ -137,15 +137,13 @@ class Engine:
             if key[0] < RETURNED and number not in rows:
                 stop = stops[key[0]]
                 draws: _Draws = [(self._drawn(stop, key, values), [(1, values)])]
+                places, _ = self._advance(segments, self._step(segments, stop), draws)
                 row = rows[number] = {}
-                for at, reached in self._advance(segments, self._step(segments, stop), draws)[
-                    0
-                ].items():
+                for at, reached in places.items():
+                    following = stops[at] if at < RETURNED else None
                     for target, (weight, state) in reached.items():
                         if (place := numbers.get(target)) is None:
-                            place = states.add(
-                                target, state, number, stops[at] if at < RETURNED else None
-                            )
+                            place = states.add(target, state, number, following)
                         row[place] = row.get(place, 0) + weight
                 budget.spend(_COST_OF_A_CHAIN_STATE)
                 budget.hold(3 * len(found))
