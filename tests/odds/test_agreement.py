@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import pytest
 from every_throw import TooManyThrows, every_throw
+from made_up_lists import made_up_list_rules
 from made_up_pools import made_up_open_rules, made_up_pool_rules
 from made_up_rules import QUESTIONS, made_up_ruleset
 from questions import PLAYED, odds
@@ -12,13 +13,18 @@ from questions import PLAYED, odds
 from rulewright import model
 from rulewright.disk import compile_on_disk
 from rulewright.probability import methods
-from rulewright.probability.dice import looks
+from rulewright.probability.dice import folds, heap_making, looks, ranks
 from rulewright.probability.dice.heaps import Heap
 from rulewright.probability.ir.open_numbers import Cap
 from support import EXAMPLES, compiled
 
-LOOKS = ["counted", "listed", "mapped", "rerolled", "joined", "peeled", "as_groups", "as_pools"]
-LOOKS += ["of_deck", "of_repeats", "ranked"]
+LOOKS = {
+    looks: ["counted", "listed", "mapped", "rerolled", "peeled", "as_groups", "as_pools"],
+    heap_making: ["of_deck", "of_calls", "of_calls_on", "joined"],
+    ranks: ["in_rising_order", "_faces_at", "_settled_at"],
+    folds: ["_thrown", "_dealt"],
+    Heap: ["forgetting"],
+}
 FORMS = ["again(", "explode(", "copies(", "digits(", "d(limit)", "pick(", "draw(", "loot()"]
 FORMS += ["grid(", "break", "drop_", "join(", "sides(", "set_faces(", "remainder(", "2..)"]
 FORMS += ["most:", "read("]
@@ -72,9 +78,9 @@ def shortcuts(monkeypatch):
         counts.update(used)
         return spread
 
-    for name in LOOKS:
-        watch(looks, name)
-    watch(Heap, "forgetting")
+    for owner, names in LOOKS.items():
+        for name in names:
+            watch(owner, name)
     watch(Cap, "between")
     watch(Cap, "both_ways")
     monkeypatch.setattr(methods.Study, "_run", run)
@@ -92,7 +98,16 @@ def test_made_up_uses_of_pools(shortcuts):
             compared.update(["all", *(form for form in FORMS if form in main)])
     assert compared["all"] >= 180 and len(PLAYED) - played >= 100
     assert [form for form in FORMS if compared[form] < 3] == []
-    assert [name for name in (*LOOKS, "forgetting") if not shortcuts[name]] == []
+    assert [name for name in LOOKS[looks] if not shortcuts[name]] == []
+
+
+def test_made_up_uses_of_lists(shortcuts):
+    compared = 0
+    for seed in range(300):
+        with suppress(TooManyThrows):
+            compared += agree(compiled(made_up_list_rules(seed)), "main()", most=700)
+    assert compared >= 240
+    assert [name for names in LOOKS.values() for name in names if not shortcuts[name]] == []
 
 
 def test_made_up_explosions(shortcuts):
@@ -197,6 +212,18 @@ TRAPS = {
           let thrown = roll 3d3
           wanted = roll d3
           return count(thrown, wanted) + count(faces: roll d2, pool: roll 2d2)
+        }""",
+    "a pool that is thrown again only sometimes": """
+        rule main() -> int {
+          var thrown: pool = roll 3d3
+          if count(thrown, 3) < 2 { thrown = reroll(thrown, on: 2) }
+          return count(thrown, 3)
+        }""",
+    "a loop that adds up more rolls than a list can hold": """
+        rule main() -> int {
+          var total = 0
+          for turn in 1..100002 { total += if turn == 7 then roll d2 else 0 }
+          return total
         }""",
     "a reroll of the first of several faces": """
         rule main() -> int { return reroll(roll 3d3, on: 1..2, most: 1) }""",

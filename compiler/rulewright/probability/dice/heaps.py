@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from math import comb, perm, prod
-from typing import Any
+from typing import Any, NamedTuple
 
-from rulewright.probability.dice.sums import Weights
-from rulewright.probability.ir.spread import Budget
+from rulewright.probability.dice.sums import Weights, added
+from rulewright.probability.ir.spread import Budget, Spread, Values, require_printable
 from rulewright.runtime import Dice
 
 ABSENT = -1  # in place of the index of a face, for an item that a comprehension has left out
@@ -40,6 +40,7 @@ class Lot:
     def __init__(self, run: Run, weights: Weights, rank: tuple[int, int]) -> None:
         self.run, self.weights, self.rank = run, weights, rank
         self.size = sum(weights.values())
+        self.first, self.last = min(weights, default=0), max(weights, default=0)
         self._parts: dict[frozenset[int], tuple[Lot | None, Lot | None]] = {}
 
     def ways(self, count: int, without: int = 0) -> int:
@@ -59,21 +60,37 @@ class Lot:
         return self._parts[faces]
 
 
+class Past(NamedTuple):
+    """What a heap has put away, in the hope that none of it is asked for again."""
+
+    counted: frozenset[int] = frozenset()  # faces that a loop has counted, to be forgotten
+    forgotten: frozenset[int] = frozenset()
+    below: int = 0  # items that have been cut from each end of a sorted heap
+    above: int = 0
+    settled: int = ABSENT  # the face that a loop through a sorted heap has come to
+
+
+NO_PAST = Past()
+
+
 class Stock:
     """What the heaps that come of one throw have in common. It makes each of them once."""
 
-    def __init__(self, faces: Sequence[Any], runs: Sequence[Run], dice: Dice | None = None) -> None:
+    def __init__(
+        self,
+        faces: Sequence[Any],
+        runs: Sequence[Run],
+        dice: Dice | None = None,
+        is_sorted: bool = False,
+    ) -> None:
         self.faces, self.runs = tuple(faces), runs
         self.dice = dice or Dice()
+        self.is_sorted = is_sorted  # its items come in the order of `faces`
         self.derived: dict[object, Any] = {}  # stocks that were made from this one
         self._heaps: dict[object, Heap] = {}
 
     def heap(
-        self,
-        lots: Iterable[tuple[Lot, int]],
-        shuffled: bool = True,
-        counted: frozenset[int] = frozenset(),
-        forgotten: frozenset[int] = frozenset(),
+        self, lots: Iterable[tuple[Lot, int]], shuffled: bool = True, past: Past = NO_PAST
     ) -> Heap:
         tidy: list[tuple[Lot, int]] = []
         for lot, count in sorted(lots, key=_rank):
@@ -81,7 +98,7 @@ class Stock:
                 count += tidy.pop()[1]
             if count:
                 tidy.append((lot, count))
-        key = tuple(tidy), shuffled, counted, forgotten
+        key = tuple(tidy), shuffled and not self.is_sorted, past
         if (heap := self._heaps.get(key)) is None:
             heap = self._heaps[key] = Heap(self, *key)
         return heap
@@ -92,30 +109,35 @@ class Stock:
 
 
 class Heap:
-    def __init__(
-        self,
-        stock: Stock,
-        lots: Lots,
-        shuffled: bool,
-        counted: frozenset[int],
-        forgotten: frozenset[int],
-    ) -> None:
-        self.stock, self.lots = stock, lots
+    def __init__(self, stock: Stock, lots: Lots, shuffled: bool, past: Past) -> None:
+        self.stock, self.lots, self.past = stock, lots, past
         self.faces = stock.faces  # all that an item could be, which emitted code goes through
         self.shuffled = shuffled  # nothing else that is known depends on its order
-        self.counted = counted  # the faces that `count` has asked for, one at a time
-        self.forgotten = forgotten  # those whose dice have since been put away
         self._forgetting: Heap | None = None
 
+    @property
+    def is_whole(self) -> bool:
+        return not (self.past.forgotten or self.past.below or self.past.above)
+
+    @property
+    def has_deck(self) -> bool:
+        return any(lot.run.is_deck for lot, _ in self.lots)
+
     def narrowed(self, lots: Lots) -> Heap:
-        return self.stock.heap(lots, self.shuffled, self.counted, self.forgotten)
+        return self.stock.heap(lots, self.shuffled, self.past)
 
     def forgetting(self) -> Heap:
-        """Without the dice that have been counted, in the hope that none is asked for again."""
+        """Without the items that have been counted."""
         if self._forgetting is None:
-            left = [pair for pair in self.lots if not pair[0].weights.keys() <= self.counted]
-            self._forgetting = self.stock.heap(left, self.shuffled, self.counted, self.counted)
+            counted = self.past.counted
+            left = [pair for pair in self.lots if not pair[0].weights.keys() <= counted]
+            self._forgetting = self.stock.heap(left, self.shuffled, Past(counted, counted))
         return self._forgetting
+
+    def spread(self, outcomes: list[tuple[Values, int]]) -> Spread:
+        """Of a look at it, whose weights count the ways that its items can fall."""
+        require_printable(denominator := ways(self.lots))
+        return Spread(outcomes, [], denominator)
 
 
 def _rank(pair: tuple[Lot, int]) -> tuple[int, int]:
@@ -151,3 +173,12 @@ def splits(lots: Lots, faces: frozenset[int], budget: Budget) -> list[tuple[int,
         else:
             found = [(n, taken, (*rest, (lot, count)), o) for n, taken, rest, o in found]
     return found
+
+
+def how_many(lots: Lots, faces: frozenset[int], budget: Budget) -> Weights:
+    """The weight of each number of items that show these faces."""
+    counts: Weights = {0: 1}
+    for pair in lots:
+        shares = {n: orders * ways(a + b) for n, a, b, orders in splits((pair,), faces, budget)}
+        counts = added(counts, shares, budget)
+    return counts

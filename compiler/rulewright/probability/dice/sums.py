@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Mapping
 from itertools import accumulate
-from math import comb
+from math import comb, gcd
 
 from rulewright.probability.ir.spread import Budget
 from rulewright.runtime.dice import _Die
@@ -79,6 +79,11 @@ def mapped(weights: Weights, change: Callable[[int], int]) -> Weights:
         face = change(face)
         changed[face] = changed.get(face, 0) + ways
     return changed
+
+
+def reduced(weights: Weights) -> Weights:
+    common = gcd(*weights.values())
+    return {face: ways // common for face, ways in weights.items()}
 
 
 def negated(weights: Weights) -> Weights:

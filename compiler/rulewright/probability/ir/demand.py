@@ -36,6 +36,16 @@ class Fold(Enum):
     BAG = auto()  # its items in any order
 
 
+FOLDS = {
+    model.Function.LEN: Fold.LENGTH,
+    model.Function.SUM: Fold.TOTAL,
+    model.Function.MAX: Fold.MOST,
+    model.Function.ANY: Fold.MOST,
+    model.Function.MIN: Fold.LEAST,
+    model.Function.ALL: Fold.LEAST,
+}
+
+
 class Place(NamedTuple):
     """A list's item at a fixed index, or its length if it has no such item."""
 

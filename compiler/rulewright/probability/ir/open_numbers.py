@@ -7,11 +7,12 @@ holds for every number that they stand for.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from math import inf
 from typing import Any, NoReturn
 
+from rulewright.probability.ir.spread import Values
 from rulewright.runtime import RuleError, _Record
 
 _Bound = Any  # an int, or an infinity
@@ -189,6 +190,18 @@ def is_open(value: object) -> bool:
     if isinstance(value, _Record):
         value = (*value._key(), *(tuple(vars(each).values()) for each in value._in_force))
     return any(map(is_open, value)) if isinstance(value, tuple) else type(value) is OpenNumber
+
+
+def coarsened(marks: Sequence[Values]) -> Sequence[Values]:
+    """Each has one item or none. The widest open number stands for all that it covers."""
+    rising = [n for mark in marks for n in mark if type(n) is OpenNumber and n.high == inf]
+    if not rising:
+        return marks
+    widest = min(rising, key=lambda each: each.low)
+    return [
+        (widest,) if mark and mark[0] is not None and _bounds(mark[0])[0] >= widest.low else mark
+        for mark in marks
+    ]
 
 
 def _bounds(number: Any) -> tuple[_Bound, _Bound]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import field
+from enum import Enum, auto
 from typing import NamedTuple
 
 from rulewright import model
@@ -41,16 +42,42 @@ class Throw:
     answers: list[Question | None]  # what it gives, or None where that is not wanted; else a pool
 
 
+class Listing(NamedTuple):
+    type: model.Type
+    demand: Demand
+
+
+class Forgets(Enum):
+    """When a heap puts away the items that a look has counted."""
+
+    NEVER = auto()
+    AFTER_PASS = auto()
+    AT_ONCE = auto()
+
+
+class Window(NamedTuple):
+    """The places in a sorted heap that may yet be read. If it `moves`, they count from an index."""
+
+    low: int | None = None
+    high: int | None = None
+    moves: bool = False
+
+    def places(self, index: int, size: int) -> tuple[int, int]:
+        start = index if self.moves else 0
+        low = 0 if self.low is None else start + self.low
+        return low, size - 1 if self.high is None else start + self.high
+
+
 @node
 class Looking:
     """A look at a heap, or the making of one."""
 
     op: Op
-    type: model.Type  # of the list that it gives or stands for
-    demand: Demand  # on that list
+    lists: list[Listing]  # each that it gives or stands for; for `EACH`, then what it goes through
     wanted: bool  # the heap is looked at again
-    forgets: bool = False  # it is the only count in a loop, which forgets each face once counted
-    plan: Plan | None = None  # of what is repeated
+    forgets: Forgets = Forgets.NEVER
+    window: Window = field(default_factory=Window)
+    plan: Plan | None = None  # of what is called for each item
 
 
 @node

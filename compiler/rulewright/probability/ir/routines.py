@@ -24,16 +24,23 @@ class Op(Enum):
     """What is done with a heap, and the operands that it takes."""
 
     DEAL = auto()  # a list, and how many to draw from it
-    REPEAT = auto()  # a list, and a call to make once for each of its items
+    EACH = auto()  # a list or a heap, and a call to make for each of its items, if any
     JOIN = auto()  # two heaps
     COUNT = auto()  # a heap, and the faces to count
     REROLL = auto()  # a heap, and the other arguments of `reroll`
     MAP = auto()  # a heap, and what each face becomes in another heap, if not itself
     LIST = auto()  # the same, for an ordinary list
-    RANK = auto()  # a heap, and the one index at which its sorted list is read
+    FOLD = auto()  # a heap, and the same for each of several lists that are only folded
+    SORT = auto()  # a heap, and the key of each face, if not itself
+    RANK = auto()  # a sorted heap, and the one index at which it is read
     POOL = auto()  # a heap, to be made an ordinary pool
     PEEL = auto()  # a heap, whose first item is taken off
-    CALL = auto()  # the arguments of a rule that takes heaps
+    CALL = auto()  # the arguments of a rule that takes or gives heaps
+
+    @property
+    def has_marks(self) -> bool:
+        """Whether it works out more than the rule would, such as of a face that no die shows."""
+        return self in (Op.EACH, Op.MAP, Op.LIST, Op.FOLD, Op.SORT)
 
 
 class HeapCall(NamedTuple):
@@ -41,11 +48,13 @@ class HeapCall(NamedTuple):
 
     rule: model.Rule
     heaps: tuple[model.Variable, ...]
+    gives: bool  # its result is a heap too
 
 
 class Look(NamedTuple):
     op: Op
     arguments: list[model.Expr]
+    type: model.Type  # of the pool or the list that it gives or stands for
     target: HeapCall | None = None
 
 
@@ -135,6 +144,10 @@ class Randomness:
         if (found := self._children.get(code)) is None:
             found = self._children[code] = model.children(code)
         return found
+
+
+def is_collection(type_: model.Type) -> bool:
+    return type_ is model.POOL or isinstance(type_, model.ListType)
 
 
 def operands(code: model.Code) -> Iterator[model.Expr]:

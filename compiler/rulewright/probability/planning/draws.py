@@ -15,15 +15,28 @@ from rulewright.probability.ir.demand import (
     LOWEST,
     Demand,
     Fold,
+    Place,
     Question,
     each_item,
+    folds_of,
     join,
     join_all,
     of_items,
     only,
     whole_if,
 )
-from rulewright.probability.ir.plans import Dispatch, Looking, Operand, Pause, Pick, Plan, Throw
+from rulewright.probability.ir.plans import (
+    Dispatch,
+    Forgets,
+    Listing,
+    Looking,
+    Operand,
+    Pause,
+    Pick,
+    Plan,
+    Throw,
+    Window,
+)
 from rulewright.probability.ir.routines import HEAP, Draw, HeapCall, Look, Op
 from rulewright.probability.ir.spread import NeedsWholePools
 from rulewright.probability.planning.needs import Needs
@@ -37,7 +50,7 @@ from rulewright.probability.planning.pool_questions import (
 _EXTREMES = {only(HIGHEST): Fold.MOST, only(LOWEST): Fold.LEAST, None: Fold.MOST}
 
 
-def pause_for(needs: Needs, draw: Draw, forgets: bool) -> Pause:
+def pause_for(needs: Needs, draw: Draw, hint: Forgets | Window | None) -> Pause:
     drawn, source = draw.variables, draw.source
     if isinstance(source, Look) and source.op is Op.POOL and needs.live.get(drawn[1]) is None:
         drawn, source = drawn[:1], source.arguments[0]  # the last look at a heap is a throw
@@ -45,7 +58,7 @@ def pause_for(needs: Needs, draw: Draw, forgets: bool) -> Pause:
     pause = Pause(draw.span, dict(needs.live), drawn=drawn)
     match source:
         case Look():
-            pause.source, pause.operands = _look(needs, source, drawn[0].type, wanted, forgets)
+            pause.source, pause.operands = _look(needs, source, wanted, hint)
         case model.Trigger():
             pause.source, pause.operands = dispatch_for(needs, source, wanted[:-1], wanted[-1])
         case model.Call(target=model.Rule() as rule):
@@ -114,44 +127,79 @@ def _throw(
 
 
 def _look(
-    needs: Needs, look: Look, type_: model.Type, wanted: Sequence[Demand], forgets: bool
+    needs: Needs, look: Look, wanted: Sequence[Demand], hint: Forgets | Window | None
 ) -> tuple[Looking | Plan, list[Operand]]:
-    """The demand on a heap is that on a list of its items."""
+    """The demand on a heap is that on a list of its items.
+
+    It gives up on a look that would learn every face, since a throw has a quicker way to that.
+    """
     op, result, given = look.op, wanted[0], look.arguments
-    looking = Looking(op, type_, result, wanted[-1] is not None, forgets)
+    later = wanted[-1] if wanted[1:] else None
+    looking = Looking(op, [Listing(look.type, result)], later is not None)
+    looking.forgets = hint if isinstance(hint, Forgets) else Forgets.NEVER
     item = each_item(of_items(result))
     match op:
         case Op.CALL:
             assert look.target
             return _call(needs, look.target, given, wanted)
-        case Op.REPEAT:
-            times, call = given
-            assert isinstance(call, model.Call) and isinstance(call.target, model.Rule)
-            looking.plan, operands = _call(needs, call.target, call.arguments, [of_items(result)])
-            return looking, [Operand(times, times.type, LENGTH), *operands]
+        case Op.EACH:
+            return looking, _each(needs, looking, given, later)
         case Op.DEAL:
             needs.risks += 1
             return looking, [Operand(given[0], given[0].type, item), _whole(given[1])]
         case Op.JOIN:
+            needs.risks += look.type is model.POOL
             return looking, [Operand(each, HEAP, item) for each in given]
         case Op.PEEL:
-            return looking, [Operand(given[0], HEAP, join(each_item(result), wanted[-1]))]
+            return looking, [Operand(given[0], HEAP, join(each_item(result), later))]
+        case Op.LIST if later is not None and folds_of(result) is None:
+            raise NeedsWholePools
         case Op.LIST | Op.MAP:
-            operands = [Operand(given[0], HEAP, join(LENGTH if given[1:] else item, wanted[-1]))]
-            for marks in given[1:]:
+            heap = Operand(given[0], HEAP, join(LENGTH if given[1:] else item, later))
+            return looking, [heap, *(Operand(m, m.type, each_item(item)) for m in given[1:])]
+        case Op.FOLD:
+            looking.lists, operands = [], [Operand(given[0], HEAP, LENGTH)]
+            for marks, demand in zip(given[1:], wanted, strict=False):
                 assert isinstance(marks.type, model.ListType)
-                looking.type = marks.type.item
-                operands.append(Operand(marks, marks.type, each_item(item)))
+                looking.lists.append(Listing(marks.type.item, demand))
+                operands.append(Operand(marks, marks.type, each_item(each_item(of_items(demand)))))
             return looking, operands
+        case Op.SORT:
+            if later is not None:
+                raise NeedsWholePools
+            heap = Operand(given[0], HEAP, item if given[1:] else ALL)
+            return looking, [heap, *map(_whole, given[1:])]
+        case Op.RANK:
+            looking.window = hint if isinstance(hint, Window) else _window(later)
+            read = result if isinstance(given[1], model.Literal) and result != LENGTH else item
+            return looking, [Operand(given[0], HEAP, join(read, later)), _whole(given[1])]
         case Op.POOL:
             if result not in _EXTREMES:
-                raise NeedsWholePools  # it would learn every face, and by a slower way
-            looking.demand = only(_EXTREMES[result])
+                raise NeedsWholePools
+            looking.lists = [Listing(model.INTS, only(_EXTREMES[result]))]
             return looking, [_whole(given[0])]
-        case Op.COUNT | Op.REROLL | Op.RANK:
+        case Op.COUNT | Op.REROLL:
             return looking, list(map(_whole, given))
         case _:
             assert_never(op)
+
+
+def _each(needs: Needs, looking: Looking, given: Sequence[Expr], later: Demand) -> list[Operand]:
+    items, mark = given[0], each_item(of_items(looking.lists[0].demand))
+    if not given[1:]:
+        return [Operand(items, items.type, mark)]
+    call = given[1]
+    assert isinstance(call, model.Call) and isinstance(call.target, model.Rule)
+    looking.plan, (item, *others) = _call(needs, call.target, call.arguments, [mark])
+    looking.lists.append(Listing(model.ListType(item.type), each_item(item.demand)))
+    return [Operand(items, items.type, join(each_item(item.demand), later)), *others]
+
+
+def _window(later: Demand) -> Window:
+    """The places that are read later, if they are all written as numbers."""
+    keys = [key for key, _ in later] if isinstance(later, frozenset) else []
+    places = [key.number for key in keys if isinstance(key, Place)]
+    return Window(min(places), max(places)) if keys and len(places) == len(keys) else Window()
 
 
 def dispatch_for(

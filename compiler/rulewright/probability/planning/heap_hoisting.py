@@ -6,8 +6,21 @@ from dataclasses import replace
 
 from rulewright import model
 from rulewright.model import BOOL, INT, Break, Expr, Function, Statement
-from rulewright.probability.ir.routines import HEAP, Draw, HeapCall, Look, Op, Repeat, Rework
-from rulewright.probability.planning.hoisting import Hoister, temporary, when
+from rulewright.probability.ir.routines import (
+    HEAP,
+    Draw,
+    HeapCall,
+    Look,
+    Op,
+    Repeat,
+    Rework,
+    operands,
+)
+from rulewright.probability.ir.spread import NeedsWholePools
+from rulewright.probability.planning.hoisting import Hoister
+from rulewright.probability.planning.pool_uses import named
+from rulewright.probability.rewriting import building as build
+from rulewright.probability.rewriting.building import temporary, when
 
 
 class HeapHoister(Hoister):
@@ -15,15 +28,15 @@ class HeapHoister(Hoister):
         if not self._uses.may_be_heap(items):
             return super().each(variable, items, body)
         out: list[Statement] = []
-        rest, there, ended = self._owned(items, out), temporary(items, BOOL), temporary(items, BOOL)
+        rest, there, ended = self.owned(items, out), temporary(items, BOOL), temporary(items, BOOL)
         drawn = [variable, there.variable, ended.variable, rest.variable]
-        peel = Draw(items.span, drawn, Look(Op.PEEL, [rest]))
+        peel = Draw(items.span, drawn, Look(Op.PEEL, [rest], items.type))
         passes = [peel, when(ended, [Break(items.span)]), when(there, body)]
         return [*out, Repeat(items.span, [], passes, bounded=True)]
 
     def define(self, variable: model.Variable, expr: Expr, out: list[Statement]) -> None:
         if variable in self._uses.heaps:
-            out.append(model.Let(expr.span, self._uses.heaps[variable], self._owned(expr, out)))
+            out.append(model.Let(expr.span, self._uses.heaps[variable], self.owned(expr, out)))
             self.ask_early(variable, out)
         else:
             super().define(variable, expr, out)
@@ -31,6 +44,18 @@ class HeapHoister(Hoister):
     def ask_early(self, variable: model.Variable, out: list[Statement]) -> None:
         for answer, reader in self._asked_of(variable).items():
             out.append(model.Let(reader.span, answer, self._lifted(reader, out)))
+        if lists := self._uses.folded.get(variable):
+            heap = build.local(self._uses.heaps[variable])
+            look = Look(Op.FOLD, [heap, *(_marks(each, heap) for each in lists)], variable.type)
+            answers = [self._uses.answered[each] for each in lists]
+            out.append(Draw(variable.span, [*answers, heap.variable], look))
+
+    def owned(self, expr: Expr, out: list[Statement]) -> model.Local:
+        """A heap that no other variable holds."""
+        heap, name = self._heap(expr, out), named(expr)
+        if name and not self._uses.is_spent(name):
+            return self._look(Op.MAP, expr, HEAP, [heap], out)
+        return heap
 
     def _lifted(self, expr: Expr, out: list[Statement]) -> Expr:
         uses = self._uses
@@ -38,145 +63,140 @@ class HeapHoister(Hoister):
             case model.Comprehension() if expr in uses.by_face and (each := self._by_face(expr)):
                 return self._comprehension(each, None, out, loops=True)
             case _ if uses.is_heap(expr):
-                if isinstance(expr, model.Comprehension) and not uses.repeats(expr):
+                if isinstance(expr, model.Comprehension) and not uses.rolls_each(expr):
                     heap = self._heap(expr.clauses[0].value, out)
                     return self._look(Op.LIST, expr, expr.type, [heap, _marks(expr, heap)], out)
                 op = Op.POOL if expr.type is model.POOL else Op.LIST
                 return self._look(op, expr, expr.type, [self._heap(expr, out)], out)
             case model.Builtin(function=Function.COUNT, arguments=[pool, *faces]) if uses.is_heap(
                 pool
-            ):
-                heap, any_face = (
-                    self._heap(pool, out),
-                    model.Range(expr.span, model.INTS, None, None),
-                )
-                faces = self.values(faces, out) or [any_face]
+            ) or (isinstance(pool, model.Call) and faces and uses.may_be_heap(pool)):
+                heap = self._heap(pool, out)
+                faces = self.values(faces, out) or [model.Range(expr.span, model.INTS, None, None)]
                 return self._look(Op.COUNT, expr, INT, [heap, *faces], out)
             case model.Builtin(arguments=[model.Comprehension() as items]) if (
                 not expr.function.random and (uses.is_heap(items) or items in uses.by_face)
             ):
                 return self._rebuilt(expr, out)
-            case model.Index(items=model.Builtin(function=Function.SORTED, arguments=[items])) if (
-                uses.is_heap(items)
-            ):
-                heap, index = self._heap(items, out), self.held(expr.index, out)
+            case model.Index(items=items) if uses.is_ranked(expr):
+                heap, index = self._heap(items, out), self.value(expr.index, out)
                 listed = self._look(Op.RANK, items, items.type, [heap, index], out)
                 return replace(expr, items=listed, index=index)
             case model.Binary(operator="in") if uses.may_be_heap(expr.right):
                 return self._among(expr, out)
-            case model.Call(target=model.Rule() as rule) if places := uses.heap_arguments(expr):
-                return self._call(expr, rule, places, out)
+            case model.Call() if uses.heap_arguments(expr):
+                return self._call(expr, False, out)
         return super()._lifted(expr, out)
 
     def _heap(self, expr: Expr, out: list[Statement]) -> model.Local:
         """The variable that holds it, which each look then brings up to date."""
-        span = expr.span
+        uses = self._uses
         match expr:
+            case model.ListOf() if not uses.is_random(expr):
+                return self._start(Op.EACH, expr, [expr], out)
+            case _ if not uses.may_be_heap(expr):
+                raise NeedsWholePools
             case model.Local():
-                return model.Local(span, HEAP, self._uses.heaps[expr.variable])
+                return build.local(uses.heaps[expr.variable])
             case model.Roll():
                 heap = temporary(expr, HEAP)
-                out.append(Rework(span, heap.variable, self.value(expr.dice, out)))
+                out.append(Rework(expr.span, heap.variable, self.value(expr.dice, out)))
                 return heap
             case model.Builtin(function=Function.FACES):
                 return self._heap(expr.arguments[0], out)
             case model.Builtin(function=Function.REROLL, arguments=[pool, *others]):
                 heap = self._heap(pool, out)
                 return self._look(Op.REROLL, expr, HEAP, [heap, *self.values(others, out)], out)
+            case model.Builtin(function=Function.SORTED, arguments=[items, *by]):
+                heap = self._heap(items, out)
+                return self._look(Op.SORT, expr, HEAP, [heap, *(_marks(e, heap) for e in by)], out)
             case model.Builtin(function=Function.DRAW):
-                return self._start(Look(Op.DEAL, self.values(expr.arguments, out)), expr, out)
-            case model.Binary():
-                sides: list[Expr] = [self._owned(expr.left, out), self._owned(expr.right, out)]
-                return self._start(Look(Op.JOIN, sides), expr, out)
-            case model.Comprehension() if self._uses.repeats(expr):
-                return self._repeats(expr, out)
+                return self._start(Op.DEAL, expr, self.values(expr.arguments, out), out)
+            case model.Binary() | model.Builtin(function=Function.JOIN):
+                sides: list[Expr] = [self.owned(each, out) for each in operands(expr)]
+                return self._start(Op.JOIN, expr, sides, out)
+            case model.Call():
+                return self._call(expr, True, out)
+            case model.ListOf():
+                return self._each_of_list(expr, out)
+            case model.Comprehension() if uses.rolls_each(expr):
+                return self._each(expr, out)
         assert isinstance(expr, model.Comprehension)
         heap = self._heap(expr.clauses[0].value, out)
         return self._look(Op.MAP, expr, HEAP, [heap, _marks(expr, heap)], out)
-
-    def _owned(self, expr: Expr, out: list[Statement]) -> model.Local:
-        """A heap that no other variable holds."""
-        heap, named = self._heap(expr, out), _named(expr)
-        if named and not self._uses.is_spent(named):
-            return self._look(Op.MAP, expr, HEAP, [heap], out)
-        return heap
 
     def _look(
         self, op: Op, like: Expr, type_: model.Type, given: list[Expr], out: list[Statement]
     ) -> model.Local:
         result, heap = temporary(like, type_), given[0]
         assert isinstance(heap, model.Local)
-        out.append(Draw(like.span, [result.variable, heap.variable], Look(op, given)))
+        out.append(Draw(like.span, [result.variable, heap.variable], Look(op, given, like.type)))
         return result
 
-    def _start(self, look: Look, like: Expr, out: list[Statement]) -> model.Local:
+    def _start(self, op: Op, like: Expr, given: list[Expr], out: list[Statement]) -> model.Local:
         heap = temporary(like, HEAP)
-        out.append(Draw(like.span, [heap.variable], look))
+        out.append(Draw(like.span, [heap.variable], Look(op, given, like.type)))
         return heap
 
-    def _repeats(self, expr: model.Comprehension, out: list[Statement]) -> model.Local:
-        span, item, times = expr.span, expr.item, self.value(expr.clauses[0].value, out)
-        free = model.free_variables(item)
-        rule = model.Rule(
-            span, "item", free, result=item.type, body=[model.Return(span, item)], pure=False
-        )
-        call = model.Call(span, item.type, rule, [model.Local(span, v.type, v) for v in free])
-        return self._start(Look(Op.REPEAT, [times, call]), expr, out)
+    def _each(self, expr: model.Comprehension, out: list[Statement]) -> model.Local:
+        first = expr.clauses[0]
+        assert first.variable
+        call = build.outlined([], _mark(expr), [first.variable])
+        if self._uses.may_be_heap(first.value):
+            return self._look(Op.EACH, expr, HEAP, [self._heap(first.value, out), call], out)
+        return self._start(Op.EACH, expr, [self.value(first.value, out), call], out)
+
+    def _each_of_list(self, expr: model.ListOf, out: list[Statement]) -> model.Local:
+        """Its items are what one rule gives for each of their places."""
+        span, place = expr.span, temporary(expr, INT).variable
+        numbers = [model.Literal(span, INT, at) for at in range(len(expr.items))]
+        *marks, last = (replace(expr, items=[item]) for item in expr.items)
+        returns = [
+            when(model.Binary(span, BOOL, "==", build.local(place), at), [model.Return(span, mark)])
+            for at, mark in zip(numbers, marks, strict=False)
+        ]
+        places = model.Range(span, model.INTS, numbers[0], numbers[-1])
+        return self._start(Op.EACH, expr, [places, build.outlined(returns, last, [place])], out)
 
     def _among(self, test: model.Binary, out: list[Statement]) -> Expr:
         span, sought = test.span, self.held(test.left, out)
         heap, item = self._heap(test.right, out), temporary(test.left)
-        clauses = [
-            model.Clause(span, item.variable, heap),
-            model.Clause(span, None, model.Binary(span, BOOL, "==", item, sought)),
-        ]
-        hits = model.Comprehension(
-            span, model.ListType(BOOL), clauses, model.Literal(span, BOOL, True)
-        )
+        is_it = model.Binary(span, BOOL, "==", item, sought)
+        hits = build.for_each(item.variable, heap, model.Literal(span, BOOL, True), [is_it])
         found = self._look(Op.LIST, hits, hits.type, [heap, _marks(hits, heap)], out)
-        return model.Builtin(span, BOOL, Function.ANY, [found])
+        return build.fold(Function.ANY, BOOL, found)
 
     def _by_face(self, expr: model.Comprehension) -> model.Comprehension | None:
         """The same over each face that the dice could show, if some die does."""
         span, (first, *others) = expr.span, expr.clauses
-        if not (pool := _named(first.value)) or pool.variable not in self._uses.heaps:
+        if not (pool := named(first.value)) or pool.variable not in self._uses.heaps:
             return None
         assert first.variable
-        face = model.ListOf(span, model.INTS, [model.Local(span, INT, first.variable)])
+        face = build.list_of(build.local(first.variable))
         count = model.Builtin(span, INT, Function.COUNT, [pool, face])
         shows = model.Binary(span, BOOL, ">", count, model.Literal(span, INT, 0))
         self._uses.mark(count, shows)
         every = replace(first, value=_faces(self._heap(pool, [])))
         return replace(expr, clauses=[every, model.Clause(span, None, shows), *others])
 
-    def _call(
-        self, call: model.Call, rule: model.Rule, places: list[int], out: list[Statement]
-    ) -> Expr:
+    def _call(self, call: model.Call, gives: bool, out: list[Statement]) -> model.Local:
         """The rule gives its heaps back, as it has left them."""
+        rule, places = call.target, self._uses.heap_arguments(call, gives)
+        assert isinstance(rule, model.Rule)
         arguments: list[Expr] = []
         heaps: list[model.Variable] = []
         for at, argument in enumerate(call.arguments):
             if at in places:
                 heap = self._heap(argument, out)
-                heap = (
-                    self._look(Op.MAP, argument, HEAP, [heap], out)
-                    if heap.variable in heaps
-                    else heap
-                )
+                if heap.variable in heaps:
+                    heap = self._look(Op.MAP, argument, HEAP, [heap], out)
                 heaps.append(heap.variable)
             arguments.append(heap if at in places else self.held(argument, out))
-        result, target = (
-            temporary(call),
-            HeapCall(rule, tuple(rule.parameters[at] for at in places)),
-        )
-        out.append(Draw(call.span, [result.variable, *heaps], Look(Op.CALL, arguments, target)))
+        result = temporary(call, HEAP if gives else None)
+        target = HeapCall(rule, tuple(rule.parameters[at] for at in places), gives)
+        look = Look(Op.CALL, arguments, call.type, target)
+        out.append(Draw(call.span, [result.variable, *heaps], look))
         return result
-
-
-def _named(expr: Expr) -> model.Local | None:
-    if isinstance(expr, model.Builtin) and expr.function is Function.FACES:
-        expr = expr.arguments[0]
-    return expr if isinstance(expr, model.Local) else None
 
 
 def _faces(heap: Expr) -> Expr:
@@ -184,14 +204,20 @@ def _faces(heap: Expr) -> Expr:
     return model.Builtin(heap.span, model.INTS, Function.FACES, [heap])
 
 
-def _marks(expr: model.Comprehension, heap: Expr) -> Expr:
-    """What the comprehension makes of each face that there could be: a list of one item or none."""
-    span, (first, *tests) = expr.span, expr.clauses
-    mark: Expr = model.ListOf(span, expr.type, [expr.item])
-    for test in reversed(tests):
-        mark = model.Conditional(
-            span, expr.type, test.value, mark, model.ListOf(span, expr.type, [])
-        )
-    return model.Comprehension(
-        span, model.ListType(expr.type), [replace(first, value=_faces(heap))], mark
-    )
+def _mark(expr: model.Comprehension) -> Expr:
+    """What it makes of one item: a list of one item, or of none."""
+    mark: Expr = model.ListOf(expr.span, expr.type, [expr.item])
+    for test in reversed(expr.clauses[1:]):
+        nothing = model.ListOf(expr.span, expr.type, [])
+        mark = model.Conditional(expr.span, expr.type, test.value, mark, nothing)
+    return mark
+
+
+def _marks(items: Expr, heap: Expr) -> Expr:
+    """The mark of each face that there could be. `items` is the heap's own, or a map of them."""
+    if isinstance(items, model.Comprehension):
+        assert items.clauses[0].variable
+        return build.for_each(items.clauses[0].variable, _faces(heap), _mark(items))
+    assert isinstance(items.type, model.ListType)
+    item = temporary(items, items.type.item)
+    return build.for_each(item.variable, _faces(heap), build.list_of(item))

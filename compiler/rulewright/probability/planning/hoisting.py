@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from copy import copy
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any, TypeVar
 
 from rulewright import model
 from rulewright.model import BOOL, INT, Break, Expr, Function, Statement
 from rulewright.probability.ir.routines import Draw, Repeat, operands
 from rulewright.probability.planning.pool_questions import KEEPS, question_of
 from rulewright.probability.planning.pool_uses import PoolUses
+from rulewright.probability.rewriting.building import negation, temporary, when, with_parts
 
-_Code = TypeVar("_Code", bound=model.Code)
 _Settled = model.Local | model.Literal | model.Label
 # How to take in one more item, and what to start from, so that the list itself is never a state.
 _FOLDS = {
@@ -23,19 +21,6 @@ _FOLDS = {
     Function.ANY: ("or", False),
     Function.ALL: ("and", True),
 }
-
-
-def temporary(like: Expr, type_: model.Type | None = None, mutable: bool = False) -> model.Local:
-    variable = model.Variable(like.span, "part", type_ or like.type, mutable)
-    return model.Local(like.span, variable.type, variable)
-
-
-def negation(test: Expr) -> Expr:
-    return model.Unary(test.span, BOOL, "not", test)
-
-
-def when(test: Expr, body: list[Statement], otherwise: Sequence[Statement] = ()) -> model.If:
-    return model.If(test.span, [(test, body)], list(otherwise))
 
 
 def _for_each(variable: model.Variable, items: Expr, body: list[Statement]) -> list[Statement]:
@@ -87,6 +72,12 @@ class Hoister:
                 expr.function in _FOLDS
             ):
                 return self._comprehension(items, expr, out)
+            case model.Builtin(function=Function.MIN | Function.MAX, arguments=[_, _, _, *_]):
+                extreme = expr.arguments[0]
+                for other in expr.arguments[1:]:  # two at a time, so that states merge on the way
+                    pair = [self.held(extreme, out), self.value(other, out)]
+                    extreme = replace(expr, arguments=pair)
+                return extreme
         drawn, asked = temporary(expr), question_of(expr)
         if (
             asked
@@ -150,7 +141,8 @@ class Hoister:
         given = list(operands(expr))
         if not any(map(self._is_random, given)):
             return expr
-        return _with_operands(expr, iter(self.values(given, out)))
+        values = iter(self.values(given, out))
+        return with_parts(expr, lambda part: next(values))
 
     def _either(
         self, whole: Expr, test: Expr, then: Expr, otherwise: Expr, out: list[Statement]
@@ -217,16 +209,3 @@ def _unnested(expr: model.Comprehension) -> model.Comprehension:
             if converted is each.variable and not isinstance(item.type, model.IntRange):
                 return replace(inner, type=expr.type, item=replace(item, value=inner.item))
     return expr
-
-
-def _with_operands(code: _Code, given: Iterator[Expr]) -> _Code:
-    def swapped(part: Any) -> Any:
-        if isinstance(part, model.Code):
-            return next(given) if isinstance(part, Expr) else _with_operands(part, given)
-        if type(part) is dict:
-            return {key: swapped(each) for key, each in part.items()}
-        return [swapped(each) for each in part] if type(part) is list else part
-
-    changed = copy(code)
-    vars(changed).update((k, swapped(v)) for k, v in vars(code).items() if k != "prompt")
-    return changed

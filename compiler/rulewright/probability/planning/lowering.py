@@ -9,6 +9,7 @@ from typing import assert_never
 from rulewright import model
 from rulewright.model import BOOL, Break, Expr, Function, Statement
 from rulewright.probability.ir.routines import (
+    HEAP,
     BeforeThrow,
     Draw,
     HeapCall,
@@ -17,40 +18,43 @@ from rulewright.probability.ir.routines import (
     Routine,
 )
 from rulewright.probability.planning.heap_hoisting import HeapHoister
-from rulewright.probability.planning.hoisting import Hoister, negation, temporary, when
-from rulewright.probability.planning.loop_sums import with_sums
-from rulewright.probability.planning.pool_uses import PoolUses, Wishes
+from rulewright.probability.planning.hoisting import Hoister
+from rulewright.probability.planning.outline import Outline
+from rulewright.probability.planning.pool_uses import Heaps, PoolUses, Wishes
+from rulewright.probability.rewriting.building import negation, temporary, when
 
 
 def lower(
     origin: model.Rule | HeapCall | model.Handler | Expr,
+    body: list[Statement],
     is_random: Randomness,
-    wishes: Wishes | None,
+    wishes: Wishes,
+    allowed: Heaps,
 ) -> Routine:
-    origin, heaps = origin if isinstance(origin, HeapCall) else (origin, ())
+    origin, heaps, gives = origin if isinstance(origin, HeapCall) else (origin, (), False)
     span = origin.span
     if isinstance(origin, model.Handler):
-        modifier, body = origin.modifier, origin.body
+        modifier = origin.modifier
         parameters = [*modifier.parameters, modifier.kind.self, *origin.parameters]
         results = [each for each in origin.parameters if each.mutable]
     elif isinstance(origin, model.Rule):
-        parameters, body = origin.parameters, origin.body
-        results = [model.Variable(span, "result", origin.result)]
+        parameters = origin.parameters
+        results = [model.Variable(span, "result", HEAP if gives else origin.result)]
     else:
-        parameters, body = model.free_variables(origin), [model.Return(span, origin)]
+        parameters = model.free_variables(origin)
         results = [model.Variable(span, "result", origin.type)]
     result = None if isinstance(origin, model.Handler) else results[0]
     if result is None or result.type is model.NOTHING:
         body = [*body, model.Return(span, None)]
     is_pure = isinstance(origin, model.Rule) and origin.pure and not heaps
-    body = body if is_pure else with_sums(body)
-    uses = PoolUses([] if is_pure else body, heaps, is_random, wishes)
+    outline = Outline([] if is_pure else body, heaps, is_random)
+    uses = PoolUses(outline, is_random, wishes, allowed, heaps, gives)
     hoister = HeapHoister(uses) if uses.has_heaps else Hoister(uses)
     lowered: list[Statement] = []
     for heap in heaps:
         assert isinstance(hoister, HeapHoister)
         hoister.ask_early(heap, lowered)
-    lowered += _Lowering(uses, hoister, result).block(body)
+    lowered += _Lowering(uses, hoister, result).block(uses.with_answers(body))
     parameters = [uses.heaps.get(each, each) for each in parameters]
     results += (uses.heaps[each] for each in heaps)
     before_throw = _before_throws(lowered, set(parameters))
@@ -104,6 +108,8 @@ class _Lowering:
             case model.Return():
                 if self._result:
                     value = statement.value or model.Literal(span, model.NONE, None)
+                    if isinstance(hoist, HeapHoister) and self._result.type is HEAP:
+                        value = hoist.owned(value, out)
                     out.append(model.Let(span, self._result, hoist.value(value, out)))
                 out.append(model.Return(span, None))
             case model.Require():

@@ -10,6 +10,7 @@ from rulewright.model import Expr, Function
 from rulewright.probability.ir import field_demands
 from rulewright.probability.ir.demand import (
     ALL,
+    FOLDS,
     LENGTH,
     SHAPE,
     TOTAL,
@@ -37,15 +38,7 @@ from rulewright.probability.planning.pool_questions import (
     is_count,
     known_early,
 )
-
-_FOLDS = {
-    Function.LEN: Fold.LENGTH,
-    Function.SUM: Fold.TOTAL,
-    Function.MAX: Fold.MOST,
-    Function.ANY: Fold.MOST,
-    Function.MIN: Fold.LEAST,
-    Function.ALL: Fold.LEAST,
-}
+from rulewright.probability.rewriting.sureness import is_nonzero
 
 
 class Callees(Protocol):
@@ -182,7 +175,7 @@ class Needs:
             if left and expr.operator == "otherwise":
                 left = join(demand, SHAPE)
             self.need(expr.left, left)
-        elif expr.operator == "/" and not _is_nonzero(expr.right):
+        elif expr.operator == "/" and not is_nonzero(expr.right):
             self.risk(*sides)
         elif isinstance(expr.type, model.ListType):
             self.need_all(sides, of_stretch(demand))
@@ -208,11 +201,11 @@ class Needs:
         function, (first, *others) = expr.function, expr.arguments
         if first.type is HEAP:
             self.need(first, demand)
-        elif function in _FOLDS and isinstance(first.type, model.ListType):
+        elif function in FOLDS and isinstance(first.type, model.ListType):
             may_fail = function in (Function.MIN, Function.MAX)  # on an empty list
             self.risks += may_fail
             self.need(
-                first, only(_FOLDS[function], whole_if(demand)) or (LENGTH if may_fail else None)
+                first, only(FOLDS[function], whole_if(demand)) or (LENGTH if may_fail else None)
             )
         elif function in (Function.MIN, Function.MAX):
             self.need_all(expr.arguments, whole_if(demand))
@@ -230,7 +223,9 @@ class Needs:
 
     def _sorted(self, items: Expr, by: list[Expr], demand: Demand) -> None:
         is_faces = isinstance(items, model.Builtin) and items.function is Function.FACES
-        if by:
+        if by and _is_negated(by[0], items):
+            self.need(items, in_any_order(ALL) if folds_of(demand) is None else demand)
+        elif by:
             self.risk()
             self.need(items, each_item(of_items(demand)))
             self.need(by[0], whole_if(demand) or LENGTH)
@@ -266,6 +261,12 @@ class Needs:
         self.need(expr.owner, join_all([demand, field_demands.modifiers_of(kind), *checked]))
 
 
-def _is_nonzero(expr: Expr) -> bool:
-    expr = expr.value if isinstance(expr, model.Convert) else expr
-    return isinstance(expr, model.Literal) and bool(expr.value)
+def _is_negated(keys: Expr, items: Expr) -> bool:
+    """Whether the keys are `[-x for x in items]`, so that no tie tells of the items' order."""
+    match keys, items:
+        case model.Comprehension(
+            clauses=[model.Clause(value=model.Local() as source) as clause],
+            item=model.Unary(operator="-", operand=model.Local() as item),
+        ), model.Local():
+            return source.variable is items.variable and item.variable is clause.variable
+    return False

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
+from contextlib import suppress
 
 from rulewright import model
 from rulewright.probability.ir.demand import ALL, Demand
 from rulewright.probability.ir.plans import Plan, Summary
-from rulewright.probability.ir.routines import HeapCall, Randomness, Routine
+from rulewright.probability.ir.routines import HeapCall, Randomness, Routine, is_collection
 from rulewright.probability.ir.spread import NeedsWholePools
 from rulewright.probability.planning.lowering import lower
 from rulewright.probability.planning.needs import Needs
-from rulewright.probability.planning.pool_uses import PoolUses, is_collection
+from rulewright.probability.planning.outline import Outline
+from rulewright.probability.planning.pool_uses import Heaps, PoolUses, Wish
 from rulewright.probability.planning.slicing import sliced
+from rulewright.probability.rewriting import rewritten
 
 _Origin = model.Rule | HeapCall | model.Handler | model.Expr
 _Callee = model.Rule | model.Table | model.Field
@@ -26,28 +28,37 @@ class Planner:
     ) -> None:
         self.is_random = Randomness(modifiers)
         self._shared = shared
-        self._heaps = heaps
-        self._wishes: dict[model.Rule, Container[model.Variable]] = {}
-        self._routines: dict[tuple[_Origin, bool], Routine] = {}
+        self._tiers = list(Heaps) if heaps else [Heaps.NONE]
+        self._wishes: dict[tuple[model.Rule, bool], Wish] = {}
+        self._bodies: dict[tuple[_Origin, bool], list[model.Statement]] = {}
+        self._routines: dict[tuple[_Origin, Heaps], Routine] = {}
         self._plans: dict[tuple[_Origin, tuple[Demand, ...]], Plan] = {}
         self._summaries: dict[tuple[_Callee, Demand], Summary] = {}
 
     def plan(self, origin: _Origin, *results: Demand) -> Plan:
-        if (origin, results) not in self._plans:
-            try:
-                plan = sliced(self, self._routine(origin, self._heaps), results)
-            except NeedsWholePools:
-                if isinstance(origin, HeapCall):
-                    raise
-                plan = sliced(self, self._routine(origin, heaps=False), results)
-            self._plans[origin, results] = plan
-        return self._plans[origin, results]
+        if (origin, results) in self._plans:
+            return self._plans[origin, results]
+        for allowed in [Heaps.ANY] if isinstance(origin, HeapCall) else self._tiers:
+            with suppress(NeedsWholePools):
+                plan = sliced(self, self._routine(origin, allowed), results)
+                return self._plans.setdefault((origin, results), plan)
+        raise NeedsWholePools
 
-    def _routine(self, origin: _Origin, heaps: bool) -> Routine:
-        if (origin, heaps) not in self._routines:
-            wishes = self._wished if heaps else None
-            self._routines[origin, heaps] = lower(origin, self.is_random, wishes)
-        return self._routines[origin, heaps]
+    def _routine(self, origin: _Origin, allowed: Heaps) -> Routine:
+        if (origin, allowed) not in self._routines:
+            body = self._body(origin.rule if isinstance(origin, HeapCall) else origin, allowed)
+            routine = lower(origin, body, self.is_random, self._wished, allowed)
+            self._routines[origin, allowed] = routine
+        return self._routines[origin, allowed]
+
+    def _body(
+        self, origin: model.Rule | model.Handler | model.Expr, allowed: Heaps
+    ) -> list[model.Statement]:
+        if isinstance(origin, model.Expr):
+            return [model.Return(origin.span, origin)]
+        if (key := (origin, allowed is Heaps.ANY)) not in self._bodies:
+            self._bodies[key] = rewritten(origin.body, self.is_random, for_heaps=key[1])
+        return self._bodies[key]
 
     def summary(self, callee: _Callee, demand: Demand) -> Summary:
         """Of something that the engine does not run itself, but leaves to the emitted Python."""
@@ -57,13 +68,14 @@ class Planner:
             self._summaries[callee, demand] = self._summarise(callee, demand)
         return self._summaries[callee, demand]
 
-    def _wished(self, rule: model.Rule) -> Container[model.Variable]:
-        if rule not in self._wishes:
-            given = [] if rule.broken else [p for p in rule.parameters if is_collection(p.type)]
-            self._wishes[rule] = PoolUses(
-                rule.body, given, self.is_random, self._wished, settled=False
-            ).heaps
-        return self._wishes[rule]
+    def _wished(self, rule: model.Rule, gives: bool) -> Wish:
+        if (rule, gives) not in self._wishes:
+            body = [] if rule.broken else self._body(rule, Heaps.ANY)
+            given = [each for each in rule.parameters if is_collection(each.type)]
+            outline = Outline(body, given, self.is_random)
+            uses = PoolUses(outline, self.is_random, self._wished, Heaps.ANY, gives=gives)
+            self._wishes[rule, gives] = uses.wish()
+        return self._wishes[rule, gives]
 
     def _summarise(self, callee: _Callee, demand: Demand) -> Summary:
         parameters = [callee.kind.self] if isinstance(callee, model.Field) else callee.parameters

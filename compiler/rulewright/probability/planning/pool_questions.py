@@ -172,24 +172,3 @@ def cannot_fail(code: model.Code) -> bool:
         case _:
             safe = isinstance(code, _CANNOT_FAIL)
     return safe and all(map(cannot_fail, model.children(code)))
-
-
-def is_sure(code: model.Code) -> bool:
-    """Whether it can neither fail nor roll, so that order and repeats make no difference."""
-    match code:
-        case model.Builtin(function=Function.MIN | Function.MAX):
-            sure = len(code.arguments) > 1
-        case model.Builtin():
-            sure = not code.function.fails_on and not code.function.random
-        case model.Binary():
-            sure = code.operator != "/"
-        case model.Convert():
-            sure = not isinstance(code.type, model.IntRange)
-        case model.Call(target=model.Table() as table):
-            sure = table.complete and model.is_int(table.parameters[0].type) and not table.broken
-            sure = sure and all(is_sure(row.value) for row in table.rows)
-        case model.Get():
-            sure = not code.field.derived
-        case _:
-            sure = isinstance(code, model.Clause | model.Conditional | model.Label | _CANNOT_FAIL)
-    return sure and all(map(is_sure, model.children(code)))

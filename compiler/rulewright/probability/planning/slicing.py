@@ -24,9 +24,9 @@ from rulewright.probability.ir.demand import (
     whole_if,
 )
 from rulewright.probability.ir.plans import Cycle, Pause, Plan, Summary
-from rulewright.probability.ir.routines import Draw, Look, Op, Repeat, Rework, Routine
-from rulewright.probability.ir.spread import NeedsWholePools
+from rulewright.probability.ir.routines import HEAP, Draw, Repeat, Rework, Routine
 from rulewright.probability.planning.draws import dispatch_for, pause_for
+from rulewright.probability.planning.forgetting import Hints, in_loop
 from rulewright.probability.planning.merge_points import is_costly, with_merges
 from rulewright.probability.planning.needs import Callees, Needs
 
@@ -46,7 +46,7 @@ class _Slicer(Needs):
         super().__init__(planner)
         self._returned: Live = dict(zip(routine.results, results, strict=True))
         self.costly: dict[Statement, Live] = {}
-        self._forgetting: set[Draw] = set()
+        self._hints: Hints = {}
         self._after_loop: Live = {}
         self._effects = 0  # the statements so far that change something live, or leave a block
         self.before_throw, self.answered = routine.before_throw, routine.answered
@@ -75,7 +75,7 @@ class _Slicer(Needs):
 
     def _statement(self, statement: Statement) -> Statement:
         if isinstance(statement, Draw):
-            return pause_for(self, statement, statement in self._forgetting)
+            return pause_for(self, statement, self._hints.get(statement))
         if isinstance(statement, Pause):
             self._effects += 1
             return Pause(statement.span, dict(self.live))
@@ -89,7 +89,11 @@ class _Slicer(Needs):
         statement = model.sealed(statement)
         match statement:
             case model.Let():
-                self.need(statement.value, self.live.pop(statement.variable, None))
+                wanted = self.live.pop(statement.variable, None)
+                self._effects += (
+                    wanted is not None and statement.variable.type is HEAP
+                )  # given anew
+                self.need(statement.value, wanted)
             case model.Assign():
                 self.need(statement.value, self._store(statement.target, certain=True))
             case model.Evaluate():
@@ -155,12 +159,8 @@ class _Slicer(Needs):
         outer, after = self._after_loop, self.live
         self._after_loop, self.live = after, {}
         self.risks += not loop.bounded
-        counts = _only_counted(loop.body)
-        for heap in [each for each in counts if after.get(each) or self._returned.get(each)]:
-            if any(_counts_by(draw, loop) for draw in counts.pop(heap)):
-                raise NeedsWholePools  # it would learn every face, and by a slower way
-        self._forgetting.update(draws[0] for draws in counts.values() if len(draws) == 1)
-        forgetting = [Rework(loop.span, heap, None) for heap, draws in counts.items() if draws[1:]]
+        hints, forgetting = in_loop(loop, lambda heap: after.get(heap) or self._returned.get(heap))
+        self._hints |= hints
         body = self._passes(
             [*loop.guard, Pause(loop.span, {}), *loop.body, *forgetting], lambda: None
         )
@@ -220,31 +220,3 @@ class _Slicer(Needs):
 
 def _is_slight(statement: Statement) -> bool:
     return isinstance(statement, model.Let | model.Assign | Rework) and not is_costly(statement)
-
-
-def _counts_by(draw: Draw, loop: Repeat) -> bool:
-    """Whether the faces that it counts are the loop's own variable."""
-    assert isinstance(draw.source, Look)
-    first = loop.body[0]
-    faces = model.free_variables(draw.source.arguments[1])
-    return isinstance(first, model.Let) and first.variable in faces
-
-
-def _only_counted(body: Sequence[Statement]) -> dict[model.Variable, list[Draw]]:
-    """The heaps with which the body does nothing but count faces, and where it does."""
-    counts: dict[model.Variable, list[Draw]] = {}
-    others: set[model.Variable] = set()
-    pending = list(body)
-    for statement in pending:
-        if isinstance(statement, model.If):
-            pending += (each for block in statement.blocks for each in block)
-        elif isinstance(statement, Repeat):
-            pending += statement.body
-        elif isinstance(statement, Draw) and isinstance(statement.source, Look):
-            if statement.source.op is Op.COUNT:
-                counts.setdefault(statement.variables[1], []).append(statement)
-            else:
-                others.update(statement.variables)
-        elif isinstance(statement, model.Let | Rework):
-            others.add(statement.variable)
-    return {heap: draws for heap, draws in counts.items() if heap not in others}

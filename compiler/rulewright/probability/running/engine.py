@@ -8,7 +8,7 @@ from math import gcd, lcm
 from typing import Any, NoReturn
 
 from rulewright import model
-from rulewright.probability.dice import looks
+from rulewright.probability.dice.heap_making import of_dice
 from rulewright.probability.dice.heaps import Heap
 from rulewright.probability.dice.replaying import called
 from rulewright.probability.dice.throws import thrown
@@ -72,7 +72,7 @@ class EngineTable(SteadyTable):
 
     def heap(self, dice: Dice) -> Heap:
         if (heap := self._heaps.get(dice)) is None:
-            heap = self._heaps[dice] = looks.of_dice(dice, self._budget)
+            heap = self._heaps[dice] = of_dice(dice, self._budget)
         return heap
 
     def refuse_heaps(self) -> NoReturn:

@@ -2,78 +2,108 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from math import log2
 from typing import Any, assert_never
 
 from rulewright import model
-from rulewright.probability.dice import looks
+from rulewright.probability.dice import folds, heap_making, looks, ranks
+from rulewright.probability.dice.classes import Key, classes
 from rulewright.probability.dice.heaps import Heap
 from rulewright.probability.dice.replaying import called
 from rulewright.probability.ir.demand import folds_of, of_items
-from rulewright.probability.ir.plans import Looking, Plan
+from rulewright.probability.ir.plans import Listing, Looking, Plan
 from rulewright.probability.ir.routines import Op
-from rulewright.probability.ir.spread import MOST_BITS, Budget, Spread, TooMuchWork, Values
+from rulewright.probability.ir.spread import (
+    MOST_BITS,
+    Budget,
+    NeedsWholePools,
+    Spread,
+    TooMuchWork,
+    Values,
+    certain,
+)
 from rulewright.probability.running.state_keys import Keys, is_own_key
 
+_Run = Callable[[Plan, Values], Spread]
+_MIND_THE_PAST = Op.COUNT, Op.LIST, Op.RANK
 
-def looked(
-    look: Looking,
-    operands: Values,
-    keys: Keys,
-    budget: Budget,
-    run: Callable[[Plan, Values], Spread],
-) -> Spread:
+
+def looked(look: Looking, operands: Values, keys: Keys, budget: Budget, run: _Run) -> Spread:
     first: Any = operands[0]
-    others = operands[1:]
-    op, wanted = look.op, look.wanted
+    others, op, wanted, result = operands[1:], look.op, look.wanted, look.lists[0]
     if isinstance(first, Heap):
         if sum([count * log2(lot.size) for lot, count in first.lots]) > MOST_BITS:
             raise TooMuchWork
+        if not (first.is_whole or op in _MIND_THE_PAST):
+            raise NeedsWholePools
         budget.spend(10 + len(first.faces) / 2)
+    marks = others[0] if others else None
     match op:
         case Op.COUNT:
             return looks.counted(first, others[0], wanted, look.forgets, budget)
         case Op.PEEL:
-            return looks.peeled(first)
+            return looks.peeled(first, budget)
         case Op.LIST:
-            sorts, key = _classes(look, operands, keys), keys.of(look.type, look.demand)
-            return looks.listed(first, sorts, folds_of(look.demand), key, wanted, budget)
+            asked = folds_of(result.demand)
+            sorts = classes(first, marks, _item_key(result, keys), in_order=asked is None)
+            return looks.listed(first, sorts, asked, keys.of(*result), wanted, look.forgets, budget)
+        case Op.FOLD:
+            columns = [
+                folds.Column(next(iter(folds_of(each.demand) or ()), None), sorts)
+                for each, its_marks in zip(look.lists, others, strict=True)
+                for sorts in [classes(first, its_marks, _item_key(each, keys))]
+            ]
+            return folds.folded(first, columns, budget)
+        case Op.MAP if others:
+            sorts = classes(first, marks, _item_key(result, keys), in_order=True)
+            return looks.mapped(first, sorts, wanted, budget)
         case Op.MAP:
-            return looks.mapped(
-                first, _classes(look, operands, keys) if others else None, wanted, budget
-            )
+            return looks.mapped(first, None, wanted, budget)
         case Op.REROLL:
-            return looks.rerolled(
-                first, others[0], others[1] if others[1:] else None, wanted, budget
-            )
+            return looks.rerolled(first, others[0], (*others, None)[1], wanted, budget)
+        case Op.SORT:
+            return ranks.in_rising_order(first, marks, _item_key(result, keys))
         case Op.RANK:
-            return looks.ranked(first, others[0], wanted, budget)
+            return ranks.ranked(first, others[0], look.window if wanted else None, budget)
         case Op.POOL:
-            return looks.as_pools(first, folds_of(look.demand) or set(), budget)
+            return looks.as_pools(first, folds_of(result.demand) or set(), budget)
         case Op.JOIN:
-            return looks.joined(first, others[0])
+            return heap_making.joined(first, others[0])
         case Op.DEAL if 0 <= others[0] <= len(first):
             budget.keep(len(first) / 4)
-            return looks.of_deck(first, others[0])
+            return heap_making.of_deck(first, others[0], _item_key(result, keys))
         case Op.DEAL:
             return called(model.Function.DRAW, operands, budget)  # for its error
-        case Op.REPEAT:
-            assert look.plan
-            return looks.of_repeats(
-                run(look.plan, tuple(others)) if first else Spread([], [], 1), len(first)
-            )
+        case Op.EACH:
+            return _each(look, operands, keys, budget, run)
         case Op.CALL:
             raise AssertionError("It is planned as any other call.")
         case _:
             assert_never(op)
 
 
-def _classes(look: Looking, operands: Values, keys: Keys) -> list[looks.Class]:
-    assert isinstance(look.type, model.ListType)
-    heap, marks, item = operands[0], operands[1] if operands[1:] else None, look.type.item
-    if (demand := of_items(look.demand)) is None:
-        return looks.classes(heap, marks, lambda item: None)
-    return looks.classes(
-        heap, marks, (lambda item: item) if is_own_key(item) else keys.of(item, demand)
+def _each(look: Looking, operands: Values, keys: Keys, budget: Budget, run: _Run) -> Spread:
+    (items, *others), plan, key = operands, look.plan, _item_key(look.lists[0], keys)
+    if plan is None:
+        return heap_making.of_calls([certain((item,)) for item in items], key)
+    given, known = _item_key(look.lists[1], keys), dict[Hashable, Spread]()
+
+    def call(item: object) -> Spread:
+        if (name := given(item)) not in known:
+            known[name] = run(plan, (item, *others))
+        return known[name]
+
+    if isinstance(items, Heap):
+        sorts = classes(items, None, given)
+        return heap_making.of_calls_on(items, sorts, call, key, look.wanted, budget)
+    return heap_making.of_calls(list(map(call, items)), key)
+
+
+def _item_key(listing: Listing, keys: Keys) -> Key:
+    assert isinstance(listing.type, model.ListType)
+    if (demand := of_items(listing.demand)) is None:
+        return lambda item: None
+    return (
+        (lambda item: item) if is_own_key(listing.type.item) else keys.of(listing.type.item, demand)
     )

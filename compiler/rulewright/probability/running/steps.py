@@ -38,7 +38,7 @@ class Stop:
         self.growing: Sequence[int] = ()  # the places of the ints that may grow without end
         self.step: Step | None = None  # that goes on from here
         op = pause.source.op if isinstance(pause.source, Looking) else None
-        self.has_marks = op is not None and op in (Op.LIST, Op.MAP)
+        self.has_marks = op is not None and op.has_marks
         self.has_faces = op in (Op.COUNT, Op.REROLL) if op else isinstance(pause.source, Throw)
         self.operands = pause.operands
         # What is the same for every state stays out of them, unless other pauses share the source.

@@ -1,0 +1,153 @@
+"""Sorted heaps, whose items are read by their place or from the least up."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+
+from rulewright.probability.dice.classes import Class, Key, classes, identity, places_of
+from rulewright.probability.dice.heaps import (
+    ABSENT,
+    Heap,
+    Lot,
+    Lots,
+    Past,
+    Run,
+    Stock,
+    how_many,
+    splits,
+    ways,
+)
+from rulewright.probability.ir.plans import Window
+from rulewright.probability.ir.spread import Budget, NeedsWholePools, Spread, Values, certain
+
+_LEFT_OUT = frozenset([ABSENT])
+
+
+def in_rising_order(heap: Heap, keys: Sequence[Values] | None, key: Key) -> Spread:
+    """`keys` has marks to sort the faces by, if not themselves. `key` tells items apart."""
+    if keys is None:
+        sorts = sorted(classes(heap, None, lambda item: item)[1:], key=lambda each: each.items)
+    else:
+        sorts = []
+        for each in sorted(classes(heap, keys, lambda by: by)[1:], key=lambda each: each.items):
+            first, *others = (heap.faces[at] for at in each.faces)
+            if others and len({key(item) for item in (first, *others)}) > 1:
+                raise NeedsWholePools  # a tie keeps the order that they were in
+            sorts.append(Class(each.faces, (first,)))
+    name: Hashable = "sorted", identity(sorts)
+    if name not in heap.stock.derived:
+        runs = [Run(0, {}), Run(1, {}, is_deck=True)]  # where an item came from is of no account
+        heap.stock.derived[name] = Stock([each.items[0] for each in sorts], runs, is_sorted=True)
+    stock, moved = heap.stock.derived[name], places_of(sorts)
+    lots = ((stock.runs[lot.run.is_deck].lot(moved(lot.weights)), n) for lot, n in heap.lots)
+    return certain(stock.heap(lots), heap)
+
+
+def ranked(heap: Heap, index: int, later: Window | None, budget: Budget) -> Spread:
+    """A list that is right at this index. The heap keeps the places that may be read `later`."""
+    past, outcomes = heap.past, dict[tuple[int, int, Heap], int]()
+    if past.forgotten or not heap.stock.is_sorted:
+        raise NeedsWholePools
+    for _, absent, lots, orders in splits(heap.lots, _LEFT_OUT, budget):
+        count, place, scale = sum([n for _, n in lots]), index - past.below, orders * ways(absent)
+        size = past.below + count + past.above
+        if not 0 <= index < size:
+            found = [(0, heap, ways(lots))]
+        elif not 0 <= place < count:
+            raise NeedsWholePools
+        elif later is None:
+            found = [(face, heap, weight) for face, weight in _faces_at(lots, place, budget)]
+        else:
+            low, high = later.places(index, size)
+            cuts = low - past.below, size - 1 - high - past.above
+            found = _settled_at(heap, lots, place, cuts, budget)
+        for face, left, weight in found:
+            outcomes[face, size, left] = outcomes.get((face, size, left), 0) + scale * weight
+    return heap.spread(
+        [((heap.faces[at : at + 1] * size, left), n) for (at, size, left), n in outcomes.items()]
+    )
+
+
+def least_taken(heap: Heap, budget: Budget) -> Spread:
+    """As `looks.peeled` gives. A pass takes one item, or else settles how many show the next face.
+
+    So heaps that have as many items left, and the same face to come, meet in the same pass.
+    """
+    stock, face = heap.stock, heap.past.settled
+    if taken := next((pair for pair in heap.lots if pair[0].last == face != ABSENT), None):
+        others = [pair for pair in heap.lots if pair is not taken]
+        return certain(
+            stock.faces[face], True, False, heap.narrowed((*others, (taken[0], taken[1] - 1)))
+        )
+    outcomes: dict[Heap, int] = {}
+    for _, absent, lots, some in splits(heap.lots, _LEFT_OUT, budget):
+        for n, shown, rest, orders in splits(lots, frozenset([face + 1]), budget):
+            left = stock.heap((*rest, (_known(stock, face + 1), n)), past=Past(settled=face + 1))
+            outcomes[left] = outcomes.get(left, 0) + some * orders * ways(absent + shown + rest)
+    return heap.spread([((None, False, False, left), n) for left, n in outcomes.items()])
+
+
+def _known(stock: Stock, face: int) -> Lot:
+    return stock.runs[0].lot({face: 1})
+
+
+def _candidates(lots: Lots, place: int) -> list[int]:
+    """The faces that the item at this place could show."""
+    least = sorted([lot.first for lot, n in lots for _ in range(n)])[place]
+    most = sorted([lot.last for lot, n in lots for _ in range(n)])[place]
+    return sorted({face for lot, _ in lots for face in lot.weights if least <= face <= most})
+
+
+def _faces_at(lots: Lots, place: int, budget: Budget) -> list[tuple[int, int]]:
+    found, before = [], 0
+    for face in _candidates(lots, place):
+        counts = how_many(lots, frozenset(range(face + 1)), budget)
+        up_to = sum([weight for n, weight in counts.items() if n > place])
+        found += [(face, up_to - before)] * (up_to > before)
+        before = up_to
+    return found
+
+
+def _settled_at(
+    heap: Heap, lots: Lots, place: int, cuts: tuple[int, int], budget: Budget
+) -> list[tuple[int, Heap, int]]:
+    """Settles the face at this place, and how many items are under it, at it and over it."""
+    stock, past = heap.stock, heap.past
+    found: dict[tuple[int, Lots, int, int], int] = {}
+    for face in _candidates(lots, place):
+        known, just = _known(stock, face), frozenset([face])
+        for under, low, rest, some in splits(lots, frozenset(range(face)), budget):
+            if under > place:
+                continue
+            some *= ways(low)
+            for alike, same, high, orders in splits(rest, just, budget):
+                if under + alike > place:
+                    kept, below = _cut([*low, (known, alike), *high], cuts[0], 1)
+                    kept, above = _cut(kept, cuts[1], -1)
+                    key = face, tuple(kept), below, above
+                    found[key] = found.get(key, 0) + some * orders * ways(same + high)
+    budget.spend(5 * len(found))
+    return [
+        (face, stock.heap(kept, past=Past(below=past.below + below, above=past.above + above)), n)
+        for (face, kept, below, above), n in found.items()
+    ]
+
+
+def _cut(lots: list[tuple[Lot, int]], most: int, sign: int) -> tuple[list[tuple[Lot, int]], int]:
+    """Takes as many of the least items as are known to be so, up to `most`; or of the greatest."""
+    if most <= 0 or not lots:
+        return lots, 0
+    ends = [(lot.first, lot.last) if sign > 0 else (-lot.last, -lot.first) for lot, _ in lots]
+    order = sorted(range(len(lots)), key=ends.__getitem__)
+    start = cut = gone = 0
+    reach = ends[order[0]][0]
+    for step, at in enumerate(order):
+        (near, far), (lot, count) = ends[at], lots[at]
+        if reach <= near:
+            start, cut = step, gone
+            if near == far and gone + count > most:
+                return [(lot, gone + count - most), *(lots[n] for n in order[step + 1 :])], most
+        if (gone := gone + count) > most:
+            return [lots[n] for n in order[start:]], cut
+        reach = max(reach, far)
+    return [], gone

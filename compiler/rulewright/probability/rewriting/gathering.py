@@ -1,0 +1,74 @@
+"""Recognises a statement that takes one more value into a variable."""
+
+from __future__ import annotations
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from rulewright import model
+from rulewright.model import INT, Expr, Function, Variable
+
+
+class Way(Enum):
+    ADD = auto()
+    MAX = auto()
+    MIN = auto()
+    SET = auto()  # to a literal
+    JOIN = auto()  # a list
+
+
+class Gathering(NamedTuple):
+    variable: Variable
+    way: Way
+    value: Expr
+
+    def commutes_with(self, other: Gathering) -> bool:
+        if self.way is other.way is Way.SET:
+            return bool(vars(self.value)["value"] == vars(other.value)["value"])
+        return self.way is other.way is not Way.JOIN
+
+
+def gathering_of(statement: model.Code) -> Gathering | None:
+    match statement:
+        case model.Assign(target=model.Local(variable=variable), value=value):
+            return _of_assignment(variable, value)
+        case model.If(
+            branches=[
+                (model.Binary(operator="<" | "<=" | ">" | ">=") as test, [model.Assign() as only])
+            ],
+            otherwise=[],
+        ) if isinstance(only.target, model.Local) and only.target.type is INT:
+            variable = only.target.variable  # as in `if face > best { best = face }`
+            greater, less = (test.left, test.right)[:: 1 if ">" in test.operator else -1]
+            for way, old, new in (Way.MAX, less, greater), (Way.MIN, greater, less):
+                if (
+                    _is(old, variable)
+                    and isinstance(new, model.Local)
+                    and _is(only.value, new.variable)
+                ):
+                    return Gathering(variable, way, new)
+    return None
+
+
+def _of_assignment(variable: Variable, value: Expr) -> Gathering | None:
+    match value:
+        case model.Literal():
+            return Gathering(variable, Way.SET, value)
+        case model.Binary(operator="+", type=model.ListType()) if _is(value.left, variable):
+            return Gathering(variable, Way.JOIN, value.right)
+        case _ if variable.type is not INT:
+            return None
+        case model.Binary(operator="+") if _is(value.left, variable):
+            return Gathering(variable, Way.ADD, value.right)
+        case model.Binary(operator="-") if _is(value.left, variable):
+            return Gathering(variable, Way.ADD, model.Unary(value.span, INT, "-", value.right))
+        case model.Builtin(function=Function.MAX | Function.MIN, arguments=[first, second]):
+            way = Way.MAX if value.function is Function.MAX else Way.MIN
+            for old, new in (first, second), (second, first):
+                if _is(old, variable):
+                    return Gathering(variable, way, new)
+    return None
+
+
+def _is(expr: Expr, variable: Variable) -> bool:
+    return isinstance(expr, model.Local) and expr.variable is variable

@@ -1,0 +1,190 @@
+"""Turns a loop that only gathers things up into comprehensions, which need not go in order."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import reduce
+from typing import Literal, NamedTuple
+
+from rulewright import model
+from rulewright.model import BOOL, INT, Expr, Function, Statement, Variable
+from rulewright.probability.ir.routines import Randomness, is_collection
+from rulewright.probability.rewriting import building as build
+from rulewright.probability.rewriting.gathering import Gathering, Way, gathering_of
+from rulewright.probability.rewriting.sureness import is_sure
+
+_TELLING = model.Step, model.Say
+
+
+class _Effect(NamedTuple):
+    """What a pass does if these tests hold."""
+
+    tests: list[Expr]
+    what: Gathering | model.Return
+
+
+def with_folds(body: Sequence[Statement], is_random: Randomness, as_calls: bool) -> list[Statement]:
+    out: list[Statement] = []
+    for statement in body:
+        found: list[Statement] | Literal[False] | None = None
+        if isinstance(statement, model.For):
+            rolls = any(map(is_random, statement.body))
+            found = _as_folds(statement) if not rolls else as_calls and _as_calls(statement)
+        for each in found or ():
+            _add(each, out)
+        out += [] if found else [statement]
+    return out
+
+
+def _add(statement: Statement, out: list[Statement]) -> None:
+    """A list that was empty until now is simply declared here."""
+    found = gathering_of(statement)
+    for at in reversed(range(len(out))) if found and found.way is Way.JOIN else ():
+        assert found
+        match out[at]:
+            case model.Let(value=model.ListOf(items=[])) as let if let.variable is found.variable:
+                del out[at]
+                statement = model.Let(let.span, let.variable, found.value)
+                break
+            case other if found.variable in model.free_variables(other):
+                break
+    out.append(statement)
+
+
+def _as_folds(loop: model.For) -> list[Statement] | None:
+    """For a loop that can neither roll nor fail."""
+    effects: list[_Effect] = []
+    if isinstance(loop.items, model.Range) or not _find(loop.body, [], {}, effects) or not effects:
+        return None
+    returns = [(tests, what) for tests, what in effects if isinstance(what, model.Return)]
+    gathered: dict[Variable, list[tuple[list[Expr], Gathering]]] = {}
+    parts = [test for each in effects for test in each.tests]
+    for tests, what in effects:
+        if isinstance(what, Gathering):
+            gathered.setdefault(what.variable, []).append((tests, what))
+            parts.append(what.value)
+    read = set(model.free_variables(*parts))
+    if read & gathered.keys() or returns[1:] or not all(map(_agree, gathered.values())):
+        return None
+    if any(each.type is model.POOL for each in read - {loop.variable}):
+        return None
+    if returns and {loop.variable, *gathered} & set(model.free_variables(returns[0][1])):
+        return None
+    listed = build.temporary(loop.items)
+    is_name = isinstance(loop.items, model.Local) and loop.items.variable not in gathered
+    is_shared = len(effects) > 1 and not is_name
+    out: list[Statement] = [model.Let(loop.span, listed.variable, loop.items)] * is_shared
+
+    def each(item: Expr, tests: Sequence[Expr] = ()) -> Expr:
+        return build.copied(
+            build.for_each(loop.variable, listed if is_shared else loop.items, item, tests)
+        )
+
+    def ever(tests: Sequence[Expr]) -> Expr:
+        return build.fold(Function.ANY, BOOL, each(model.Literal(loop.span, BOOL, True), tests))
+
+    out += (build.when(ever(tests), [what]) for tests, what in returns)
+    for variable, changes in gathered.items():
+        if changes[0][1].way is Way.ADD:
+            share = reduce(build.plus, (_share(tests, what.value) for tests, what in changes))
+            out.append(_added(variable, build.fold(Function.SUM, INT, each(share))))
+            continue
+        for tests, what in changes:
+            target = build.local(variable)
+            if what.way is Way.SET:
+                out.append(build.when(ever(tests), [model.Assign(loop.span, target, what.value)]))
+            elif what.way is Way.JOIN:
+                assert isinstance(what.value, model.ListOf)
+                out.append(_added(variable, each(what.value.items[0], tests)))
+            else:
+                every = build.plus(build.list_of(build.local(variable)), each(what.value, tests))
+                extreme = Function.MAX if what.way is Way.MAX else Function.MIN
+                out.append(model.Assign(loop.span, target, build.fold(extreme, INT, every)))
+    return out
+
+
+def _find(
+    body: Sequence[Statement], tests: list[Expr], lets: dict[Variable, Expr], out: list[_Effect]
+) -> bool:
+    """Lists what the statements do, unless that is more than to gather or to return."""
+    for statement in body:
+        if (found := gathering_of(statement)) and is_sure(found.value):
+            out.append(_Effect(tests, found._replace(value=build.substituted(found.value, lets))))
+        elif isinstance(statement, model.Let) and not statement.variable.mutable:
+            if not is_sure(statement.value) or statement.value.type is model.POOL:
+                return False
+            lets[statement.variable] = build.substituted(statement.value, lets)
+        elif isinstance(statement, model.If) and all(is_sure(t) for t, _ in statement.branches):
+            failed = list(tests)
+            for test, block in statement.branches:
+                test = build.substituted(test, lets)
+                if not _find(block, [*failed, test], lets, out):
+                    return False
+                failed = [*failed, build.negation(test)]
+            if not _find(statement.otherwise, failed, lets, out):
+                return False
+        elif isinstance(statement, model.Return):
+            if not statement.value or lets.keys() & model.free_variables(statement):
+                return False
+            out.append(_Effect(tests, statement))
+        elif not isinstance(statement, _TELLING):
+            return False
+    return True
+
+
+def _agree(changes: Sequence[tuple[list[Expr], Gathering]]) -> bool:
+    """Whether the changes to one variable give the same in any order."""
+    first, *others = (what for _, what in changes)
+    if first.way is Way.JOIN:
+        return not others and isinstance(first.value, model.ListOf) and len(first.value.items) == 1
+    return all(first.commutes_with(each) for each in others)
+
+
+def _share(tests: Sequence[Expr], amount: Expr) -> Expr:
+    for test in reversed(tests):
+        amount = model.Conditional(test.span, INT, test, amount, model.Literal(test.span, INT, 0))
+    return amount
+
+
+def _added(variable: Variable, more: Expr) -> Statement:
+    return model.Assign(more.span, build.local(variable), build.plus(build.local(variable), more))
+
+
+def _as_calls(loop: model.For) -> list[Statement] | None:
+    """For a loop whose passes roll, but know nothing of each other. Each pass becomes a call."""
+    span, inside = loop.span, list(model.walk(*loop.body))
+    if model.breaks(loop.body) or any(isinstance(e, model.Return | model.Trigger) for e in inside):
+        return None
+    outer = set(model.free_variables(*loop.body)) - {loop.variable}
+    changes = [
+        e for e in inside if isinstance(e, model.Assign) and model.root_of(e.target) in outer
+    ]
+    found = [each for each in map(gathering_of, changes) if each]
+    gathered = list(dict.fromkeys(each.variable for each in found))
+    mentions = sum(isinstance(each, model.Local) and each.variable in gathered for each in inside)
+    if not found or len(found) < len(changes) or mentions > 2 * len(found):
+        return None
+    if any(is_collection(each.type) for each in outer - set(gathered)):
+        return None  # it may be a heap, which the passes would share
+    match found:
+        case [Gathering(way=Way.JOIN, value=model.ListOf(items=[item]))]:
+            if changes[0] is not loop.body[-1]:
+                return None
+            call = build.outlined(loop.body[:-1], item) if loop.body[1:] else item
+            return [_added(gathered[0], build.for_each(loop.variable, loop.items, call))]
+    if any(each.way is not Way.ADD for each in found):
+        return None
+    body = [*(model.Let(span, each, model.Literal(span, INT, 0)) for each in gathered), *loop.body]
+    if len(gathered) == 1:
+        call = build.outlined(body, build.local(gathered[0]))
+        passes = build.for_each(loop.variable, loop.items, call)
+        return [_added(gathered[0], build.fold(Function.SUM, INT, passes))]
+    call = build.outlined(body, model.ListOf(span, model.INTS, [*map(build.local, gathered)]))
+    passes = build.for_each(loop.variable, loop.items, call)
+    rows, row = build.temporary(passes).variable, build.temporary(call).variable
+    out: list[Statement] = [model.Let(span, rows, passes)]
+    for at, variable in enumerate(gathered):
+        share = model.Index(span, INT, build.local(row), model.Literal(span, INT, at))
+        shares = build.for_each(row, build.local(rows), share)
+        out.append(_added(variable, build.fold(Function.SUM, INT, shares)))
+    return out
