@@ -16,7 +16,7 @@ from rulewright.check import Checked, check
 from rulewright.diagnostics import Code, CompileError, Diagnostic, Report, Source, Span
 from rulewright.emit.emitter import Routine
 from rulewright.files import Files, MemoryFiles
-from rulewright.link import Linked, link, merge
+from rulewright.link import Linked, Unit, link, merge
 from rulewright.load import Program, judge
 from rulewright.load.examples import run_example
 from rulewright.load.pasted import finish_pasted
@@ -164,6 +164,16 @@ def compile_source(
     if found.failed or not (found.linked and found.checked and found.program):
         raise CompileError(found.diagnostics)
     return Compiled(found.diagnostics, found.linked, found.checked, found.program, files, cache)
+
+
+def rechecked(units: list[Unit], files: Files, cache: Cache, report: Report) -> Compiled | None:
+    """Rulesets that have been read already, with other declarations. None if there is an error."""
+    checked = check(linked := merge(units, report), report)
+    if checked.runnable and not report.error_count:
+        judge(program := _loaded(checked, cache, report), report, False, None)
+        if not (report.error_count or program.failure):
+            return Compiled([], linked, checked, program, files, cache)
+    return None
 
 
 def _statistic(

@@ -133,6 +133,26 @@ def test_odds_balance_and_a_playtest(brew):
     assert int(page.locator(".shares strong").first.inner_text().strip("<%")) < 20
 
 
+def test_odds_are_asked_from_lists(bench):
+    rule = "rule hit(armour: 1..4) -> int { return roll d6 - armour }"
+    page = bench.open(a_rules=f"ruleset a\n{rule}\n").go("Ask").page
+    page.get_by_label("Armour").select_option("2")
+    bench.settle().click("Ask this")
+    page.get_by_label("Armour").select_option("3")
+    bench.settle().click("Compare with")
+    expect(page.locator(".key li")).to_have_text(["hit(2) mean 1.50", "hit(3) mean 0.50"])
+
+
+def test_a_project_that_opens_with_a_mistake_has_a_book(bench):
+    text = "ruleset a\nkind Hat { size: int }\nhat Topper { size: 7 }\nhat Cap { size: "
+    page = bench.open(a_rules=f"{text}x }}").go("Book").page
+    expect(bench.sheet).to_contain_text("Topper")
+    expect(page.locator(".stale")).to_contain_text("leaves out")
+    bench.go("Write").editor.fill(f"{text}5 }}")
+    expect(bench.go("Book").sheet).to_contain_text("Cap")
+    expect(page.locator(".stale")).to_have_count(0)
+
+
 def test_long_work_leaves_typing_free_and_can_be_stopped(brew):
     page = brew.go("Ask").page
     slow = "len([1 for x in 1..300 if roll 100d100 > 5000])"

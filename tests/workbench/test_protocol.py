@@ -154,3 +154,74 @@ def test_a_fight_goes_on_in_the_terminal_and_back(tmp_path):
 def test_a_file_that_is_no_fight_is_refused():
     with pytest.raises(Refused, match="not a saved fight"):
         ask("move", saved="ruleset a", do="look")
+
+
+SHEET = {"layout": "book", "entry": "", "full": False, "secrets": False, "paper": "a4"}
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        "technique Odd { style: Fisical, use: Attack }",
+        "technique Odd { style: Physical, use: Attack, with Range }",
+        "technique Odd { style: Physical use Attack ]",
+        "const odd = 1 2\n## It is {odd}.\ntechnique Odd { style: Aura, use: Attack }",
+        "modifier Bad on Technique { cost += nil }\n"
+        "technique Odd { style: Aura, use: Attack, with Bad }",
+        'include "odd.csv" as Technique',
+    ],
+)
+def test_a_book_can_leave_out_what_has_a_mistake(mistake):
+    rows = "".join(f"Odd {n},Physical,Attack,Range\n" for n in range(12))
+    text = f"technique Heel {{ style: Physical, use: Attack }}\n{mistake}"
+    of = project(text, "islands", **{"odd.csv": f"Name,Style,Type,Modifiers\n{rows}"})
+    with pytest.raises(Refused):
+        ask("sheet", project=of, **SHEET)
+    page = ask("sheet", project=of, partly=True, **SHEET)
+    assert not page["whole"] and "Heel" in page["html"] and "Odd" not in page["html"]
+
+
+def test_pickers_make_a_question_that_can_be_asked():
+    of = project(
+        """
+        kind Foe { guard: int, shield: bool = false }
+        foe "Old Bear" { guard: 3 }
+        foe Knight { guard: 5, shield: true }
+        rule bash(foe: Foe, bonus: int = 0, die: dice = d6, wild: bool = false) -> bool {
+          require foe.shield
+          return roll die + bonus >= foe.guard
+        }
+        """
+    )
+    assert ask("pickers", project=of, rule="bash")["expression"] == "bash(Knight)"
+    found = ask("pickers", project=of, rule="bash", picked={"die": "d8"})
+    assert found["pickers"][0]["options"] == [['"Old Bear"', "Old Bear"], ["Knight", "Knight"]]
+    assert found["expression"] == "bash(Knight, die: d8)"
+    (chart,) = ask("odds", project=of, expressions=[found["expression"]])["charts"]
+    assert chart["series"][0]["chances"] == [0.5, 0.5]
+
+
+def test_a_fights_options_have_their_figures():
+    text = """ruleset a
+        kind Club { heft: int }
+        kind Ogre { hp: int = 9, brawn: int = 2, clubs: [Club] = [Log, Twig] }
+        club Log { heft: 3 }
+        club Twig { heft: 1 }
+        layout Ogre {
+          tracks: hp
+          status: hp
+          list "Clubs" for club in clubs { "Club": club, "Harm": brawn + club.heft }
+        }
+        kind Row { left: [Ogre], right: [Ogre] }
+        row Supper { left: [Ogre(name: "Ug")], right: [Ogre(name: "Ag", hp: 4), Ogre(name: "Eg")] }
+        play on Row {
+          show left + right
+          let club = choose club by left[0] from left[0].clubs default Log
+          let foe = choose foe by left[0] from right default right[0]
+          return none
+        }"""
+    of = {"main": MAIN, "files": {MAIN: text}}
+    fight = ask("start", project=of, encounter="Supper", seed=1, auto=[], own_dice=False)
+    assert fight["question"]["figures"] == ["Harm 5", "Harm 3"]
+    fight = ask("move", saved=fight["saved"], do="pick", place=0)
+    assert [each.upper() for each in fight["question"]["figures"]] == ["HP 4", "HP 9"]

@@ -171,6 +171,8 @@ def messages():
     yield {"op": "edit", "project": of, "entry": heel, "slot": ["with", "+"], "value": "Upset"}
     yield {"op": "download", "project": brawl, "form": "py", **sheet}
     yield {"op": "odds", "project": of, "expressions": ["attack(Fighter(), Heel, Fighter(), Duck)"]}
+    yield {"op": "pickers", "project": of, "rule": "attack"}
+    yield {"op": "sheet", "project": wrong, "partly": True, **sheet}
     yield {"op": "balance", "project": brawl}
     yield {"op": "playtest", "project": brawl, "encounter": "Bar", "seed": 1}
     fight = {"encounter": "Trouble on the Quay", "seed": 1, "auto": ["all"], "own_dice": False}

@@ -55,6 +55,11 @@ class Report:
         return self.error_count > _MOST_GUESSES
 
     @property
+    def error_places(self) -> list[Span]:
+        """Of each error, however they are grouped."""
+        return [each.span for each in self._found.values() if each.severity == "error"]
+
+    @property
     def diagnostics(self) -> list[Diagnostic]:
         """All that was found, in reading order."""
         found = _grouped(_in_order(self._found.values()), lambda each: each.theme, _AKIN)

@@ -78,6 +78,11 @@ class Fight:
         return self._state.question
 
     @property
+    def offer(self) -> tuple[object, Sequence[object]]:
+        """The values behind an open choice: whose it is, and its options."""
+        return self._state.offer
+
+    @property
     def winner(self) -> str | None:
         return self._state.winner
 

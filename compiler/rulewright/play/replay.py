@@ -81,6 +81,7 @@ class Replay(_Referee):
         self.pauses = 0
         self.is_between_turns = False
         self.question: Question | None = None
+        self.offer: tuple[object, Sequence[object]] = None, ()  # of the latest choice
         self.winner: str | None = None
         self.failure: RuleError | None = None
         self.pending = [move for move in moves if isinstance(move, Correction)]
@@ -166,7 +167,7 @@ class Replay(_Referee):
         if self._departures.get(self._choices, len(options)) < len(options):
             suggestion = options[self._departures[self._choices]]
         choice = _Labelled(*_offered(name, by, options, suggestion, prompt))
-        choice.words = words
+        choice.words, self.offer = words, (by, options)
         place = self._answer(choice, isinstance(options, range) and options[0] == 0, unasked)
         if table._trace and place is None and suggestion == default:
             self.answers[len(table.trace)] = None

@@ -12,6 +12,7 @@ from rulewright.export import public
 from rulewright.load import Program
 from rulewright.play.encounter import encounters_in
 from rulewright.workbench.forms.entry_text import noun_for
+from rulewright.workbench.pickers import rules_to_ask
 from rulewright.workbench.printing import layouts_in
 from rulewright.workbench.projects import Json, Project
 
@@ -55,9 +56,7 @@ def contents(project: Project, program: Program) -> Json:
         ],
         "questions": [each.name for each in ruleset.all(model.OddsTable) if not each.broken],
         "rules": [
-            f"{rule.name}{summary(rule).partition(' -> ')[0]}"
-            for rule in public(ruleset.all(model.Rule))
-            if not (rule.pure or rule.broken or rule.result is model.NOTHING)
+            f"{rule.name}{summary(rule).partition(' -> ')[0]}" for rule in rules_to_ask(ruleset)
         ],
         "measures": list(dict.fromkeys(each.name for each in ruleset.all(model.Measure))),
         "encounters": listed(encounters_in(ruleset)),

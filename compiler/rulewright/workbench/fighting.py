@@ -10,6 +10,7 @@ from rulewright.describe.english import Speller
 from rulewright.export import public
 from rulewright.play import Fight, Mistake
 from rulewright.play.status import Status
+from rulewright.workbench.option_figures import option_figures
 from rulewright.workbench.projects import Json, Project
 
 _FIRST_FIGURE = 2  # in a row of the status, after the name and the side
@@ -58,6 +59,7 @@ def _view(fight: Fight, back: int = 1) -> Json:
     view, words = fight.view(), fight.encounter.program.emitter.speller.title
     if question := view["question"]:  # the page says whom it asks
         question["prompt"] = question["prompt"].replace(f" ({question['by']})", "")
+        question["figures"] = option_figures(fight)
     turned_on = {choice for choice, by in view["turned_on"] if by is None}
     return {
         **{key: view[key] for key in ("name", "seed", "sides", "auto", "own_dice", "log")},

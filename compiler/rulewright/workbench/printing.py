@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from rulewright import model, sheets
+from rulewright.pipeline import Compiled
 from rulewright.play.encounter import encounters_in
 from rulewright.sheets.content.kind_layouts import layout_of
 from rulewright.workbench.projects import Json, Project, as_base64
+from rulewright.workbench.salvage import sound_part
 
 
 def layouts_in(ruleset: model.Ruleset) -> Iterator[tuple[str, str, list[model.Entry]]]:
@@ -24,8 +26,17 @@ def layouts_in(ruleset: model.Ruleset) -> Iterator[tuple[str, str, list[model.En
         yield "encounter", "Encounter page", encounters
 
 
-def sheet(project: Project, **choice: Any) -> Json:
-    return {"html": _rendered(project, "html", **choice).decode()}
+def sheet(project: Project, partly: bool = False, **choice: Any) -> Json:
+    """With `partly`, a ruleset with errors gives what it can."""
+    found = project.analysis
+    is_failed = partly and found.failed
+    part = (
+        sound_part(found.linked, project.files, project.cache)
+        if is_failed and found.linked
+        else None
+    )
+    html = _rendered(part or project.compiled(), "html", **choice).decode()
+    return {"html": html, "whole": part is None}
 
 
 def download(project: Project, form: str, **choice: Any) -> Json:
@@ -33,12 +44,12 @@ def download(project: Project, form: str, **choice: Any) -> Json:
     if form == "py":
         return {"name": f"{ruleset.id}.py", "content": project.program.standalone_source()}
     name = sheets.file_name(ruleset, choice["layout"], form)
-    return {"name": name, "content": as_base64(_rendered(project, form, **choice))}
+    return {"name": name, "content": as_base64(_rendered(project.compiled(), form, **choice))}
 
 
 def _rendered(
-    project: Project, form: str, layout: str, entry: str, full: bool, secrets: bool, paper: str
+    compiled: Compiled, form: str, layout: str, entry: str, full: bool, secrets: bool, paper: str
 ) -> bytes:
     entries = [entry] if entry else []
-    document = sheets.compose(project.compiled(), layout, full, entries=entries, private=secrets)
+    document = sheets.compose(compiled, layout, full, entries=entries, private=secrets)
     return sheets.rendered(document, form, paper)

@@ -16,7 +16,7 @@ from rulewright.diagnostics import CompileError
 from rulewright.play import Mistake
 from rulewright.runtime import RuleError
 from rulewright.syntax import load_parser
-from rulewright.workbench import beginnings, fighting, inquiries, printing, text_assists
+from rulewright.workbench import beginnings, fighting, inquiries, pickers, printing, text_assists
 from rulewright.workbench.forms import entry_edits, entry_form
 from rulewright.workbench.projects import Json, Progress, Project, Refusal
 
@@ -40,6 +40,7 @@ _QUICK: dict[str, Callable[..., object]] = {
     "retitle": entry_edits.retitle,
     "sheet": printing.sheet,
     "download": printing.download,
+    "pickers": pickers.pickers,
     "start": fighting.start,
 }
 _LONG: dict[str, Callable[..., object]] = {

@@ -63,6 +63,8 @@ export type Question = {
   by: string;
   prompt: string;
   options: string[];
+  /** For each option, in a few words. */
+  figures: string[];
   suggestion: number;
   dice: number;
   faces: number[];

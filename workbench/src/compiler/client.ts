@@ -15,6 +15,7 @@ const LANES: Partial<Record<Op, Lane>> = {
   review: "book",
   sheet: "book",
   download: "book",
+  pickers: "book",
   odds: "long",
   balance: "long",
   playtest: "long",

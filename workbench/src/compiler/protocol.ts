@@ -96,6 +96,15 @@ export type SheetChoice = {
   paper: string;
 };
 
+type Offers = [code: string, words: string][];
+export type Pickers = {
+  rules: Offers;
+  rule: string;
+  /** One with no options is typed in. */
+  pickers: { name: string; label: string; options: Offers; value: string }[];
+  expression: string;
+};
+
 type Of<T = unknown> = { project: Project } & T;
 type At = Of<{ path: string; offset: number }>;
 type Told = { done: number; words: string };
@@ -118,8 +127,9 @@ export type Protocol = {
   add: { ask: Of<{ kind: string; like: string | null }>; result: Edited };
   remove: { ask: Of<{ entry: EntryName }>; result: Edited };
   retitle: { ask: Of<{ title: string }>; result: Edited };
-  sheet: { ask: Of<SheetChoice>; result: { html: string } };
+  sheet: { ask: Of<SheetChoice & { partly: boolean }>; result: { html: string; whole: boolean } };
   download: { ask: Of<SheetChoice & { form: string }>; result: { name: string; content: Content } };
+  pickers: { ask: Of<{ rule: string; picked: Record<string, string> }>; result: Pickers };
   odds: {
     ask: Of<{ question: string } | { expressions: string[] }>;
     result: Odds;

@@ -39,12 +39,15 @@ function choose(part: Partial<SheetChoice>): void {
 
 export function Book({ beside }: { beside?: boolean }) {
   const asked = project.value && { project: project.value, ...choice.value };
-  const { value, refusal, busy } = useAnswer("sheet", asked, 250);
+  const hasMistakes = errorsIn(checked.value?.problems ?? []).length > 0;
+  // Until there has been a good page, one without the mistakes stands in for it.
+  const partly = hasMistakes && !lastGood.value;
+  const { value, refusal, busy } = useAnswer("sheet", asked && { ...asked, partly }, 250);
   const [page, setPage] = useState<{ document: Document } | undefined>(undefined);
   const [making, setMaking] = useState("");
   const menu = useRef<HTMLDetailsElement>(null);
   useEffect(() => {
-    lastGood.value = value?.html ?? lastGood.value;
+    if (value?.whole) lastGood.value = value.html;
   }, [value]);
 
   async function save(form: string, label: string) {
@@ -71,8 +74,8 @@ export function Book({ beside }: { beside?: boolean }) {
     };
   }, [page]);
 
-  const hasMistakes = errorsIn(checked.value?.problems ?? []).length > 0;
-  const html = lastGood.value;
+  const partial = value?.whole === false ? value.html : undefined;
+  const html = lastGood.value ?? partial;
   return (
     <section class="book" aria-label="The book" aria-busy={busy}>
       <div class="toolbar">
@@ -96,10 +99,14 @@ export function Book({ beside }: { beside?: boolean }) {
           </>
         )}
       </div>
-      {refusal && (
+      {(refusal || partial) && (
         <p class="stale" role="status">
-          {html && <strong>This is the last good page. </strong>}
-          <Message words={refusal} />{" "}
+          {partial ? (
+            <strong>This leaves out whatever has a mistake in it. </strong>
+          ) : (
+            html && <strong>This is the last good page. </strong>
+          )}
+          <Message words={refusal ?? ""} />{" "}
           {!beside && hasMistakes && <a href="#write">Mend it in Write.</a>}
         </p>
       )}

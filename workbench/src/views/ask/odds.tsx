@@ -7,6 +7,7 @@ import { project } from "../../work/project";
 import { Button } from "../parts/button";
 import { Segments } from "../parts/fields";
 import { OddsChart, type Reading } from "./odds-chart";
+import { Pickers } from "./pickers";
 import { Running } from "./running";
 
 const work = longWork("odds");
@@ -23,6 +24,11 @@ function askTyped(): void {
   const expressions = [...new Set(typed.value.split("\n").map((line) => line.trim()))];
   asked.value = "";
   void work.start({ project: project.value as Project, expressions: expressions.filter(Boolean) });
+}
+
+function askLines(lines: string): void {
+  typed.value = lines.trim();
+  askTyped();
 }
 
 export function OddsView({ outline }: { outline: Outline }) {
@@ -45,10 +51,13 @@ export function OddsView({ outline }: { outline: Outline }) {
           ))}
         </p>
       )}
+      {outline.rules.length > 0 && (
+        <Pickers onAsk={askLines} onAdd={(line) => askLines(`${typed.value.trim()}\n${line}`)} />
+      )}
       <div class="field">
         <label for="expressions">
-          {outline.questions.length ? "Or any" : "Any"} dice or rule, with a line for each to
-          compare
+          {outline.questions.length + outline.rules.length ? "Or any" : "Any"} dice or rule, with a
+          line for each to compare
         </label>
         <textarea
           id="expressions"

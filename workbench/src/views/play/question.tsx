@@ -50,6 +50,7 @@ export function Asking({ fight }: { fight: Fight }) {
             >
               {capital(label)}
               {place === question.suggestion && <span class="unseen"> (suggested)</span>}
+              {question.figures[place] && <small> {question.figures[place]}</small>}
             </Button>
           ))
         )}
