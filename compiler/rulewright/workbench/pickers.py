@@ -22,7 +22,7 @@ _MOST_NUMBERS = 20  # that are listed; a wider range is typed
 
 
 def rules_to_ask(ruleset: model.Ruleset) -> list[model.Rule]:
-    """Those that roll for a result. First come the ones that the game's own figures are of."""
+    """Those that roll for a result. Those behind the game's own figures lead, largest first."""
     tables: list[model.Measure | model.OddsTable] = [
         *ruleset.all(model.Measure),
         *ruleset.all(model.OddsTable),
@@ -34,7 +34,7 @@ def rules_to_ask(ruleset: model.Ruleset) -> list[model.Rule]:
         favoured += [call.target for call in calls if call.target not in favoured]
     rules = public(ruleset.all(model.Rule))
     rolling = (r for r in rules if not (r.pure or r.broken or r.result is model.NOTHING))
-    return sorted(rolling, key=lambda rule: rule not in favoured)
+    return sorted(rolling, key=lambda rule: -1 - rule.most_calls if rule in favoured else 0)
 
 
 def pickers(project: Project, rule: str = "", picked: Json | None = None) -> Json:
