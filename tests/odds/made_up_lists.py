@@ -22,6 +22,7 @@ rule share(value: int) -> int { return floor(6 / (value - 1)) }
 rule throw(size: int) -> pool { return roll (size)d3 }
 rule hold() -> Held { return Held(roll 3d3) }
 rule pushed(given: pool) -> pool { return reroll(given, on: 2) }
+rule again_held(held: Held) -> Held { return Held(join(pushed(held.thrown), roll d3)) }
 rule best_first(given: [int]) -> [int] { return sorted(given, by: [-each for each in given]) }
 
 rule over(size: int, least: int) -> [int] {
@@ -65,6 +66,11 @@ _READS_OF_A_POOL = [
     "amount += count(reroll(p, on: 1..2), 3)",
     "amount += count(reroll(Held(p).thrown, on: 2), 2..) + count(p, 1)",
     "amount += widest(p)",
+    "amount += widest(p) + missing(p)",
+    "for f in 2..4 { extra += count(p, f) * f }\nif amount > limit { return 0 }",
+    "for turn in 1..2 { for f in 1..3 { extra += count(p, f) * f }\n if turn == limit { break }\n"
+    "for f in 1..3 { amount += count(p, f) * f } }",
+    "amount += count(again_held(Held(p)).thrown, 3)",
     "extra += missing(p)",
     "amount += max([f * count(p, f) for f in 1..3])",
     "extra += len([f for f in 1..3 if count(p, f) >= 2])",

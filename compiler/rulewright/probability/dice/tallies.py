@@ -63,27 +63,20 @@ _FOLDS: dict[str, tuple[Any, Callable[[Any, int, int, int | None], Any]]] = {
 
 
 def tallied(groups: Sequence[Group], tallies: Sequence[Tally], budget: Budget) -> list[Tallied]:
-    """Each set of answers, with the weight of all the throws that give it.
-
-    A tally of the `bag` keeps apart any throws that differ in more than order.
-    """
+    """Each set of answers, with the weight of all the throws that give it."""
     size, counts = sum(group.count for group in groups), tuple(group.count for group in groups)
-    bag = any(tally.about == "bag" for tally in tallies)
     if all(tally.about == "count" and tally.stop - tally.start == size for tally in tallies):
-        groups = [Group(_coarse(group.die, tallies), group.count) for group in groups]
-    elif bag or any(
-        tally.about == "values" and tally.stop - tally.start == size for tally in tallies
-    ):
-        bags = max((comb(len(die) + count - 1, count) for die, count in groups), default=0)
-        budget.hold(min(bags, 2**62))
+        groups = [Group(coarse(group.die, tallies), group.count) for group in groups]
+    elif any(tally[:3] == ("values", 0, size) for tally in tallies):
+        budget.hold(min(max(map(_bags_of, groups), default=0), 2**62))
     # It deals from the end that the questions are nearer to, and stops once it is past them all.
     rising = size - min((t.start for t in tallies), default=0) < max(
         (t.stop for t in tallies), default=0
     )
     if rising:
         tallies = [t._replace(start=size - t.stop, stop=size - t.start) for t in tallies]
-    enough = size if bag else max((tally.stop for tally in tallies), default=size)
-    first = () if bag else tuple(_FOLDS[tally.about][0] for tally in tallies)
+    enough = max((tally.stop for tally in tallies), default=size)
+    first = tuple(_FOLDS[tally.about][0] for tally in tallies)
     # From the dice left in each group and the answers so far, to a weight and one way there.
     states: dict[tuple[Faces, Any], list[Any]] = {(counts, first): [1, ()]}
     finished: dict[Any, list[Any]] = {}
@@ -102,9 +95,7 @@ def tallied(groups: Sequence[Group], tallies: Sequence[Tally], budget: Budget) -
             placed = size - sum(left)
             for taken, dice, rest, ways in deals[left]:
                 new = answers
-                if dice and bag:
-                    new = (*answers, (face, taken))
-                elif dice and (new := answered.get(key := (answers, placed, dice))) is None:
+                if dice and (new := answered.get(key := (answers, placed, dice))) is None:
                     new = answered[key] = _answered(answers, tallies, face, placed, placed + dice)
                 if placed + dice < enough:
                     if state := following.get((rest, new)):
@@ -150,6 +141,27 @@ def ordered(groups: Sequence[Group], budget: Budget) -> Iterator[tuple[Faces, in
         yield tuple([face for face, _ in throw]), prod([ways for _, ways in throw])
 
 
+def bags(groups: Sequence[Group], budget: Budget) -> list[tuple[Faces, int]]:
+    """Every throw, but for the order of dice that are alike."""
+    size, number = sum(group.count for group in groups), min(prod(map(_bags_of, groups)), 2**62)
+    budget.hold(number * (1 + size // 20))
+    budget.spend(number * (1 + size / 20))
+    throws: list[tuple[Faces, int]] = [((), 1)]
+    for die, count in groups:
+        by_size: list[list[tuple[Faces, int]]] = [[((), 1)], *([] for _ in range(count))]
+        for at, (face, ways) in enumerate(sorted(die.items()), 1):
+            for dice in [count] if at == len(die) else range(count, 0, -1):
+                for n in range(1, dice + 1):
+                    more, share = (face,) * n, comb(dice, n) * ways**n
+                    by_size[dice] += [(faces + more, w * share) for faces, w in by_size[dice - n]]
+        throws = [(faces + more, w * ways) for faces, w in throws for more, ways in by_size[count]]
+    return throws
+
+
+def _bags_of(group: Group) -> int:
+    return comb(len(group.die) + group.count - 1, group.count)
+
+
 def _deals(
     groups: Sequence[Group],
     beyond: Sequence[int],
@@ -182,7 +194,7 @@ def _deals(
     return deals
 
 
-def _coarse(die: Weights, tallies: Sequence[Tally]) -> Weights:
+def coarse(die: Weights, tallies: Sequence[Tally]) -> Weights:
     """Where faces are only counted, one stands for all that are counted alike."""
     standing_in: dict[tuple[bool, ...], int] = {}
     merged: dict[int, int] = {}

@@ -14,7 +14,16 @@ from rulewright.model import Function
 from rulewright.probability.dice import looks, sums
 from rulewright.probability.dice.heaps import Heap
 from rulewright.probability.dice.replaying import replayed
-from rulewright.probability.dice.tallies import Faces, Group, Tally, answers_of, ordered, tallied
+from rulewright.probability.dice.tallies import (
+    Faces,
+    Group,
+    Tally,
+    answers_of,
+    bags,
+    coarse,
+    ordered,
+    tallied,
+)
 from rulewright.probability.ir.demand import Keep, Question
 from rulewright.probability.ir.open_numbers import Cap
 from rulewright.probability.ir.plans import Throw
@@ -194,21 +203,32 @@ class _Thrower:
         if not isinstance(self._throw.demand, frozenset):
             throws = ordered(groups, self._budget)
         else:
-            asked = [self._tally(each, size) for each in self._questions if each.about != "size"]
-            if len(dice._groups) == 1:  # so each face is on the same sort of die
-                asked = [t._replace(about="values") if t.about == "bag" else t for t in asked]
-            tallies = list(dict.fromkeys(asked))
-            totals = _totals(groups, size, tallies, self._budget)
-            if totals is None:
-                found = tallied(groups, tallies, self._budget)
-                self._budget.hold(len(found) * (1 + size // 20))
-                throws = [(each.faces(), each.weight) for each in found]
-            else:
-                self._budget.hold(len(totals) * (1 + size // 20))
-                throws = _with_faces(totals, groups, size, tallies[0])
+            throws = self._standing_in(groups, size)
         pools = [(Pool(faces, sum(faces) + dice._bonus, dice), ways) for faces, ways in throws]
         self._budget.spend(len(pools) * (1 + size / 10) * (4 if self._throw.keep else 1))
         return [((self._kept(pool),), ways) for pool, ways in pools]
+
+    def _standing_in(self, groups: Sequence[Group], size: int) -> list[tuple[Faces, int]]:
+        """A throw for each set of answers."""
+        asked = [self._tally(each, size) for each in self._questions if each.about != "size"]
+        if any(tally.about == "rough_bag" for tally in asked):
+            counts = [tally for tally in asked if tally.about != "rough_bag"]
+            if all(tally[:3] == ("count", 0, size) for tally in counts):
+                groups = [Group(coarse(die, counts), count) for die, count in groups]
+            asked = [Tally("bag", 0, size, ())]
+        if len(self._dice._groups) == 1:  # so each face is on the same sort of die
+            asked = [t._replace(about="values") if t.about == "bag" else t for t in asked]
+        tallies = list(dict.fromkeys(asked))
+        if any(
+            t.about == "bag" or (t[:3] == ("values", 0, size) and not groups[1:]) for t in tallies
+        ):
+            return bags(groups, self._budget)
+        if (totals := _totals(groups, size, tallies, self._budget)) is not None:
+            self._budget.hold(len(totals) * (1 + size // 20))
+            return _with_faces(totals, groups, size, tallies[0])
+        found = tallied(groups, tallies, self._budget)
+        self._budget.hold(len(found) * (1 + size // 20))
+        return [(each.faces(), each.weight) for each in found]
 
     def _growing(self, cap: Cap | None, exact: bool) -> list[tuple[Values, int]]:
         """Dice that add further dice, where each face adds its own share to each answer."""

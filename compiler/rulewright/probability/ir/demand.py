@@ -61,9 +61,12 @@ class Question(NamedTuple):
     """Something asked of a pool, or of what is left of it after some keeping.
 
     `values` is its faces in any order, and `bag` is that and which sort of die shows each.
+    `rough_bag` is a bag in which faces are alike if all that is counted counts them alike.
     """
 
-    about: Literal["total", "size", "count", "doubles", "sets", "set_faces", "values", "bag"]
+    about: Literal[
+        "total", "size", "count", "doubles", "sets", "set_faces", "values", "bag", "rough_bag"
+    ]
     faces: model.Expr | None = None  # to count
     keeps: tuple[Keep, ...] = ()
     top: int | None = None  # only so many of the widest sets

@@ -45,6 +45,7 @@ from rulewright.probability.planning.pool_questions import (
     before_keeping,
     before_rethrowing,
     keep_of,
+    known_early,
 )
 
 _EXTREMES = {only(HIGHEST): Fold.MOST, only(LOWEST): Fold.LEAST, None: Fold.MOST}
@@ -110,7 +111,8 @@ def _throw(
             needs.risks += 1
             operands[0] = _whole(others[0])
         if not isinstance(inner, model.Roll):
-            operands.insert(0, Operand(inner, model.POOL, before_rethrowing(demand, pool)))
+            asked = known_early(before_rethrowing(demand, pool), inner, needs.before_throw)
+            operands.insert(0, Operand(inner, model.POOL, asked))
         pool = inner
     if isinstance(pool, model.Roll):
         operands.insert(0, _whole(pool.dice, demand))
@@ -118,8 +120,8 @@ def _throw(
         operands.insert(0, _whole(pool, demand))
     # One that is not wanted is still worked out, since it could fail.
     arguments: dict[Expr, Demand] = {each: None for q in questions for each in q.arguments}
-    asked = [question for question, _ in demand] if isinstance(demand, frozenset) else []
-    arguments |= {each: ALL for question in asked for each in question.arguments}
+    put = [question for question, _ in demand] if isinstance(demand, frozenset) else []
+    arguments |= {each: ALL for question in put for each in question.arguments}
     if keep and isinstance(keep.dice, Expr):
         arguments[keep.dice] = ALL
     operands += (_whole(*each) for each in arguments.items())

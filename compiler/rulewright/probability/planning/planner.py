@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 
 from rulewright import model
 from rulewright.probability.ir.demand import ALL, Demand
@@ -14,9 +16,12 @@ from rulewright.probability.planning.needs import Needs
 from rulewright.probability.planning.outline import Outline
 from rulewright.probability.planning.pool_uses import Heaps, PoolUses, Wish
 from rulewright.probability.planning.slicing import sliced
-from rulewright.probability.rewriting import rewritten
+from rulewright.probability.rewriting import in_each_block
+from rulewright.probability.rewriting.loop_folds import with_folds
+from rulewright.probability.rewriting.sweeps import with_one_sweep
 
-_Origin = model.Rule | HeapCall | model.Handler | model.Expr
+_Source = model.Rule | model.Handler | model.Expr
+_Origin = _Source | HeapCall
 _Callee = model.Rule | model.Table | model.Field
 
 
@@ -28,36 +33,49 @@ class Planner:
     ) -> None:
         self.is_random = Randomness(modifiers)
         self._shared = shared
-        self._tiers = list(Heaps) if heaps else [Heaps.NONE]
+        self._heaps = heaps
         self._wishes: dict[tuple[model.Rule, bool], Wish] = {}
-        self._bodies: dict[tuple[_Origin, bool], list[model.Statement]] = {}
-        self._routines: dict[tuple[_Origin, Heaps], Routine] = {}
+        self._bodies: dict[tuple[_Source, bool], list[model.Statement]] = {}
+        self._routines: dict[tuple[_Origin, tuple[model.Statement, ...], Heaps], Routine] = {}
         self._plans: dict[tuple[_Origin, tuple[Demand, ...]], Plan] = {}
         self._summaries: dict[tuple[_Callee, Demand], Summary] = {}
 
     def plan(self, origin: _Origin, *results: Demand) -> Plan:
         if (origin, results) in self._plans:
             return self._plans[origin, results]
-        for allowed in [Heaps.ANY] if isinstance(origin, HeapCall) else self._tiers:
+        for routine in self._ways(origin):
             with suppress(NeedsWholePools):
-                plan = sliced(self, self._routine(origin, allowed), results)
-                return self._plans.setdefault((origin, results), plan)
+                plan = self._plans[origin, results] = sliced(self, routine(), results)
+                return plan
         raise NeedsWholePools
 
-    def _routine(self, origin: _Origin, allowed: Heaps) -> Routine:
-        if (origin, allowed) not in self._routines:
-            body = self._body(origin.rule if isinstance(origin, HeapCall) else origin, allowed)
-            routine = lower(origin, body, self.is_random, self._wished, allowed)
-            self._routines[origin, allowed] = routine
-        return self._routines[origin, allowed]
+    def _ways(self, origin: _Origin) -> Iterator[Callable[[], Routine]]:
+        """To make a routine of it, each for if those before won't do."""
+        source = origin.rule if isinstance(origin, HeapCall) else origin
+        if self._heaps:
+            body = self._body(source, for_heaps=True)
+            yield partial(self._routine, origin, tuple(body), Heaps.ANY)
+            if (swept := in_each_block(body, with_one_sweep)) != body:
+                yield partial(self._routine, origin, tuple(swept), Heaps.ANY)
+        if not isinstance(origin, HeapCall):
+            body = self._body(source, for_heaps=False)
+            for allowed in [Heaps.UNNAMED] * self._heaps + [Heaps.NONE]:
+                yield partial(self._routine, origin, tuple(body), allowed)
 
-    def _body(
-        self, origin: model.Rule | model.Handler | model.Expr, allowed: Heaps
-    ) -> list[model.Statement]:
-        if isinstance(origin, model.Expr):
-            return [model.Return(origin.span, origin)]
-        if (key := (origin, allowed is Heaps.ANY)) not in self._bodies:
-            self._bodies[key] = rewritten(origin.body, self.is_random, for_heaps=key[1])
+    def _routine(
+        self, origin: _Origin, body: tuple[model.Statement, ...], allowed: Heaps
+    ) -> Routine:
+        if (key := (origin, body, allowed)) not in self._routines:
+            self._routines[key] = lower(origin, list(body), self.is_random, self._wished, allowed)
+        return self._routines[key]
+
+    def _body(self, source: _Source, for_heaps: bool) -> list[model.Statement]:
+        if (key := (source, for_heaps)) not in self._bodies:
+            if isinstance(source, model.Expr):
+                self._bodies[key] = [model.Return(source.span, source)]
+            else:
+                rewrite = partial(with_folds, is_random=self.is_random, as_calls=for_heaps)
+                self._bodies[key] = in_each_block(source.body, rewrite)
         return self._bodies[key]
 
     def summary(self, callee: _Callee, demand: Demand) -> Summary:
@@ -70,7 +88,7 @@ class Planner:
 
     def _wished(self, rule: model.Rule, gives: bool) -> Wish:
         if (rule, gives) not in self._wishes:
-            body = [] if rule.broken else self._body(rule, Heaps.ANY)
+            body = [] if rule.broken else self._body(rule, for_heaps=True)
             given = [each for each in rule.parameters if is_collection(each.type)]
             outline = Outline(body, given, self.is_random)
             uses = PoolUses(outline, self.is_random, self._wished, Heaps.ANY, gives=gives)

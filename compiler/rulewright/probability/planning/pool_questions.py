@@ -124,7 +124,13 @@ def before_rethrowing(demand: Demand, call: model.Builtin) -> Demand:
             isinstance(faces, model.ListOf) and len(faces.items) == 1
         ):
             return ALL
+        case Function.REROLL, [_, faces, *_] if all(_is_counting(each) for each, _ in demand):
+            return join_all([demand, only(Question("count", faces)), only(Question("rough_bag"))])
     return BAG
+
+
+def _is_counting(question: Question) -> bool:
+    return question.about in ("count", "size", "rough_bag") and not question.keeps
 
 
 def _before_joining(demand: Demand) -> Demand:
@@ -138,10 +144,10 @@ def _of_each(question: Question) -> Question:
     """The best few of two pools are among the best few of each."""
     if question in (HIGHEST, LOWEST):
         return question
-    if question.about == "bag":
-        return Question("bag")
-    if question.about in ("total", "count", "size") and not question.keeps:
+    if (question.about == "total" and not question.keeps) or _is_counting(question):
         return question
+    if question.about in ("bag", "rough_bag"):
+        return Question("bag")
     first = question.keeps[:1]
     return Question("values", keeps=first if first and first[0].function in KEEPS[:2] else ())
 

@@ -2,27 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 from rulewright import model
 from rulewright.model import Statement
-from rulewright.probability.ir.routines import Randomness
-from rulewright.probability.rewriting.loop_folds import with_folds
+
+Rewrite = Callable[[list[Statement]], list[Statement]]
 
 
-def rewritten(body: Sequence[Statement], is_random: Randomness, for_heaps: bool) -> list[Statement]:
-    """Inner blocks go first. Some forms pay only `for_heaps`."""
+def in_each_block(body: list[Statement], rewrite: Rewrite) -> list[Statement]:
+    """Inner blocks go first. A rewrite that changes nothing gives the same statements."""
     out: list[Statement] = []
     for statement in body:
         if isinstance(statement, model.If):
-            branches = [
-                (test, rewritten(block, is_random, for_heaps)) for test, block in statement.branches
-            ]
-            statement = model.If(
-                statement.span, branches, rewritten(statement.otherwise, is_random, for_heaps)
-            )
+            *blocks, otherwise = changed = [in_each_block(b, rewrite) for b in statement.blocks]
+            if changed != statement.blocks:
+                tests = (test for test, _ in statement.branches)
+                statement = model.If(statement.span, [*zip(tests, blocks, strict=True)], otherwise)
         elif isinstance(statement, model.For | model.While):
-            statement = replace(statement, body=rewritten(statement.body, is_random, for_heaps))
+            inner = in_each_block(statement.body, rewrite)
+            statement = statement if inner == statement.body else replace(statement, body=inner)
         out.append(statement)
-    return with_folds(out, is_random, for_heaps)
+    return rewrite(out)
