@@ -113,7 +113,7 @@ def test_every_view_passes_axe_and_fits(visit, served, width, scheme):
 
 
 def test_a_fight_is_played_with_the_keyboard_alone(visit, served):
-    bench = visit(served, script="Math.random = () => 0.5")  # by some seeds the fight is too short
+    bench = visit(served, script="Math.random = () => 0.25")  # by some seeds the fight is too short
 
     def press_on(words, step="Tab"):
         for _ in range(40):
