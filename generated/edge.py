@@ -3,6 +3,7 @@
 # ruff: noqa: B007, B023, C419, E501, F841, FURB136, PLR0124, PLR0133, PLR1711, PLR1716, PLR1730
 # ruff: noqa: PERF401, PERF402, PLW0127, RET501, RUF034, RUF059, RUF100, SIM103, SIM201, SIM208, SIM210, SIM211, SIM222
 # ruff: noqa: SIM223, UP034
+# ruff: noqa: B020, SIM102, SIM108, SIM114, SIM300
 """Edge of the Sea
 
 Edge of the Sea is a game of islanders, small boats and desperate fights. It runs on
@@ -25,6 +26,7 @@ from fractions import Fraction
 from functools import lru_cache
 from sys import _getframe
 from typing import Any, ClassVar, NamedTuple, NoReturn, Self, TypeVar
+from typing import no_type_check as _derived
 
 __all__ = [
     "Abysmal",
@@ -240,7 +242,10 @@ def _weighed(value: _T, rate: int = 1) -> _T:
 
 def _linked(value: _T) -> _T:
     """A value of a kind that becomes part of another, and so may stay in memory."""
-    _spend(_PART_WORK)
+    global _unbilled
+    _unbilled += _PART_WORK
+    if _unbilled > _BILL_SIZE:
+        _bill()
     return value
 
 
@@ -703,7 +708,7 @@ def _item(items: Sequence[_T], index: int) -> _T:
     except IndexError:
         pass
     end = "the last of `xs` is `xs[len(xs) - 1]`" if index < 0 else "the first is item 0"
-    raise RuleError(f"A list of {len(items)} has no item {index}; {end}.")
+    raise RuleError(f"A list of {len(items)} has no item {index}; {end}.") from None
 
 
 def _with_item(items: tuple[_T, ...], index: int, item: _T) -> tuple[_T, ...]:
@@ -734,7 +739,10 @@ def _sorted_by(items: Sequence[_T], keys: Sequence[Any]) -> tuple[_T, ...]:
         return tuple(items)
     if len(keys) == 2:
         return (items[1], items[0]) if keys[1] < keys[0] else tuple(items)
-    _spend(8 * len(keys))
+    if len(keys) > _FEW:
+        _spend(8 * len(keys))
+    elif keys == sorted(keys):  # as a list that is sorted again and again most often is
+        return tuple(items)
     return tuple(map(items.__getitem__, sorted(range(len(keys)), key=keys.__getitem__)))
 
 
@@ -941,16 +949,18 @@ def _accept(value: Any, shape: Any, what: str) -> Any:
         if shape is int:
             return value if -_LARGEST <= value <= _LARGEST else _limited(value)
         return _weighed(_short(value), 2) if shape is str and len(value) > _FEW else value
+    if isinstance(shape, _Many):
+        if isinstance(value, (list, tuple, range)):
+            _spend(8 + 8 * len(_short(value)))
+            if hasattr(shape.item, "_kind") and {*map(type, value)} == {shape.item}:
+                return tuple(value)
+            return tuple([_accept(item, shape.item, what) for item in value])
+        raise RuleError(f"{what} must be a list, not {value!r}.")
     is_int = isinstance(value, int) and not isinstance(value, bool)
     if isinstance(shape, _Maybe):
         return None if value is None else _accept(value, shape.item, what)
     if isinstance(shape, _Between):
         return _within(_accept(value, int, what), shape.low, shape.high, what)
-    if isinstance(shape, _Many):
-        if isinstance(value, list | tuple | range):
-            _spend(8 + 8 * len(_short(value)))
-            return tuple(_accept(item, shape.item, what) for item in value)
-        raise RuleError(f"{what} must be a list, not {value!r}.")
     if is_int and (shape in (int, Fraction) or issubclass(shape, _Scale)):
         return shape(_limited(int(value)))
     if is_int and shape is Dice:
@@ -2436,16 +2446,21 @@ class Table(_Thrower):
 _SPARE_TABLES: list[Table] = []  # each is lent to one call at a time
 
 
+def _spare_table() -> Table:
+    try:
+        table = _SPARE_TABLES.pop()
+    except IndexError:
+        table = Table.__new__(Table)
+        table._lay()
+        table._lent = True
+    table._steps, table._bits = 0, random.getrandbits
+    return table
+
+
 def _begin(table: Table | None, *arguments: object) -> Table:
     """The table for one call from outside."""
     if table is None:
-        try:
-            table = _SPARE_TABLES.pop()
-        except IndexError:
-            table = Table.__new__(Table)
-            table._lay()
-        table._lent, table._steps, table._bits = True, 0, random.getrandbits
-        return table
+        return _spare_table()
     if not isinstance(table, Table):
         raise RuleError("table= takes this module's Table, such as Table(rng=...).")
     table._steps = 0
@@ -3631,7 +3646,7 @@ class Character(_Record, name="Character"):
             self._breach(
                 None,
                 "distinct_aspects",
-                _text(self.name, " lists an Aspect twice; give it more levels instead."),
+                _short(f"{self.name} lists an Aspect twice; give it more levels instead."),
             )
         if _alone(
             lambda table: not _distinct(
@@ -3639,7 +3654,7 @@ class Character(_Record, name="Character"):
                 tuple([known.skill.name for known in self.skills and table._passes(self.skills)]),
             )
         ):
-            self._breach(None, "distinct_skills", _text(self.name, " lists a skill twice."))
+            self._breach(None, "distinct_skills", _short(f"{self.name} lists a skill twice."))
         if _alone(
             lambda table: not _distinct(
                 _aside(),
@@ -3651,7 +3666,9 @@ class Character(_Record, name="Character"):
                 ),
             )
         ):
-            self._breach(None, "distinct_affinities", _text(self.name, " lists an affinity twice."))
+            self._breach(
+                None, "distinct_affinities", _short(f"{self.name} lists an affinity twice.")
+            )
 
     def _set_aspects(self, value: tuple[Aspect, ...]) -> Character:
         if value is self.aspects:
@@ -4777,8 +4794,8 @@ def _shift_words(table: Table, skill: Rank, result: Rank) -> str:
 def _counted(table: Table, amount: int, thing: str) -> str:
     table._steps += 1
     if amount == 0:
-        return _text("no ", thing, "s")
-    return _text("1 ", thing) if amount == 1 else _text(amount, " ", thing, "s")
+        return _short(f"no {thing}s")
+    return _short(f"1 {thing}") if amount == 1 else _text(amount, " ", thing, "s")
 
 
 def strive(
@@ -4803,11 +4820,14 @@ def strive(
         fighter = _accept(fighter, Fighter, "fighter")
     skill = _accept(skill, Rank, "skill")
     difficulty = _accept(difficulty, Rank, "difficulty")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _strive(table, fighter, skill, difficulty)
-    table = _begin(table, fighter)
-    return table._end(_strive(table, fighter, skill, difficulty))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, fighter)
+        if table._trace or table._story:
+            return table._end(_strive(table, fighter, skill, difficulty))
+    result: Effort = _quick_strive(table, fighter, skill, difficulty)
+    return table._end(result)
 
 
 def _strive(table: Table, fighter: Fighter, skill: Rank, difficulty: Rank) -> Effort:
@@ -4844,7 +4864,7 @@ def _strive(table: Table, fighter: Fighter, skill: Rank, difficulty: Rank) -> Ef
         )
         fighter = fighter._set_fudge_points(_higher(0, fighter.fudge_points - lift))
         if lift > 0 and table._story:
-            table._story.say(_text(fighter.name, " spends a Fudge point on the roll."))
+            table._story.say(_short(f"{fighter.name} spends a Fudge point on the roll."))
     if trace:
         trace.step(
             "Make a check, with any bonus or penalty that the GM sets. In a fight, take -1 if you were hit in the\nround before; this penalty is called shock."
@@ -4887,7 +4907,7 @@ def _strive(table: Table, fighter: Fighter, skill: Rank, difficulty: Rank) -> Ef
         if used == _keep_result:
             return Effort._make(fighter, result, False)
         if table._story:
-            table._story.say(_text(fighter.name, " checks off ", used, ", and rolls again."))
+            table._story.say(_short(f"{fighter.name} checks off {used}, and rolls again."))
         found_2: list[Aspect] = []
         for aspect_2 in fighter.aspects and table._passes(fighter.aspects):
             found_2.append(_checked_off(table, aspect_2) if aspect_2.name == used else aspect_2)
@@ -4923,7 +4943,7 @@ def _lucky_break(table: Table, character: Character) -> Character:
     table._steps += 1
     trace = table._trace
     if character.fudge_points < 1:
-        raise RuleError(_text(character.name, " has no Fudge point to spend."))
+        raise RuleError(_short(f"{character.name} has no Fudge point to spend."))
     if trace:
         trace.step("Describe your luck. The GM allows it or overrules it.")
     allowed = (
@@ -4966,7 +4986,7 @@ def _aspect_named(table: Table, character: Character, name: str) -> Aspect:
             found.append(aspect)
     found_2: tuple[Aspect, ...] = tuple(found)
     if len(found_2) <= 0:
-        raise RuleError(_text(character.name, " has no Aspect called ", name, "."))
+        raise RuleError(_short(f"{character.name} has no Aspect called {name}."))
     return _verified(_item(found_2, 0))
 
 
@@ -5113,11 +5133,14 @@ def attempt_at(
         character = _accept(character, Character, "character")
     rank = _accept(rank, Rank, "rank")
     difficulty = _accept(difficulty, Rank, "difficulty")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _attempt_at(table, character, rank, difficulty)
-    table = _begin(table, character)
-    return table._end(_attempt_at(table, character, rank, difficulty))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, character)
+        if table._trace or table._story:
+            return table._end(_attempt_at(table, character, rank, difficulty))
+    result: Attempt = _quick_attempt_at(table, character, rank, difficulty)
+    return table._end(result)
 
 
 def _attempt_at(table: Table, character: Character, rank: Rank, difficulty: Rank) -> Attempt:
@@ -5152,11 +5175,14 @@ def attempt(
     difficulty = _accept(difficulty, Rank, "difficulty")
     bonus = _accept(bonus, int, "bonus")
     calm = _accept(calm, bool, "calm")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _attempt(table, character, skill, difficulty, bonus, calm)
-    table = _begin(table, character, skill)
-    return table._end(_attempt(table, character, skill, difficulty, bonus, calm))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, character, skill)
+        if table._trace or table._story:
+            return table._end(_attempt(table, character, skill, difficulty, bonus, calm))
+    result: Attempt = _quick_attempt(table, character, skill, difficulty, bonus, calm)
+    return table._end(result)
 
 
 def _attempt(
@@ -5259,11 +5285,14 @@ def sail(
     crew = _accept(crew, _Between(1, None), "crew")
     bonus = _accept(bonus, int, "bonus")
     calm = _accept(calm, bool, "calm")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _sail(table, character, difficulty, crew, bonus, calm)
-    table = _begin(table, character)
-    return table._end(_sail(table, character, difficulty, crew, bonus, calm))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, character)
+        if table._trace or table._story:
+            return table._end(_sail(table, character, difficulty, crew, bonus, calm))
+    result: Attempt = _quick_sail(table, character, difficulty, crew, bonus, calm)
+    return table._end(result)
 
 
 def _sail(
@@ -5282,11 +5311,14 @@ def repair_boat(
     if not isinstance(character, Character):
         character = _accept(character, Character, "character")
     bonus = _accept(bonus, int, "bonus")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _repair_boat(table, character, bonus)
-    table = _begin(table, character)
-    return table._end(_repair_boat(table, character, bonus))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, character)
+        if table._trace or table._story:
+            return table._end(_repair_boat(table, character, bonus))
+    result: Attempt = _quick_repair_boat(table, character, bonus)
+    return table._end(result)
 
 
 def _repair_boat(table: Table, character: Character, bonus: int) -> Attempt:
@@ -5301,11 +5333,14 @@ def build_boat(
     if not isinstance(character, Character):
         character = _accept(character, Character, "character")
     bonus = _accept(bonus, int, "bonus")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _build_boat(table, character, bonus)
-    table = _begin(table, character)
-    return table._end(_build_boat(table, character, bonus))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, character)
+        if table._trace or table._story:
+            return table._end(_build_boat(table, character, bonus))
+    result: Attempt = _quick_build_boat(table, character, bonus)
+    return table._end(result)
 
 
 def _build_boat(table: Table, character: Character, bonus: int) -> Attempt:
@@ -5326,11 +5361,14 @@ def fish(character: Character | str, bonus: int = 0, *, table: Table | None = No
     if not isinstance(character, Character):
         character = _accept(character, Character, "character")
     bonus = _accept(bonus, int, "bonus")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _fish(table, character, bonus)
-    table = _begin(table, character)
-    return table._end(_fish(table, character, bonus))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, character)
+        if table._trace or table._story:
+            return table._end(_fish(table, character, bonus))
+    result: Catch = _quick_fish(table, character, bonus)
+    return table._end(result)
 
 
 def _fish(table: Table, character: Character, bonus: int) -> Catch:
@@ -5422,7 +5460,7 @@ def _gain_aspect(table: Table, character: Character, aspect: str, hardy: bool) -
         if character.aspects[place].name == aspect:
             if not (not hardy or _item(character.aspects, place).hardy):
                 raise RuleError(
-                    _text(aspect, " was not traded for a wound point when it was first taken.")
+                    _short(f"{aspect} was not traded for a wound point when it was first taken.")
                 )
             character = character._set_aspects(
                 _stored(
@@ -5694,11 +5732,14 @@ def roll_attack(
     if not isinstance(defender, Fighter):
         defender = _accept(defender, Fighter, "defender")
     feet = _accept(feet, _Maybe(int), "feet")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _roll_attack(table, attacker, defender, feet)
-    table = _begin(table, attacker, defender)
-    return table._end(_roll_attack(table, attacker, defender, feet))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, attacker, defender)
+        if table._trace or table._story:
+            return table._end(_roll_attack(table, attacker, defender, feet))
+    result: Blow = _quick_roll_attack(table, attacker, defender, feet)
+    return table._end(result)
 
 
 def _roll_attack(table: Table, attacker: Fighter, defender: Fighter, feet: int | None) -> Blow:
@@ -5707,13 +5748,13 @@ def _roll_attack(table: Table, attacker: Fighter, defender: Fighter, feet: int |
     weapon = attacker.weapon
     thrown = attacker.action is _Action_Throw
     if attacker.wound_points <= 0:
-        raise RuleError(_text(attacker.name, " is out of the fight."))
+        raise RuleError(_short(f"{attacker.name} is out of the fight."))
     if attacker.action not in (_Action_Strike, _Action_Throw):
         raise RuleError(
             _text(attacker.name, " can't attack in this exchange (", attacker.action, ").")
         )
     if not (not thrown or weapon != Weapon.entries["Bare Hands"]):
-        raise RuleError(_text(attacker.name, " has nothing to throw."))
+        raise RuleError(_short(f"{attacker.name} has nothing to throw."))
     if not _can_reach(table, attacker, feet):
         raise RuleError(
             _text(
@@ -5767,7 +5808,7 @@ def _roll_attack(table: Table, attacker: Fighter, defender: Fighter, feet: int |
     attacker = effort.fighter
     if not effort.success:
         if table._story:
-            table._story.say(_text(attacker.name, " misses."))
+            table._story.say(_short(f"{attacker.name} misses."))
         return Blow._make(attacker, defender, False, effort.result - guard, 0)
     if trace:
         trace.step("Your margin is the ranks that you had to spare, plus your weapon's To damage.")
@@ -6217,10 +6258,10 @@ def _can_reach(table: Table, attacker: Fighter, feet: int | None) -> bool:
 def _attack_words(table: Table, attacker: Fighter, defender: Fighter) -> str:
     table._steps += 1
     if attacker.action is _Action_Throw:
-        return _text("throws the ", attacker.weapon.name, " at ", defender.name)
+        return _short(f"throws the {attacker.weapon.name} at {defender.name}")
     if attacker.weapon == Weapon.entries["Bare Hands"]:
-        return _text("attacks ", defender.name, " bare-handed")
-    return _text("attacks ", defender.name, " with the ", attacker.weapon.name)
+        return _short(f"attacks {defender.name} bare-handed")
+    return _short(f"attacks {defender.name} with the {attacker.weapon.name}")
 
 
 def _priced(table: Table, points: int, margin: int) -> str:
@@ -6359,11 +6400,14 @@ def attack(
     if not isinstance(defender, Fighter):
         defender = _accept(defender, Fighter, "defender")
     feet = _accept(feet, _Maybe(int), "feet")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _attack(table, attacker, defender, feet)
-    table = _begin(table, attacker, defender)
-    return table._end(_attack(table, attacker, defender, feet))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, attacker, defender)
+        if table._trace or table._story:
+            return table._end(_attack(table, attacker, defender, feet))
+    result: Blow = _quick_attack(table, attacker, defender, feet)
+    return table._end(result)
 
 
 def _attack(table: Table, attacker: Fighter, defender: Fighter, feet: int | None) -> Blow:
@@ -6401,11 +6445,14 @@ def exchange(
     if not isinstance(second, Fighter):
         second = _accept(second, Fighter, "second")
     feet = _accept(feet, _Maybe(int), "feet")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _exchange(table, first, second, feet)
-    table = _begin(table, first, second)
-    return table._end(_exchange(table, first, second, feet))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, first, second)
+        if table._trace or table._story:
+            return table._end(_exchange(table, first, second, feet))
+    result: Exchange = _quick_exchange(table, first, second, feet)
+    return table._end(result)
 
 
 def _exchange(table: Table, first: Fighter, second: Fighter, feet: int | None) -> Exchange:
@@ -6504,9 +6551,9 @@ def _injury_words(
 ) -> str:
     table._steps += 1
     if wounds == 0 and victim.wound_points <= 0:
-        return _text(attacker.name, "'s blow lands as well.")
+        return _short(f"{attacker.name}'s blow lands as well.")
     if wounds == 0:
-        return _text(victim.name, " is scratched by ", attacker.name, ".")
+        return _short(f"{victim.name} is scratched by {attacker.name}.")
     blow = "a killing blow" if injury is _Injury_Killed else _counted(table, wounds, "wound")
     return _text(
         victim.name,
@@ -6533,11 +6580,14 @@ def skirmish(
     """
     fighters = _accept(fighters, _Many(Fighter), "fighters")
     targets = _accept(targets, _Many(int), "targets")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _skirmish(table, fighters, targets)
-    table = _begin(table, fighters)
-    return table._end(_skirmish(table, fighters, targets))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, fighters)
+        if table._trace or table._story:
+            return table._end(_skirmish(table, fighters, targets))
+    result: tuple[Fighter, ...] = _quick_skirmish(table, fighters, targets)
+    return table._end(result)
 
 
 def _skirmish(
@@ -6730,11 +6780,14 @@ def duel(first: Fighter | str, second: Fighter | str, *, table: Table | None = N
         first = _accept(first, Fighter, "first")
     if not isinstance(second, Fighter):
         second = _accept(second, Fighter, "second")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _duel(table, first, second)
-    table = _begin(table, first, second)
-    return table._end(_duel(table, first, second))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, first, second)
+        if table._trace or table._story:
+            return table._end(_duel(table, first, second))
+    result: Duel = _quick_duel(table, first, second)
+    return table._end(result)
 
 
 def _duel(table: Table, first: Fighter, second: Fighter) -> Duel:
@@ -6839,11 +6892,14 @@ def fight_round(
     """
     fighters = _accept(fighters, _Many(Fighter), "fighters")
     heroes = _accept(heroes, _Many(str), "heroes")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _fight_round(table, fighters, heroes)
-    table = _begin(table, fighters)
-    return table._end(_fight_round(table, fighters, heroes))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, fighters)
+        if table._trace or table._story:
+            return table._end(_fight_round(table, fighters, heroes))
+    result: tuple[Fighter, ...] = _quick_fight_round(table, fighters, heroes)
+    return table._end(result)
 
 
 def _fight_round(
@@ -6964,25 +7020,25 @@ def _deed_words(table: Table, fighter: Fighter) -> str:
     table._steps += 1
     spare: Weapon | None = fighter.spare
     if fighter.action is _Action_FullDefense:
-        return _text(fighter.name, " does nothing but defend.")
+        return _short(f"{fighter.name} does nothing but defend.")
     if fighter.action is _Action_Unaware:
-        return _text(fighter.name, " is caught unaware.")
+        return _short(f"{fighter.name} is caught unaware.")
     if fighter.action is _Action_Immobile:
-        return _text(fighter.name, " cannot move.")
+        return _short(f"{fighter.name} cannot move.")
     if fighter.action is not _Action_Other:
         return ""
     if spare is None:
-        return _text(fighter.name, " is busy with something else.")
+        return _short(f"{fighter.name} is busy with something else.")
     return _text(fighter.name, " goes for the ", spare.name, ".")
 
 
 def _aftermath(table: Table, fighter: Fighter, before: Fighter) -> str:
     table._steps += 1
     if fighter.wound_points <= 0:
-        return _text(fighter.name, " falls.")
+        return _short(f"{fighter.name} falls.")
     if fighter.shock > 0:
         return _text(fighter.name, " is in shock, at -", fighter.shock, " for the next round.")
-    return _text(fighter.name, " gets over the shock.") if before.shock > 0 else ""
+    return _short(f"{fighter.name} gets over the shock.") if before.shock > 0 else ""
 
 
 def _footwork(table: Table, fighter: Fighter, before: Fighter, foe: Fighter) -> str:
@@ -6996,7 +7052,7 @@ def _footwork(table: Table, fighter: Fighter, before: Fighter, foe: Fighter) -> 
         return _text(
             foe.name, " gets in close to ", fighter.name, ", past the ", fighter.weapon.name, "."
         )
-    return _text(fighter.name, " drives ", foe.name, " back.")
+    return _short(f"{fighter.name} drives {foe.name} back.")
 
 
 def sensible_action(fighter: Fighter | str, *, table: Table | None = None) -> Action:
@@ -7195,7 +7251,7 @@ def _aspect_words(table: Table, aspect: Aspect) -> str:
     table._steps += 1
     name = aspect.name if aspect.levels == 1 else _text(aspect.name, " ", aspect.levels)
     if aspect.hardy:
-        return _text(name, " (hardy)")
+        return _short(f"{name} (hardy)")
     return name if aspect.checked == 0 else _text(name, " (", aspect.checked, " checked off)")
 
 
@@ -7519,3 +7575,1477 @@ exchange on taking up a weapon.
 
 The game does not say what a fighter is left with.
 """
+
+
+# Twins of the rules above, for a table that keeps no trace or story. Each does just what its rule
+# does, but has the rules that it calls written into it, and makes only the values that it must.
+
+
+@_derived
+def _quick_strive(table, fighter, skill, difficulty):
+    steps = 2
+    if fighter.fudge_points > 0:
+        lift = (
+            0
+            if table._unasked
+            else table._choose(
+                "fudge_roll",
+                fighter,
+                range(2),
+                0,
+                "Before the dice fall, a single Fudge point may lift the result one rank.",
+                table._referee
+                and (
+                    lambda table,
+                    fighter=fighter: (
+                        ("Keep your points", "Spend a point"),
+                        1
+                        if _damage_chart(table, fighter.fudge_points - 1) is _Injury_Killed
+                        else 0,
+                        (
+                            1
+                            if _damage_chart(table, fighter.fudge_points - 1) is _Injury_Killed
+                            else 0
+                        ) == 0,
+                    ),
+                ),
+            )
+        )
+        value = fighter.fudge_points - lift
+        fighter = _fighter_with_fudge_points(fighter, 0 if 0 > value else value)
+    else:
+        lift = 0
+    rank = _Rank_at[skill + fighter.situation - fighter.shock]
+    skill = _Rank_at[rank + lift]
+    result = _Rank_at[skill + table._sum(shift_dice)]
+    while True:
+        if result < difficulty:
+            found = []
+            found_2 = fighter.aspects
+            steps += len(found_2)
+            for aspect in found_2:
+                found.append((0 if aspect.hardy else aspect.levels - aspect.checked) > 0)
+            value = any(_scanned(found))
+        else:
+            value = False
+        if not value:
+            break
+        steps += 1
+        if table._steps + steps > _MOST_STEPS:
+            table._overrun()
+        unused = []
+        found = fighter.aspects
+        steps += len(found)
+        for aspect in found:
+            if (0 if aspect.hardy else aspect.levels - aspect.checked) > 0:
+                unused.append(aspect.name)
+        found = (_keep_result,) + tuple(unused)
+        if len(found) > _FEW:
+            _short(found)
+        used = table._choose(
+            "check_off",
+            fighter,
+            found,
+            _keep_result,
+            "If you failed, you may check off an Aspect that the GM agrees is fitting. Each level of an\nAspect can be checked off once in a game session.",
+            table._referee
+            and (
+                lambda table,
+                fighter=fighter,
+                difficulty=difficulty,
+                rank=rank,
+                lift=lift: (
+                    None, _sensible_reroll(table, fighter, difficulty - (rank + lift)), False
+                ),
+            ),
+        )
+        if used == _keep_result:
+            if fighter._unchecked:
+                fighter._verify()
+            table._steps += steps
+            if table._steps > _MOST_STEPS:
+                table._overrun()
+            return _new_effort(fighter, result, False, False)
+        found = []
+        found_2 = fighter.aspects
+        steps += len(found_2)
+        for aspect in found_2:
+            if aspect.name == used:
+                # _checked_off
+                value = aspect.checked + 1
+                checked = value if value >= 0 else _within(value, 0, None, "checked")
+                aspect = aspect._set_checked(checked)
+                if aspect._unchecked:
+                    aspect._verify()
+            found.append(aspect)
+        skill = _Rank_at[rank + lift]
+        result_2 = _Rank_at[skill + table._sum(shift_dice)]
+        found = tuple(found)
+        fighter = _fighter_with_aspects(
+            fighter, found, fighter._unchecked or fighter._unchecked and _any_unchecked(found)
+        )
+        result = max(result, result_2)
+    if fighter._unchecked:
+        fighter._verify()
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _new_effort(fighter, result, result >= difficulty, False)
+
+
+@_derived
+def _fighter_with_fudge_points(old, fudge_points):
+    if fudge_points is old.fudge_points:
+        return old
+    new = old._opened()
+    new.fudge_points = fudge_points
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _new_effort(fighter, result, success, unchecked):
+    new = Effort._draft()
+    new.name = "Effort"
+    new._extras, new._handlers = _NO_EXTRAS, _NO_HANDLERS
+    new._unchecked = unchecked
+    new.fighter = fighter
+    new.result = result
+    new.success = success
+    new.__class__ = Effort
+    return new
+
+
+@_derived
+def _fighter_with_aspects(old, aspects, unchecked):
+    if aspects is old.aspects:
+        return old
+    new = old._opened()
+    new._unchecked = unchecked
+    if len(aspects) > _FEW:
+        _stored(aspects)
+    new.aspects = aspects
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _quick_attempt_at(table, character, rank, difficulty):
+    steps = 5
+    # _to_fight
+    skill = Skill.entries["Melee"]
+    # _skill_rank
+    bought = []
+    found = character.skills
+    steps += len(found)
+    for known in found:
+        if known.skill.name == skill.name:
+            bought.append(known.rank)
+    skill = Skill.entries["Throwing"]
+    # _skill_rank
+    bought_2 = []
+    found = character.skills
+    steps += len(found)
+    for known in found:
+        if known.skill.name == skill.name:
+            bought_2.append(known.rank)
+    skill = Skill.entries["Fishing"]
+    # _skill_rank
+    bought_3 = []
+    found = character.skills
+    steps += len(found)
+    for known in found:
+        if known.skill.name == skill.name:
+            bought_3.append(known.rank)
+    value = character.wound_points
+    effort = _quick_strive(
+        table,
+        Fighter(
+            melee=bought[0] if len(bought) > 0 else unbought,
+            weapon=Weapon.entries["Bare Hands"],
+            throwing=bought_2[0] if len(bought_2) > 0 else unbought,
+            fishing=bought_3[0] if len(bought_3) > 0 else unbought,
+            wound_points=value if value >= 0 else _within(value, 0, None, "wound_points"),
+            fudge_points=character.fudge_points,
+            aspects=character.aspects,
+            name=character.name,
+        ),
+        rank,
+        difficulty,
+    )
+    character = _character_with_fudge_points(
+        character, effort.fighter.fudge_points
+    )._set_aspects(_stored(effort.fighter.aspects))
+    if character._unchecked:
+        character._verify()
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _new_attempt(character, effort.result, effort.success, False)
+
+
+@_derived
+def _character_with_fudge_points(old, fudge_points):
+    if fudge_points is old.fudge_points:
+        return old
+    new = old._opened()
+    new.fudge_points = fudge_points
+    new.__class__ = Character
+    return new
+
+
+@_derived
+def _new_attempt(character, result, success, unchecked):
+    new = Attempt._draft()
+    new.name = "Attempt"
+    new._extras, new._handlers = _NO_EXTRAS, _NO_HANDLERS
+    new._unchecked = unchecked
+    new.character = character
+    new.result = result
+    new.success = success
+    new.__class__ = Attempt
+    return new
+
+
+@_derived
+def _quick_attempt(table, character, skill, difficulty, bonus, calm):
+    steps = 2
+    # _skill_rank
+    bought = []
+    found = character.skills
+    steps += len(found)
+    for known in found:
+        if known.skill.name == skill.name:
+            bought.append(known.rank)
+    rank = _Rank_at[(bought[0] if len(bought) > 0 else unbought) + bonus]
+    if calm and skill.routine:
+        if character._unchecked:
+            character._verify()
+        table._steps += steps
+        if table._steps > _MOST_STEPS:
+            table._overrun()
+        return _new_attempt(character, rank, True, False)
+    # _to_fight
+    skill = Skill.entries["Melee"]
+    # _skill_rank
+    bought = []
+    found = character.skills
+    steps += len(found)
+    for known in found:
+        if known.skill.name == skill.name:
+            bought.append(known.rank)
+    skill = Skill.entries["Throwing"]
+    # _skill_rank
+    bought_2 = []
+    found = character.skills
+    steps += len(found)
+    for known in found:
+        if known.skill.name == skill.name:
+            bought_2.append(known.rank)
+    skill = Skill.entries["Fishing"]
+    # _skill_rank
+    bought_3 = []
+    found = character.skills
+    steps += len(found)
+    for known in found:
+        if known.skill.name == skill.name:
+            bought_3.append(known.rank)
+    value = character.wound_points
+    # _attempt_at
+    effort = _quick_strive(
+        table,
+        Fighter(
+            melee=bought[0] if len(bought) > 0 else unbought,
+            weapon=Weapon.entries["Bare Hands"],
+            throwing=bought_2[0] if len(bought_2) > 0 else unbought,
+            fishing=bought_3[0] if len(bought_3) > 0 else unbought,
+            wound_points=value if value >= 0 else _within(value, 0, None, "wound_points"),
+            fudge_points=character.fudge_points,
+            aspects=character.aspects,
+            name=character.name,
+        ),
+        rank,
+        difficulty,
+    )
+    character = _character_with_fudge_points(
+        character, effort.fighter.fudge_points
+    )._set_aspects(_stored(effort.fighter.aspects))
+    if character._unchecked:
+        character._verify()
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _new_attempt(character, effort.result, effort.success, False)
+
+
+@_derived
+def _quick_sail(table, character, difficulty, crew, bonus, calm):
+    table._steps += 1
+    if crew > 3:
+        raise RuleError(_text("Boating covers a crew of up to ", largest_crew, ", not ", crew, "."))
+    return _quick_attempt(table, character, Skill.entries["Boating"], difficulty, bonus, calm)
+
+
+@_derived
+def _quick_repair_boat(table, character, bonus):
+    table._steps += 1
+    return _quick_attempt(
+        table, character, Skill.entries["Boatmaking"], repair_difficulty, bonus, False
+    )
+
+
+@_derived
+def _quick_build_boat(table, character, bonus):
+    table._steps += 1
+    return _quick_attempt(
+        table, character, Skill.entries["Boatmaking"], building_difficulty, bonus, False
+    )
+
+
+@_derived
+def _quick_fish(table, character, bonus):
+    table._steps += 1
+    shift = _quick_attempt(table, character, Skill.entries["Fishing"], _Rank_Mediocre, bonus, False)
+    if not shift.success:
+        return _new_catch(shift.character, 0, False, False)
+    spare = shift.result - _Rank_Mediocre
+    others = spare // 2
+    value = 1 + others
+    feeds = value if value >= 0 else _within(value, 0, None, "feeds")
+    return _new_catch(shift.character, feeds, spare > 2 * others, False)
+
+
+@_derived
+def _new_catch(character, feeds, well_fed, unchecked):
+    new = Catch._draft()
+    new.name = "Catch"
+    new._extras, new._handlers = _NO_EXTRAS, _NO_HANDLERS
+    new._unchecked = unchecked
+    new.character = character
+    new.feeds = feeds
+    new.well_fed = well_fed
+    new.__class__ = Catch
+    return new
+
+
+@_derived
+def _quick_roll_attack(table, attacker, defender, feet):
+    steps = 4
+    weapon = attacker.weapon
+    thrown = attacker.action is _Action_Throw
+    if attacker.wound_points <= 0:
+        raise RuleError(_short(f"{attacker.name} is out of the fight."))
+    if attacker.action not in (_Action_Strike, _Action_Throw):
+        raise RuleError(
+            _text(attacker.name, " can't attack in this exchange (", attacker.action, ").")
+        )
+    if not (not thrown or weapon != Weapon.entries["Bare Hands"]):
+        raise RuleError(_short(f"{attacker.name} has nothing to throw."))
+    if feet is None or attacker.action is _Action_Throw:
+        value = True
+    else:
+        value = attacker.weapon.least_reach <= feet <= attacker.weapon.reach
+    if not value:
+        raise RuleError(
+            _text(
+                weapon.name,
+                " strikes from ",
+                weapon.least_reach,
+                " to ",
+                weapon.reach,
+                " feet, not ",
+                feet,
+                ".",
+            )
+        )
+    if defender.action in (_Action_Unaware, _Action_Immobile):
+        guard = Abysmal if defender.action is _Action_Immobile else _Rank_Terrible
+    else:
+        guard = _Rank_at[
+            (defender.melee if thrown else defender.melee)
+            + defender.weapon.to_defend
+            + _guard_bonus(table, defender.action)
+            + defender.situation
+            - defender.shock
+        ]
+    if "_on_attacking" in weapon._handlers:
+        bonus = _trigger_attacking(table, (weapon, attacker), attacker, defender, 0)
+    else:
+        bonus = 0
+    if "_on_defending" in defender.weapon._handlers:
+        bonus, guard = _trigger_defending(
+            table, (defender.weapon, defender), attacker, defender, bonus, guard
+        )
+    # _attack_rank
+    weapon_2 = attacker.weapon
+    if attacker.action is _Action_Throw:
+        rank = attacker.throwing
+        if weapon_2.family is _Family_Spear:
+            rank = max(rank, _Rank_at[attacker.fishing - 2])
+        rank = _Rank_at[rank + weapon_2.when_thrown]
+    else:
+        rank = attacker.melee
+    if attacker.holding_back and not weapon_2.can_pull:
+        rank = _Rank_at[rank - 2]
+    rank = _Rank_at[_Rank_at[rank + weapon_2.to_hit] + bonus]
+    effort = _quick_strive(table, attacker, rank, guard)
+    attacker = effort.fighter
+    if not effort.success:
+        if defender._unchecked:
+            defender._verify()
+        table._steps += steps
+        if table._steps > _MOST_STEPS:
+            table._overrun()
+        return _new_blow(attacker, defender, False, effort.result - guard, 0, False)
+    margin = effort.result - guard + weapon.to_damage
+    margin = 0 if 0 > margin else margin
+    if attacker.fudge_points > 0:
+        added = (
+            0
+            if table._unasked and attacker.fudge_points >= 0
+            else table._choose(
+                "fudge_damage",
+                attacker,
+                range(attacker.fudge_points + 1),
+                0,
+                lambda margin=margin: _text(
+                    "The attacker may add to the margin (",
+                    margin,
+                    "), at a Fudge point for each 1, without limit.",
+                ),
+                table._referee
+                and (
+                    lambda table,
+                    attacker=attacker,
+                    margin=margin,
+                    defender=defender: (
+                        _gathered(
+                            [
+                                _stored(_priced(table, points, margin + points))
+                                for points in table._passes(range(attacker.fudge_points + 1))
+                            ]
+                        ),
+                        _sensible_damage(table, attacker, defender, margin),
+                        _same_wounds(table, margin, margin + attacker.fudge_points, defender)
+                    ),
+                ),
+            )
+        )
+        value = attacker.fudge_points - added
+        attacker = _fighter_with_fudge_points(attacker, 0 if 0 > value else value)
+        margin += added
+    if weapon.can_pull or attacker.holding_back:
+        if attacker.holding_back:
+            # _least_mercy
+            mercy = 0
+            while mercy < margin and _damage_chart(table, margin - mercy) is _Injury_Killed:
+                steps += 1
+                if table._steps + steps > _MOST_STEPS:
+                    table._overrun()
+                mercy += 1
+        else:
+            mercy = 0
+        spared = table._choose(
+            "pull_blow",
+            attacker,
+            range(margin + 1),
+            mercy,
+            lambda margin=margin: _text(
+                "With a Controllable weapon, or when holding back, the attacker may lower the margin\n(",
+                margin,
+                ") at will.",
+            ),
+            table._referee
+            and (
+                lambda table,
+                margin=margin,
+                attacker=attacker,
+                defender=defender: (
+                    _gathered(
+                        [
+                            _stored(
+                                _text(
+                                    "Margin ",
+                                    margin - less,
+                                    " (",
+                                    _damage_chart(table, margin - less),
+                                    ")",
+                                )
+                            )
+                            for less in table._passes(range(margin + 1))
+                        ]
+                    ),
+                    _least_mercy(table, margin) if attacker.holding_back else 0,
+                    not attacker.holding_back or _same_wounds(table, 0, margin, defender)
+                ),
+            ),
+        )
+        margin = margin - spared
+    if defender.fudge_points > 0:
+        value = defender.fudge_points
+        soaked = table._choose(
+            "fudge_defense",
+            defender,
+            range((margin if margin < value else value) + 1),
+            0,
+            lambda margin=margin: _text(
+                "The defender has the last word: each Fudge point takes 1 off the margin (",
+                margin,
+                "), down to a\nscratch.",
+            ),
+            table._referee
+            and (
+                lambda table,
+                margin=margin,
+                defender=defender: (
+                    _gathered(
+                        [
+                            _stored(_priced(table, points, margin - points))
+                            for points in table._passes(
+                                range(
+                                    (
+                                        margin
+                                        if margin < defender.fudge_points
+                                        else defender.fudge_points
+                                    )
+                                    + 1
+                                )
+                            )
+                        ]
+                    ),
+                    _sensible_soak(table, defender, margin),
+                    _same_wounds(
+                        table, _higher(0, margin - defender.fudge_points), margin, defender
+                    )
+                ),
+            ),
+        )
+        value = defender.fudge_points - soaked
+        defender = _fighter_with_fudge_points(defender, 0 if 0 > value else value)
+        margin = margin - soaked
+    injury = _damage_chart(table, margin)
+    # _wounds_from
+    if injury is _Injury_Killed:
+        value = defender.wound_points
+    else:
+        wounds = 2 if injury is _Injury_BadlyWounded else 1 if injury is _Injury_Wounded else 0
+        value = defender.wound_points
+        value = wounds if wounds < value else value
+    wounds = value if value >= 0 else _within(value, 0, None, "wounds")
+    if defender._unchecked:
+        defender._verify()
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _new_blow(attacker, defender, True, margin, wounds, False)
+
+
+@_derived
+def _new_blow(attacker, defender, hit, margin, wounds, unchecked):
+    new = Blow._draft()
+    new.name = "Blow"
+    new._extras, new._handlers = _NO_EXTRAS, _NO_HANDLERS
+    new._unchecked = unchecked
+    new.attacker = attacker
+    new.defender = defender
+    new.hit = hit
+    new.margin = margin
+    new.wounds = wounds
+    new.__class__ = Blow
+    return new
+
+
+@_derived
+def _quick_attack(table, attacker, defender, feet):
+    table._steps += 1
+    blow = _quick_roll_attack(table, attacker, defender, feet)
+    after = _quick_end_exchange(
+        table, blow.attacker, blow.defender, None, blow.wounds if blow.hit else None
+    )
+    try:
+        fighter = after[0]
+    except IndexError:
+        _item(after, 0)
+    try:
+        fighter_2 = after[1]
+    except IndexError:
+        _item(after, 1)
+    return _blow_with_attacker_defender(blow, fighter, fighter_2, False)
+
+
+@_derived
+def _blow_with_attacker_defender(old, attacker, defender, unchecked):
+    if attacker is old.attacker and defender is old.defender:
+        return old
+    new = Blow._draft()
+    new.name = old.name
+    new._extras = old._extras
+    new._handlers = old._handlers
+    new.hit = old.hit
+    new.margin = old.margin
+    new.wounds = old.wounds
+    new._unchecked = unchecked
+    new.attacker = attacker
+    new.defender = defender
+    new.__class__ = Blow
+    return new
+
+
+@_derived
+def _quick_exchange(table, first, second, feet):
+    table._steps += 1
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    if first.action in (_Action_Strike, _Action_Throw):
+        if first.wound_points > 0:
+            if feet is None or first.action is _Action_Throw:
+                value = True
+            else:
+                value = first.weapon.least_reach <= feet <= first.weapon.reach
+            if value:
+                blow = _quick_roll_attack(table, first, second, feet)
+                second_took = blow.injury
+                first = blow.attacker
+                second = blow.defender
+            else:
+                second_took = _Injury_Missed
+        else:
+            second_took = _Injury_Missed
+    else:
+        second_took = _Injury_Missed
+    if second.action in (_Action_Strike, _Action_Throw):
+        if second.wound_points > 0:
+            if feet is None or second.action is _Action_Throw:
+                value = True
+            else:
+                value = second.weapon.least_reach <= feet <= second.weapon.reach
+            if value:
+                reply = _quick_roll_attack(table, second, first, feet)
+                first_took = reply.injury
+                first = reply.defender
+                second = reply.attacker
+            else:
+                first_took = _Injury_Missed
+        else:
+            first_took = _Injury_Missed
+    else:
+        first_took = _Injury_Missed
+    if first_took is _Injury_Missed:
+        value = None
+    else:
+        # _wounds_from
+        if first_took is _Injury_Killed:
+            value = first.wound_points
+        else:
+            wounds = (
+                2
+                if first_took is _Injury_BadlyWounded
+                else 1
+                if first_took is _Injury_Wounded
+                else 0
+            )
+            value = first.wound_points
+            value = wounds if wounds < value else value
+    if second_took is _Injury_Missed:
+        value_2 = None
+    else:
+        # _wounds_from
+        if second_took is _Injury_Killed:
+            value_2 = second.wound_points
+        else:
+            wounds = (
+                2
+                if second_took is _Injury_BadlyWounded
+                else 1
+                if second_took is _Injury_Wounded
+                else 0
+            )
+            value_2 = second.wound_points
+            value_2 = wounds if wounds < value_2 else value_2
+    after = _quick_end_exchange(table, first, second, value, value_2)
+    try:
+        fighter = after[0]
+    except IndexError:
+        _item(after, 0)
+    try:
+        fighter_2 = after[1]
+    except IndexError:
+        _item(after, 1)
+    return _new_exchange(fighter, fighter_2, first_took, second_took, False)
+
+
+@_derived
+def _new_exchange(first, second, first_took, second_took, unchecked):
+    new = Exchange._draft()
+    new.name = "Exchange"
+    new._extras, new._handlers = _NO_EXTRAS, _NO_HANDLERS
+    new._unchecked = unchecked
+    new.first = first
+    new.second = second
+    new.first_took = first_took
+    new.second_took = second_took
+    new.__class__ = Exchange
+    return new
+
+
+@_derived
+def _quick_skirmish(table, fighters, targets):
+    steps = 3
+    places = _listed(0, len(fighters) - 1)
+    if len(targets) == len(fighters):
+        found = []
+        steps += len(places)
+        for place in places:
+            try:
+                value = targets[place if place >= 0 else _LARGEST]
+            except IndexError:
+                _item(targets, place)
+            found.append(value - 1 in _scanned(places) and value - 1 != place)
+        value = all(_scanned(found))
+    else:
+        value = False
+    if not value:
+        raise RuleError(
+            _text("Each fighter needs another as a target, from 1 to ", len(fighters), ".")
+        )
+    # _distinct_names
+    names = []
+    steps += len(fighters)
+    for fighter in fighters:
+        names.append(fighter.name)
+    # _distinct
+    found = []
+    steps += len(names)
+    for name in names:
+        if steps > _MOST_STEPS:
+            table._overrun()
+        found_2 = []
+        steps += len(names)
+        for other in names:
+            if other == name:
+                found_2.append(_stored(other))
+        found.append(len(found_2) == 1)
+    if not all(_scanned(found)):
+        found = []
+        place = -1
+        steps += len(names)
+        for value in names:
+            place += 1
+            found.append(_stored(_text(value, " ", place + 1)))
+        names = found
+    injuries = []
+    steps += len(places)
+    for _ in places:
+        injuries.append(_Injury_Missed)
+    injuries = tuple(injuries)
+    steps += len(places)
+    for place in places:
+        if table._steps + steps > _MOST_STEPS:
+            table._overrun()
+        try:
+            fighter = fighters[place if place >= 0 else _LARGEST]
+        except IndexError:
+            _item(fighters, place)
+        if fighter.action in (_Action_Strike, _Action_Throw) and fighter.wound_points > 0:
+            try:
+                value = targets[place if place >= 0 else _LARGEST]
+            except IndexError:
+                _item(targets, place)
+            victim = value - 1
+            try:
+                value = names[victim if victim >= 0 else _LARGEST]
+            except IndexError:
+                _item(names, victim)
+            # _facing
+            if not fighter.crowded_by:
+                if fighter._unchecked:
+                    fighter._verify()
+                fighter_2 = fighter
+            else:
+                if fighter._unchecked:
+                    fighter._verify()
+                fighter_2 = _fighter_with_crowded_crowded_by(
+                    fighter, fighter.crowded and value in _weighed(fighter.crowded_by), ()
+                )
+            try:
+                fighter_3 = fighters[victim if victim >= 0 else _LARGEST]
+            except IndexError:
+                _item(fighters, victim)
+            # _facing
+            if not fighter_3.crowded_by:
+                if fighter_3._unchecked:
+                    fighter_3._verify()
+            else:
+                if fighter_3._unchecked:
+                    fighter_3._verify()
+                fighter_3 = _fighter_with_crowded_crowded_by(
+                    fighter_3,
+                    fighter_3.crowded and names[place] in _weighed(fighter_3.crowded_by),
+                    (),
+                )
+            blow = _quick_roll_attack(table, fighter_2, fighter_3, None)
+            fighter_2 = blow.attacker
+            if fighter.crowded_by:
+                fighter_2 = _fighter_with_crowded_crowded_by(
+                    fighter_2, fighter.crowded, fighter.crowded_by
+                )
+            fighters = _with_item(fighters, place, fighter_2)
+            fighter = blow.defender
+            before = fighters[victim]
+            if before.crowded_by:
+                fighter = _fighter_with_crowded_crowded_by(
+                    fighter, before.crowded, before.crowded_by
+                )
+            fighters = _with_item(fighters, victim, fighter)
+            value = fighter.wounds_coming + blow.wounds
+            wounds_coming = value if value >= 0 else _within(value, 0, None, "wounds_coming")
+            fighters = _with_item(
+                fighters, victim, _fighter_with_wounds_coming(fighter, wounds_coming)
+            )
+            value = blow.injury
+            injuries = _with_item(injuries, place, value)
+    hitters = []
+    steps += len(places)
+    for place in places:
+        try:
+            value = injuries[place if place >= 0 else _LARGEST]
+        except IndexError:
+            _item(injuries, place)
+        if value is not _Injury_Missed:
+            hitters.append(place)
+    victims = []
+    steps += len(hitters)
+    for place in hitters:
+        try:
+            value = targets[place if place >= 0 else _LARGEST]
+        except IndexError:
+            _item(targets, place)
+        victims.append(value - 1)
+    foes = []
+    steps += len(targets)
+    for target in targets:
+        foes.append(target - 1)
+    steps += len(victims)
+    for place in victims:
+        try:
+            fighter = fighters[place if place >= 0 else _LARGEST]
+        except IndexError:
+            _item(fighters, place)
+        fighters = _with_item(fighters, place, _fighter_with_wounds_coming(fighter, 0))
+    found = tuple(victims)
+    steps += len(places) * 2
+    for place in places:
+        try:
+            fighter = fighters[place if place >= 0 else _LARGEST]
+        except IndexError:
+            _item(fighters, place)
+        value = 1 if place in _scanned(found) else 0
+        fighters = _with_item(
+            fighters, place, _fighter_with_shock(fighter, 0 if 0 > value else value)
+        )
+    foes = tuple(foes)
+    steps += len(hitters) * 2
+    for place in hitters:
+        try:
+            value = targets[place if place >= 0 else _LARGEST]
+        except IndexError:
+            _item(targets, place)
+        victim = value - 1
+        try:
+            fighter = fighters[victim if victim >= 0 else _LARGEST]
+        except IndexError:
+            _item(fighters, victim)
+        injury = injuries[place]
+        # _wounds_from
+        if injury is _Injury_Killed:
+            wounds = fighter.wound_points
+        else:
+            wounds = 2 if injury is _Injury_BadlyWounded else 1 if injury is _Injury_Wounded else 0
+            value = fighter.wound_points
+            wounds = wounds if wounds < value else value
+        value = fighter.wound_points - wounds
+        fighters = _with_item(
+            fighters, victim, _fighter_with_wound_points(fighter, 0 if 0 > value else value)
+        )
+        try:
+            _ = fighters[place if place >= 0 else _LARGEST]
+        except IndexError:
+            _item(fighters, place)
+        foes = _with_item(foes, victim, place)
+    after = []
+    found_2 = tuple(hitters)
+    steps += len(places) * 2
+    for place in places:
+        try:
+            fighter = fighters[place if place >= 0 else _LARGEST]
+        except IndexError:
+            _item(fighters, place)
+        try:
+            value = foes[place if place >= 0 else _LARGEST]
+        except IndexError:
+            _item(foes, place)
+        try:
+            fighter_2 = fighters[value if value >= 0 else _LARGEST]
+        except IndexError:
+            _item(fighters, value)
+        # _catch_breath
+        if "_on_exchange_over" in fighter.weapon._handlers:
+            fighter = _trigger_exchange_over(
+                table,
+                (fighter.weapon, fighter),
+                fighter,
+                fighter_2,
+                place in _scanned(found_2),
+                place in _scanned(found),
+            )
+        if fighter.action is _Action_Throw:
+            fighter = _fighter_with_weapon_crowded(
+                fighter, Weapon.entries["Bare Hands"], False, fighter._unchecked
+            )
+        if fighter.action is not _Action_Immobile:
+            fighter = _fighter_with_action(fighter, _Action_Strike)
+        if fighter._unchecked:
+            fighter._verify()
+        after.append(fighter)
+    if len(fighters) == 2:
+        table._steps += steps
+        if table._steps > _MOST_STEPS:
+            table._overrun()
+        return tuple(after)
+    after = tuple(after)
+    steps += len(places)
+    for place in places:
+        if steps > _MOST_STEPS:
+            table._overrun()
+        bouts = []
+        is_first = True
+        is_first_2 = True
+        steps += len(places)
+        for other in places:
+            if other != place:
+                try:
+                    fighter_2 = fighters[other if other >= 0 else _LARGEST]
+                except IndexError:
+                    _item(fighters, other)
+                if fighter_2.wound_points > 0:
+                    if is_first:
+                        try:
+                            fighter = fighters[place if place >= 0 else _LARGEST]
+                        except IndexError:
+                            _item(fighters, place)
+                        is_first = False
+                    # _facing
+                    if not fighter.crowded_by:
+                        if fighter._unchecked:
+                            fighter._verify()
+                        fighter_3 = fighter
+                    else:
+                        if fighter._unchecked:
+                            fighter._verify()
+                        fighter_3 = _fighter_with_crowded_crowded_by(
+                            fighter,
+                            fighter.crowded and names[other] in _weighed(fighter.crowded_by),
+                            (),
+                        )
+                    if place in _scanned(found_2):
+                        if is_first_2:
+                            try:
+                                value = targets[place if place >= 0 else _LARGEST]
+                            except IndexError:
+                                _item(targets, place)
+                            is_first_2 = False
+                        value_2 = value - 1 == other
+                    else:
+                        value_2 = False
+                    if other in _scanned(found_2):
+                        try:
+                            value_3 = targets[other if other >= 0 else _LARGEST]
+                        except IndexError:
+                            _item(targets, other)
+                        value_3 = value_3 - 1 == place
+                    else:
+                        value_3 = False
+                    try:
+                        value_4 = names[other if other >= 0 else _LARGEST]
+                    except IndexError:
+                        _item(names, other)
+                    bouts.append(
+                        _Bout._recalled(
+                            fighter=fighter_3,
+                            foe=fighter_2,
+                            hit=value_2,
+                            was_hit=value_3,
+                            name=value_4,
+                        )
+                    )
+        try:
+            fighter = after[place if place >= 0 else _LARGEST]
+        except IndexError:
+            _item(after, place)
+        fighter = _fighter_with_crowded_by(fighter, ())
+        after = _with_item(after, place, fighter)
+        if "_on_skirmish_over" in fighter.weapon._handlers:
+            fighter = _trigger_skirmish_over(
+                table, (fighter.weapon, fighter), fighter, tuple(bouts)
+            )
+            after = _with_item(after, place, fighter)
+    _verified(after)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return after
+
+
+@_derived
+def _fighter_with_crowded_crowded_by(old, crowded, crowded_by):
+    if crowded is old.crowded and crowded_by is old.crowded_by:
+        return old
+    new = old._opened()
+    new.crowded = crowded
+    new.crowded_by = _stored(crowded_by)
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _fighter_with_wounds_coming(old, wounds_coming):
+    if wounds_coming is old.wounds_coming:
+        return old
+    new = old._opened()
+    new.wounds_coming = wounds_coming
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _fighter_with_shock(old, shock):
+    if shock is old.shock:
+        return old
+    new = old._opened()
+    new.shock = shock
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _fighter_with_wound_points(old, wound_points):
+    if wound_points is old.wound_points:
+        return old
+    new = old._opened()
+    new.wound_points = wound_points
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _fighter_with_weapon_crowded(old, weapon, crowded, unchecked):
+    if weapon is old.weapon and crowded is old.crowded:
+        return old
+    new = old._opened()
+    new._unchecked = unchecked
+    new.weapon = weapon
+    new.crowded = crowded
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _fighter_with_action(old, action):
+    if action is old.action:
+        return old
+    new = old._opened()
+    new.action = action
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _fighter_with_crowded_by(old, crowded_by):
+    if crowded_by is old.crowded_by:
+        return old
+    new = old._opened()
+    new.crowded_by = _stored(crowded_by)
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _quick_duel(table, first, second):
+    steps = 1
+    if not (first.action is not _Action_Immobile or second.action is not _Action_Immobile):
+        raise RuleError("Neither fighter can move.")
+    while first.wound_points > 0 and second.wound_points > 0:
+        steps += 3
+        if table._steps + steps > _MOST_STEPS:
+            table._overrun()
+        # _declare
+        if first.action in (_Action_Unaware, _Action_Immobile):
+            if first._unchecked:
+                first._verify()
+        else:
+            options = (_Action_Strike, _Action_FullDefense, _Action_Other)
+            if first.weapon != Weapon.entries["Bare Hands"] or first.action is _Action_Throw:
+                options = options + (_Action_Throw,)
+                if len(options) > _FEW:
+                    _short(options)
+            value = first.action
+            action = (
+                value
+                if table._unasked and options and options[0] is value
+                else table._choose(
+                    "action",
+                    first,
+                    options,
+                    value,
+                    "Declare your action at the start of each exchange.",
+                    table._referee
+                    and (
+                        lambda table,
+                        options=options,
+                        first=first: (
+                            tuple(
+                                [
+                                    _stored(_action_words(table, first, option))
+                                    for option in options and table._passes(options)
+                                ]
+                            ),
+                            _sensible_action(table, first),
+                            False
+                        ),
+                    ),
+                )
+            )
+            if first._unchecked:
+                first._verify()
+            first = _fighter_with_action(first, action)
+        # _declare
+        if second.action in (_Action_Unaware, _Action_Immobile):
+            if second._unchecked:
+                second._verify()
+        else:
+            options = (_Action_Strike, _Action_FullDefense, _Action_Other)
+            if second.weapon != Weapon.entries["Bare Hands"] or second.action is _Action_Throw:
+                options = options + (_Action_Throw,)
+                if len(options) > _FEW:
+                    _short(options)
+            value = second.action
+            action = (
+                value
+                if table._unasked and options and options[0] is value
+                else table._choose(
+                    "action",
+                    second,
+                    options,
+                    value,
+                    "Declare your action at the start of each exchange.",
+                    table._referee
+                    and (
+                        lambda table,
+                        options=options,
+                        second=second: (
+                            tuple(
+                                [
+                                    _stored(_action_words(table, second, option))
+                                    for option in options and table._passes(options)
+                                ]
+                            ),
+                            _sensible_action(table, second),
+                            False
+                        ),
+                    ),
+                )
+            )
+            if second._unchecked:
+                second._verify()
+            second = _fighter_with_action(second, action)
+        played = _quick_exchange(table, first, second, None)
+        first = played.first
+        second = played.second
+    if first._unchecked:
+        first._verify()
+    if second._unchecked:
+        second._verify()
+    duel = _new_duel(
+        first,
+        second,
+        _Winner_First
+        if first.wound_points > 0
+        else _Winner_Second
+        if second.wound_points > 0
+        else _Winner_Neither,
+        False,
+    )
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return duel
+
+
+@_derived
+def _new_duel(first, second, winner, unchecked):
+    new = Duel._draft()
+    new.name = "Duel"
+    new._extras, new._handlers = _NO_EXTRAS, _NO_HANDLERS
+    new._unchecked = unchecked
+    new.first = first
+    new.second = second
+    new.winner = winner
+    new.__class__ = Duel
+    return new
+
+
+@_derived
+def _quick_fight_round(table, fighters, heroes):
+    steps = 1
+    places = []
+    place = -1
+    steps += len(fighters)
+    for fighter in fighters:
+        place += 1
+        if fighter.wound_points > 0:
+            places.append(place)
+    before = []
+    steps += len(places) * 2
+    for place in places:
+        if table._steps + steps > _MOST_STEPS:
+            table._overrun()
+        fighter = fighters[place]
+        # _declare
+        if fighter.action in (_Action_Unaware, _Action_Immobile):
+            if fighter._unchecked:
+                fighter._verify()
+        else:
+            options = (_Action_Strike, _Action_FullDefense, _Action_Other)
+            if fighter.weapon != Weapon.entries["Bare Hands"] or fighter.action is _Action_Throw:
+                options = options + (_Action_Throw,)
+                if len(options) > _FEW:
+                    _short(options)
+            value = fighter.action
+            action = (
+                value
+                if table._unasked and options and options[0] is value
+                else table._choose(
+                    "action",
+                    fighter,
+                    options,
+                    value,
+                    "Declare your action at the start of each exchange.",
+                    table._referee
+                    and (
+                        lambda table,
+                        options=options,
+                        fighter=fighter: (
+                            tuple(
+                                [
+                                    _stored(_action_words(table, fighter, option))
+                                    for option in options and table._passes(options)
+                                ]
+                            ),
+                            _sensible_action(table, fighter),
+                            False
+                        ),
+                    ),
+                )
+            )
+            if fighter._unchecked:
+                fighter._verify()
+            fighter = _fighter_with_action(fighter, action)
+        before.append(fighter)
+    targets = []
+    # _pick_target
+    found = tuple(before)
+    steps += len(before) * 2
+    for fighter in before:
+        if table._steps + steps > _MOST_STEPS:
+            table._overrun()
+        hero = fighter.name in _weighed(heroes)
+        found_2 = []
+        for place in range(1, len(before) + 1):
+            steps += 1
+            if steps > _MOST_STEPS:
+                table._overrun()
+            try:
+                fighter_2 = before[place - 1 if place - 1 >= 0 else _LARGEST]
+            except IndexError:
+                _item(before, place - 1)
+            if (fighter_2.name in _weighed(heroes)) != hero:
+                found_2.append(place)
+        foes = _gathered(found_2)
+        if fighter.action not in (_Action_Strike, _Action_Throw):
+            try:
+                value = foes[0]
+            except IndexError:
+                _item(foes, 0)
+        else:
+            try:
+                value = foes[0]
+            except IndexError:
+                _item(foes, 0)
+            value = (
+                value
+                if table._unasked and foes and foes[0] is value
+                else table._choose(
+                    "target",
+                    fighter,
+                    foes,
+                    value,
+                    "Whoever attacks names a target.",
+                    table._referee
+                    and (
+                        lambda table,
+                        foes=foes,
+                        found=found,
+                        fighter=fighter: (
+                            tuple(
+                                [
+                                    _item(found, place_2 - 1).name
+                                    for place_2 in foes and table._passes(foes)
+                                ]
+                            ),
+                            _item(
+                                foes,
+                                _sensible_target(
+                                    table,
+                                    fighter,
+                                    tuple(
+                                        [
+                                            _item(found, place_2 - 1)
+                                            for place_2 in foes and table._passes(foes)
+                                        ]
+                                    ),
+                                ),
+                            ),
+                            False
+                        ),
+                    ),
+                )
+            )
+        targets.append(value)
+    steps += len(before)
+    for _ in before:
+        pass
+    after = _quick_skirmish(table, found, tuple(targets))
+    index = -1
+    steps += len(places) * 2
+    for value in places:
+        if steps > _MOST_STEPS:
+            table._overrun()
+        index += 1
+        try:
+            fighter = after[index if index >= 0 else _LARGEST]
+        except IndexError:
+            _item(after, index)
+        before_2 = before[index]
+        # _rearmed
+        spare = fighter.spare
+        if (
+            before_2.action is _Action_Throw
+            and spare is None
+            and fighter.weapon == Weapon.entries["Bare Hands"]
+        ):
+            fighter = _fighter_with_spare(fighter, before_2.weapon, False)
+        if before_2.action is _Action_Other and spare is not None and fighter.wound_points > 0:
+            spare_2 = None if fighter.weapon == Weapon.entries["Bare Hands"] else fighter.weapon
+            fighter = _fighter_with_weapon_crowded_spare(fighter, spare, False, spare_2, False)
+        steps += len(after)
+        for _ in after:
+            pass
+        fighters = _with_item(fighters, value, fighter)
+    _verified(fighters)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return fighters
+
+
+@_derived
+def _fighter_with_spare(old, spare, unchecked):
+    if spare is old.spare:
+        return old
+    new = old._opened()
+    new._unchecked = unchecked
+    new.spare = spare
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _fighter_with_weapon_crowded_spare(old, weapon, crowded, spare, unchecked):
+    if weapon is old.weapon and crowded is old.crowded and spare is old.spare:
+        return old
+    new = old._opened()
+    new._unchecked = unchecked
+    new.weapon = weapon
+    new.crowded = crowded
+    new.spare = spare
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _quick_end_exchange(table, first, second, first_wounds, second_wounds):
+    table._steps += 3
+    first_was_hit = first_wounds is not None
+    second_was_hit = second_wounds is not None
+    value = 1 if first_was_hit else 0
+    shock = 0 if 0 > value else value
+    value = 1 if second_was_hit else 0
+    shock_2 = 0 if 0 > value else value
+    value = first.wound_points - (first_wounds if first_wounds is not None else 0)
+    wound_points = 0 if 0 > value else value
+    value = second.wound_points - (second_wounds if second_wounds is not None else 0)
+    wound_points_2 = 0 if 0 > value else value
+    # _catch_breath
+    if "_on_exchange_over" in first.weapon._handlers:
+        fighter = _fighter_with_wound_points_shock(first, wound_points, shock)
+        fighter = _trigger_exchange_over(
+            table,
+            (first.weapon, fighter),
+            fighter,
+            _fighter_with_wound_points_shock(second, wound_points_2, shock_2),
+            second_was_hit,
+            first_was_hit,
+        )
+    else:
+        fighter = _fighter_with_wound_points_shock(first, wound_points, shock)
+    if fighter.action is _Action_Throw:
+        fighter = _fighter_with_weapon_crowded(
+            fighter, Weapon.entries["Bare Hands"], False, fighter._unchecked
+        )
+    if fighter.action is not _Action_Immobile:
+        fighter = _fighter_with_action(fighter, _Action_Strike)
+    if fighter._unchecked:
+        fighter._verify()
+    # _catch_breath
+    if "_on_exchange_over" in second.weapon._handlers:
+        fighter_2 = _fighter_with_wound_points_shock(second, wound_points_2, shock_2)
+        fighter_2 = _trigger_exchange_over(
+            table,
+            (second.weapon, fighter_2),
+            fighter_2,
+            _fighter_with_wound_points_shock(first, wound_points, shock),
+            first_was_hit,
+            second_was_hit,
+        )
+    else:
+        fighter_2 = _fighter_with_wound_points_shock(second, wound_points_2, shock_2)
+    if fighter_2.action is _Action_Throw:
+        fighter_2 = _fighter_with_weapon_crowded(
+            fighter_2, Weapon.entries["Bare Hands"], False, fighter_2._unchecked
+        )
+    if fighter_2.action is not _Action_Immobile:
+        fighter_2 = _fighter_with_action(fighter_2, _Action_Strike)
+    if fighter_2._unchecked:
+        fighter_2._verify()
+    return (fighter, fighter_2)
+
+
+@_derived
+def _fighter_with_wound_points_shock(old, wound_points, shock):
+    if wound_points is old.wound_points and shock is old.shock:
+        return old
+    new = old._opened()
+    new.wound_points = wound_points
+    new.shock = shock
+    new.__class__ = Fighter
+    return new

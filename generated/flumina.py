@@ -3,6 +3,7 @@
 # ruff: noqa: B007, B023, C419, E501, F841, FURB136, PLR0124, PLR0133, PLR1711, PLR1716, PLR1730
 # ruff: noqa: PERF401, PERF402, PLW0127, RET501, RUF034, RUF059, RUF100, SIM103, SIM201, SIM208, SIM210, SIM211, SIM222
 # ruff: noqa: SIM223, UP034
+# ruff: noqa: B020, SIM102, SIM108, SIM114, SIM300
 """Flumina et Lacus
 
 Flumina et Lacus is a game of martial heroes, played with Fudge dice. You roll a Lake,
@@ -26,6 +27,7 @@ from fractions import Fraction
 from functools import lru_cache
 from sys import _getframe
 from typing import Any, ClassVar, NamedTuple, NoReturn, Self, TypeVar
+from typing import no_type_check as _derived
 
 __all__ = [
     "Action",
@@ -222,7 +224,10 @@ def _weighed(value: _T, rate: int = 1) -> _T:
 
 def _linked(value: _T) -> _T:
     """A value of a kind that becomes part of another, and so may stay in memory."""
-    _spend(_PART_WORK)
+    global _unbilled
+    _unbilled += _PART_WORK
+    if _unbilled > _BILL_SIZE:
+        _bill()
     return value
 
 
@@ -685,7 +690,7 @@ def _item(items: Sequence[_T], index: int) -> _T:
     except IndexError:
         pass
     end = "the last of `xs` is `xs[len(xs) - 1]`" if index < 0 else "the first is item 0"
-    raise RuleError(f"A list of {len(items)} has no item {index}; {end}.")
+    raise RuleError(f"A list of {len(items)} has no item {index}; {end}.") from None
 
 
 def _with_item(items: tuple[_T, ...], index: int, item: _T) -> tuple[_T, ...]:
@@ -716,7 +721,10 @@ def _sorted_by(items: Sequence[_T], keys: Sequence[Any]) -> tuple[_T, ...]:
         return tuple(items)
     if len(keys) == 2:
         return (items[1], items[0]) if keys[1] < keys[0] else tuple(items)
-    _spend(8 * len(keys))
+    if len(keys) > _FEW:
+        _spend(8 * len(keys))
+    elif keys == sorted(keys):  # as a list that is sorted again and again most often is
+        return tuple(items)
     return tuple(map(items.__getitem__, sorted(range(len(keys)), key=keys.__getitem__)))
 
 
@@ -923,16 +931,18 @@ def _accept(value: Any, shape: Any, what: str) -> Any:
         if shape is int:
             return value if -_LARGEST <= value <= _LARGEST else _limited(value)
         return _weighed(_short(value), 2) if shape is str and len(value) > _FEW else value
+    if isinstance(shape, _Many):
+        if isinstance(value, (list, tuple, range)):
+            _spend(8 + 8 * len(_short(value)))
+            if hasattr(shape.item, "_kind") and {*map(type, value)} == {shape.item}:
+                return tuple(value)
+            return tuple([_accept(item, shape.item, what) for item in value])
+        raise RuleError(f"{what} must be a list, not {value!r}.")
     is_int = isinstance(value, int) and not isinstance(value, bool)
     if isinstance(shape, _Maybe):
         return None if value is None else _accept(value, shape.item, what)
     if isinstance(shape, _Between):
         return _within(_accept(value, int, what), shape.low, shape.high, what)
-    if isinstance(shape, _Many):
-        if isinstance(value, list | tuple | range):
-            _spend(8 + 8 * len(_short(value)))
-            return tuple(_accept(item, shape.item, what) for item in value)
-        raise RuleError(f"{what} must be a list, not {value!r}.")
     if is_int and (shape in (int, Fraction) or issubclass(shape, _Scale)):
         return shape(_limited(int(value)))
     if is_int and shape is Dice:
@@ -2418,16 +2428,21 @@ class Table(_Thrower):
 _SPARE_TABLES: list[Table] = []  # each is lent to one call at a time
 
 
+def _spare_table() -> Table:
+    try:
+        table = _SPARE_TABLES.pop()
+    except IndexError:
+        table = Table.__new__(Table)
+        table._lay()
+        table._lent = True
+    table._steps, table._bits = 0, random.getrandbits
+    return table
+
+
 def _begin(table: Table | None, *arguments: object) -> Table:
     """The table for one call from outside."""
     if table is None:
-        try:
-            table = _SPARE_TABLES.pop()
-        except IndexError:
-            table = Table.__new__(Table)
-            table._lay()
-        table._lent, table._steps, table._bits = True, 0, random.getrandbits
-        return table
+        return _spare_table()
     if not isinstance(table, Table):
         raise RuleError("table= takes this module's Table, such as Table(rng=...).")
     table._steps = 0
@@ -4048,7 +4063,7 @@ class Opening(_Modifier, on=Wave, name="Opening"):
     ) -> Fighter:
         fighter = fighter._set_opening(fighter.opening + 1)
         if table._story:
-            table._story.say(_text(fighter.name, " finds an opening, for +1 to Strike."))
+            table._story.say(_short(f"{fighter.name} finds an opening, for +1 to Strike."))
         return fighter
 
 
@@ -4060,7 +4075,7 @@ class Covering(_Modifier, on=Wave, name="Covering"):
     ) -> Fighter:
         fighter = fighter._set_cover(fighter.cover + 1)
         if table._story:
-            table._story.say(_text(fighter.name, " takes cover, for +1 to Block."))
+            table._story.say(_short(f"{fighter.name} takes cover, for +1 to Block."))
         return fighter
 
 
@@ -4074,7 +4089,7 @@ class Closing(_Modifier, on=Wave, name="Closing"):
             return fighter
         fighter = fighter._set_zone(fighter.zone + _clamp(foe.zone - fighter.zone, -1, 1))
         if table._story:
-            table._story.say(_text(fighter.name, " closes in on ", foe.name, " by one zone."))
+            table._story.say(_short(f"{fighter.name} closes in on {foe.name} by one zone."))
         return fighter
 
 
@@ -4176,7 +4191,7 @@ class Pushing(_Modifier, on=Marvel, name="Pushing"):
     ) -> tuple[Fighter, Fighter]:
         defender = defender._set_zone(defender.zone + (-1 if defender.zone < attacker.zone else 1))
         if table._story:
-            table._story.say(_text(defender.name, " is knocked back one zone."))
+            table._story.say(_short(f"{defender.name} is knocked back one zone."))
         return attacker, defender
 
 
@@ -4279,7 +4294,7 @@ def _main_bonus(table: Table, pluses: int, minuses: int) -> int:
 def _counted(table: Table, number: int, one: str, several: str) -> str:
     table._steps += 1
     return (
-        _text("no ", several)
+        _short(f"no {several}")
         if number == 0
         else _text(number, " ", one if number == 1 else several)
     )
@@ -4291,7 +4306,7 @@ def _lake_words(table: Table, pluses: int, minuses: int) -> str:
     bad = _counted(table, minuses, "minus", "minuses")
     if pluses == 0:
         return "nothing but blanks" if minuses == 0 else bad
-    return good if minuses == 0 else _text(good, " and ", bad)
+    return good if minuses == 0 else _short(f"{good} and {bad}")
 
 
 def split_lake(
@@ -4311,11 +4326,14 @@ def split_lake(
     if not isinstance(fighter, Fighter):
         fighter = _accept(fighter, Fighter, "fighter")
     minors_allowed = _accept(minors_allowed, bool, "minors_allowed")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _split_lake(table, fighter, minors_allowed)
-    table = _begin(table, fighter)
-    return table._end(_split_lake(table, fighter, minors_allowed))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, fighter)
+        if table._trace or table._story:
+            return table._end(_split_lake(table, fighter, minors_allowed))
+    result: Split = _quick_split_lake(table, fighter, minors_allowed)
+    return table._end(result)
 
 
 def _split_lake(table: Table, fighter: Fighter, minors_allowed: bool) -> Split:
@@ -4597,11 +4615,14 @@ def act(fighter: Fighter | str, skill: int = 0, *, table: Table | None = None) -
     if not isinstance(fighter, Fighter):
         fighter = _accept(fighter, Fighter, "fighter")
     skill = _accept(skill, int, "skill")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _act(table, fighter, skill)
-    table = _begin(table, fighter)
-    return table._end(_act(table, fighter, skill))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, fighter)
+        if table._trace or table._story:
+            return table._end(_act(table, fighter, skill))
+    result: Action = _quick_act(table, fighter, skill)
+    return table._end(result)
 
 
 def _act(table: Table, fighter: Fighter, skill: int) -> Action:
@@ -4912,11 +4933,14 @@ def spend_chi(fighter: Fighter | str, stress: int, *, table: Table | None = None
     if not isinstance(fighter, Fighter):
         fighter = _accept(fighter, Fighter, "fighter")
     stress = _accept(stress, int, "stress")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _limited(_spend_chi(table, fighter, stress))
-    table = _begin(table, fighter)
-    return table._end(_limited(_spend_chi(table, fighter, stress)))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, fighter)
+        if table._trace or table._story:
+            return table._end(_limited(_spend_chi(table, fighter, stress)))
+    result: int = _limited(_quick_spend_chi(table, fighter, stress))
+    return table._end(result)
 
 
 def _spend_chi(table: Table, fighter: Fighter, stress: int) -> int:
@@ -5053,11 +5077,14 @@ def deal_stress(
         defender = _accept(defender, Fighter, "defender")
     shifts = _accept(shifts, int, "shifts")
     damage = _accept(damage, int, "damage")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _deal_stress(table, attacker, defender, shifts, damage)
-    table = _begin(table, attacker, defender)
-    return table._end(_deal_stress(table, attacker, defender, shifts, damage))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, attacker, defender)
+        if table._trace or table._story:
+            return table._end(_deal_stress(table, attacker, defender, shifts, damage))
+    result: Blow = _quick_deal_stress(table, attacker, defender, shifts, damage)
+    return table._end(result)
 
 
 def _deal_stress(
@@ -5097,7 +5124,7 @@ def _deal_stress(
             )
         )
     if suffered == _Harm_Unharmed and table._story:
-        table._story.say(_text(defender.name, " is unharmed."))
+        table._story.say(_short(f"{defender.name} is unharmed."))
     if suffered == _Harm_Ripple:
         defender = defender._set_ripples(_higher(0, defender.ripples + 1))
         if table._story:
@@ -5138,11 +5165,14 @@ def declare_wave(fighter: Fighter | str, bonus: int, *, table: Table | None = No
     if not isinstance(fighter, Fighter):
         fighter = _accept(fighter, Fighter, "fighter")
     bonus = _accept(bonus, int, "bonus")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _declare_wave(table, fighter, bonus)
-    table = _begin(table, fighter)
-    return table._end(_declare_wave(table, fighter, bonus))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, fighter)
+        if table._trace or table._story:
+            return table._end(_declare_wave(table, fighter, bonus))
+    result: Fighter = _quick_declare_wave(table, fighter, bonus)
+    return table._end(result)
 
 
 def _declare_wave(table: Table, fighter: Fighter, bonus: int) -> Fighter:
@@ -5209,18 +5239,21 @@ def break_wave(
     if not isinstance(defender, Fighter):
         defender = _accept(defender, Fighter, "defender")
     bonus = _accept(bonus, int, "bonus")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _break_wave(table, attacker, defender, bonus)
-    table = _begin(table, attacker, defender)
-    return table._end(_break_wave(table, attacker, defender, bonus))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, attacker, defender)
+        if table._trace or table._story:
+            return table._end(_break_wave(table, attacker, defender, bonus))
+    result: Clash = _quick_break_wave(table, attacker, defender, bonus)
+    return table._end(result)
 
 
 def _break_wave(table: Table, attacker: Fighter, defender: Fighter, bonus: int) -> Clash:
     table._steps += 1
     trace = table._trace
     if len(defender.waves) <= 0:
-        raise RuleError(_text(defender.name, " has no Wave to break."))
+        raise RuleError(_short(f"{defender.name} has no Wave to break."))
     if trace:
         trace.step("Pick one of your target's Waves.")
     picked = table._choose(
@@ -5378,11 +5411,14 @@ def work_marvel(
     if not isinstance(marvel, Marvel):
         marvel = _accept(marvel, Marvel, "marvel")
     bonus = _accept(bonus, int, "bonus")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _work_marvel(table, attacker, defender, marvel, bonus)
-    table = _begin(table, attacker, defender, marvel)
-    return table._end(_work_marvel(table, attacker, defender, marvel, bonus))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, attacker, defender, marvel)
+        if table._trace or table._story:
+            return table._end(_work_marvel(table, attacker, defender, marvel, bonus))
+    result: Clash = _quick_work_marvel(table, attacker, defender, marvel, bonus)
+    return table._end(result)
 
 
 def _work_marvel(
@@ -5391,7 +5427,7 @@ def _work_marvel(
     table._tick()
     trace = table._trace
     if not (attacker.internal is not None or not marvel.needs_internal):
-        raise RuleError(_text(marvel.name, " needs an internal, and ", attacker.name, " has none."))
+        raise RuleError(_short(f"{marvel.name} needs an internal, and {attacker.name} has none."))
     if trace:
         trace.step("Name a non-combat skill, and add the minor action's dice.")
     skill = table._choose(
@@ -5496,24 +5532,27 @@ def attack(attacker: Fighter | str, defender: Fighter | str, *, table: Table | N
         attacker = _accept(attacker, Fighter, "attacker")
     if not isinstance(defender, Fighter):
         defender = _accept(defender, Fighter, "defender")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _attack(table, attacker, defender)
-    table = _begin(table, attacker, defender)
-    return table._end(_attack(table, attacker, defender))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, attacker, defender)
+        if table._trace or table._story:
+            return table._end(_attack(table, attacker, defender))
+    result: Blow = _quick_attack(table, attacker, defender)
+    return table._end(result)
 
 
 def _attack(table: Table, attacker: Fighter, defender: Fighter) -> Blow:
     table._tick()
     trace = table._trace
     if attacker.major_conditions != 0:
-        raise RuleError(_text(attacker.name, " is out of the fight."))
+        raise RuleError(_short(f"{attacker.name} is out of the fight."))
     if trace:
         trace.step(
             "Split a Lake for the attack. Then the Waves that you declared take effect, unless they were broken."
         )
     if table._story:
-        table._story.say(_text(attacker.name, " attacks ", defender.name, "."))
+        table._story.say(_short(f"{attacker.name} attacks {defender.name}."))
     split = _split_lake(table, _attacking(table, attacker, defender), True)
     attacker = _resolve_waves(table, split.fighter, defender)
     marvels: tuple[Marvel, ...] = ()
@@ -5624,7 +5663,7 @@ def _attack(table: Table, attacker: Fighter, defender: Fighter) -> Blow:
         block = _trigger_blocking(table, (defender,), attacker, defender, block)
     met = _oppose(table, _attacking(table, attacker, defender), defender, strike, block)
     if not (met.shifts > 0 or met.shifts == 0 and ties_hit) and table._story:
-        table._story.say(_text(attacker.name, " misses."))
+        table._story.say(_short(f"{attacker.name} misses."))
     blow = Blow._make(met.attacker, met.defender, False, 0, _Harm_Unharmed)
     if met.shifts > 0 or met.shifts == 0 and ties_hit:
         if trace:
@@ -5679,11 +5718,14 @@ def oppose(
         defender = _accept(defender, Fighter, "defender")
     result = _accept(result, int, "result")
     skill = _accept(skill, int, "skill")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _oppose(table, attacker, defender, result, skill)
-    table = _begin(table, attacker, defender)
-    return table._end(_oppose(table, attacker, defender, result, skill))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, attacker, defender)
+        if table._trace or table._story:
+            return table._end(_oppose(table, attacker, defender, result, skill))
+    result_: Contest = _quick_oppose(table, attacker, defender, result, skill)
+    return table._end(result_)
 
 
 def _oppose(table: Table, attacker: Fighter, defender: Fighter, result: int, skill: int) -> Contest:
@@ -5733,11 +5775,14 @@ def play_round(
     2. In turn order, each fighter picks a standing foe, and attacks.
     """
     fighters = _accept(fighters, _Many(Fighter), "fighters")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _play_round(table, fighters)
-    table = _begin(table, fighters)
-    return table._end(_play_round(table, fighters))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, fighters)
+        if table._trace or table._story:
+            return table._end(_play_round(table, fighters))
+    result: tuple[Fighter, ...] = _quick_play_round(table, fighters)
+    return table._end(result)
 
 
 def _play_round(table: Table, fighters: tuple[Fighter, ...]) -> tuple[Fighter, ...]:
@@ -5817,11 +5862,14 @@ def initiative(fighter: Fighter | str, *, table: Table | None = None) -> Outcome
     """
     if not isinstance(fighter, Fighter):
         fighter = _accept(fighter, Fighter, "fighter")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _initiative(table, fighter)
-    table = _begin(table, fighter)
-    return table._end(_initiative(table, fighter))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, fighter)
+        if table._trace or table._story:
+            return table._end(_initiative(table, fighter))
+    result: Outcome = _quick_initiative(table, fighter)
+    return table._end(result)
 
 
 def _initiative(table: Table, fighter: Fighter) -> Outcome:
@@ -5921,11 +5969,14 @@ def fight(fighters: Sequence[Fighter | str], *, table: Table | None = None) -> t
     1. Play rounds until only one side is standing.
     """
     fighters = _accept(fighters, _Many(Fighter), "fighters")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _fight(table, fighters)
-    table = _begin(table, fighters)
-    return table._end(_fight(table, fighters))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, fighters)
+        if table._trace or table._story:
+            return table._end(_fight(table, fighters))
+    result: tuple[Fighter, ...] = _quick_fight(table, fighters)
+    return table._end(result)
 
 
 def _fight(table: Table, fighters: tuple[Fighter, ...]) -> tuple[Fighter, ...]:
@@ -5970,11 +6021,14 @@ def duel(first: Fighter | str, second: Fighter | str, *, table: Table | None = N
         first = _accept(first, Fighter, "first")
     if not isinstance(second, Fighter):
         second = _accept(second, Fighter, "second")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _duel(table, first, second)
-    table = _begin(table, first, second)
-    return table._end(_duel(table, first, second))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, first, second)
+        if table._trace or table._story:
+            return table._end(_duel(table, first, second))
+    result: Duel = _quick_duel(table, first, second)
+    return table._end(result)
 
 
 def _duel(table: Table, first: Fighter, second: Fighter) -> Duel:
@@ -6192,7 +6246,7 @@ def _draw_words(table: Table, fighter: Fighter, result: int, drawn: int) -> str:
     if plan.task is _Task_Feat:
         return _text(words, " (", "you lose" if lands == plan.defending else "you win", ")")
     if not lands:
-        return _text(words, " (a miss)")
+        return _short(f"{words} (a miss)")
     return _text(
         words,
         " (",
@@ -6825,3 +6879,1781 @@ river_minor_start: int = lake_minor_start - 1
 """**Minor actions from the River.** One that you buy with a plus from the River starts at
 +0, as if that plus were a blank.
 """
+
+
+# Twins of the rules above, for a table that keeps no trace or story. Each does just what its rule
+# does, but has the rules that it calls written into it, and makes only the values that it must.
+
+
+@_derived
+def _quick_split_lake(table, fighter, minors_allowed):
+    steps = 2
+    rank = fighter.rank
+    if not 0 <= rank <= 8:
+        raise RuleError(_text("Rank runs from 0 to 8, not ", rank, "."))
+    thrown = table._roll(_dice(8 - rank, (-1, 0, 1)))
+    pluses = thrown._count((1,))
+    minuses = thrown._count((-1,))
+    if minors_allowed:
+        if pluses > 0:
+            from_lake = (
+                0
+                if table._unasked and pluses >= 0
+                else table._choose(
+                    "minor_actions",
+                    fighter,
+                    range(pluses + 1),
+                    0,
+                    lambda: _text(
+                        "You may set pluses aside for minor actions, one for each. These start at +",
+                        lake_minor_start,
+                        ".",
+                    ),
+                    table._referee
+                    and (
+                        lambda table,
+                        pluses=pluses,
+                        fighter=fighter,
+                        minuses=minuses: (
+                            _gathered(
+                                [
+                                    _stored(
+                                        _counted(table, number, "minor action", "minor actions")
+                                    )
+                                    for number in table._passes(range(pluses + 1))
+                                ]
+                            ),
+                            _sensible_minors(table, fighter, minuses),
+                            False
+                        ),
+                    ),
+                )
+            )
+            found = []
+            for _ in range(1, from_lake + 1):
+                steps += 1
+                if steps > _MOST_STEPS:
+                    table._overrun()
+                found.append(1)
+            minors = _gathered(found)
+            pluses = pluses - from_lake
+        else:
+            minors = ()
+    else:
+        minors = ()
+    if minors_allowed and fighter.river > 0:
+        from_river = (
+            0
+            if table._unasked and fighter.river >= 0
+            else table._choose(
+                "river_actions",
+                fighter,
+                range(fighter.river + 1),
+                0,
+                lambda: _text(
+                    "You may take pluses from your River for minor actions, one for each. These start at\n+",
+                    river_minor_start,
+                    ".",
+                ),
+                table._referee
+                and (
+                    lambda table,
+                    fighter=fighter,
+                    minors=minors,
+                    minuses=minuses: (
+                        _gathered(
+                            [
+                                _stored(_counted(table, number, "minor action", "minor actions"))
+                                for number in table._passes(range(fighter.river + 1))
+                            ]
+                        ),
+                        _sensible_river_minors(table, fighter, len(minors), minuses),
+                        _sensible_river_minors(table, fighter, len(minors), minuses) == 0
+                    ),
+                ),
+            )
+        )
+        value = fighter.river - from_river
+        found = []
+        for _ in range(1, from_river + 1):
+            steps += 1
+            if steps > _MOST_STEPS:
+                table._overrun()
+            found.append(river_minor_start)
+        found = _gathered(found)
+        minors = minors + found
+        if len(minors) > _FEW:
+            _short(minors)
+        fighter = _fighter_with_river(fighter, 0 if 0 > value else value)
+    if pluses > 0:
+        floated = table._choose(
+            "float_pluses",
+            fighter,
+            range(pluses + 1),
+            0,
+            "You may float any pluses that are left into your River.",
+            table._referee
+            and (
+                lambda table,
+                fighter=fighter,
+                pluses=pluses,
+                minuses=minuses: (
+                    _gathered(
+                        [
+                            _stored(_text("Float ", _counted(table, number, "plus", "pluses")))
+                            for number in table._passes(range(pluses + 1))
+                        ]
+                    ),
+                    _sensible_float(table, fighter, pluses, minuses),
+                    _is_defending(table, fighter)
+                    or _sensible_float(table, fighter, pluses, minuses) == 0
+                ),
+            ),
+        )
+        pluses = pluses - floated
+    else:
+        floated = 0
+    place = -1
+    minors_2 = minors
+    steps += len(minors)
+    for _ in minors:
+        if table._steps + steps > _MOST_STEPS:
+            table._overrun()
+        place += 1
+        taken = (
+            0
+            if table._unasked and minuses >= 0
+            else table._choose(
+                "assign_minuses",
+                fighter,
+                range(minuses + 1),
+                0,
+                "You may move any of your minuses onto your minor actions.",
+                table._referee
+                and (
+                    lambda table,
+                    minuses=minuses,
+                    fighter=fighter,
+                    minors_2=minors_2,
+                    place=place: (
+                        _gathered(
+                            [
+                                _stored(_counted(table, number, "minus", "minuses"))
+                                for number in table._passes(range(minuses + 1))
+                            ]
+                        ),
+                        _sensible_minuses(table, fighter, _item(minors_2, place), minuses),
+                        True
+                    ),
+                ),
+            )
+        )
+        minuses = minuses - taken
+        if abs(minuses) > _LARGEST:
+            _limited(minuses)
+        try:
+            value = minors_2[place if place >= 0 else _LARGEST]
+        except IndexError:
+            _item(minors_2, place)
+        minors_2 = _with_item(minors_2, place, value - taken)
+    floated = floated if floated >= 0 else _within(floated, 0, None, "floated")
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _new_split(fighter, pluses - minuses, minors_2, floated)
+
+
+@_derived
+def _fighter_with_river(old, river):
+    if river is old.river:
+        return old
+    new = old._opened()
+    new.river = river
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _new_split(fighter, main, minors, floated):
+    new = Split._draft()
+    new.name = "Split"
+    new._extras, new._handlers = _NO_EXTRAS, _NO_HANDLERS
+    new._unchecked = False
+    new.fighter = fighter
+    new.main = main
+    if len(minors) > _FEW:
+        _stored(minors)
+    new.minors = minors
+    new.floated = floated
+    new.__class__ = Split
+    return new
+
+
+@_derived
+def _quick_act(table, fighter, skill):
+    steps = 2
+    split = _quick_split_lake(table, fighter, True)
+    fighter = split.fighter
+    result = skill + split.main
+    # _draw_on_river
+    if fighter.river != 0:
+        drawn = (
+            0
+            if table._unasked and fighter.river >= 0
+            else table._choose(
+                "draw_river",
+                fighter,
+                range(fighter.river + 1),
+                0,
+                lambda result=result: _text(
+                    "You may add any number of pluses from your River to the result (", result, ")."
+                ),
+                table._referee
+                and (
+                    lambda table,
+                    fighter=fighter,
+                    result=result: (
+                        _gathered(
+                            [
+                                _stored(_draw_words(table, fighter, result, number))
+                                for number in table._passes(range(fighter.river + 1))
+                            ]
+                        ),
+                        _sensible_draw(table, fighter, result),
+                        _worth(
+                            table, fighter.plan, result + fighter.river
+                        ) == _worth(table, fighter.plan, result)
+                    ),
+                ),
+            )
+        )
+        value = fighter.river - drawn
+        fighter = _fighter_with_river(fighter, 0 if 0 > value else value)
+        result += drawn
+    found = split.minors
+    minors = ()
+    steps += len(found) * 2
+    for bonus in found:
+        if table._steps + steps > _MOST_STEPS:
+            table._overrun()
+        # _draw_on_river
+        if fighter.river != 0:
+            drawn = (
+                0
+                if table._unasked and fighter.river >= 0
+                else table._choose(
+                    "draw_river",
+                    fighter,
+                    range(fighter.river + 1),
+                    0,
+                    lambda bonus=bonus: _text(
+                        "You may add any number of pluses from your River to the result (",
+                        bonus,
+                        ").",
+                    ),
+                    table._referee
+                    and (
+                        lambda table,
+                        fighter=fighter,
+                        bonus=bonus: (
+                            _gathered(
+                                [
+                                    _stored(_draw_words(table, fighter, bonus, number))
+                                    for number in table._passes(range(fighter.river + 1))
+                                ]
+                            ),
+                            _sensible_draw(table, fighter, bonus),
+                            _worth(
+                                table, fighter.plan, bonus + fighter.river
+                            ) == _worth(table, fighter.plan, bonus)
+                        ),
+                    ),
+                )
+            )
+            value = fighter.river - drawn
+            fighter = _fighter_with_river(fighter, 0 if 0 > value else value)
+            bonus += drawn
+        minors = minors + (bonus,)
+        if len(minors) > _FEW:
+            _short(minors)
+    value = fighter.river + split.floated
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _new_action(_fighter_with_river(fighter, 0 if 0 > value else value), result, minors)
+
+
+@_derived
+def _new_action(fighter, result, minors):
+    new = Action._draft()
+    new.name = "Action"
+    new._extras, new._handlers = _NO_EXTRAS, _NO_HANDLERS
+    new._unchecked = False
+    new.fighter = fighter
+    new.result = result
+    if len(minors) > _FEW:
+        _stored(minors)
+    new.minors = minors
+    new.__class__ = Action
+    return new
+
+
+@_derived
+def _quick_spend_chi(table, fighter, stress):
+    steps = 1
+    if fighter.chi == 0:
+        table._steps += steps
+        if table._steps > _MOST_STEPS:
+            table._overrun()
+        return 0
+    # _prudent_chi
+    aura = fighter.toughness + fighter.armor + fighter.chi
+    excess = stress + fighter.ripples - aura
+    value = (
+        _Harm_Major
+        if excess >= 6
+        else _Harm_Minor
+        if excess >= 3
+        else _Harm_Trivial
+        if excess >= 0
+        else _Harm_Ripple
+        if 2 * stress >= aura
+        else _Harm_Unharmed
+    )
+    best = max(_Harm_Ripple, value)
+    found = []
+    for chi in range(fighter.chi + 1):
+        steps += 2
+        if steps > _MOST_STEPS:
+            table._overrun()
+        aura = fighter.toughness + fighter.armor + chi
+        excess = stress + fighter.ripples - aura
+        value = (
+            _Harm_Major
+            if excess >= 6
+            else _Harm_Minor
+            if excess >= 3
+            else _Harm_Trivial
+            if excess >= 0
+            else _Harm_Ripple
+            if 2 * stress >= aura
+            else _Harm_Unharmed
+        )
+        if value <= best:
+            found.append(chi)
+    found = _gathered(found)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return table._choose(
+        "spend_chi",
+        fighter,
+        range(fighter.chi + 1),
+        min(_filled(found)),
+        lambda stress=stress: _text(
+            "You may spend Chi against the Stress (",
+            stress,
+            "). Each point adds 1 to your Aura for this hit.",
+        ),
+        table._referee
+        and (
+            lambda table,
+            fighter=fighter,
+            stress=stress: (
+                _gathered(
+                    [
+                        _stored(
+                            _text(
+                                "Spend ",
+                                chi_2,
+                                " Chi (",
+                                _harm_words(
+                                    table,
+                                    _harm(
+                                        table,
+                                        stress,
+                                        fighter.toughness + fighter.armor + chi_2,
+                                        fighter.ripples,
+                                    ),
+                                ),
+                                ")",
+                            )
+                        )
+                        for chi_2 in table._passes(range(fighter.chi + 1))
+                    ]
+                ),
+                _sensible_chi(table, fighter, stress),
+                _harm(
+                    table, stress, fighter.toughness + fighter.armor + fighter.chi, fighter.ripples
+                ) == _harm(table, stress, fighter.toughness + fighter.armor + 0, fighter.ripples)
+            ),
+        ),
+    )
+
+
+@_derived
+def _quick_deal_stress(table, attacker, defender, shifts, damage):
+    table._steps += 2
+    stress = shifts + damage
+    spent = _quick_spend_chi(table, defender, stress)
+    value = defender.chi - spent
+    chi = 0 if 0 > value else value
+    aura = defender.toughness + defender.armor + spent
+    excess = stress + defender.ripples - aura
+    suffered = (
+        _Harm_Major
+        if excess >= 6
+        else _Harm_Minor
+        if excess >= 3
+        else _Harm_Trivial
+        if excess >= 0
+        else _Harm_Ripple
+        if 2 * stress >= aura
+        else _Harm_Unharmed
+    )
+    if suffered == _Harm_Ripple:
+        value = defender.ripples + 1
+        ripples = 0 if 0 > value else value
+    else:
+        ripples = defender.ripples
+    if suffered >= _Harm_Trivial:
+        # _inflict
+        if defender.trivial_conditions > 0:
+            options = (_Infliction_NewCondition,) + (_Infliction_InflameTrivial,)
+            if len(options) > _FEW:
+                _short(options)
+        else:
+            options = (_Infliction_NewCondition,)
+        if defender.minor_conditions > 0:
+            options = options + (_Infliction_InflameMinor,)
+            if len(options) > _FEW:
+                _short(options)
+        while True:
+            # _cruelest
+            if suffered < _Harm_Major and defender.minor_conditions > 0:
+                value = _Infliction_InflameMinor
+                break
+            if suffered == _Harm_Trivial and defender.trivial_conditions > 0:
+                value = _Infliction_InflameTrivial
+                break
+            value = _Infliction_NewCondition
+            break
+        chosen = (
+            value
+            if table._unasked and options and options[0] is value
+            else table._choose(
+                "inflict",
+                attacker,
+                options,
+                value,
+                "If it is a condition, the attacker adds it, or inflames an old one by one step. Each minor\ncondition is -1 to every skill, and a major one puts you out of the fight.",
+                table._referee and (lambda table: (None, _UNSET, True)),
+            )
+        )
+        if chosen is _Infliction_InflameTrivial:
+            # _inflame
+            if defender.trivial_conditions > 0:
+                value = defender.trivial_conditions - 1
+                trivial_conditions = 0 if 0 > value else value
+                value = defender.minor_conditions + 1
+                minor_conditions = 0 if 0 > value else value
+            else:
+                raise RuleError(
+                    _text(
+                        _fighter_with_chi_ripples(defender, chi, ripples).name,
+                        " has no ",
+                        _Harm_Trivial,
+                        " condition that can be inflamed.",
+                    )
+                )
+            major_conditions = defender.major_conditions
+        elif chosen is _Infliction_InflameMinor:
+            # _inflame
+            if defender.minor_conditions <= 0:
+                raise RuleError(
+                    _text(
+                        _fighter_with_chi_ripples(defender, chi, ripples).name,
+                        " has no ",
+                        _Harm_Minor,
+                        " condition that can be inflamed.",
+                    )
+                )
+            value = defender.minor_conditions - 1
+            value_2 = defender.major_conditions + 1
+            trivial_conditions = defender.trivial_conditions
+            minor_conditions = 0 if 0 > value else value
+            major_conditions = 0 if 0 > value_2 else value_2
+        else:
+            if suffered == _Harm_Trivial:
+                value = defender.trivial_conditions + 1
+                trivial_conditions = 0 if 0 > value else value
+            else:
+                trivial_conditions = defender.trivial_conditions
+            if suffered == _Harm_Minor:
+                value = defender.minor_conditions + 1
+                minor_conditions = 0 if 0 > value else value
+            else:
+                minor_conditions = defender.minor_conditions
+            if suffered == _Harm_Major:
+                value = defender.major_conditions + 1
+                major_conditions = 0 if 0 > value else value
+            else:
+                major_conditions = defender.major_conditions
+    else:
+        trivial_conditions = defender.trivial_conditions
+        minor_conditions = defender.minor_conditions
+        major_conditions = defender.major_conditions
+    return _new_blow(
+        attacker,
+        _fighter_with_chi_ripples_trivial_conditions_and_more(
+            defender, chi, ripples, trivial_conditions, minor_conditions, major_conditions
+        ),
+        True,
+        stress,
+        suffered,
+    )
+
+
+@_derived
+def _fighter_with_chi_ripples(old, chi, ripples):
+    if chi is old.chi and ripples is old.ripples:
+        return old
+    new = old._opened()
+    new.chi = chi
+    new.ripples = ripples
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _new_blow(attacker, defender, hit, stress, harm):
+    new = Blow._draft()
+    new.name = "Blow"
+    new._extras, new._handlers = _NO_EXTRAS, _NO_HANDLERS
+    new._unchecked = False
+    new.attacker = attacker
+    new.defender = defender
+    new.hit = hit
+    new.stress = stress
+    new.harm = harm
+    new.__class__ = Blow
+    return new
+
+
+@_derived
+def _fighter_with_chi_ripples_trivial_conditions_and_more(
+    old, chi, ripples, trivial_conditions, minor_conditions, major_conditions
+):
+    if (
+        chi is old.chi
+        and ripples is old.ripples
+        and trivial_conditions is old.trivial_conditions
+        and minor_conditions is old.minor_conditions
+        and major_conditions is old.major_conditions
+    ):
+        return old
+    new = old._opened()
+    new.chi = chi
+    new.ripples = ripples
+    new.trivial_conditions = trivial_conditions
+    new.minor_conditions = minor_conditions
+    new.major_conditions = major_conditions
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _quick_declare_wave(table, fighter, bonus):
+    steps = 4
+    found = (Wave.entries["Find an Opening"], Wave.entries["Take Cover"], Wave.entries["Close In"])
+    wave = Wave.entries["Find an Opening"]
+    wave = (
+        wave
+        if table._unasked and found and found[0] is wave
+        else table._choose(
+            "wave",
+            fighter,
+            found,
+            wave,
+            "Name the Wave.",
+            table._referee
+            and (lambda table, fighter=fighter: (None, _sensible_wave(table, fighter), False)),
+        )
+    )
+    # _best_skill
+    found = []
+    found_2 = (_Skill_Athletics, _Skill_Awareness, _Skill_Lore, _Skill_Presence)
+    steps += len(found_2) * 2
+    for skill in found_2:
+        if steps > _MOST_STEPS:
+            table._overrun()
+        # _skill_level
+        found_2 = []
+        found_3 = fighter.skills
+        steps += len(found_3)
+        for rating in found_3:
+            if rating.skill == skill:
+                found_2.append(rating.level)
+        level = _limited(sum(_scanned(found_2)))
+        found_2 = []
+        found_3 = fighter.disoriented
+        steps += len(found_3)
+        for each in found_3:
+            if each == skill:
+                found_2.append(each)
+        found.append(-(level - fighter.minor_conditions - len(found_2)))
+    found = _sorted_by((_Skill_Athletics, _Skill_Awareness, _Skill_Lore, _Skill_Presence), found)
+    try:
+        value = found[0]
+    except IndexError:
+        _item(found, 0)
+    found = (_Skill_Athletics, _Skill_Awareness, _Skill_Lore, _Skill_Presence)
+    skill = (
+        value
+        if table._unasked and found and found[0] is value
+        else table._choose(
+            "wave_skill",
+            fighter,
+            found,
+            value,
+            "Name the non-combat skill that drives it, and add the minor action's dice for its strength.",
+            table._referee and (lambda table: (None, _UNSET, True)),
+        )
+    )
+    # _skill_level
+    found = []
+    found_2 = fighter.skills
+    steps += len(found_2)
+    for rating in found_2:
+        if rating.skill == skill:
+            found.append(rating.level)
+    level = _limited(sum(_scanned(found)))
+    found = []
+    found_2 = fighter.disoriented
+    steps += len(found_2)
+    for each in found_2:
+        if each == skill:
+            found.append(each)
+    result = level - fighter.minor_conditions - len(found) + bonus
+    # _draw_on_river
+    if fighter.river != 0:
+        drawn = (
+            0
+            if table._unasked and fighter.river >= 0
+            else table._choose(
+                "draw_river",
+                fighter,
+                range(fighter.river + 1),
+                0,
+                lambda result=result: _text(
+                    "You may add any number of pluses from your River to the result (", result, ")."
+                ),
+                table._referee
+                and (
+                    lambda table,
+                    fighter=fighter,
+                    result=result: (
+                        _gathered(
+                            [
+                                _stored(_draw_words(table, fighter, result, number))
+                                for number in table._passes(range(fighter.river + 1))
+                            ]
+                        ),
+                        _sensible_draw(table, fighter, result),
+                        _worth(
+                            table, fighter.plan, result + fighter.river
+                        ) == _worth(table, fighter.plan, result)
+                    ),
+                ),
+            )
+        )
+        value = fighter.river - drawn
+        fighter = _fighter_with_river(fighter, 0 if 0 > value else value)
+        result += drawn
+    found = fighter.waves + (_linked(_new_rising(wave, skill, result)),)
+    if len(found) > _FEW:
+        _short(found)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _fighter_with_waves(fighter, found)
+
+
+@_derived
+def _new_rising(wave, skill, strength):
+    new = Rising._draft()
+    new.name = "Rising"
+    new._extras, new._handlers = _NO_EXTRAS, _NO_HANDLERS
+    new._unchecked = False
+    new.wave = wave
+    new.skill = skill
+    new.strength = strength
+    new.__class__ = Rising
+    return new
+
+
+@_derived
+def _fighter_with_waves(old, waves):
+    if waves is old.waves:
+        return old
+    new = old._opened()
+    if len(waves) > _FEW:
+        _stored(waves)
+    new.waves = waves
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _quick_break_wave(table, attacker, defender, bonus):
+    steps = 4
+    if not defender.waves:
+        raise RuleError(_short(f"{defender.name} has no Wave to break."))
+    picked = table._choose(
+        "broken_wave",
+        attacker,
+        range(1, len(defender.waves) + 1),
+        1,
+        "Pick one of your target's Waves.",
+        table._referee
+        and (
+            lambda table,
+            defender=defender,
+            attacker=attacker,
+            bonus=bonus: (
+                tuple(
+                    [
+                        _stored(
+                            _text(each_2.wave.name, " (", each_2.skill, " ", each_2.strength, ")")
+                        )
+                        for each_2 in defender.waves and table._passes(defender.waves)
+                    ]
+                ),
+                _sensible_break(table, attacker, defender, bonus),
+                all(
+                    defender.waves
+                    and [
+                        each_2 == _item(defender.waves, 0)
+                        for each_2 in table._passes(defender.waves)
+                    ]
+                )
+            ),
+        ),
+    )
+    try:
+        rising = defender.waves[picked - 1 if picked - 1 >= 0 else _LARGEST]
+    except IndexError:
+        _item(defender.waves, picked - 1)
+    if attacker.plan is not None:
+        fighter = _fighter_with_plan(
+            attacker,
+            _linked(_new_plan(_Task_Feat, False, rising.strength, 0, 0, 0, _Harm_Unharmed, False)),
+        )
+    else:
+        fighter = attacker
+    skill = rising.skill
+    # _skill_level
+    found = []
+    found_2 = attacker.skills
+    steps += len(found_2)
+    for rating in found_2:
+        if rating.skill == skill:
+            found.append(rating.level)
+    level = _limited(sum(_scanned(found)))
+    found = []
+    found_2 = attacker.disoriented
+    steps += len(found_2)
+    for each in found_2:
+        if each == skill:
+            found.append(each)
+    result = level - attacker.minor_conditions - len(found) + bonus
+    # _draw_on_river
+    if fighter.river != 0:
+        drawn = (
+            0
+            if table._unasked and fighter.river >= 0
+            else table._choose(
+                "draw_river",
+                fighter,
+                range(fighter.river + 1),
+                0,
+                lambda result=result: _text(
+                    "You may add any number of pluses from your River to the result (", result, ")."
+                ),
+                table._referee
+                and (
+                    lambda table,
+                    fighter=fighter,
+                    result=result: (
+                        _gathered(
+                            [
+                                _stored(_draw_words(table, fighter, result, number))
+                                for number in table._passes(range(fighter.river + 1))
+                            ]
+                        ),
+                        _sensible_draw(table, fighter, result),
+                        _worth(
+                            table, fighter.plan, result + fighter.river
+                        ) == _worth(table, fighter.plan, result)
+                    ),
+                ),
+            )
+        )
+        value = fighter.river - drawn
+        fighter = _fighter_with_river(fighter, 0 if 0 > value else value)
+        result += drawn
+    if result < rising.strength:
+        table._steps += steps
+        if table._steps > _MOST_STEPS:
+            table._overrun()
+        return _new_clash(fighter, defender, False)
+    found = []
+    for place in range(1, len(defender.waves) + 1):
+        steps += 1
+        if steps > _MOST_STEPS:
+            table._overrun()
+        if place != picked:
+            try:
+                rising = defender.waves[place - 1 if place - 1 >= 0 else _LARGEST]
+            except IndexError:
+                _item(defender.waves, place - 1)
+            found.append(rising)
+    found = _gathered(found)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _new_clash(fighter, _fighter_with_waves(defender, found), True)
+
+
+@_derived
+def _fighter_with_plan(old, plan):
+    if plan is old.plan:
+        return old
+    new = old._opened()
+    new.plan = plan
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _new_plan(task, defending, against, damage, aura, ripples, worst, fresh):
+    new = _Plan._draft()
+    new.name = "Plan"
+    new._extras, new._handlers = _NO_EXTRAS, _NO_HANDLERS
+    new._unchecked = False
+    new.task = task
+    new.defending = defending
+    new.against = against
+    new.damage = damage
+    new.aura = aura
+    new.ripples = ripples
+    new.worst = worst
+    new.fresh = fresh
+    new.__class__ = _Plan
+    return new
+
+
+@_derived
+def _new_clash(attacker, defender, success):
+    new = Clash._draft()
+    new.name = "Clash"
+    new._extras, new._handlers = _NO_EXTRAS, _NO_HANDLERS
+    new._unchecked = False
+    new.attacker = attacker
+    new.defender = defender
+    new.success = success
+    new.__class__ = Clash
+    return new
+
+
+@_derived
+def _quick_work_marvel(table, attacker, defender, marvel, bonus):
+    steps = 5
+    if not (attacker.internal is not None or not marvel.needs_internal):
+        raise RuleError(_short(f"{marvel.name} needs an internal, and {attacker.name} has none."))
+    # _best_skill
+    found = []
+    found_2 = (_Skill_Athletics, _Skill_Awareness, _Skill_Lore, _Skill_Presence)
+    steps += len(found_2) * 2
+    for skill in found_2:
+        if steps > _MOST_STEPS:
+            table._overrun()
+        # _skill_level
+        found_2 = []
+        found_3 = attacker.skills
+        steps += len(found_3)
+        for rating in found_3:
+            if rating.skill == skill:
+                found_2.append(rating.level)
+        level = _limited(sum(_scanned(found_2)))
+        found_2 = []
+        found_3 = attacker.disoriented
+        steps += len(found_3)
+        for each in found_3:
+            if each == skill:
+                found_2.append(each)
+        found.append(-(level - attacker.minor_conditions - len(found_2)))
+    found = _sorted_by((_Skill_Athletics, _Skill_Awareness, _Skill_Lore, _Skill_Presence), found)
+    try:
+        value = found[0]
+    except IndexError:
+        _item(found, 0)
+    found = (_Skill_Athletics, _Skill_Awareness, _Skill_Lore, _Skill_Presence)
+    skill = (
+        value
+        if table._unasked and found and found[0] is value
+        else table._choose(
+            "marvel_skill",
+            attacker,
+            found,
+            value,
+            "Name a non-combat skill, and add the minor action's dice.",
+            table._referee
+            and (
+                lambda table,
+                attacker=attacker,
+                defender=defender: (None, _sensible_skill(table, attacker, defender), True),
+            ),
+        )
+    )
+    # _skill_level
+    found = []
+    found_2 = attacker.skills
+    steps += len(found_2)
+    for rating in found_2:
+        if rating.skill == skill:
+            found.append(rating.level)
+    level = _limited(sum(_scanned(found)))
+    found = []
+    found_2 = attacker.disoriented
+    steps += len(found_2)
+    for each in found_2:
+        if each == skill:
+            found.append(each)
+    if attacker.plan is not None:
+        fighter = _fighter_with_plan(attacker, _linked(_fixed_plan))
+    else:
+        fighter = attacker
+    # _skill_level
+    found_2 = []
+    found_3 = defender.skills
+    steps += len(found_3)
+    for rating in found_3:
+        if rating.skill == skill:
+            found_2.append(rating.level)
+    level_2 = _limited(sum(_scanned(found_2)))
+    found_2 = []
+    found_3 = defender.disoriented
+    steps += len(found_3)
+    for each in found_3:
+        if each == skill:
+            found_2.append(each)
+    met = _quick_oppose(
+        table,
+        fighter,
+        defender,
+        level - attacker.minor_conditions - len(found) + bonus - marvel.penalty,
+        level_2 - defender.minor_conditions - len(found_2),
+    )
+    attacker = met.attacker
+    defender = met.defender
+    if (met.shifts > 0 or met.shifts == 0) and "_on_marvel_lands" in marvel._handlers:
+        attacker, defender = _trigger_marvel_lands(
+            table, (marvel, attacker), attacker, defender, met.shifts
+        )
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _new_clash(attacker, defender, met.shifts > 0 or met.shifts == 0)
+
+
+_fixed_plan = _new_plan(_Task_Feat, False, 0, 0, 0, 0, _Harm_Unharmed, False)
+
+
+@_derived
+def _quick_attack(table, attacker, defender):
+    steps = 6
+    if attacker.major_conditions != 0:
+        raise RuleError(_short(f"{attacker.name} is out of the fight."))
+    if attacker.plan is not None:
+        plan = _new_plan(
+            _Task_Attack,
+            False,
+            0,
+            attacker.damage,
+            defender.toughness + defender.armor,
+            defender.ripples,
+            _Harm_Minor
+            if defender.minor_conditions > 0
+            else _Harm_Trivial
+            if defender.trivial_conditions > 0
+            else _Harm_Unharmed,
+            _CombatSkill_Block not in _scanned(defender.disrupted),
+        )
+        attacker = _fighter_with_plan(attacker, _linked(plan))
+    split = _quick_split_lake(table, attacker, True)
+    fighter = split.fighter
+    # _resolve_waves
+    found = fighter.waves
+    fighter = _fighter_with_cover(fighter, 0)
+    steps += len(found)
+    for rising in found:
+        if steps > _MOST_STEPS:
+            table._overrun()
+        if rising.strength >= 0 and "_on_wave_resolves" in rising.wave._handlers:
+            wave = rising.wave
+            handlers = wave._handlers["_on_wave_resolves"]
+            steps += len(handlers)
+            for modifier in handlers:
+                fighter = modifier._on_wave_resolves(table, wave, fighter, defender)
+    found = split.minors
+    attacker = _fighter_with_waves(fighter, ())
+    marvels = ()
+    marvel_bonuses = ()
+    steps += len(found)
+    for bonus in found:
+        if table._steps + steps > _MOST_STEPS:
+            table._overrun()
+        purpose = table._choose(
+            "purpose",
+            attacker,
+            (
+                (_Purpose_WorkAMarvel, _Purpose_BreakAWave)
+                if len(defender.waves) > 0
+                else (_Purpose_WorkAMarvel,)
+            ),
+            _Purpose_WorkAMarvel,
+            "Say what each minor action is for: a marvel, or breaking one of your target's Waves, which\nyou try at once.",
+            table._referee
+            and (
+                lambda table,
+                attacker=attacker,
+                defender=defender,
+                bonus=bonus: (
+                    None,
+                    _Purpose_WorkAMarvel
+                    if _sensible_break(table, attacker, defender, bonus) is None
+                    else _Purpose_BreakAWave,
+                    not _could_break(table, attacker, defender, bonus),
+                ),
+            ),
+        )
+        if purpose is _Purpose_BreakAWave:
+            tried = _quick_break_wave(table, attacker, defender, bonus)
+            attacker = tried.attacker
+            defender = tried.defender
+        else:
+            known = []
+            found = (
+                Marvel.entries["Disorient"],
+                Marvel.entries["Disrupt"],
+                Marvel.entries["Knockback"],
+                Marvel.entries["Secondary Strike"],
+            )
+            steps += len(found)
+            for marvel in found:
+                if attacker.internal is not None or not marvel.needs_internal:
+                    known.append(marvel)
+            marvel = Marvel.entries["Disrupt"]
+            if not (table._unasked and known and known[0] is marvel):
+                marvel = table._choose(
+                    "marvel",
+                    attacker,
+                    tuple(known),
+                    marvel,
+                    "If it is a marvel, name it now. You roll for it after the main attack.",
+                    table._referee
+                    and (
+                        lambda table,
+                        attacker=attacker,
+                        defender=defender,
+                        bonus=bonus,
+                        split=split: (
+                            None,
+                            _sensible_marvel(table, attacker, defender, bonus, split.main),
+                            False,
+                        ),
+                    ),
+                )
+            marvels = marvels + (marvel,)
+            if len(marvels) > _FEW:
+                _short(marvels)
+            marvel_bonuses = marvel_bonuses + (bonus,)
+            if len(marvel_bonuses) > _FEW:
+                _short(marvel_bonuses)
+    # _combat_level
+    found = []
+    found_2 = attacker.disrupted
+    steps += len(found_2)
+    for each in found_2:
+        if each is _CombatSkill_Strike:
+            found.append(each)
+    found_2 = []
+    found_3 = (
+        Marvel.entries["Disorient"],
+        Marvel.entries["Disrupt"],
+        Marvel.entries["Knockback"],
+        Marvel.entries["Secondary Strike"],
+    )
+    steps += len(found_3)
+    for marvel in found_3:
+        if _among(marvel, marvels):
+            found_2.append(marvel.penalty)
+    strike = (
+        attacker.strike
+        - attacker.minor_conditions
+        - len(found)
+        + split.main
+        + attacker.opening
+        - (_limited(sum(_scanned(found_2))) + 1 * abs(attacker.zone - defender.zone))
+    )
+    zone = defender.zone
+    if abs(zone) > _LARGEST:
+        _limited(zone)
+    # _combat_level
+    found = []
+    found_2 = defender.disrupted
+    steps += len(found_2)
+    for each in found_2:
+        if each is _CombatSkill_Block:
+            found.append(each)
+    if attacker.plan is None:
+        plan = attacker.plan
+    else:
+        plan = _new_plan(
+            _Task_Attack,
+            False,
+            0,
+            attacker.damage,
+            defender.toughness + defender.armor,
+            defender.ripples,
+            _Harm_Minor
+            if defender.minor_conditions > 0
+            else _Harm_Trivial
+            if defender.trivial_conditions > 0
+            else _Harm_Unharmed,
+            _CombatSkill_Block not in _scanned(defender.disrupted),
+        )
+    met = _quick_oppose(
+        table,
+        _fighter_with_zone_opening_plan(attacker, zone, 0, plan),
+        defender,
+        strike,
+        defender.block - defender.minor_conditions - len(found) + defender.cover,
+    )
+    if met.shifts > 0 or met.shifts == 0:
+        blow = _quick_deal_stress(table, met.attacker, met.defender, met.shifts, attacker.damage)
+    else:
+        blow = _new_blow(met.attacker, met.defender, False, 0, _Harm_Unharmed)
+    place = -1
+    steps += len(marvels)
+    for marvel in marvels:
+        if table._steps + steps > _MOST_STEPS:
+            table._overrun()
+        place += 1
+        if blow.defender.major_conditions == 0:
+            try:
+                value = marvel_bonuses[place if place >= 0 else _LARGEST]
+            except IndexError:
+                _item(marvel_bonuses, place)
+            worked = _quick_work_marvel(table, blow.attacker, blow.defender, marvel, value)
+            blow = _blow_with_attacker_defender(blow, worked.attacker, worked.defender)
+    value = blow.attacker.river + split.floated
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _blow_with_attacker(blow, _fighter_with_river(blow.attacker, 0 if 0 > value else value))
+
+
+@_derived
+def _fighter_with_cover(old, cover):
+    if cover is old.cover:
+        return old
+    new = old._opened()
+    new.cover = cover
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _fighter_with_zone_opening_plan(old, zone, opening, plan):
+    if zone is old.zone and opening is old.opening and plan is old.plan:
+        return old
+    new = old._opened()
+    new.zone = zone
+    new.opening = opening
+    new.plan = plan
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _blow_with_attacker_defender(old, attacker, defender):
+    if attacker is old.attacker and defender is old.defender:
+        return old
+    new = Blow._draft()
+    new.name = old.name
+    new._extras = old._extras
+    new._handlers = old._handlers
+    new._unchecked = old._unchecked
+    new.hit = old.hit
+    new.stress = old.stress
+    new.harm = old.harm
+    new.attacker = attacker
+    new.defender = defender
+    new.__class__ = Blow
+    return new
+
+
+@_derived
+def _blow_with_attacker(old, attacker):
+    if attacker is old.attacker:
+        return old
+    new = Blow._draft()
+    new.name = old.name
+    new._extras = old._extras
+    new._handlers = old._handlers
+    new._unchecked = old._unchecked
+    new.defender = old.defender
+    new.hit = old.hit
+    new.stress = old.stress
+    new.harm = old.harm
+    new.attacker = attacker
+    new.__class__ = Blow
+    return new
+
+
+@_derived
+def _quick_oppose(table, attacker, defender, result, skill):
+    table._steps += 6
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    against = result - skill
+    # _defending
+    theirs = attacker.plan
+    if theirs is not None:
+        if abs(against) > _LARGEST:
+            _limited(against)
+        defender = _fighter_with_plan(defender, _plan_with_defending_against(theirs, True, against))
+    split = _quick_split_lake(table, defender, False)
+    against = skill + split.main
+    # _facing
+    before = attacker.plan
+    if before is not None:
+        if abs(against) > _LARGEST:
+            _limited(against)
+        attacker = _fighter_with_plan(attacker, _plan_with_against(before, against))
+    # _draw_on_river
+    if attacker.river != 0:
+        drawn = (
+            0
+            if table._unasked and attacker.river >= 0
+            else table._choose(
+                "draw_river",
+                attacker,
+                range(attacker.river + 1),
+                0,
+                lambda result=result: _text(
+                    "You may add any number of pluses from your River to the result (", result, ")."
+                ),
+                table._referee
+                and (
+                    lambda table,
+                    attacker=attacker,
+                    result=result: (
+                        _gathered(
+                            [
+                                _stored(_draw_words(table, attacker, result, number))
+                                for number in table._passes(range(attacker.river + 1))
+                            ]
+                        ),
+                        _sensible_draw(table, attacker, result),
+                        _worth(
+                            table, attacker.plan, result + attacker.river
+                        ) == _worth(table, attacker.plan, result)
+                    ),
+                ),
+            )
+        )
+        value = attacker.river - drawn
+        attacker = _fighter_with_river(attacker, 0 if 0 > value else value)
+        result += drawn
+    fighter = split.fighter
+    # _facing
+    before = fighter.plan
+    if before is not None:
+        if abs(result) > _LARGEST:
+            _limited(result)
+        fighter = _fighter_with_plan(fighter, _plan_with_against(before, result))
+    result_2 = skill + split.main
+    # _draw_on_river
+    if fighter.river != 0:
+        drawn = (
+            0
+            if table._unasked and fighter.river >= 0
+            else table._choose(
+                "draw_river",
+                fighter,
+                range(fighter.river + 1),
+                0,
+                lambda result_2=result_2: _text(
+                    "You may add any number of pluses from your River to the result (",
+                    result_2,
+                    ").",
+                ),
+                table._referee
+                and (
+                    lambda table,
+                    fighter=fighter,
+                    result_2=result_2: (
+                        _gathered(
+                            [
+                                _stored(_draw_words(table, fighter, result_2, number))
+                                for number in table._passes(range(fighter.river + 1))
+                            ]
+                        ),
+                        _sensible_draw(table, fighter, result_2),
+                        _worth(
+                            table, fighter.plan, result_2 + fighter.river
+                        ) == _worth(table, fighter.plan, result_2)
+                    ),
+                ),
+            )
+        )
+        value = fighter.river - drawn
+        fighter = _fighter_with_river(fighter, 0 if 0 > value else value)
+        result_2 += drawn
+    value = fighter.river + split.floated
+    return _new_contest(
+        attacker, _fighter_with_river(fighter, 0 if 0 > value else value), result - result_2
+    )
+
+
+@_derived
+def _plan_with_defending_against(old, defending, against):
+    if defending is old.defending and against is old.against:
+        return old
+    new = _Plan._draft()
+    new.name = old.name
+    new._extras = old._extras
+    new._handlers = old._handlers
+    new._unchecked = old._unchecked
+    new.task = old.task
+    new.damage = old.damage
+    new.aura = old.aura
+    new.ripples = old.ripples
+    new.worst = old.worst
+    new.fresh = old.fresh
+    new.defending = defending
+    new.against = against
+    new.__class__ = _Plan
+    return new
+
+
+@_derived
+def _plan_with_against(old, against):
+    if against is old.against:
+        return old
+    new = _Plan._draft()
+    new.name = old.name
+    new._extras = old._extras
+    new._handlers = old._handlers
+    new._unchecked = old._unchecked
+    new.task = old.task
+    new.defending = old.defending
+    new.damage = old.damage
+    new.aura = old.aura
+    new.ripples = old.ripples
+    new.worst = old.worst
+    new.fresh = old.fresh
+    new.against = against
+    new.__class__ = _Plan
+    return new
+
+
+@_derived
+def _new_contest(attacker, defender, shifts):
+    new = Contest._draft()
+    new.name = "Contest"
+    new._extras, new._handlers = _NO_EXTRAS, _NO_HANDLERS
+    new._unchecked = False
+    new.attacker = attacker
+    new.defender = defender
+    new.shifts = shifts
+    new.__class__ = Contest
+    return new
+
+
+@_derived
+def _quick_play_round(table, fighters):
+    steps = 2
+    results = []
+    steps += len(fighters)
+    for _ in fighters:
+        results.append(0)
+    place = -1
+    results = tuple(results)
+    fighters_2 = fighters
+    steps += len(fighters)
+    for _ in fighters:
+        if table._steps + steps > _MOST_STEPS:
+            table._overrun()
+        place += 1
+        try:
+            fighter = fighters_2[place if place >= 0 else _LARGEST]
+        except IndexError:
+            _item(fighters_2, place)
+        if fighter.major_conditions == 0:
+            rolled = _quick_initiative(table, fighter)
+            fighters_2 = _with_item(fighters_2, place, rolled.fighter)
+            results = _with_item(results, place, rolled.result)
+    # _turn_order
+    places = _listed(0, len(fighters_2) - 1)
+    found = []
+    steps += len(places) * 2
+    for place in places:
+        if steps > _MOST_STEPS:
+            table._overrun()
+        try:
+            value = results[place if place >= 0 else _LARGEST]
+        except IndexError:
+            _item(results, place)
+        fighter = fighters_2[place]
+        # _combat_level
+        found_2 = []
+        found_3 = fighter.disrupted
+        steps += len(found_3)
+        for each in found_3:
+            if each is _CombatSkill_Speed:
+                found_2.append(each)
+        found.append((-value, -(fighter.speed - fighter.minor_conditions - len(found_2))))
+    found = _sorted_by(places, found)
+    steps += len(found) * 2
+    for place in found:
+        if table._steps + steps > _MOST_STEPS:
+            table._overrun()
+        if table._board:
+            fighters_2 = table._board.pause(fighters_2)
+        # _foes_of
+        try:
+            fighter = fighters_2[place if place >= 0 else _LARGEST]
+        except IndexError:
+            _item(fighters_2, place)
+        if fighter.major_conditions != 0:
+            foes = ()
+        else:
+            side = fighter.side if fighter.team is None else _some(fighter.team)
+            others = []
+            other = -1
+            steps += len(fighters_2)
+            for fighter_2 in fighters_2:
+                other += 1
+                if other != place and fighter_2.major_conditions == 0:
+                    others.append(other)
+            foes = []
+            steps += len(others)
+            for other in others:
+                if side is None or fighters_2[other].allegiance != side:
+                    foes.append(other)
+        if foes:
+            found = []
+            steps += len(foes)
+            for foe in foes:
+                found.append(foe + 1)
+            target = foes[0] + 1
+            if not (table._unasked and found and found[0] is target):
+                found_2 = tuple(foes)
+                target = table._choose(
+                    "target",
+                    fighter,
+                    tuple(found),
+                    target,
+                    "In turn order, each fighter picks a standing foe, and attacks.",
+                    table._referee
+                    and (
+                        lambda table,
+                        found_2=found_2,
+                        fighters_2=fighters_2,
+                        place=place: (
+                            tuple(
+                                [
+                                    _item(fighters_2, foe_2).name
+                                    for foe_2 in found_2 and table._passes(found_2)
+                                ]
+                            ),
+                            _item(
+                                found_2,
+                                _sensible_target(
+                                    table,
+                                    _item(fighters_2, place),
+                                    tuple(
+                                        [
+                                            _item(fighters_2, foe_2)
+                                            for foe_2 in found_2 and table._passes(found_2)
+                                        ]
+                                    ),
+                                ),
+                            )
+                            + 1,
+                            all(
+                                found_2
+                                and [
+                                    _anonymous(table, _item(fighters_2, foe_2)) == _anonymous(
+                                        table, _item(fighters_2, _item(found_2, 0))
+                                    )
+                                    for foe_2 in table._passes(found_2)
+                                ]
+                            )
+                        ),
+                    ),
+                )
+            try:
+                fighter_2 = fighters_2[target - 1 if target - 1 >= 0 else _LARGEST]
+            except IndexError:
+                _item(fighters_2, target - 1)
+            blow = _quick_attack(table, fighter, fighter_2)
+            fighters = _with_item(fighters_2, place, blow.attacker)
+            fighters_2 = _with_item(fighters, target - 1, blow.defender)
+    place = -1
+    steps += len(fighters_2)
+    for _ in fighters_2:
+        place += 1
+        try:
+            _ = fighters_2[place if place >= 0 else _LARGEST]
+        except IndexError:
+            _item(fighters_2, place)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return fighters_2
+
+
+@_derived
+def _quick_initiative(table, fighter):
+    steps = 4
+    if fighter.plan is not None:
+        fighter_2 = _fighter_with_plan(fighter, _linked(_fixed_plan_))
+    else:
+        fighter_2 = fighter
+    split = _quick_split_lake(table, fighter_2, True)
+    # _combat_level
+    found = []
+    found_2 = fighter.disrupted
+    steps += len(found_2)
+    for each in found_2:
+        if each is _CombatSkill_Speed:
+            found.append(each)
+    fighter_2 = split.fighter
+    result = fighter.speed - fighter.minor_conditions - len(found) + split.main
+    # _draw_on_river
+    if fighter_2.river != 0:
+        drawn = (
+            0
+            if table._unasked and fighter_2.river >= 0
+            else table._choose(
+                "draw_river",
+                fighter_2,
+                range(fighter_2.river + 1),
+                0,
+                lambda result=result: _text(
+                    "You may add any number of pluses from your River to the result (", result, ")."
+                ),
+                table._referee
+                and (
+                    lambda table,
+                    fighter_2=fighter_2,
+                    result=result: (
+                        _gathered(
+                            [
+                                _stored(_draw_words(table, fighter_2, result, number))
+                                for number in table._passes(range(fighter_2.river + 1))
+                            ]
+                        ),
+                        _sensible_draw(table, fighter_2, result),
+                        _worth(
+                            table, fighter_2.plan, result + fighter_2.river
+                        ) == _worth(table, fighter_2.plan, result)
+                    ),
+                ),
+            )
+        )
+        value = fighter_2.river - drawn
+        fighter_2 = _fighter_with_river(fighter_2, 0 if 0 > value else value)
+        result += drawn
+    found = split.minors
+    steps += len(found)
+    for bonus in found:
+        if table._steps + steps > _MOST_STEPS:
+            table._overrun()
+        fighter_2 = _quick_declare_wave(table, fighter_2, bonus)
+    value = fighter_2.river + split.floated
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _new_outcome(_fighter_with_river(fighter_2, 0 if 0 > value else value), result)
+
+
+_fixed_plan_ = _new_plan(_Task_Initiative, False, 0, 0, 0, 0, _Harm_Unharmed, False)
+
+
+@_derived
+def _new_outcome(fighter, result):
+    new = Outcome._draft()
+    new.name = "Outcome"
+    new._extras, new._handlers = _NO_EXTRAS, _NO_HANDLERS
+    new._unchecked = False
+    new.fighter = fighter
+    new.result = result
+    new.__class__ = Outcome
+    return new
+
+
+@_derived
+def _quick_fight(table, fighters):
+    steps = 1
+    while True:
+        found = []
+        place = -1
+        steps += len(fighters) * 2
+        for fighter in fighters:
+            if steps > _MOST_STEPS:
+                table._overrun()
+            place += 1
+            # _foes_of
+            if fighter.major_conditions != 0:
+                found_2 = ()
+            else:
+                side = fighter.side if fighter.team is None else _some(fighter.team)
+                others = []
+                other = -1
+                steps += len(fighters)
+                for fighter in fighters:
+                    other += 1
+                    if other != place and fighter.major_conditions == 0:
+                        others.append(other)
+                found_2 = []
+                steps += len(others)
+                for other in others:
+                    if side is None or fighters[other].allegiance != side:
+                        found_2.append(other)
+            found.append(len(found_2) > 0)
+        if not any(_scanned(found)):
+            break
+        steps += 1
+        if table._steps + steps > _MOST_STEPS:
+            table._overrun()
+        fighters = _quick_play_round(table, fighters)
+    found = []
+    steps += len(fighters) * 2
+    for fighter in fighters:
+        found.append(_fighter_with_river_disrupted_disoriented_and_more(fighter, 0, (), (), (), 0))
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return tuple(found)
+
+
+@_derived
+def _fighter_with_river_disrupted_disoriented_and_more(
+    old, river, disrupted, disoriented, waves, cover
+):
+    if (
+        river is old.river
+        and disrupted is old.disrupted
+        and disoriented is old.disoriented
+        and waves is old.waves
+        and cover is old.cover
+    ):
+        return old
+    new = old._opened()
+    new.river = river
+    if len(disrupted) > _FEW:
+        _stored(disrupted)
+    new.disrupted = disrupted
+    if len(disoriented) > _FEW:
+        _stored(disoriented)
+    new.disoriented = disoriented
+    if len(waves) > _FEW:
+        _stored(waves)
+    new.waves = waves
+    new.cover = cover
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _quick_duel(table, first, second):
+    steps = 2
+    if not (first.side is None or first.side != second.side):
+        raise RuleError("Both fighters are on the same side.")
+    # _fight
+    fighters = (first, second)
+    while True:
+        found = []
+        place = -1
+        steps += len(fighters) * 2
+        for fighter in fighters:
+            if steps > _MOST_STEPS:
+                table._overrun()
+            place += 1
+            # _foes_of
+            if fighter.major_conditions != 0:
+                found_2 = ()
+            else:
+                side = fighter.side if fighter.team is None else _some(fighter.team)
+                others = []
+                other = -1
+                steps += len(fighters)
+                for fighter in fighters:
+                    other += 1
+                    if other != place and fighter.major_conditions == 0:
+                        others.append(other)
+                found_2 = []
+                steps += len(others)
+                for other in others:
+                    if side is None or fighters[other].allegiance != side:
+                        found_2.append(other)
+            found.append(len(found_2) > 0)
+        if not any(_scanned(found)):
+            break
+        steps += 1
+        if table._steps + steps > _MOST_STEPS:
+            table._overrun()
+        fighters = _quick_play_round(table, fighters)
+    after = []
+    steps += len(fighters) * 2
+    for fighter in fighters:
+        after.append(_fighter_with_river_disrupted_disoriented_and_more(fighter, 0, (), (), (), 0))
+    try:
+        fighter = after[0]
+    except IndexError:
+        _item(after, 0)
+    if fighter.major_conditions == 0:
+        winner = _Winner_First
+    else:
+        try:
+            fighter_2 = after[1]
+        except IndexError:
+            _item(after, 1)
+        winner = _Winner_Second if fighter_2.major_conditions == 0 else _Winner_Neither
+    try:
+        fighter_2 = after[1]
+    except IndexError:
+        _item(after, 1)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _new_duel(fighter, fighter_2, winner)
+
+
+@_derived
+def _new_duel(first, second, winner):
+    new = Duel._draft()
+    new.name = "Duel"
+    new._extras, new._handlers = _NO_EXTRAS, _NO_HANDLERS
+    new._unchecked = False
+    new.first = first
+    new.second = second
+    new.winner = winner
+    new.__class__ = Duel
+    return new

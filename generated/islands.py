@@ -3,6 +3,7 @@
 # ruff: noqa: B007, B023, C419, E501, F841, FURB136, PLR0124, PLR0133, PLR1711, PLR1716, PLR1730
 # ruff: noqa: PERF401, PERF402, PLW0127, RET501, RUF034, RUF059, RUF100, SIM103, SIM201, SIM208, SIM210, SIM211, SIM222
 # ruff: noqa: SIM223, UP034
+# ruff: noqa: B020, SIM102, SIM108, SIM114, SIM300
 """Islands in the Wind
 
 A game of martial arts and magic, in which every move is a technique built from
@@ -29,6 +30,7 @@ from fractions import Fraction
 from functools import lru_cache
 from sys import _getframe
 from typing import Any, ClassVar, NamedTuple, NoReturn, Self, TypeVar
+from typing import no_type_check as _derived
 
 __all__ = [
     "Absorbing",
@@ -307,7 +309,10 @@ def _weighed(value: _T, rate: int = 1) -> _T:
 
 def _linked(value: _T) -> _T:
     """A value of a kind that becomes part of another, and so may stay in memory."""
-    _spend(_PART_WORK)
+    global _unbilled
+    _unbilled += _PART_WORK
+    if _unbilled > _BILL_SIZE:
+        _bill()
     return value
 
 
@@ -770,7 +775,7 @@ def _item(items: Sequence[_T], index: int) -> _T:
     except IndexError:
         pass
     end = "the last of `xs` is `xs[len(xs) - 1]`" if index < 0 else "the first is item 0"
-    raise RuleError(f"A list of {len(items)} has no item {index}; {end}.")
+    raise RuleError(f"A list of {len(items)} has no item {index}; {end}.") from None
 
 
 def _with_item(items: tuple[_T, ...], index: int, item: _T) -> tuple[_T, ...]:
@@ -801,7 +806,10 @@ def _sorted_by(items: Sequence[_T], keys: Sequence[Any]) -> tuple[_T, ...]:
         return tuple(items)
     if len(keys) == 2:
         return (items[1], items[0]) if keys[1] < keys[0] else tuple(items)
-    _spend(8 * len(keys))
+    if len(keys) > _FEW:
+        _spend(8 * len(keys))
+    elif keys == sorted(keys):  # as a list that is sorted again and again most often is
+        return tuple(items)
     return tuple(map(items.__getitem__, sorted(range(len(keys)), key=keys.__getitem__)))
 
 
@@ -1008,16 +1016,18 @@ def _accept(value: Any, shape: Any, what: str) -> Any:
         if shape is int:
             return value if -_LARGEST <= value <= _LARGEST else _limited(value)
         return _weighed(_short(value), 2) if shape is str and len(value) > _FEW else value
+    if isinstance(shape, _Many):
+        if isinstance(value, (list, tuple, range)):
+            _spend(8 + 8 * len(_short(value)))
+            if hasattr(shape.item, "_kind") and {*map(type, value)} == {shape.item}:
+                return tuple(value)
+            return tuple([_accept(item, shape.item, what) for item in value])
+        raise RuleError(f"{what} must be a list, not {value!r}.")
     is_int = isinstance(value, int) and not isinstance(value, bool)
     if isinstance(shape, _Maybe):
         return None if value is None else _accept(value, shape.item, what)
     if isinstance(shape, _Between):
         return _within(_accept(value, int, what), shape.low, shape.high, what)
-    if isinstance(shape, _Many):
-        if isinstance(value, list | tuple | range):
-            _spend(8 + 8 * len(_short(value)))
-            return tuple(_accept(item, shape.item, what) for item in value)
-        raise RuleError(f"{what} must be a list, not {value!r}.")
     if is_int and (shape in (int, Fraction) or issubclass(shape, _Scale)):
         return shape(_limited(int(value)))
     if is_int and shape is Dice:
@@ -2503,16 +2513,21 @@ class Table(_Thrower):
 _SPARE_TABLES: list[Table] = []  # each is lent to one call at a time
 
 
+def _spare_table() -> Table:
+    try:
+        table = _SPARE_TABLES.pop()
+    except IndexError:
+        table = Table.__new__(Table)
+        table._lay()
+        table._lent = True
+    table._steps, table._bits = 0, random.getrandbits
+    return table
+
+
 def _begin(table: Table | None, *arguments: object) -> Table:
     """The table for one call from outside."""
     if table is None:
-        try:
-            table = _SPARE_TABLES.pop()
-        except IndexError:
-            table = Table.__new__(Table)
-            table._lay()
-        table._lent, table._steps, table._bits = True, 0, random.getrandbits
-        return table
+        return _spare_table()
     if not isinstance(table, Table):
         raise RuleError("table= takes this module's Table, such as Table(rng=...).")
     table._steps = 0
@@ -3220,7 +3235,7 @@ class Style(_Record, name="Style"):
             self._breach(
                 None,
                 "#1",
-                _text(self.name, " needs a stat for each of attack, defense and damage."),
+                _short(f"{self.name} needs a stat for each of attack, defense and damage."),
             )
 
 
@@ -5157,7 +5172,7 @@ class Technique(_Record, name="Technique"):
                 ),
             )
         if not (self.style.can_improvise or not self.improvised):
-            self._breach(None, "improvisable", _text(self.style.name, " can't be improvised."))
+            self._breach(None, "improvisable", _short(f"{self.style.name} can't be improvised."))
         if self.improvised and self.effortless:
             self._breach(
                 None,
@@ -6717,7 +6732,7 @@ class Defenseless(_Modifier, on=Technique, name="Defenseless"):
         user = user._gaining(Exposed())
         if table._story:
             table._story.say(
-                _text(user.name, " is Exposed, with no defense for the rest of the round.")
+                _short(f"{user.name} is Exposed, with no defense for the rest of the round.")
             )
         return user, delay, bonus
 
@@ -7056,7 +7071,7 @@ class Restraining(_Modifier, on=Technique, name="Restraining"):
     ) -> tuple[Fighter, Fighter]:
         defender = defender._gaining(Restrained())
         if table._story:
-            table._story.say(_text(defender.name, " is Restrained."))
+            table._story.say(_short(f"{defender.name} is Restrained."))
         return attacker, defender
 
 
@@ -7088,7 +7103,7 @@ class Confusing(_Modifier, on=Technique, name="Confusing"):
     ) -> tuple[Fighter, Fighter]:
         defender = defender._gaining(Confused())
         if table._story:
-            table._story.say(_text(defender.name, " is Confused."))
+            table._story.say(_short(f"{defender.name} is Confused."))
         return attacker, defender
 
 
@@ -7163,7 +7178,7 @@ class Blinding(_Modifier, on=Technique, name="Blinding"):
     ) -> tuple[Fighter, Fighter]:
         defender = defender._gaining(Blinded())
         if table._story:
-            table._story.say(_text(defender.name, " is Blinded."))
+            table._story.say(_short(f"{defender.name} is Blinded."))
         return attacker, defender
 
 
@@ -7210,7 +7225,7 @@ class Defending(_Modifier, on=Technique, name="Defending"):
     ) -> tuple[Fighter, int, int]:
         user = user._gaining(Guarded())
         if table._story:
-            table._story.say(_text(user.name, " is Guarded for the rest of the round."))
+            table._story.say(_short(f"{user.name} is Guarded for the rest of the round."))
         return user, delay, bonus
 
 
@@ -7330,7 +7345,7 @@ class Disarming(_Modifier, on=Technique, name="Disarming"):
             return attacker, defender
         defender = defender._gaining(Disarmed())
         if table._story:
-            table._story.say(_text(defender.name, " is Disarmed."))
+            table._story.say(_short(f"{defender.name} is Disarmed."))
         return attacker, defender
 
 
@@ -7486,7 +7501,7 @@ class Grappling(_Modifier, on=Technique, name="Grappling"):
     ) -> tuple[Fighter, Fighter]:
         defender = defender._gaining(Grappled(attacker.name))
         if table._story:
-            table._story.say(_text(defender.name, " is Grappled by ", attacker.name, "."))
+            table._story.say(_short(f"{defender.name} is Grappled by {attacker.name}."))
         return attacker, defender
 
 
@@ -7507,7 +7522,7 @@ class Upset(_Modifier, on=Technique, name="Upset"):
     ) -> tuple[Fighter, Fighter]:
         defender = defender._gaining(UpsetFooting())
         if table._story:
-            table._story.say(_text(defender.name, " is put in Upset Footing."))
+            table._story.say(_short(f"{defender.name} is put in Upset Footing."))
         return attacker, defender
 
 
@@ -7692,7 +7707,7 @@ class SelfDisarming(_Modifier, on=Technique, name="Self-Disarming"):
     def _on_used(self, table: Table, owner: Technique, user: Fighter) -> Fighter:
         user = user._gaining(Disarmed())
         if table._story:
-            table._story.say(_text(user.name, " is left Disarmed."))
+            table._story.say(_short(f"{user.name} is left Disarmed."))
         return user
 
 
@@ -7713,7 +7728,7 @@ class SelfUpset(_Modifier, on=Technique, name="Self-Upset"):
     def _on_used(self, table: Table, owner: Technique, user: Fighter) -> Fighter:
         user = user._gaining(UpsetFooting())
         if table._story:
-            table._story.say(_text(user.name, " is left in Upset Footing."))
+            table._story.say(_short(f"{user.name} is left in Upset Footing."))
         return user
 
 
@@ -7998,7 +8013,7 @@ class Movement(_Modifier, on=Technique, name="Movement"):
     ) -> str | None:
         barrier: Barrier | None = task.barrier
         if not user.can_move and not (owner._has(Teleport) and user._without(Grappled).can_move):
-            obstacle = _text(user.name, " can't move.")
+            obstacle = _short(f"{user.name} can't move.")
         elif barrier is not None and barrier not in _scanned(owner.crosses):
             obstacle = _text(owner.name, " can't get past this barrier: ", barrier, ".")
         return obstacle
@@ -8240,7 +8255,7 @@ class MoveObjects(_Modifier, on=Technique, name="Move Objects"):
                 owner.name, " has Brawn ", owner.object_brawn, ", and this needs ", brawn, "."
             )
         elif task.delicate and not owner.fine_work:
-            obstacle = _text(owner.name, " is too clumsy for this without Fine Work.")
+            obstacle = _short(f"{owner.name} is too clumsy for this without Fine Work.")
         return obstacle
 
 
@@ -8428,7 +8443,7 @@ class Healing(_Modifier, on=Technique, name="Healing"):
         if target is None:
             return obstacle
         if not owner.heals_others:
-            obstacle = _text(owner.name, " heals only its user.")
+            obstacle = _short(f"{owner.name} heals only its user.")
         elif abs(user.zone - target.zone) > owner.reach:
             obstacle = _text(target.name, " is out of reach of ", owner.name, ".")
         return obstacle
@@ -8687,7 +8702,7 @@ class Stealth(_Modifier, on=Technique, name="Stealth"):
         user = sneak.fighter
         user = user._gaining(Hidden(sneak.total))
         if table._story:
-            table._story.say(_text(user.name, " is Hidden."))
+            table._story.say(_short(f"{user.name} is Hidden."))
         return user, target, sensed, illusions
 
 
@@ -9050,7 +9065,7 @@ class Unarmed(_Modifier, on=Fighter, name="Unarmed"):
         obstacle: str | None,
     ) -> str | None:
         if technique.style.needs_a_weapon:
-            obstacle = _text(owner.name, " is unarmed, and ", technique.name, " needs a weapon.")
+            obstacle = _short(f"{owner.name} is unarmed, and {technique.name} needs a weapon.")
         return obstacle
 
 
@@ -9072,7 +9087,7 @@ class Disarmed(_Modifier, on=Fighter, name="Disarmed"):
         obstacle: str | None,
     ) -> str | None:
         if technique.needs_grip:
-            obstacle = _text(owner.name, " is disarmed, and ", technique.name, " needs a weapon.")
+            obstacle = _short(f"{owner.name} is disarmed, and {technique.name} needs a weapon.")
         return obstacle
 
     def _on_regrouping(self, table: Table, owner: Fighter, fighter: Fighter) -> Fighter:
@@ -9176,7 +9191,7 @@ class Exposed(_Modifier, on=Fighter, name="Exposed"):
         obstacle: str | None,
     ) -> str | None:
         if technique.use is _Use_Defense:
-            obstacle = _text(owner.name, " is defenseless this round.")
+            obstacle = _short(f"{owner.name} is defenseless this round.")
         return obstacle
 
     def _on_round_ended(self, table: Table, owner: Fighter, fighter: Fighter) -> Fighter:
@@ -9369,7 +9384,7 @@ def specialty(skill: Skill | str, subject: str, *, table: Table | None = None) -
 
 def _specialty(table: Table, skill: Skill, subject: str) -> Skill:
     table._steps += 1
-    return Skill._recalled(stat=skill.stat, name=_text(skill.name, " (", subject, ")"))
+    return Skill._recalled(stat=skill.stat, name=_short(f"{skill.name} ({subject})"))
 
 
 def tire(
@@ -9521,7 +9536,7 @@ def _try_luck(table: Table, throw: _Throw, target: int) -> _Throw:
     if not _spends_luck(table, hopeful):
         return throw._verify() if throw._unchecked else throw
     if table._story:
-        table._story.say(_text(fighter.name, " spends a point of Luck."))
+        table._story.say(_short(f"{fighter.name} spends a point of Luck."))
     fighter = fighter._set_rerolls(fighter.rerolls - 1)
     return _throw_2d10(table, fighter, throw.bonus, None)
 
@@ -9546,11 +9561,14 @@ def check(
     bonus = _accept(bonus, int, "bonus")
     target = _accept(usual_target if target is _UNSET else target, int, "target")
     effortless = _accept(effortless, bool, "effortless")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _check(table, fighter, bonus, target, effortless)
-    table = _begin(table, fighter)
-    return table._end(_check(table, fighter, bonus, target, effortless))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, fighter)
+        if table._trace or table._story:
+            return table._end(_check(table, fighter, bonus, target, effortless))
+    result: Check = _quick_check(table, fighter, bonus, target, effortless)
+    return table._end(result)
 
 
 def _check(table: Table, fighter: Fighter, bonus: int, target: int, effortless: bool) -> Check:
@@ -9600,11 +9618,14 @@ def skill_check(
     target = _accept(usual_target if target is _UNSET else target, int, "target")
     bonus = _accept(bonus, int, "bonus")
     effortless = _accept(effortless, bool, "effortless")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _skill_check(table, fighter, skill, target, bonus, effortless)
-    table = _begin(table, fighter, skill)
-    return table._end(_skill_check(table, fighter, skill, target, bonus, effortless))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, fighter, skill)
+        if table._trace or table._story:
+            return table._end(_skill_check(table, fighter, skill, target, bonus, effortless))
+    result: Check = _quick_skill_check(table, fighter, skill, target, bonus, effortless)
+    return table._end(result)
 
 
 def _skill_check(
@@ -9736,7 +9757,7 @@ def _column(table: Table, style: Style, purpose: Purpose) -> int:
             Style.entries["Magic"],
         ),
     ):
-        raise RuleError(_text(style.name, " is not one of this ruleset's styles."))
+        raise RuleError(_short(f"{style.name} is not one of this ruleset's styles."))
     place = 0 if purpose is _Purpose_Attack else 1 if purpose is _Purpose_Defense else 2
     for other in (
         Style.entries["Physical"],
@@ -9899,7 +9920,7 @@ def _wound(table: Table, fighter: Fighter, damage: int) -> Fighter:
     if damage > fighter.base_hp:
         fighter = fighter._set_loses_turn(True)
         if fighter.hp > 0 and table._story:
-            table._story.say(_text(fighter.name, " reels, and will lose a turn."))
+            table._story.say(_short(f"{fighter.name} reels, and will lose a turn."))
     return fighter._verify() if fighter._unchecked else fighter
 
 
@@ -10077,9 +10098,7 @@ def _away_from(table: Table, fighter: Fighter, other: Fighter, decider: Fighter)
     if fighter.zone != other.zone:
         return 1 if fighter.zone > other.zone else -1
     if trace:
-        trace.step(
-            _text("From the same zone, choose which way along the line (", fighter.name, ").")
-        )
+        trace.step(_short(f"From the same zone, choose which way along the line ({fighter.name})."))
     return (
         1
         if table._unasked
@@ -10088,8 +10107,8 @@ def _away_from(table: Table, fighter: Fighter, other: Fighter, decider: Fighter)
             decider,
             (1, -1),
             1,
-            lambda: _text(
-                "From the same zone, choose which way along the line (", fighter.name, ")."
+            lambda: _short(
+                f"From the same zone, choose which way along the line ({fighter.name})."
             ),
             table._referee
             and (
@@ -10217,7 +10236,7 @@ def _obstacle_to(
         return table._quietly(_obstacle_to, user, technique, target)
     table._steps += 1
     if user.hp <= 0:
-        return _text(user.name, " is out of the fight.")
+        return _short(f"{user.name} is out of the fight.")
     obstacle: str | None = None
     if technique.improvised or user.only_known:
         obstacle = _want_of_training(table, user, technique)
@@ -10236,7 +10255,7 @@ def _want_of_training(table: Table, user: Fighter, technique: Technique) -> str 
         )
     if _among(technique, user.techniques) or not user.only_known:
         return None
-    return _text(user.name, " does not know ", technique.name, ".")
+    return _short(f"{user.name} does not know {technique.name}.")
 
 
 def _declare(table: Table, user: Fighter, technique: Technique) -> _Windup:
@@ -10274,7 +10293,7 @@ def _charge(table: Table, user: Fighter, most: int) -> int:
     table._steps += 1
     trace = table._trace
     if trace:
-        trace.step(_text("Choose for how many counts you hold the attack (", user.name, ")."))
+        trace.step(_short(f"Choose for how many counts you hold the attack ({user.name})."))
     return (
         0
         if table._unasked and most >= 0
@@ -10283,7 +10302,7 @@ def _charge(table: Table, user: Fighter, most: int) -> int:
             user,
             range(most + 1),
             0,
-            lambda: _text("Choose for how many counts you hold the attack (", user.name, ")."),
+            lambda: _short(f"Choose for how many counts you hold the attack ({user.name})."),
             table._referee
             and (
                 lambda table: (
@@ -10570,11 +10589,14 @@ def attack(
         defender = _accept(defender, Fighter, "defender")
     if not isinstance(defense, Technique):
         defense = _accept(defense, _Maybe(Technique), "defense")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _attack(table, attacker, technique, defender, defense)
-    table = _begin(table, attacker, technique, defender, defense)
-    return table._end(_attack(table, attacker, technique, defender, defense))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, attacker, technique, defender, defense)
+        if table._trace or table._story:
+            return table._end(_attack(table, attacker, technique, defender, defense))
+    result: Blow = _quick_attack(table, attacker, technique, defender, defense)
+    return table._end(result)
 
 
 def _attack(
@@ -10587,7 +10609,7 @@ def _attack(
     table._steps += 1
     trace = table._trace
     if technique.use is not _Use_Attack:
-        raise RuleError(_text(technique.name, " is not an attack."))
+        raise RuleError(_short(f"{technique.name} is not an attack."))
     obstacle: str | None = _obstacle_to(table, attacker, technique, defender)
     if obstacle is not None:
         raise RuleError(_text(_some(obstacle)))
@@ -10616,7 +10638,7 @@ def _close_in(
         _ = _item(defenders, 0)
     for defender in defenders and table._passes(defenders):
         if abs(attacker.zone - defender.zone) > technique.reach:
-            raise RuleError(_text(defender.name, " is out of reach of ", technique.name, "."))
+            raise RuleError(_short(f"{defender.name} is out of reach of {technique.name}."))
     return attacker._verify() if attacker._unchecked else attacker
 
 
@@ -10643,11 +10665,14 @@ def clash(
     if not isinstance(defense, Technique):
         defense = _accept(defense, _Maybe(Technique), "defense")
     bonus_damage = _accept(bonus_damage, int, "bonus_damage")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _clash(table, attacker, technique, defender, defense, bonus_damage)
-    table = _begin(table, attacker, technique, defender, defense)
-    return table._end(_clash(table, attacker, technique, defender, defense, bonus_damage))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, attacker, technique, defender, defense)
+        if table._trace or table._story:
+            return table._end(_clash(table, attacker, technique, defender, defense, bonus_damage))
+    result: Blow = _quick_clash(table, attacker, technique, defender, defense, bonus_damage)
+    return table._end(result)
 
 
 def _clash(
@@ -10662,9 +10687,7 @@ def _clash(
     trace = table._trace
     guard: Technique | None = _usable_defense(table, defender, defense, attacker)
     if table._story:
-        table._story.say(
-            _text(attacker.name, " attacks ", defender.name, " with ", technique.name, ".")
-        )
+        table._story.say(_short(f"{attacker.name} attacks {defender.name} with {technique.name}."))
     fooled = False
     if "_on_singling_out" in defender._handlers:
         attacker, defender, fooled = _trigger_singling_out(
@@ -10757,7 +10780,7 @@ def _attack_bonus(table: Table, attacker: Fighter, technique: Technique, defende
 def _unopposed(table: Table, offense: _Throw, defender: Fighter) -> _Contest:
     table._steps += 1
     if table._story:
-        table._story.say(_text(defender.name, " has no defense."))
+        table._story.say(_short(f"{defender.name} has no defense."))
     margin = _higher(0, offense.total - undefended_total)
     return _Contest._make(offense.fighter, defender, None, margin, offense.doubled)
 
@@ -10811,7 +10834,7 @@ def _oppose(
 def _fall_short(table: Table, contest: _Contest, technique: Technique) -> Blow:
     table._steps += 1
     if table._story:
-        table._story.say(_text(contest.attacker.name, " misses."))
+        table._story.say(_short(f"{contest.attacker.name} misses."))
     blow = Blow._make(contest.attacker, contest.defender, False, False, 0, None, False)
     if "_on_missed" in technique._handlers:
         new_attacker, new_defender, new_retry_after = _trigger_missed(
@@ -10955,11 +10978,14 @@ def resist(fighter: Fighter | str, force: int = 0, *, table: Table | None = None
     if not isinstance(fighter, Fighter):
         fighter = _accept(fighter, Fighter, "fighter")
     force = _accept(force, int, "force")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _resist(table, fighter, force)
-    table = _begin(table, fighter)
-    return table._end(_resist(table, fighter, force))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, fighter)
+        if table._trace or table._story:
+            return table._end(_resist(table, fighter, force))
+    result: Check = _quick_resist(table, fighter, force)
+    return table._end(result)
 
 
 def _resist(table: Table, fighter: Fighter, force: int) -> Check:
@@ -11002,11 +11028,14 @@ def area_attack(
     if not isinstance(technique, Technique):
         technique = _accept(technique, Technique, "technique")
     defenders = _accept(defenders, _Many(Fighter), "defenders")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _area_attack(table, attacker, technique, defenders)
-    table = _begin(table, attacker, technique, defenders)
-    return table._end(_area_attack(table, attacker, technique, defenders))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, attacker, technique, defenders)
+        if table._trace or table._story:
+            return table._end(_area_attack(table, attacker, technique, defenders))
+    result: Volley = _quick_area_attack(table, attacker, technique, defenders)
+    return table._end(result)
 
 
 def _area_attack(
@@ -11015,7 +11044,7 @@ def _area_attack(
     table._steps += 1
     trace = table._trace
     if technique.use is not _Use_Attack:
-        raise RuleError(_text(technique.name, " is not an attack."))
+        raise RuleError(_short(f"{technique.name} is not an attack."))
     if not 1 <= len(defenders) <= technique.most_targets:
         raise RuleError(
             _text(
@@ -11134,11 +11163,14 @@ def perform(
         target = _accept(target, _Maybe(Fighter), "target")
     if not isinstance(task, Task):
         task = _accept(Task() if task is _UNSET else task, Task, "task")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _perform(table, user, technique, target, task)
-    table = _begin(table, user, technique, target, task)
-    return table._end(_perform(table, user, technique, target, task))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, user, technique, target, task)
+        if table._trace or table._story:
+            return table._end(_perform(table, user, technique, target, task))
+    result: Feat = _quick_perform(table, user, technique, target, task)
+    return table._end(result)
 
 
 def _perform(
@@ -11147,7 +11179,7 @@ def _perform(
     table._steps += 1
     trace = table._trace
     if technique.use is not _Use_Misc:
-        raise RuleError(_text(technique.name, " is not a Misc technique."))
+        raise RuleError(_short(f"{technique.name} is not a Misc technique."))
     obstacle: str | None = _obstacle_to_task(table, user, technique, target, task)
     if obstacle is not None:
         raise RuleError(_text(_some(obstacle)))
@@ -11180,11 +11212,14 @@ def roll_feat(
         target = _accept(target, _Maybe(Fighter), "target")
     if not isinstance(task, Task):
         task = _accept(task, Task, "task")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _roll_feat(table, user, technique, target, task)
-    table = _begin(table, user, technique, target, task)
-    return table._end(_roll_feat(table, user, technique, target, task))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, user, technique, target, task)
+        if table._trace or table._story:
+            return table._end(_roll_feat(table, user, technique, target, task))
+    result: Feat = _quick_roll_feat(table, user, technique, target, task)
+    return table._end(result)
 
 
 def _roll_feat(
@@ -11331,11 +11366,14 @@ def fight_round(
     count.
     """
     fighters = _accept(fighters, _Many(Fighter), "fighters")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _fight_round(table, fighters)
-    table = _begin(table, fighters)
-    return table._end(_fight_round(table, fighters))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, fighters)
+        if table._trace or table._story:
+            return table._end(_fight_round(table, fighters))
+    result: tuple[Fighter, ...] = _quick_fight_round(table, fighters)
+    return table._end(result)
 
 
 def _fight_round(table: Table, fighters: tuple[Fighter, ...]) -> tuple[Fighter, ...]:
@@ -11591,11 +11629,14 @@ def _end_round_unseen(table: Table, fighter: Fighter) -> Fighter:
 def battle(fighters: Sequence[Fighter | str], *, table: Table | None = None) -> tuple[Fighter, ...]:
     """Play round after round, until at most one side is left standing."""
     fighters = _accept(fighters, _Many(Fighter), "fighters")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _battle(table, fighters)
-    table = _begin(table, fighters)
-    return table._end(_battle(table, fighters))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, fighters)
+        if table._trace or table._story:
+            return table._end(_battle(table, fighters))
+    result: tuple[Fighter, ...] = _quick_battle(table, fighters)
+    return table._end(result)
 
 
 def _battle(table: Table, fighters: tuple[Fighter, ...]) -> tuple[Fighter, ...]:
@@ -11675,13 +11716,13 @@ def _declare_defense(table: Table, fighter: Fighter) -> Fighter:
     last: tuple[Technique | None, ...] = (None,) if len(defenses) == 0 else ()
     known_2: tuple[Technique | None, ...] = options
     if trace:
-        trace.step(_text("Declare the defense that you will use all round (", fighter.name, ")."))
+        trace.step(_short(f"Declare the defense that you will use all round ({fighter.name})."))
     defense: Technique | None = table._choose(
         "defense",
         fighter,
         _short(known_2 + last),
         _item(_short(last + known_2), 0),
-        lambda: _text("Declare the defense that you will use all round (", fighter.name, ")."),
+        lambda: _short(f"Declare the defense that you will use all round ({fighter.name})."),
         table._referee
         and (
             lambda table: (
@@ -11856,7 +11897,7 @@ def lose_turn(fighter: Fighter | str, *, table: Table | None = None) -> Fighter:
 def _lose_turn(table: Table, fighter: Fighter) -> Fighter:
     table._steps += 1
     if table._story:
-        table._story.say(_text(fighter.name, " loses the turn."))
+        table._story.say(_short(f"{fighter.name} loses the turn."))
     fighter = fighter._set_loses_turn(False)
     return _shake_off(table, fighter)
 
@@ -11989,7 +12030,7 @@ def _regroup(table: Table, fighters: tuple[Fighter, ...], actor: int) -> Fighter
     goal = _item(fighters, _item(enemies, 0)).zone if len(enemies) > 0 else fighter.zone
     fighter = _move(table, fighter, walking_zones, goal)
     if fighter == fighters[actor] and table._story:
-        table._story.say(_text(fighter.name, " waits."))
+        table._story.say(_short(f"{fighter.name} waits."))
     return _shake_off(table, fighter)
 
 
@@ -12043,7 +12084,7 @@ def _take_effect(table: Table, scene: _Scene, cue: _Cue, technique: Technique) -
         )
     )
     if again and table._story:
-        table._story.say(_text(technique.name, " comes round again."))
+        table._story.say(_short(f"{technique.name} comes round again."))
     return _verified(_strike(table, scene, cue, technique, second_try) if again else scene)
 
 
@@ -12103,10 +12144,10 @@ def _fizzle(table: Table, scene: _Scene, actor: int, technique: Technique) -> _S
     user = _item(scene.fighters, actor)
     reason = _otherwise(
         _obstacle_to(table, user, technique, None),
-        lambda: _text(user.name, " has no target for ", technique.name, "."),
+        lambda: _short(f"{user.name} has no target for {technique.name}."),
     )
     if table._story:
-        table._story.say(_text(reason))
+        table._story.say(_short(f"{reason}"))
     return scene._verify() if scene._unchecked else scene
 
 
@@ -12115,7 +12156,7 @@ def _strike(table: Table, scene: _Scene, cue: _Cue, technique: Technique, target
     trace = table._trace
     defender = _item(scene.fighters, target)
     if trace:
-        trace.step(_text("For an attack, roll a clash with each target (", defender.name, ")."))
+        trace.step(_short(f"For an attack, roll a clash with each target ({defender.name})."))
     blow = _clash(
         table, _item(scene.fighters, cue.actor), technique, defender, defender.defense, cue.bonus
     )
@@ -12133,7 +12174,7 @@ def _strike(table: Table, scene: _Scene, cue: _Cue, technique: Technique, target
         victim: int | None = _pick_further_target(table, scene.fighters, target, others)
         if victim is not None:
             if table._story:
-                table._story.say(_text(defender.name, " turns the attack aside."))
+                table._story.say(_short(f"{defender.name} turns the attack aside."))
             turned = _redirect(
                 table, blow.defender, technique, _item(scene.fighters, victim), cue.bonus
             )
@@ -12182,11 +12223,14 @@ def redirect(
     if not isinstance(victim, Fighter):
         victim = _accept(victim, Fighter, "victim")
     bonus_damage = _accept(bonus_damage, int, "bonus_damage")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _redirect(table, fighter, technique, victim, bonus_damage)
-    table = _begin(table, fighter, technique, victim)
-    return table._end(_redirect(table, fighter, technique, victim, bonus_damage))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, fighter, technique, victim)
+        if table._trace or table._story:
+            return table._end(_redirect(table, fighter, technique, victim, bonus_damage))
+    result: Blow = _quick_redirect(table, fighter, technique, victim, bonus_damage)
+    return table._end(result)
 
 
 def _redirect(
@@ -12508,7 +12552,7 @@ def _bare_technique(table: Table, style: Style, use: Use) -> Technique:
     table._steps += 1
     sort = "attack" if use is _Use_Attack else "defense" if use is _Use_Defense else "technique"
     return Technique._recalled(
-        style=style, use=use, improvised=True, name=_text("an improvised ", sort)
+        style=style, use=use, improvised=True, name=_short(f"an improvised {sort}")
     )
 
 
@@ -12563,13 +12607,13 @@ def _improvise(table: Table, fighter: Fighter, uses: tuple[Use, ...]) -> Techniq
     if len(drafts) == 0:
         return None
     if trace:
-        trace.step(_text("Choose what to improvise (", fighter.name, ")."))
+        trace.step(_short(f"Choose what to improvise ({fighter.name})."))
     draft = table._choose(
         "improvised_style",
         fighter,
         drafts,
         _item(drafts, 0),
-        lambda: _text("Choose what to improvise (", fighter.name, ")."),
+        lambda: _short(f"Choose what to improvise ({fighter.name})."),
         table._referee
         and (
             lambda table: (
@@ -14508,3 +14552,2959 @@ _sparring_partner: Fighter = Fighter(
     max_hp=2 * _sparring_hp,
     hp=_sparring_hp,
 )
+
+
+# Twins of the rules above, for a table that keeps no trace or story. Each does just what its rule
+# does, but has the rules that it calls written into it, and makes only the values that it must.
+
+
+@_derived
+def _quick_check(table, fighter, bonus, target, effortless):
+    table._steps += 2
+    edge = bonus - fighter.fatigue
+    # _throw_2d10
+    throw_a, throw_b = table._pair(10)
+    total = throw_a + throw_b + edge
+    doubled = throw_a == throw_b
+    if fighter._unchecked:
+        fighter._verify()
+    if total < target:
+        # _try_luck
+        if fighter.rerolls > 0:
+            # _spends_luck
+            if table._unasked:
+                value = False
+            else:
+                fighter_2 = _fighter_with_luck_needs(fighter, target - edge)
+                value = table._choose(
+                    "use_luck",
+                    fighter_2,
+                    (False, True),
+                    False,
+                    lambda fighter_2=fighter_2: _text(
+                        "If your roll is losing, you may spend Luck (",
+                        _luck_told(_aside(), fighter_2),
+                        ").",
+                    ),
+                    table._referee
+                    and (
+                        lambda table,
+                        fighter_2=fighter_2: (
+                            ("Keep the roll", "Spend Luck"),
+                            _sensible_luck(table, fighter_2),
+                            _chance_to_roll(
+                                table,
+                                fighter_2.luck_needs
+                                if fighter_2.luck_needs is not None
+                                else usual_target,
+                            ) == 0,
+                        ),
+                    ),
+                )
+            if value:
+                rerolls = fighter.rerolls - 1
+                if abs(rerolls) > _LARGEST:
+                    _limited(rerolls)
+                throw_a, throw_b = table._pair(10)
+                fighter = _fighter_with_rerolls(fighter, rerolls)
+                total = throw_a + throw_b + edge
+                doubled = throw_a == throw_b
+    if doubled and not effortless:
+        new_fatigue = fighter.new_fatigue + 1
+        if abs(new_fatigue) > _LARGEST:
+            _limited(new_fatigue)
+        fighter = _fighter_with_new_fatigue(fighter, new_fatigue)
+    return _new_check(fighter, total, total >= target, False)
+
+
+@_derived
+def _fighter_with_luck_needs(old, luck_needs):
+    if luck_needs is old.luck_needs:
+        return old
+    new = old._opened()
+    new.luck_needs = luck_needs
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _fighter_with_rerolls(old, rerolls):
+    if rerolls is old._written_rerolls:
+        return old
+    new = old._opened()
+    new.rerolls = new._written_rerolls = rerolls
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _fighter_with_new_fatigue(old, new_fatigue):
+    if new_fatigue is old.new_fatigue:
+        return old
+    new = old._opened()
+    new.new_fatigue = new_fatigue
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _new_check(fighter, total, success, unchecked):
+    new = Check._draft()
+    new.name = "Check"
+    new._extras, new._handlers = _NO_EXTRAS, _NO_HANDLERS
+    new._unchecked = unchecked
+    new.fighter = fighter
+    new.total = total
+    new.success = success
+    new.__class__ = Check
+    return new
+
+
+@_derived
+def _quick_skill_check(table, fighter, skill, target, bonus, effortless):
+    steps = 3
+    found = []
+    found_2 = fighter.skills
+    steps += len(found_2)
+    for training in found_2:
+        if training.skill == skill:
+            found.append(training.points)
+    trained = _limited(sum(_scanned(found)))
+    stat = skill.stat
+    scores = fighter.scores
+    # _points_in
+    found = []
+    steps += len(scores)
+    for entry in scores:
+        if entry.stat == stat:
+            found.append(entry.points)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _quick_check(
+        table, fighter, trained + _limited(sum(_scanned(found))) + bonus, target, effortless
+    )
+
+
+@_derived
+def _quick_attack(table, attacker, technique, defender, defense):
+    table._steps += 5
+    if technique.use is not _Use_Attack:
+        raise RuleError(_short(f"{technique.name} is not an attack."))
+    # _obstacle_to
+    if attacker.hp <= 0:
+        obstacle = _short(f"{attacker.name} is out of the fight.")
+    else:
+        if technique.improvised or attacker.only_known:
+            if technique.improvised:
+                obstacle = (
+                    None
+                    if _among(technique.style, attacker.styles)
+                    else _text(
+                        attacker.name,
+                        " needs Proficiency in ",
+                        technique.style.name,
+                        " to improvise in it.",
+                    )
+                )
+            else:
+                obstacle = (
+                    None
+                    if _among(technique, attacker.techniques) or not attacker.only_known
+                    else _short(f"{attacker.name} does not know {technique.name}.")
+                )
+        else:
+            obstacle = None
+        if "_on_attempting" in technique._handlers or "_on_attempting" in attacker._handlers:
+            obstacle = _trigger_attempting(
+                table, (technique, attacker), attacker, technique, defender, obstacle
+            )
+    if obstacle is not None:
+        raise RuleError(_text(obstacle))
+    # _declare
+    levels = technique.fatigue_cost
+    # _tire
+    if levels == 0:
+        if attacker._unchecked:
+            attacker._verify()
+    else:
+        new_fatigue = attacker.new_fatigue + levels
+        if abs(new_fatigue) > _LARGEST:
+            _limited(new_fatigue)
+        if attacker._unchecked:
+            attacker._verify()
+        attacker = _fighter_with_new_fatigue(attacker, new_fatigue)
+    if "_on_declared" in technique._handlers or "_on_declared" in attacker._handlers:
+        attacker, _, bonus = _trigger_declared(
+            table, (technique, attacker), attacker, technique, technique.delay, 0
+        )
+    else:
+        bonus = 0
+    if attacker._unchecked:
+        attacker._verify()
+    # _close_in
+    if "_on_closing" in technique._handlers:
+        attacker = _trigger_closing(table, (technique,), attacker, defender)
+    if abs(attacker.zone - defender.zone) > technique.reach:
+        raise RuleError(_short(f"{defender.name} is out of reach of {technique.name}."))
+    if attacker._unchecked:
+        attacker._verify()
+    blow = _quick_clash(table, attacker, technique, defender, defense, bonus)
+    if "_on_used" in attacker._handlers or "_on_used" in technique._handlers:
+        user = _trigger_used(table, (attacker, technique), blow.attacker)
+        blow = _blow_with_attacker(blow, user, user._unchecked)
+    if blow._unchecked:
+        blow._verify()
+    return blow
+
+
+@_derived
+def _blow_with_attacker(old, attacker, unchecked):
+    if attacker is old.attacker:
+        return old
+    new = Blow._draft()
+    new.name = old.name
+    new._extras = old._extras
+    new._handlers = old._handlers
+    new.defender = old.defender
+    new.hit = old.hit
+    new.critical = old.critical
+    new.damage = old.damage
+    new.retry_after = old.retry_after
+    new.redirected = old.redirected
+    new._unchecked = unchecked
+    new.attacker = attacker
+    new.__class__ = Blow
+    return new
+
+
+@_derived
+def _quick_clash(table, attacker, technique, defender, defense, bonus_damage):
+    table._steps += 2
+    # _usable_defense
+    if defense is None:
+        defense = None
+    else:
+        if defense.use is not _Use_Defense:
+            raise RuleError(_text(defense.name, " is not a defense."))
+        # _obstacle_to
+        if defender.hp <= 0:
+            obstacle = ""
+        else:
+            if defense.improvised or defender.only_known:
+                if defense.improvised:
+                    obstacle = (
+                        None
+                        if _among(defense.style, defender.styles)
+                        else _text(
+                            defender.name,
+                            " needs Proficiency in ",
+                            defense.style.name,
+                            " to improvise in it.",
+                        )
+                    )
+                else:
+                    obstacle = (
+                        None
+                        if _among(defense, defender.techniques) or not defender.only_known
+                        else _short(f"{defender.name} does not know {defense.name}.")
+                    )
+            else:
+                obstacle = None
+            if "_on_attempting" in defense._handlers or "_on_attempting" in defender._handlers:
+                obstacle = _trigger_attempting(
+                    table, (defense, defender), defender, defense, attacker, obstacle
+                )
+        if obstacle is None:
+            if defense._unchecked:
+                defense._verify()
+        else:
+            if defense.improvised:
+                want = (
+                    None
+                    if _among(defense.style, defender.styles)
+                    else _text(
+                        defender.name,
+                        " needs Proficiency in ",
+                        defense.style.name,
+                        " to improvise in it.",
+                    )
+                )
+            else:
+                want = (
+                    None
+                    if _among(defense, defender.techniques) or not defender.only_known
+                    else _short(f"{defender.name} does not know {defense.name}.")
+                )
+            if want is not None:
+                raise RuleError(_text(want))
+            defense = None
+    if "_on_singling_out" in defender._handlers:
+        attacker, defender, fooled = _trigger_singling_out(
+            table, (defender,), attacker, defender, False
+        )
+    else:
+        fooled = False
+    if fooled:
+        if attacker._unchecked:
+            attacker._verify()
+        if defender._unchecked:
+            defender._verify()
+        return _new_blow(attacker, defender, False, False, 0, None, False, False)
+    try:
+        value = attacker.ratings[technique.roll_column if technique.roll_column >= 0 else _LARGEST]
+    except IndexError:
+        _item(attacker.ratings, technique.roll_column)
+    bonus = value + technique.accuracy - attacker.fatigue
+    if "_on_aiming" in attacker._handlers:
+        bonus = _trigger_aiming(table, (technique, attacker), attacker, technique, defender, bonus)
+    # _throw_2d10
+    throw_a, throw_b = table._pair(10)
+    total = throw_a + throw_b + bonus
+    doubled = throw_a == throw_b
+    if attacker._unchecked:
+        attacker._verify()
+    # _roll_to_hit
+    if defense is None:
+        value = total - 10
+        if defender._unchecked:
+            defender._verify()
+        defense = None
+        margin = 0 if 0 > value else value
+    else:
+        try:
+            value = defender.ratings[defense.roll_column if defense.roll_column >= 0 else _LARGEST]
+        except IndexError:
+            _item(defender.ratings, defense.roll_column)
+        # _oppose
+        bonus_2 = value + defense.accuracy - defender.fatigue
+        if "_on_guarding" in defender._handlers:
+            attacker, defender, bonus_2 = _trigger_guarding(
+                table, (defense, defender), attacker, technique, defender, bonus_2
+            )
+        # _throw_2d10
+        throw_a, throw_b = table._pair(10)
+        total_2 = throw_a + throw_b + bonus_2
+        doubled_2 = throw_a == throw_b
+        if defender._unchecked:
+            defender._verify()
+        # _try_luck
+        if total >= total_2 or attacker.rerolls <= 0:
+            if attacker._unchecked:
+                attacker._verify()
+        else:
+            # _spends_luck
+            if table._unasked:
+                value = False
+            else:
+                fighter = _fighter_with_luck_needs(attacker, total_2 - bonus)
+                value = table._choose(
+                    "use_luck",
+                    fighter,
+                    (False, True),
+                    False,
+                    lambda fighter=fighter: _text(
+                        "If your roll is losing, you may spend Luck (",
+                        _luck_told(_aside(), fighter),
+                        ").",
+                    ),
+                    table._referee
+                    and (
+                        lambda table,
+                        fighter=fighter: (
+                            ("Keep the roll", "Spend Luck"),
+                            _sensible_luck(table, fighter),
+                            _chance_to_roll(
+                                table,
+                                fighter.luck_needs
+                                if fighter.luck_needs is not None
+                                else usual_target,
+                            ) == 0,
+                        ),
+                    ),
+                )
+            if not value:
+                if attacker._unchecked:
+                    attacker._verify()
+            else:
+                rerolls = attacker.rerolls - 1
+                if abs(rerolls) > _LARGEST:
+                    _limited(rerolls)
+                throw_a, throw_b = table._pair(10)
+                if attacker._unchecked:
+                    attacker._verify()
+                attacker = _fighter_with_rerolls(attacker, rerolls)
+                total = throw_a + throw_b + bonus
+                doubled = throw_a == throw_b
+        target = total + 1
+        # _try_luck
+        if not (total_2 >= target or defender.rerolls <= 0):
+            # _spends_luck
+            if table._unasked:
+                value = False
+            else:
+                fighter = _fighter_with_luck_needs(defender, target - bonus_2)
+                value = table._choose(
+                    "use_luck",
+                    fighter,
+                    (False, True),
+                    False,
+                    lambda fighter=fighter: _text(
+                        "If your roll is losing, you may spend Luck (",
+                        _luck_told(_aside(), fighter),
+                        ").",
+                    ),
+                    table._referee
+                    and (
+                        lambda table,
+                        fighter=fighter: (
+                            ("Keep the roll", "Spend Luck"),
+                            _sensible_luck(table, fighter),
+                            _chance_to_roll(
+                                table,
+                                fighter.luck_needs
+                                if fighter.luck_needs is not None
+                                else usual_target,
+                            ) == 0,
+                        ),
+                    ),
+                )
+            if value:
+                rerolls = defender.rerolls - 1
+                if abs(rerolls) > _LARGEST:
+                    _limited(rerolls)
+                throw_a, throw_b = table._pair(10)
+                defender = _fighter_with_rerolls(defender, rerolls)
+                total_2 = throw_a + throw_b + bonus_2
+                doubled_2 = throw_a == throw_b
+        if doubled_2 and not defense.effortless:
+            new_fatigue = defender.new_fatigue + 1
+            if abs(new_fatigue) > _LARGEST:
+                _limited(new_fatigue)
+            defender = _fighter_with_new_fatigue(defender, new_fatigue)
+        value = defense.fatigue_cost
+        levels = 0 if 0 > value else value
+        # _tire
+        if levels != 0:
+            new_fatigue = defender.new_fatigue + levels
+            if abs(new_fatigue) > _LARGEST:
+                _limited(new_fatigue)
+            defender = _fighter_with_new_fatigue(defender, new_fatigue)
+        if "_on_tested" in defense._handlers:
+            attacker, holds = _trigger_tested(table, (defense,), attacker, total_2, True)
+        else:
+            holds = True
+        if not holds:
+            value = total - 10
+            if attacker._unchecked:
+                attacker._verify()
+            defense = None
+            margin = 0 if 0 > value else value
+        else:
+            if attacker._unchecked:
+                attacker._verify()
+            margin = total - total_2
+    if doubled and not technique.effortless:
+        new_fatigue = attacker.new_fatigue + 1
+        if abs(new_fatigue) > _LARGEST:
+            _limited(new_fatigue)
+        attacker = _fighter_with_new_fatigue(attacker, new_fatigue)
+    if margin >= 0:
+        # _land_hit
+        if technique.harms:
+            wanted = technique.extra_dice
+            # _within_level
+            cap = attacker.level
+            if cap is not None:
+                value = wanted if wanted < cap else cap
+                wanted = 0 if 0 > value else value
+            value = _dice(technique.basic_dice + wanted, 10)
+            try:
+                value_2 = attacker.ratings[
+                    technique.damage_column if technique.damage_column >= 0 else _LARGEST
+                ]
+            except IndexError:
+                _item(attacker.ratings, technique.damage_column)
+            # _roll_damage
+            throw = table._sum(value) + value_2
+            damage = throw + bonus_damage
+            if doubled:
+                more = table._total(1, 10)
+                damage += more
+            if "_on_hitting" in technique._handlers:
+                damage = _trigger_hitting(
+                    table, (technique, attacker), attacker, defender, margin, damage
+                )
+            # _past_armor
+            armor = defender.armor
+            if defense is not None and "_on_soaking" in defense._handlers:
+                damage, armor = _trigger_soaking(
+                    table, (*_if_any(defense), defender), defender, damage, armor
+                )
+            value = armor - technique.piercing
+            value = damage - (0 if 0 > value else value)
+            damage = 0 if 0 > value else value
+            if abs(damage) > _LARGEST:
+                _limited(damage)
+            # _wound
+            value = defender.hp - damage
+            hp = 0 if 0 > value else value
+            if abs(hp) > _LARGEST:
+                _limited(hp)
+            defender = _fighter_with_hp_loses_turn(
+                defender, hp, damage > defender.base_hp or defender.loses_turn
+            )
+        else:
+            damage = 0
+        if "_on_dealt" in technique._handlers:
+            attacker, defender = _trigger_dealt(
+                table, (technique, attacker), attacker, defender, damage
+            )
+        if not technique.checked:
+            if attacker._unchecked:
+                attacker._verify()
+            if defender._unchecked:
+                defender._verify()
+        else:
+            try:
+                force = attacker.ratings[
+                    technique.damage_column if technique.damage_column >= 0 else _LARGEST
+                ]
+            except IndexError:
+                _item(attacker.ratings, technique.damage_column)
+            value = defender.brawn
+            value_2 = defender.willpower
+            resistance = _quick_check(
+                table, defender, value if value > value_2 else value_2, 12 + force, False
+            )
+            defender = resistance.fighter
+            if not resistance.success and "_on_overcame" in technique._handlers:
+                attacker, defender = _trigger_overcame(
+                    table, (technique, attacker), attacker, defender
+                )
+            if attacker._unchecked:
+                attacker._verify()
+            if defender._unchecked:
+                defender._verify()
+        hit = True
+        retry_after = None
+    else:
+        # _fall_short
+        if "_on_missed" in technique._handlers:
+            attacker, defender, retry_after = _trigger_missed(
+                table, (technique, attacker), attacker, defender, None
+            )
+        else:
+            retry_after = None
+        if attacker._unchecked:
+            attacker._verify()
+        if defender._unchecked:
+            defender._verify()
+        hit = False
+        doubled = False
+        damage = 0
+    if defense is not None and "_on_answered" in defense._handlers:
+        attacker, defender, redirected = _trigger_answered(
+            table, (*_if_any(defense), defender), attacker, technique, defender, hit, damage, False
+        )
+    else:
+        redirected = False
+    if attacker._unchecked:
+        attacker._verify()
+    if defender._unchecked:
+        defender._verify()
+    return _new_blow(attacker, defender, hit, doubled, damage, retry_after, redirected, False)
+
+
+@_derived
+def _new_blow(attacker, defender, hit, critical, damage, retry_after, redirected, unchecked):
+    new = Blow._draft()
+    new.name = "Blow"
+    new._extras, new._handlers = _NO_EXTRAS, _NO_HANDLERS
+    new._unchecked = unchecked
+    new.attacker = attacker
+    new.defender = defender
+    new.hit = hit
+    new.critical = critical
+    new.damage = damage
+    new.retry_after = retry_after
+    new.redirected = redirected
+    new.__class__ = Blow
+    return new
+
+
+@_derived
+def _fighter_with_hp_loses_turn(old, hp, loses_turn):
+    if hp is old._written_hp and loses_turn is old.loses_turn:
+        return old
+    new = old._opened()
+    new.hp = new._written_hp = hp
+    new.loses_turn = loses_turn
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _quick_resist(table, fighter, force):
+    table._steps += 1
+    value = fighter.brawn
+    value_2 = fighter.willpower
+    return _quick_check(table, fighter, value if value > value_2 else value_2, 12 + force, False)
+
+
+@_derived
+def _quick_area_attack(table, attacker, technique, defenders):
+    steps = 4
+    if technique.use is not _Use_Attack:
+        raise RuleError(_short(f"{technique.name} is not an attack."))
+    if not 1 <= len(defenders) <= technique.most_targets:
+        raise RuleError(
+            _text(
+                technique.name,
+                " takes from 1 to ",
+                technique.most_targets,
+                " targets, not ",
+                len(defenders),
+                ".",
+            )
+        )
+    is_first = True
+    steps += len(defenders) * 2
+    for defender in defenders:
+        # _obstacle_to
+        if attacker.hp <= 0:
+            obstacle = _short(f"{attacker.name} is out of the fight.")
+        else:
+            if is_first:
+                if technique.improvised or attacker.only_known:
+                    if technique.improvised:
+                        obstacle = (
+                            None
+                            if _among(technique.style, attacker.styles)
+                            else _text(
+                                attacker.name,
+                                " needs Proficiency in ",
+                                technique.style.name,
+                                " to improvise in it.",
+                            )
+                        )
+                    else:
+                        obstacle = (
+                            None
+                            if _among(technique, attacker.techniques) or not attacker.only_known
+                            else _short(f"{attacker.name} does not know {technique.name}.")
+                        )
+                    obstacle_2 = obstacle
+                else:
+                    obstacle_2 = None
+                is_first = False
+            if "_on_attempting" in technique._handlers or "_on_attempting" in attacker._handlers:
+                obstacle = _trigger_attempting(
+                    table, (technique, attacker), attacker, technique, defender, obstacle_2
+                )
+            else:
+                obstacle = obstacle_2
+        if obstacle is not None:
+            raise RuleError(_text(obstacle))
+    # _declare
+    levels = technique.fatigue_cost
+    # _tire
+    if levels == 0:
+        if attacker._unchecked:
+            attacker._verify()
+    else:
+        new_fatigue = attacker.new_fatigue + levels
+        if abs(new_fatigue) > _LARGEST:
+            _limited(new_fatigue)
+        if attacker._unchecked:
+            attacker._verify()
+        attacker = _fighter_with_new_fatigue(attacker, new_fatigue)
+    if "_on_declared" in technique._handlers or "_on_declared" in attacker._handlers:
+        attacker, _, bonus = _trigger_declared(
+            table, (technique, attacker), attacker, technique, technique.delay, 0
+        )
+    else:
+        bonus = 0
+    if attacker._unchecked:
+        attacker._verify()
+    # _close_in
+    try:
+        fighter = defenders[0]
+    except IndexError:
+        _item(defenders, 0)
+    if "_on_closing" in technique._handlers:
+        attacker = _trigger_closing(table, (technique,), attacker, fighter)
+    steps += len(defenders)
+    for defender in defenders:
+        if abs(attacker.zone - defender.zone) > technique.reach:
+            raise RuleError(_short(f"{defender.name} is out of reach of {technique.name}."))
+    if attacker._unchecked:
+        attacker._verify()
+    blows = ()
+    steps += len(defenders)
+    for defender in defenders:
+        if table._steps + steps > _MOST_STEPS:
+            table._overrun()
+        if attacker.hp > 0:
+            blow = _quick_clash(table, attacker, technique, defender, defender.defense, bonus)
+        else:
+            if attacker._unchecked:
+                attacker._verify()
+            if defender._unchecked:
+                defender._verify()
+            blow = _new_blow(attacker, defender, False, False, 0, None, False, False)
+        blows = blows + (blow,)
+        if len(blows) > _FEW:
+            _short(blows)
+        attacker = blow.attacker
+    if "_on_used" in attacker._handlers or "_on_used" in technique._handlers:
+        attacker = _trigger_used(table, (attacker, technique), attacker)
+    if attacker._unchecked:
+        attacker._verify()
+    _verified(blows)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _new_volley(attacker, blows, False)
+
+
+@_derived
+def _new_volley(attacker, blows, unchecked):
+    new = Volley._draft()
+    new.name = "Volley"
+    new._extras, new._handlers = _NO_EXTRAS, _NO_HANDLERS
+    new._unchecked = unchecked
+    new.attacker = attacker
+    if len(blows) > _FEW:
+        _stored(blows)
+    new.blows = blows
+    new.__class__ = Volley
+    return new
+
+
+@_derived
+def _quick_perform(table, user, technique, target, task):
+    table._steps += 7
+    if technique.use is not _Use_Misc:
+        raise RuleError(_short(f"{technique.name} is not a Misc technique."))
+    # _obstacle_to
+    if user.hp <= 0:
+        obstacle = _short(f"{user.name} is out of the fight.")
+    else:
+        if technique.improvised or user.only_known:
+            if technique.improvised:
+                obstacle = (
+                    None
+                    if _among(technique.style, user.styles)
+                    else _text(
+                        user.name,
+                        " needs Proficiency in ",
+                        technique.style.name,
+                        " to improvise in it.",
+                    )
+                )
+            else:
+                obstacle = (
+                    None
+                    if _among(technique, user.techniques) or not user.only_known
+                    else _short(f"{user.name} does not know {technique.name}.")
+                )
+        else:
+            obstacle = None
+        if "_on_attempting" in technique._handlers or "_on_attempting" in user._handlers:
+            obstacle = _trigger_attempting(
+                table, (technique, user), user, technique, target, obstacle
+            )
+    if obstacle is None and "_on_planning" in technique._handlers:
+        obstacle = _trigger_planning(table, (technique,), user, target, task, obstacle)
+    if obstacle is not None:
+        raise RuleError(_text(obstacle))
+    # _declare
+    levels = technique.fatigue_cost
+    # _tire
+    if levels == 0:
+        if user._unchecked:
+            user._verify()
+    else:
+        new_fatigue = user.new_fatigue + levels
+        if abs(new_fatigue) > _LARGEST:
+            _limited(new_fatigue)
+        if user._unchecked:
+            user._verify()
+        user = _fighter_with_new_fatigue(user, new_fatigue)
+    if "_on_declared" in technique._handlers or "_on_declared" in user._handlers:
+        user, _, _ = _trigger_declared(
+            table, (technique, user), user, technique, technique.delay, 0
+        )
+    if user._unchecked:
+        user._verify()
+    try:
+        value = user.ratings[technique.roll_column if technique.roll_column >= 0 else _LARGEST]
+    except IndexError:
+        _item(user.ratings, technique.roll_column)
+    # _roll_feat
+    effort = _quick_check(table, user, value + technique.accuracy, 10, technique.effortless)
+    user = effort.fighter
+    if target is not None and target._unchecked:
+        target._verify()
+    if effort.success:
+        if "_on_performed" in technique._handlers:
+            user, target, sensed, illusions = _trigger_performed(
+                table, (technique,), user, target, task, False, ()
+            )
+        else:
+            sensed = False
+            illusions = ()
+    else:
+        sensed = False
+        illusions = ()
+    if "_on_used" in user._handlers or "_on_used" in technique._handlers:
+        user = _trigger_used(table, (user, technique), user)
+    if user._unchecked:
+        user._verify()
+    if target is not None and target._unchecked:
+        target._verify()
+    return _new_feat(user, target, effort.success, sensed, illusions, False)
+
+
+@_derived
+def _new_feat(user, target, success, sensed, illusions, unchecked):
+    new = Feat._draft()
+    new.name = "Feat"
+    new._extras, new._handlers = _NO_EXTRAS, _NO_HANDLERS
+    new._unchecked = unchecked
+    new.user = user
+    new.target = target
+    new.success = success
+    new.sensed = sensed
+    if len(illusions) > _FEW:
+        _stored(illusions)
+    new.illusions = illusions
+    new.__class__ = Feat
+    return new
+
+
+@_derived
+def _quick_roll_feat(table, user, technique, target, task):
+    table._steps += 2
+    try:
+        value = user.ratings[technique.roll_column if technique.roll_column >= 0 else _LARGEST]
+    except IndexError:
+        _item(user.ratings, technique.roll_column)
+    effort = _quick_check(table, user, value + technique.accuracy, 10, technique.effortless)
+    user = effort.fighter
+    if target is not None and target._unchecked:
+        target._verify()
+    if effort.success:
+        if "_on_performed" in technique._handlers:
+            user, target, sensed, illusions = _trigger_performed(
+                table, (technique,), user, target, task, False, ()
+            )
+        else:
+            sensed = False
+            illusions = ()
+    else:
+        sensed = False
+        illusions = ()
+    if "_on_used" in user._handlers or "_on_used" in technique._handlers:
+        user = _trigger_used(table, (user, technique), user)
+    if user._unchecked:
+        user._verify()
+    if target is not None and target._unchecked:
+        target._verify()
+    return _new_feat(user, target, effort.success, sensed, illusions, False)
+
+
+@_derived
+def _quick_fight_round(table, fighters):
+    steps = 1
+    guarded = []
+    steps += len(fighters) * 2
+    for fighter in fighters:
+        if table._steps + steps > _MOST_STEPS:
+            table._overrun()
+        # _declare_defense
+        if fighter.hp <= 0:
+            if fighter._unchecked:
+                fighter._verify()
+        else:
+            defenses = []
+            found = fighter.techniques
+            steps += len(found)
+            for known in found:
+                if known.use is _Use_Defense:
+                    # _obstacle_to
+                    if known.improvised or fighter.only_known:
+                        # _want_of_training
+                        if known.improvised:
+                            obstacle = (
+                                None
+                                if _among(known.style, fighter.styles)
+                                else _text(
+                                    fighter.name,
+                                    " needs Proficiency in ",
+                                    known.style.name,
+                                    " to improvise in it.",
+                                )
+                            )
+                        else:
+                            _ = _among(known, fighter.techniques)
+                            obstacle = None
+                    else:
+                        obstacle = None
+                    if "_on_attempting" in known._handlers or "_on_attempting" in fighter._handlers:
+                        obstacle = _trigger_attempting(
+                            table, (known, fighter), fighter, known, None, obstacle
+                        )
+                    if obstacle is None:
+                        defenses.append(known)
+            offer = fighter.improvisation
+            found = tuple(defenses)
+            options = found + offer
+            if len(options) > _FEW:
+                _short(options)
+            if not options:
+                if fighter._unchecked:
+                    fighter._verify()
+            else:
+                last = (None,) if len(defenses) == 0 else ()
+                found_2 = options + last
+                if len(found_2) > _FEW:
+                    _short(found_2)
+                found_3 = last + options
+                if len(found_3) > _FEW:
+                    _short(found_3)
+                try:
+                    technique = found_3[0]
+                except IndexError:
+                    _item(found_3, 0)
+                defense = (
+                    technique
+                    if table._unasked and found_2 and found_2[0] is technique
+                    else table._choose(
+                        "defense",
+                        fighter,
+                        found_2,
+                        technique,
+                        lambda fighter=fighter: _short(
+                            f"Declare the defense that you will use all round ({fighter.name})."
+                        ),
+                        table._referee
+                        and (
+                            lambda table,
+                            options=options,
+                            last=last,
+                            fighter=fighter,
+                            found=found,
+                            offer=offer: (
+                                tuple(
+                                    [
+                                        _stored(
+                                            _otherwise(
+                                                _option_label(table, fighter, each_2),
+                                                lambda: "No defense",
+                                            )
+                                        )
+                                        for each_2 in table._passes(_short(options + last))
+                                    ]
+                                ),
+                                _sensible_defense(
+                                    table, fighter, found, offer, table._on_board(Fighter)
+                                ),
+                                False
+                            ),
+                        ),
+                    )
+                )
+                defense = (
+                    _quick_improvise(table, fighter, (_Use_Defense,))
+                    if defense is not None
+                    and defense.improvised
+                    and not _among(defense, fighter.techniques)
+                    else defense
+                )
+                if fighter._unchecked:
+                    _fighter_with_defense(
+                        fighter,
+                        defense,
+                        fighter._unchecked or defense is not None and defense._unchecked,
+                    )._verify()
+                if defense is not None and defense._unchecked:
+                    defense._verify()
+                fighter = _fighter_with_defense(fighter, defense, False)
+        guarded.append(fighter)
+    ready = []
+    steps += len(guarded)
+    for each in guarded:
+        if each.hp > 0:
+            value = each.agility
+            value_2 = each.wits
+            initiative = (
+                table._total(1, 10) + (value if value > value_2 else value_2) - each.fatigue
+            )
+            if abs(initiative) > _LARGEST:
+                _limited(initiative)
+            each = _fighter_with_initiative(each, initiative)
+        ready.append(each)
+    found = []
+    place = -1
+    steps += len(fighters)
+    for _ in fighters:
+        place += 1
+        found.append(_linked(_new_cue(place, 0, None, 0, None, False)))
+    scene = _quick_between_turns(table, _new_scene(tuple(ready), tuple(found), False))
+    while scene.cues:
+        steps += 6
+        if table._steps + steps > _MOST_STEPS:
+            table._overrun()
+        # _able_to_hurry
+        waiting = []
+        found = scene.cues
+        steps += len(found)
+        for cue in found:
+            if (
+                cue.actor != scene.cues[0].actor
+                and (cue.technique is None or cue.technique.style.can_hurry)
+            ):
+                try:
+                    fighter = scene.fighters[cue.actor if cue.actor >= 0 else _LARGEST]
+                except IndexError:
+                    _item(scene.fighters, cue.actor)
+                technique = fighter.defense
+                if technique is None or technique.style.can_hurry:
+                    waiting.append(cue.actor)
+        # _offer_hurry
+        asked = ()
+        waiting = tuple(waiting)
+        while waiting:
+            steps += 2
+            if table._steps + steps > _MOST_STEPS:
+                table._overrun()
+            actor = waiting[0]
+            try:
+                fighter = scene.fighters[actor if actor >= 0 else _LARGEST]
+            except IndexError:
+                _item(scene.fighters, actor)
+            levels = (
+                0
+                if table._unasked
+                else table._choose(
+                    "hurry",
+                    fighter,
+                    range(6),
+                    0,
+                    lambda fighter=fighter: _text(
+                        "Whenever someone is about to act before you, you may take on Fatigue, for ",
+                        hurry_gain,
+                        "\nInitiative each (",
+                        fighter.name,
+                        ").",
+                    ),
+                    table._referee
+                    and (
+                        lambda table: (
+                            _gathered(
+                                [
+                                    _stored(_hurry_label(table, each_2))
+                                    for each_2 in table._passes(range(most_hurry + 1))
+                                ]
+                            ),
+                            _UNSET,
+                            True
+                        )
+                    ),
+                )
+            )
+            if levels > 0:
+                levels = levels if levels >= 1 else _within(levels, 1, None, "levels")
+                # _hurry
+                defense = fighter.defense
+                if defense is not None and not defense.style.can_hurry:
+                    raise RuleError(
+                        _text(
+                            fighter.name,
+                            " can't buy Initiative while using ",
+                            defense.style.name,
+                            ".",
+                        )
+                    )
+                new_fatigue = fighter.new_fatigue + levels
+                if abs(new_fatigue) > _LARGEST:
+                    _limited(new_fatigue)
+                initiative = fighter.initiative + 4 * levels
+                if abs(initiative) > _LARGEST:
+                    _limited(initiative)
+                fighter = _fighter_with_new_fatigue_initiative(
+                    fighter, new_fatigue, initiative
+                )._gaining(Hurried())
+                if fighter._unchecked:
+                    fighter._verify()
+                found = _with_item(scene.fighters, actor, fighter)
+                # _in_order
+                cues = []
+                found_2 = scene.cues
+                steps += len(found_2)
+                for cue in found_2:
+                    try:
+                        fighter = found[cue.actor if cue.actor >= 0 else _LARGEST]
+                    except IndexError:
+                        _item(found, cue.actor)
+                    if fighter.hp > 0:
+                        cues.append(cue)
+                keys = []
+                steps += len(cues) * 3
+                for cue in cues:
+                    try:
+                        fighter = found[cue.actor if cue.actor >= 0 else _LARGEST]
+                    except IndexError:
+                        _item(found, cue.actor)
+                    value = fighter.agility
+                    value_2 = fighter.wits
+                    keys.append(
+                        (
+                            -(fighter.initiative - cue.delay),
+                            -(value if value > value_2 else value_2),
+                            cue.actor,
+                        )
+                    )
+                found_2 = _sorted_by(cues, keys)
+                if scene._unchecked:
+                    _verified(found_2)
+                scene = _scene_with_fighters_cues(
+                    scene,
+                    found,
+                    found_2,
+                    scene._unchecked or scene._unchecked and _any_unchecked(found),
+                )
+            asked = asked + (actor,)
+            if len(asked) > _FEW:
+                _short(asked)
+            # _able_to_hurry
+            waiting = []
+            found = scene.cues
+            is_first = True
+            steps += len(found)
+            for cue_2 in found:
+                if is_first:
+                    try:
+                        cue = scene.cues[0]
+                    except IndexError:
+                        _item(scene.cues, 0)
+                    is_first = False
+                if (
+                    cue_2.actor != cue.actor
+                    and cue_2.actor not in _scanned(asked)
+                    and (cue_2.technique is None or cue_2.technique.style.can_hurry)
+                ):
+                    try:
+                        fighter = scene.fighters[cue_2.actor if cue_2.actor >= 0 else _LARGEST]
+                    except IndexError:
+                        _item(scene.fighters, cue_2.actor)
+                    technique = fighter.defense
+                    if technique is None or technique.style.can_hurry:
+                        waiting.append(cue_2.actor)
+            waiting = tuple(waiting)
+        if scene._unchecked:
+            scene._verify()
+        # _next_count
+        before = scene.fighters
+        try:
+            cue = scene.cues[0]
+        except IndexError:
+            _item(scene.cues, 0)
+        found = []
+        for place in range(1, len(scene.cues)):
+            steps += 1
+            if steps > _MOST_STEPS:
+                table._overrun()
+            found.append(scene.cues[place])
+        found_2 = []
+        is_first = True
+        steps += len(before) * 3
+        for each in before:
+            if steps > _MOST_STEPS:
+                table._overrun()
+            if is_first:
+                try:
+                    fighter = scene.fighters[cue.actor if cue.actor >= 0 else _LARGEST]
+                except IndexError:
+                    _item(scene.fighters, cue.actor)
+                initiative = fighter.initiative - cue.delay
+                is_first = False
+            # _counted
+            if "_on_counting" in each._handlers:
+                handlers = each._handlers["_on_counting"]
+                fighter = each
+                steps += len(handlers)
+                for modifier in handlers:
+                    fighter = modifier._on_counting(table, each, fighter, initiative, before)
+            else:
+                fighter = each
+            if fighter._unchecked:
+                fighter._verify()
+            found_2.append(fighter)
+        technique = cue.technique
+        if technique is None:
+            actor = cue.actor
+            # _take_turn
+            try:
+                fighter = found_2[actor if actor >= 0 else _LARGEST]
+            except IndexError:
+                _item(found_2, actor)
+            if fighter.loses_turn:
+                # _shake_off
+                if not fighter.afflicted or fighter.hp <= 0:
+                    fighter = _fighter_with_loses_turn(fighter, False)
+                else:
+                    value = fighter.brawn
+                    value_2 = fighter.willpower
+                    effort = _quick_check(
+                        table,
+                        _fighter_with_loses_turn(fighter, False),
+                        value if value > value_2 else value_2,
+                        12,
+                        False,
+                    )
+                    fighter_2 = effort.fighter
+                    if effort.success:
+                        if "_on_shaken_off" in fighter_2._handlers:
+                            handlers = fighter_2._handlers["_on_shaken_off"]
+                            fighter = fighter_2
+                            steps += len(handlers)
+                            for modifier in handlers:
+                                fighter = modifier._on_shaken_off(table, fighter_2, fighter)
+                        else:
+                            fighter = fighter_2
+                    else:
+                        fighter = fighter_2
+                    if fighter._unchecked:
+                        fighter._verify()
+                found_2 = _with_item(tuple(found_2), actor, fighter)
+                scene = _scene_with_fighters_cues(scene, found_2, tuple(found), False)
+            else:
+                while True:
+                    # _pick_action
+                    usable = []
+                    found_3 = fighter.techniques
+                    is_first = True
+                    is_first_2 = True
+                    steps += len(found_3) * 2
+                    for known in found_3:
+                        if steps > _MOST_STEPS:
+                            table._overrun()
+                        # _targets_for
+                        if known.use is _Use_Defense:
+                            found_3 = ()
+                        elif known.use is _Use_Misc:
+                            if is_first:
+                                found_4 = []
+                                place = -1
+                                steps += len(found_2)
+                                for _ in found_2:
+                                    place_2 = place + 1
+                                    place = place_2
+                                    if place_2 != actor:
+                                        found_4.append(place_2)
+                                everyone = (actor,) + tuple(found_4)
+                                if len(everyone) > _FEW:
+                                    _short(everyone)
+                                is_first = False
+                            found_3 = []
+                            is_first_3 = True
+                            steps += len(everyone) * 4
+                            for place in everyone:
+                                if steps > _MOST_STEPS:
+                                    table._overrun()
+                                target = None if place == actor else found_2[place]
+                                # _obstacle_to
+                                if fighter.hp <= 0:
+                                    obstacle = _short(f"{fighter.name} is out of the fight.")
+                                else:
+                                    if is_first_3:
+                                        if known.improvised or fighter.only_known:
+                                            # _want_of_training
+                                            if known.improvised:
+                                                obstacle = (
+                                                    None if _among(known.style, fighter.styles) else _text(fighter.name, " needs Proficiency in ", known.style.name, " to improvise in it.")
+                                                )
+                                            else:
+                                                _ = _among(known, fighter.techniques)
+                                                obstacle = None
+                                            obstacle_2 = obstacle
+                                        else:
+                                            obstacle_2 = None
+                                        is_first_3 = False
+                                    if (
+                                        "_on_attempting" in known._handlers
+                                        or "_on_attempting" in fighter._handlers
+                                    ):
+                                        obstacle = _trigger_attempting(
+                                            table,
+                                            (known, fighter),
+                                            fighter,
+                                            known,
+                                            target,
+                                            obstacle_2,
+                                        )
+                                    else:
+                                        obstacle = obstacle_2
+                                # _obstacle_to_task
+                                if obstacle is None and "_on_planning" in known._handlers:
+                                    task = _fixed_task
+                                    handlers = known._handlers["_on_planning"]
+                                    steps += len(handlers)
+                                    for modifier in handlers:
+                                        obstacle = modifier._on_planning(
+                                            table, known, fighter, target, task, obstacle
+                                        )
+                                if obstacle is None:
+                                    found_3.append(place)
+                        else:
+                            reach = known.reach + (known.moves if fighter.can_move else 0)
+                            found_3 = []
+                            if is_first_2:
+                                # _enemies_of
+                                side = fighter.side
+                                found_5 = []
+                                place = -1
+                                steps += len(found_2)
+                                for fighter_2 in found_2:
+                                    place_2 = place + 1
+                                    place = place_2
+                                    if (
+                                        place_2 != actor
+                                        and fighter_2.hp > 0
+                                        and (side is None or fighter_2.side != side)
+                                    ):
+                                        found_5.append(place_2)
+                                is_first_2 = False
+                            is_first_3 = True
+                            steps += len(found_5)
+                            for place in found_5:
+                                if abs(fighter.zone - found_2[place].zone) <= reach:
+                                    # _obstacle_to
+                                    if fighter.hp <= 0:
+                                        obstacle = ""
+                                    else:
+                                        if is_first_3:
+                                            if known.improvised or fighter.only_known:
+                                                # _want_of_training
+                                                if known.improvised:
+                                                    obstacle = None if _among(known.style, fighter.styles) else _text(fighter.name, " needs Proficiency in ", known.style.name, " to improvise in it.")
+                                                else:
+                                                    _ = _among(known, fighter.techniques)
+                                                    obstacle = None
+                                                obstacle_2 = obstacle
+                                            else:
+                                                obstacle_2 = None
+                                            is_first_3 = False
+                                        if (
+                                            "_on_attempting" in known._handlers
+                                            or "_on_attempting" in fighter._handlers
+                                        ):
+                                            obstacle = _trigger_attempting(
+                                                table,
+                                                (known, fighter),
+                                                fighter,
+                                                known,
+                                                found_2[place],
+                                                obstacle_2,
+                                            )
+                                        else:
+                                            obstacle = obstacle_2
+                                    if obstacle is None:
+                                        found_3.append(place)
+                        if found_3:
+                            usable.append(known)
+                    attacks = []
+                    steps += len(usable)
+                    for known in usable:
+                        if known.use is _Use_Attack:
+                            attacks.append(known)
+                    usual = attacks[0] if len(attacks) > 0 else None
+                    offer = fighter.improvisation
+                    found_3 = tuple(usable)
+                    techniques = found_3 + offer
+                    if len(techniques) > _FEW:
+                        _short(techniques)
+                    found_4 = techniques + (None,)
+                    if len(found_4) > _FEW:
+                        _short(found_4)
+                    if not (table._unasked and found_4 and found_4[0] is usual):
+                        no_technique = (None,)
+                        usual = table._choose(
+                            "action",
+                            fighter,
+                            found_4,
+                            usual,
+                            lambda fighter=fighter: _text(
+                                "On your count (",
+                                fighter.initiative,
+                                "), declare an attack, a Misc technique or none\n(",
+                                fighter.name,
+                                ").",
+                            ),
+                            table._referee
+                            and (
+                                lambda table,
+                                techniques=techniques,
+                                no_technique=no_technique,
+                                fighter=fighter,
+                                found_2=found_2,
+                                actor=actor,
+                                found_3=found_3,
+                                offer=offer: (
+                                    tuple(
+                                        [
+                                            _stored(
+                                                _otherwise(
+                                                    _option_label(table, fighter, each_2), lambda: "No technique"
+                                                )
+                                            )
+                                            for each_2 in table._passes(
+                                                _short(techniques + no_technique)
+                                            )
+                                        ]
+                                    ),
+                                    _sensible_action(table, tuple(found_2), actor, found_3, offer),
+                                    False
+                                ),
+                            ),
+                        )
+                    if (
+                        usual is not None
+                        and usual.improvised
+                        and not _among(usual, fighter.techniques)
+                    ):
+                        usual = _quick_improvise(table, fighter, (_Use_Attack, _Use_Misc))
+                        break
+                    if usual is not None and usual._unchecked:
+                        usual._verify()
+                    break
+                if usual is None:
+                    # _regroup
+                    if "_on_regrouping" in fighter._handlers:
+                        handlers = fighter._handlers["_on_regrouping"]
+                        fighter_2 = fighter
+                        steps += len(handlers)
+                        for modifier in handlers:
+                            fighter_2 = modifier._on_regrouping(table, fighter, fighter_2)
+                    else:
+                        fighter_2 = fighter
+                    # _enemies_of
+                    side = fighter.side
+                    found_3 = []
+                    place = -1
+                    steps += len(found_2)
+                    for fighter_3 in found_2:
+                        place += 1
+                        if (
+                            place != actor
+                            and fighter_3.hp > 0
+                            and (side is None or fighter_3.side != side)
+                        ):
+                            found_3.append(place)
+                    found_4 = []
+                    steps += len(found_3)
+                    for place in found_3:
+                        found_4.append(abs(fighter.zone - found_2[place].zone))
+                    enemies = _sorted_by(found_3, found_4)
+                    # _move
+                    if not fighter_2.can_move:
+                        if fighter_2._unchecked:
+                            fighter_2._verify()
+                    else:
+                        first = fighter_2.zone - 1
+                        last = fighter_2.zone + 1
+                        zone = table._choose(
+                            "destination",
+                            fighter_2,
+                            range(first, last + 1),
+                            _clamp(
+                                found_2[enemies[0]].zone if len(enemies) > 0 else fighter_2.zone,
+                                first,
+                                last,
+                            ),
+                            lambda fighter_2=fighter_2: _text(
+                                "Unless something holds you, choose a zone that your move can reach (",
+                                fighter_2.name,
+                                ").",
+                            ),
+                            table._referee
+                            and (
+                                lambda table,
+                                first=first,
+                                last=last,
+                                fighter_2=fighter_2: (
+                                    _gathered(
+                                        [
+                                            _stored(
+                                                _text("Stay in zone ", each_2)
+                                                if each_2 == fighter_2.zone
+                                                else _text("Zone ", each_2)
+                                            )
+                                            for each_2 in table._passes(range(first, last + 1))
+                                        ]
+                                    ),
+                                    _UNSET,
+                                    fighter_2.intent is not None
+                                    and _some(fighter_2.intent).use is _Use_Attack
+                                ),
+                            ),
+                        )
+                        if abs(zone) > _LARGEST:
+                            _limited(zone)
+                        if fighter_2._unchecked:
+                            fighter_2._verify()
+                        fighter_2 = _fighter_with_zone(fighter_2, zone)
+                    _ = fighter_2 == fighter
+                    # _shake_off
+                    if not (not fighter_2.afflicted or fighter_2.hp <= 0):
+                        value = fighter_2.brawn
+                        value_2 = fighter_2.willpower
+                        effort = _quick_check(
+                            table, fighter_2, value if value > value_2 else value_2, 12, False
+                        )
+                        fighter = effort.fighter
+                        if effort.success:
+                            if "_on_shaken_off" in fighter._handlers:
+                                handlers = fighter._handlers["_on_shaken_off"]
+                                fighter_2 = fighter
+                                steps += len(handlers)
+                                for modifier in handlers:
+                                    fighter_2 = modifier._on_shaken_off(table, fighter, fighter_2)
+                            else:
+                                fighter_2 = fighter
+                        else:
+                            fighter_2 = fighter
+                        if fighter_2._unchecked:
+                            fighter_2._verify()
+                    found_2 = _with_item(tuple(found_2), actor, fighter_2)
+                    scene = _scene_with_fighters_cues(scene, found_2, tuple(found), False)
+                else:
+                    if fighter.in_encounter:
+                        fighter = _fighter_with_intent(fighter, usual, False)
+                    # _declare
+                    delay = usual.delay
+                    levels = usual.fatigue_cost
+                    # _tire
+                    if levels != 0:
+                        new_fatigue = fighter.new_fatigue + levels
+                        if abs(new_fatigue) > _LARGEST:
+                            _limited(new_fatigue)
+                        fighter = _fighter_with_new_fatigue(fighter, new_fatigue)
+                    if "_on_declared" in usual._handlers or "_on_declared" in fighter._handlers:
+                        fighter, delay, bonus = _trigger_declared(
+                            table, (usual, fighter), fighter, usual, delay, 0
+                        )
+                    else:
+                        bonus = 0
+                    if fighter._unchecked:
+                        fighter._verify()
+                    found_2 = _with_item(tuple(found_2), actor, fighter)
+                    if delay > 0:
+                        found = (
+                            tuple(found)
+                            + (_linked(_new_cue(actor, delay, usual, bonus, None, False)),)
+                        )
+                        if len(found) > _FEW:
+                            _short(found)
+                        scene = _scene_with_fighters_cues(scene, found_2, found, False)
+                    else:
+                        scene = _quick_take_effect(
+                            table,
+                            _scene_with_fighters_cues(scene, found_2, tuple(found), False),
+                            _new_cue(actor, delay, usual, bonus, None, False),
+                            usual,
+                        )
+        else:
+            scene = _quick_take_effect(
+                table,
+                _scene_with_fighters_cues(scene, tuple(found_2), tuple(found), False),
+                cue,
+                technique,
+            )
+        # _between_turns
+        if table._board:
+            fighters = table._board.pause(scene.fighters)
+            scene = _scene_with_fighters(scene, fighters, _any_unchecked(fighters))
+        # _in_order
+        cues = []
+        found = scene.cues
+        steps += len(found)
+        for cue in found:
+            try:
+                fighter = scene.fighters[cue.actor if cue.actor >= 0 else _LARGEST]
+            except IndexError:
+                _item(scene.fighters, cue.actor)
+            if fighter.hp > 0:
+                cues.append(cue)
+        keys = []
+        steps += len(cues) * 3
+        for cue in cues:
+            try:
+                fighter = scene.fighters[cue.actor if cue.actor >= 0 else _LARGEST]
+            except IndexError:
+                _item(scene.fighters, cue.actor)
+            value = fighter.agility
+            value_2 = fighter.wits
+            keys.append(
+                (
+                    -(fighter.initiative - cue.delay),
+                    -(value if value > value_2 else value_2),
+                    cue.actor,
+                )
+            )
+        cues = _sorted_by(cues, keys)
+        if scene._unchecked:
+            _verified(cues)
+        if cues:
+            try:
+                fighter = scene.fighters[0]
+            except IndexError:
+                _item(scene.fighters, 0)
+            if fighter.in_encounter:
+                fighters = scene.fighters
+                # _contested
+                standing = []
+                place = -1
+                steps += len(fighters)
+                for fighter in fighters:
+                    place += 1
+                    if fighter.hp > 0:
+                        standing.append(place)
+                found = []
+                steps += len(standing) * 2
+                for place in standing:
+                    if steps > _MOST_STEPS:
+                        table._overrun()
+                    # _enemies_of
+                    side = fighters[place].side
+                    found_2 = []
+                    place_2 = -1
+                    steps += len(fighters)
+                    for fighter in fighters:
+                        place_2 += 1
+                        if (
+                            place_2 != place
+                            and fighter.hp > 0
+                            and (side is None or fighter.side != side)
+                        ):
+                            found_2.append(place_2)
+                    found.append(len(found_2) > 0)
+                if not any(_scanned(found)):
+                    cues = ()
+        if scene._unchecked:
+            _scene_with_cues(scene, cues, scene._unchecked)._verify()
+        scene = _scene_with_cues(scene, cues, False)
+    after = []
+    found = scene.fighters
+    steps += len(found)
+    for each in found:
+        if steps > _MOST_STEPS:
+            table._overrun()
+        if each.hp > 0:
+            # _end_round
+            if "_on_round_ended" in each._handlers:
+                handlers = each._handlers["_on_round_ended"]
+                fighter = each
+                steps += len(handlers)
+                for modifier in handlers:
+                    fighter = modifier._on_round_ended(table, each, fighter)
+            else:
+                fighter = each
+            value = fighter.fatigue + fighter.new_fatigue
+            fatigue = value if value >= 0 else _within(value, 0, None, "fatigue")
+            if fighter._unchecked:
+                _fighter_with_fatigue_new_fatigue_initiative_and_more(
+                    fighter, fatigue, 0, 0, None, None, fighter._unchecked
+                )._verify()
+            fighter = _fighter_with_fatigue_new_fatigue_initiative_and_more(
+                fighter, fatigue, 0, 0, None, None, False
+            )
+        else:
+            # _end_round
+            if "_on_round_ended" in each._handlers:
+                handlers = each._handlers["_on_round_ended"]
+                fighter = each
+                steps += len(handlers)
+                for modifier in handlers:
+                    fighter = modifier._on_round_ended(table, each, fighter)
+            else:
+                fighter = each
+            value = fighter.fatigue + fighter.new_fatigue
+            fatigue = value if value >= 0 else _within(value, 0, None, "fatigue")
+            if fighter._unchecked:
+                _fighter_with_fatigue_new_fatigue_initiative_and_more(
+                    fighter, fatigue, 0, 0, None, None, fighter._unchecked
+                )._verify()
+            fighter = _fighter_with_fatigue_new_fatigue_initiative_and_more(
+                fighter, fatigue, 0, 0, None, None, False
+            )
+        after.append(fighter)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return tuple(after)
+
+
+@_derived
+def _fighter_with_defense(old, defense, unchecked):
+    if defense is old.defense:
+        return old
+    new = old._opened()
+    new._unchecked = unchecked
+    new.defense = defense
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _fighter_with_initiative(old, initiative):
+    if initiative is old.initiative:
+        return old
+    new = old._opened()
+    new.initiative = initiative
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _new_cue(actor, delay, technique, bonus, target, unchecked):
+    new = _Cue._draft()
+    new.name = "Cue"
+    new._extras, new._handlers = _NO_EXTRAS, _NO_HANDLERS
+    new._unchecked = unchecked
+    new.actor = actor
+    new.delay = delay
+    new.technique = technique
+    new.bonus = bonus
+    new.target = target
+    new.__class__ = _Cue
+    return new
+
+
+@_derived
+def _new_scene(fighters, cues, unchecked):
+    new = _Scene._draft()
+    new.name = "Scene"
+    new._extras, new._handlers = _NO_EXTRAS, _NO_HANDLERS
+    new._unchecked = unchecked
+    if len(fighters) > _FEW:
+        _stored(fighters)
+    new.fighters = fighters
+    if len(cues) > _FEW:
+        _stored(cues)
+    new.cues = cues
+    new.__class__ = _Scene
+    return new
+
+
+@_derived
+def _fighter_with_new_fatigue_initiative(old, new_fatigue, initiative):
+    if new_fatigue is old.new_fatigue and initiative is old.initiative:
+        return old
+    new = old._opened()
+    new.new_fatigue = new_fatigue
+    new.initiative = initiative
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _scene_with_fighters_cues(old, fighters, cues, unchecked):
+    if fighters is old.fighters and cues is old.cues:
+        return old
+    new = _Scene._draft()
+    new.name = old.name
+    new._extras = old._extras
+    new._handlers = old._handlers
+    new._unchecked = unchecked
+    if len(fighters) > _FEW:
+        _stored(fighters)
+    new.fighters = fighters
+    if len(cues) > _FEW:
+        _stored(cues)
+    new.cues = cues
+    new.__class__ = _Scene
+    return new
+
+
+@_derived
+def _fighter_with_loses_turn(old, loses_turn):
+    if loses_turn is old.loses_turn:
+        return old
+    new = old._opened()
+    new.loses_turn = loses_turn
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _new_task(zones, barrier, brawn, delicate):
+    new = Task._draft()
+    new.name = "Task"
+    new._extras, new._handlers = _NO_EXTRAS, _NO_HANDLERS
+    new._unchecked = False
+    new.zones = zones
+    new.barrier = barrier
+    new.brawn = brawn
+    new.delicate = delicate
+    new.__class__ = Task
+    return new
+
+
+_fixed_task = _new_task(None, None, None, False)
+
+
+@_derived
+def _fighter_with_zone(old, zone):
+    if zone is old.zone:
+        return old
+    new = old._opened()
+    new.zone = zone
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _fighter_with_intent(old, intent, unchecked):
+    if intent is old.intent:
+        return old
+    new = old._opened()
+    new._unchecked = unchecked
+    new.intent = intent
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _scene_with_fighters(old, fighters, unchecked):
+    if fighters is old.fighters:
+        return old
+    new = _Scene._draft()
+    new.name = old.name
+    new._extras = old._extras
+    new._handlers = old._handlers
+    new.cues = old.cues
+    new._unchecked = unchecked
+    if len(fighters) > _FEW:
+        _stored(fighters)
+    new.fighters = fighters
+    new.__class__ = _Scene
+    return new
+
+
+@_derived
+def _scene_with_cues(old, cues, unchecked):
+    if cues is old.cues:
+        return old
+    new = _Scene._draft()
+    new.name = old.name
+    new._extras = old._extras
+    new._handlers = old._handlers
+    new.fighters = old.fighters
+    new._unchecked = unchecked
+    if len(cues) > _FEW:
+        _stored(cues)
+    new.cues = cues
+    new.__class__ = _Scene
+    return new
+
+
+@_derived
+def _fighter_with_fatigue_new_fatigue_initiative_and_more(
+    old, fatigue, new_fatigue, initiative, defense, intent, unchecked
+):
+    if (
+        fatigue is old.fatigue
+        and new_fatigue is old.new_fatigue
+        and initiative is old.initiative
+        and defense is old.defense
+        and intent is old.intent
+    ):
+        return old
+    new = old._opened()
+    new._unchecked = unchecked
+    new.fatigue = fatigue
+    new.new_fatigue = new_fatigue
+    new.initiative = initiative
+    new.defense = defense
+    new.intent = intent
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _quick_battle(table, fighters):
+    steps = 1
+    while True:
+        # _contested
+        standing = []
+        place = -1
+        steps += len(fighters)
+        for fighter in fighters:
+            place += 1
+            if fighter.hp > 0:
+                standing.append(place)
+        found = []
+        steps += len(standing) * 2
+        for place in standing:
+            if steps > _MOST_STEPS:
+                table._overrun()
+            # _enemies_of
+            side = fighters[place].side
+            found_2 = []
+            place_2 = -1
+            steps += len(fighters)
+            for fighter in fighters:
+                place_2 += 1
+                if place_2 != place and fighter.hp > 0 and (side is None or fighter.side != side):
+                    found_2.append(place_2)
+            found.append(len(found_2) > 0)
+        if not any(_scanned(found)):
+            break
+        steps += 1
+        if table._steps + steps > _MOST_STEPS:
+            table._overrun()
+        fighters = _quick_fight_round(table, fighters)
+    _verified(fighters)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return fighters
+
+
+@_derived
+def _quick_redirect(table, fighter, technique, victim, bonus_damage):
+    table._steps += 1
+    blow = _quick_clash(table, fighter, technique, victim, victim.defense, bonus_damage)
+    return _blow_with_retry_after_redirected(blow, None, False)
+
+
+@_derived
+def _blow_with_retry_after_redirected(old, retry_after, redirected):
+    if retry_after is old.retry_after and redirected is old.redirected:
+        return old
+    new = Blow._draft()
+    new.name = old.name
+    new._extras = old._extras
+    new._handlers = old._handlers
+    new._unchecked = old._unchecked
+    new.attacker = old.attacker
+    new.defender = old.defender
+    new.hit = old.hit
+    new.critical = old.critical
+    new.damage = old.damage
+    new.retry_after = retry_after
+    new.redirected = redirected
+    new.__class__ = Blow
+    return new
+
+
+@_derived
+def _quick_improvise(table, fighter, uses):
+    steps = 2
+    # _drafts_for
+    found = []
+    steps += len(uses)
+    for use in uses:
+        if steps > _MOST_STEPS:
+            table._overrun()
+        found_2 = fighter.styles
+        steps += len(found_2)
+        for style in found_2:
+            if style.can_improvise:
+                found.append(
+                    Technique._recalled(
+                        style=style,
+                        use=use,
+                        improvised=True,
+                        name=_text(
+                            "an improvised ",
+                            "attack"
+                            if use is _Use_Attack
+                            else "defense"
+                            if use is _Use_Defense
+                            else "technique",
+                        ),
+                    )
+                )
+    drafts = _gathered(found)
+    drafts_2 = []
+    steps += len(drafts) * 2
+    for draft in drafts:
+        # _obstacle_to
+        if fighter.hp <= 0:
+            obstacle = ""
+        else:
+            if draft.improvised or fighter.only_known:
+                if draft.improvised:
+                    obstacle = (
+                        None
+                        if _among(draft.style, fighter.styles)
+                        else _text(
+                            fighter.name,
+                            " needs Proficiency in ",
+                            draft.style.name,
+                            " to improvise in it.",
+                        )
+                    )
+                else:
+                    obstacle = (
+                        None
+                        if _among(draft, fighter.techniques) or not fighter.only_known
+                        else _short(f"{fighter.name} does not know {draft.name}.")
+                    )
+            else:
+                obstacle = None
+            if "_on_attempting" in draft._handlers or "_on_attempting" in fighter._handlers:
+                obstacle = _trigger_attempting(
+                    table, (draft, fighter), fighter, draft, None, obstacle
+                )
+        if obstacle is None:
+            drafts_2.append(draft)
+    if not drafts_2:
+        table._steps += steps
+        if table._steps > _MOST_STEPS:
+            table._overrun()
+        return None
+    try:
+        draft = drafts_2[0]
+    except IndexError:
+        _item(drafts_2, 0)
+    if not (table._unasked and drafts_2 and drafts_2[0] is draft):
+        found = tuple(drafts_2)
+        draft = table._choose(
+            "improvised_style",
+            fighter,
+            found,
+            draft,
+            lambda fighter=fighter: _short(f"Choose what to improvise ({fighter.name})."),
+            table._referee
+            and (
+                lambda table,
+                found=found,
+                fighter=fighter: (
+                    tuple(
+                        [
+                            _stored(_text(each_2.style.name, " ", each_2.use))
+                            for each_2 in found and table._passes(found)
+                        ]
+                    ),
+                    _sensible_draft(table, fighter, found, table._on_board(Fighter)),
+                    False
+                ),
+            ),
+        )
+    for _ in range(1, 31):
+        steps += 3
+        if table._steps + steps > _MOST_STEPS:
+            table._overrun()
+        # _next_drafts
+        found = []
+        found_2 = _additions(draft)
+        steps += len(found_2) * 2
+        for each in found_2:
+            wanted = each.extra_dice
+            # _within_level
+            cap = fighter.level
+            if cap is not None:
+                value = wanted if wanted < cap else cap
+                wanted = 0 if 0 > value else value
+            if wanted == each.extra_dice:
+                wanted = each.armor_levels
+                # _within_level
+                cap = fighter.level
+                if cap is not None:
+                    value = cap - fighter.armor_levels
+                    value = wanted if wanted < value else value
+                    wanted = 0 if 0 > value else value
+                if wanted == each.armor_levels:
+                    # _obstacle_to
+                    if fighter.hp <= 0:
+                        obstacle = ""
+                    else:
+                        if each.improvised or fighter.only_known:
+                            if each.improvised:
+                                obstacle = (
+                                    None
+                                    if _among(each.style, fighter.styles)
+                                    else _text(
+                                        fighter.name,
+                                        " needs Proficiency in ",
+                                        each.style.name,
+                                        " to improvise in it.",
+                                    )
+                                )
+                            else:
+                                obstacle = (
+                                    None
+                                    if _among(each, fighter.techniques) or not fighter.only_known
+                                    else _short(f"{fighter.name} does not know {each.name}.")
+                                )
+                        else:
+                            obstacle = None
+                        if (
+                            "_on_attempting" in each._handlers
+                            or "_on_attempting" in fighter._handlers
+                        ):
+                            obstacle = _trigger_attempting(
+                                table, (each, fighter), fighter, each, None, obstacle
+                            )
+                    if obstacle is None:
+                        found.append(each)
+        found = tuple(found)
+        _verified(found)
+        # _embellish
+        options = (draft,) + found
+        if len(options) > _FEW:
+            _short(options)
+        next = (
+            draft
+            if table._unasked and options and options[0] is draft
+            else table._choose(
+                "improvised_modifier",
+                fighter,
+                options,
+                draft,
+                lambda draft=draft: _text(
+                    "Add a modifier, or use it as it is (", _draft_told(_aside(), draft), ")."
+                ),
+                table._referee
+                and (
+                    lambda table,
+                    options=options,
+                    draft=draft,
+                    fighter=fighter: (
+                        tuple(
+                            [
+                                _stored(_addition_label(table, draft, each_2))
+                                for each_2 in options and table._passes(options)
+                            ]
+                        ),
+                        _sensible_addition(
+                            table, fighter, draft, options, table._on_board(Fighter)
+                        ),
+                        False
+                    ),
+                ),
+            )
+        )
+        if next._unchecked:
+            next._verify()
+        if next == draft:
+            if draft._unchecked:
+                draft._verify()
+            table._steps += steps
+            if table._steps > _MOST_STEPS:
+                table._overrun()
+            return draft
+        draft = next
+    if draft._unchecked:
+        draft._verify()
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return draft
+
+
+@_derived
+def _quick_between_turns(table, scene):
+    steps = 2
+    if table._board:
+        fighters = table._board.pause(scene.fighters)
+        scene = _scene_with_fighters(scene, fighters, scene._unchecked or _any_unchecked(fighters))
+    # _in_order
+    cues = []
+    found = scene.cues
+    steps += len(found)
+    for cue in found:
+        try:
+            fighter = scene.fighters[cue.actor if cue.actor >= 0 else _LARGEST]
+        except IndexError:
+            _item(scene.fighters, cue.actor)
+        if fighter.hp > 0:
+            cues.append(cue)
+    keys = []
+    steps += len(cues) * 3
+    for cue in cues:
+        try:
+            fighter = scene.fighters[cue.actor if cue.actor >= 0 else _LARGEST]
+        except IndexError:
+            _item(scene.fighters, cue.actor)
+        value = fighter.agility
+        value_2 = fighter.wits
+        keys.append(
+            (-(fighter.initiative - cue.delay), -(value if value > value_2 else value_2), cue.actor)
+        )
+    cues = _sorted_by(cues, keys)
+    if scene._unchecked:
+        _verified(cues)
+    if cues:
+        try:
+            fighter = scene.fighters[0]
+        except IndexError:
+            _item(scene.fighters, 0)
+        if fighter.in_encounter:
+            fighters = scene.fighters
+            # _contested
+            standing = []
+            place = -1
+            steps += len(fighters)
+            for fighter in fighters:
+                place += 1
+                if fighter.hp > 0:
+                    standing.append(place)
+            found = []
+            steps += len(standing) * 2
+            for place in standing:
+                if steps > _MOST_STEPS:
+                    table._overrun()
+                # _enemies_of
+                side = fighters[place].side
+                found_2 = []
+                place_2 = -1
+                steps += len(fighters)
+                for fighter in fighters:
+                    place_2 += 1
+                    if (
+                        place_2 != place
+                        and fighter.hp > 0
+                        and (side is None or fighter.side != side)
+                    ):
+                        found_2.append(place_2)
+                found.append(len(found_2) > 0)
+            if not any(_scanned(found)):
+                cues = ()
+    if scene._unchecked:
+        _scene_with_cues(scene, cues, scene._unchecked)._verify()
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _scene_with_cues(scene, cues, False)
+
+
+@_derived
+def _quick_take_effect(table, scene, cue, technique):
+    steps = 1
+    second_try = cue.target
+    try:
+        fighter = scene.fighters[cue.actor if cue.actor >= 0 else _LARGEST]
+    except IndexError:
+        _item(scene.fighters, cue.actor)
+    if second_try is None:
+        if technique.use is _Use_Attack:
+            # _launch
+            actor = cue.actor
+            within_a_move = _quick_targets_for(table, scene.fighters, actor, technique, True)
+            if not within_a_move:
+                # _obstacle_to
+                if fighter.hp > 0:
+                    if technique.improvised or fighter.only_known:
+                        if technique.improvised:
+                            obstacle = (
+                                None
+                                if _among(technique.style, fighter.styles)
+                                else _text(
+                                    fighter.name,
+                                    " needs Proficiency in ",
+                                    technique.style.name,
+                                    " to improvise in it.",
+                                )
+                            )
+                        else:
+                            obstacle = (
+                                None
+                                if _among(technique, fighter.techniques) or not fighter.only_known
+                                else _short(f"{fighter.name} does not know {technique.name}.")
+                            )
+                    else:
+                        obstacle = None
+                    if (
+                        "_on_attempting" in technique._handlers
+                        or "_on_attempting" in fighter._handlers
+                    ):
+                        _ = _trigger_attempting(
+                            table, (technique, fighter), fighter, technique, None, obstacle
+                        )
+                if scene._unchecked:
+                    scene._verify()
+            else:
+                fighters = scene.fighters
+                # _pick_target
+                if len(within_a_move) == 1:
+                    try:
+                        first = within_a_move[0]
+                    except IndexError:
+                        _item(within_a_move, 0)
+                else:
+                    names = []
+                    steps += len(within_a_move)
+                    for place in within_a_move:
+                        try:
+                            fighter_2 = fighters[place if place >= 0 else _LARGEST]
+                        except IndexError:
+                            _item(fighters, place)
+                        names.append(fighter_2.name)
+                    try:
+                        chosen = names[0]
+                    except IndexError:
+                        _item(names, 0)
+                    if not (table._unasked and names and names[0] is chosen):
+                        chosen = table._choose(
+                            "target",
+                            fighter,
+                            tuple(names),
+                            chosen,
+                            lambda fighters=fighters,
+                            actor=actor: _text(
+                                "Choose the technique's target (", _item(fighters, actor).name, ")."
+                            ),
+                            table._referee
+                            and (
+                                lambda table,
+                                fighters=fighters,
+                                actor=actor,
+                                within_a_move=within_a_move: (
+                                    None,
+                                    _sensible_target(table, fighters, actor, within_a_move),
+                                    False,
+                                ),
+                            ),
+                        )
+                    found = []
+                    steps += len(within_a_move)
+                    for place in within_a_move:
+                        try:
+                            fighter_2 = fighters[place if place >= 0 else _LARGEST]
+                        except IndexError:
+                            _item(fighters, place)
+                        if fighter_2.name == chosen:
+                            found.append(place)
+                    try:
+                        first = found[0]
+                    except IndexError:
+                        _item(found, 0)
+                try:
+                    fighter_2 = scene.fighters[first if first >= 0 else _LARGEST]
+                except IndexError:
+                    _item(scene.fighters, first)
+                if "_on_closing" in technique._handlers:
+                    user = _trigger_closing(table, (technique,), fighter, fighter_2)
+                    found = _with_item(scene.fighters, actor, user)
+                    scene = _scene_with_fighters(
+                        scene,
+                        found,
+                        scene._unchecked
+                        or (scene._unchecked or user._unchecked) and _any_unchecked(found),
+                    )
+                others = _quick_targets_for(table, scene.fighters, actor, technique, False)
+                targets = []
+                steps += len(others)
+                for place in others:
+                    if place == first:
+                        targets.append(place)
+                others_2 = []
+                steps += len(others)
+                for place in others:
+                    if place != first:
+                        others_2.append(place)
+                others = tuple(others_2)
+                targets = tuple(targets)
+                is_first = True
+                while len(targets) < technique.most_targets and others:
+                    steps += 2
+                    if table._steps + steps > _MOST_STEPS:
+                        table._overrun()
+                    fighters = scene.fighters
+                    # _pick_further_target
+                    if not others:
+                        further = None
+                    else:
+                        names = []
+                        steps += len(others)
+                        for place in others:
+                            try:
+                                fighter_2 = fighters[place if place >= 0 else _LARGEST]
+                            except IndexError:
+                                _item(fighters, place)
+                            names.append(fighter_2.name)
+                        if is_first:
+                            try:
+                                fighter = fighters[actor if actor >= 0 else _LARGEST]
+                            except IndexError:
+                                _item(fighters, actor)
+                            is_first = False
+                        found = tuple(names)
+                        found_2 = found + (None,)
+                        if len(found_2) > _FEW:
+                            _short(found_2)
+                        try:
+                            chosen = names[0]
+                        except IndexError:
+                            _item(names, 0)
+                        if not (table._unasked and found_2 and found_2[0] is chosen):
+                            nobody = (None,)
+                            chosen = table._choose(
+                                "next_target",
+                                fighter,
+                                found_2,
+                                chosen,
+                                lambda fighters=fighters,
+                                actor=actor: _text(
+                                    "If it can strike another target, choose one or none (",
+                                    _item(fighters, actor).name,
+                                    ").",
+                                ),
+                                table._referee
+                                and (
+                                    lambda table,
+                                    found=found,
+                                    nobody=nobody,
+                                    fighters=fighters,
+                                    actor=actor,
+                                    others=others: (
+                                        tuple(
+                                            [
+                                                _stored(name if name is not None else "No one")
+                                                for name in table._passes(_short(found + nobody))
+                                            ]
+                                        ),
+                                        _sensible_target(table, fighters, actor, others),
+                                        len(others) == 1
+                                    ),
+                                ),
+                            )
+                        if chosen is None:
+                            further = None
+                        else:
+                            found = []
+                            steps += len(others)
+                            for place in others:
+                                try:
+                                    fighter_2 = fighters[place if place >= 0 else _LARGEST]
+                                except IndexError:
+                                    _item(fighters, place)
+                                if fighter_2.name == chosen:
+                                    found.append(place)
+                            try:
+                                further = found[0]
+                            except IndexError:
+                                _item(found, 0)
+                    if further is None:
+                        others_2 = ()
+                    else:
+                        targets = targets + (further,)
+                        if len(targets) > _FEW:
+                            _short(targets)
+                        others_2 = []
+                        steps += len(others)
+                        for place in others:
+                            if place != further:
+                                others_2.append(place)
+                    others = tuple(others_2)
+                steps += len(targets)
+                for target in targets:
+                    if table._steps + steps > _MOST_STEPS:
+                        table._overrun()
+                    try:
+                        fighter = scene.fighters[actor if actor >= 0 else _LARGEST]
+                    except IndexError:
+                        _item(scene.fighters, actor)
+                    if fighter.hp > 0:
+                        try:
+                            fighter = scene.fighters[target if target >= 0 else _LARGEST]
+                        except IndexError:
+                            _item(scene.fighters, target)
+                        if fighter.hp > 0:
+                            scene = _quick_strike(table, scene, cue, technique, target)
+                try:
+                    fighter = scene.fighters[actor if actor >= 0 else _LARGEST]
+                except IndexError:
+                    _item(scene.fighters, actor)
+                if "_on_used" in fighter._handlers or "_on_used" in technique._handlers:
+                    user = _trigger_used(table, (fighter, technique), fighter)
+                    found = _with_item(scene.fighters, actor, user)
+                    scene = _scene_with_fighters(
+                        scene,
+                        found,
+                        scene._unchecked
+                        or (scene._unchecked or user._unchecked) and _any_unchecked(found),
+                    )
+                if scene._unchecked:
+                    scene._verify()
+        else:
+            actor = cue.actor
+            # _work_feat
+            candidates = _quick_targets_for(table, scene.fighters, actor, technique, False)
+            if not candidates:
+                # _obstacle_to
+                if fighter.hp > 0:
+                    if technique.improvised or fighter.only_known:
+                        if technique.improvised:
+                            obstacle = (
+                                None
+                                if _among(technique.style, fighter.styles)
+                                else _text(
+                                    fighter.name,
+                                    " needs Proficiency in ",
+                                    technique.style.name,
+                                    " to improvise in it.",
+                                )
+                            )
+                        else:
+                            obstacle = (
+                                None
+                                if _among(technique, fighter.techniques) or not fighter.only_known
+                                else _short(f"{fighter.name} does not know {technique.name}.")
+                            )
+                    else:
+                        obstacle = None
+                    if (
+                        "_on_attempting" in technique._handlers
+                        or "_on_attempting" in fighter._handlers
+                    ):
+                        _ = _trigger_attempting(
+                            table, (technique, fighter), fighter, technique, None, obstacle
+                        )
+                if scene._unchecked:
+                    scene._verify()
+            else:
+                fighters = scene.fighters
+                # _pick_target
+                if len(candidates) == 1:
+                    try:
+                        place = candidates[0]
+                    except IndexError:
+                        _item(candidates, 0)
+                else:
+                    names = []
+                    steps += len(candidates)
+                    for place in candidates:
+                        try:
+                            fighter_2 = fighters[place if place >= 0 else _LARGEST]
+                        except IndexError:
+                            _item(fighters, place)
+                        names.append(fighter_2.name)
+                    try:
+                        chosen = names[0]
+                    except IndexError:
+                        _item(names, 0)
+                    if not (table._unasked and names and names[0] is chosen):
+                        chosen = table._choose(
+                            "target",
+                            fighter,
+                            tuple(names),
+                            chosen,
+                            lambda fighters=fighters,
+                            actor=actor: _text(
+                                "Choose the technique's target (", _item(fighters, actor).name, ")."
+                            ),
+                            table._referee
+                            and (
+                                lambda table,
+                                fighters=fighters,
+                                actor=actor,
+                                candidates=candidates: (
+                                    None,
+                                    _sensible_target(table, fighters, actor, candidates),
+                                    False,
+                                ),
+                            ),
+                        )
+                    found = []
+                    steps += len(candidates)
+                    for place in candidates:
+                        try:
+                            fighter_2 = fighters[place if place >= 0 else _LARGEST]
+                        except IndexError:
+                            _item(fighters, place)
+                        if fighter_2.name == chosen:
+                            found.append(place)
+                    try:
+                        place = found[0]
+                    except IndexError:
+                        _item(found, 0)
+                # _other_than
+                if place == actor:
+                    target = None
+                else:
+                    try:
+                        target = scene.fighters[place if place >= 0 else _LARGEST]
+                    except IndexError:
+                        _item(scene.fighters, place)
+                if target is not None and target._unchecked:
+                    target._verify()
+                try:
+                    value = fighter.ratings[
+                        technique.roll_column if technique.roll_column >= 0 else _LARGEST
+                    ]
+                except IndexError:
+                    _item(fighter.ratings, technique.roll_column)
+                # _roll_feat
+                effort = _quick_check(
+                    table, fighter, value + technique.accuracy, 10, technique.effortless
+                )
+                user = effort.fighter
+                if effort.success and "_on_performed" in technique._handlers:
+                    user, target, _, _ = _trigger_performed(
+                        table, (technique,), user, target, _fixed_task, False, ()
+                    )
+                if "_on_used" in user._handlers or "_on_used" in technique._handlers:
+                    user = _trigger_used(table, (user, technique), user)
+                if user._unchecked:
+                    user._verify()
+                if target is not None and target._unchecked:
+                    target._verify()
+                found = _with_item(scene.fighters, place, target if target is not None else user)
+                found = _with_item(found, actor, user)
+                if scene._unchecked:
+                    _scene_with_fighters(
+                        scene, found, scene._unchecked or scene._unchecked and _any_unchecked(found)
+                    )._verify()
+                if scene._unchecked:
+                    _verified(found)
+                scene = _scene_with_fighters(scene, found, False)
+        try:
+            fighter = scene.fighters[cue.actor if cue.actor >= 0 else _LARGEST]
+        except IndexError:
+            _item(scene.fighters, cue.actor)
+        # _shake_off
+        if not (not fighter.afflicted or fighter.hp <= 0):
+            value = fighter.brawn
+            value_2 = fighter.willpower
+            effort = _quick_check(table, fighter, value if value > value_2 else value_2, 12, False)
+            fighter = effort.fighter
+            if effort.success and "_on_shaken_off" in fighter._handlers:
+                fighter = _trigger_shaken_off(table, (fighter,), fighter)
+            if fighter._unchecked:
+                fighter._verify()
+        found = _with_item(scene.fighters, cue.actor, fighter)
+        table._steps += steps
+        if table._steps > _MOST_STEPS:
+            table._overrun()
+        return _scene_with_fighters(scene, found, False)
+    try:
+        fighter_2 = scene.fighters[second_try if second_try >= 0 else _LARGEST]
+    except IndexError:
+        _item(scene.fighters, second_try)
+    if fighter_2.hp <= 0:
+        if scene._unchecked:
+            scene._verify()
+        table._steps += steps
+        if table._steps > _MOST_STEPS:
+            table._overrun()
+        return scene
+    again = (
+        table._unasked
+        or table._choose(
+            "try_again",
+            fighter,
+            (True, False),
+            True,
+            lambda fighter=fighter: _text(
+                "If a Guided attack missed, it has a second try. You may take it when its count comes\n(",
+                fighter.name,
+                ").",
+            ),
+            table._referee and (lambda table: (("Try again", "Let it go"), _UNSET, True)),
+        )
+    )
+    scene = _quick_strike(table, scene, cue, technique, second_try) if again else scene
+    if scene._unchecked:
+        scene._verify()
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return scene
+
+
+@_derived
+def _quick_targets_for(table, fighters, actor, technique, moving):
+    steps = 1
+    try:
+        user = fighters[actor if actor >= 0 else _LARGEST]
+    except IndexError:
+        _item(fighters, actor)
+    if technique.use is _Use_Defense:
+        table._steps += steps
+        if table._steps > _MOST_STEPS:
+            table._overrun()
+        return ()
+    if technique.use is _Use_Misc:
+        found = []
+        place = -1
+        steps += len(fighters)
+        for _ in fighters:
+            place += 1
+            if place != actor:
+                found.append(place)
+        everyone = (actor,) + tuple(found)
+        if len(everyone) > _FEW:
+            _short(everyone)
+        found = []
+        is_first = True
+        steps += len(everyone) * 4
+        for place in everyone:
+            if steps > _MOST_STEPS:
+                table._overrun()
+            fighter = None if place == actor else fighters[place]
+            if fighter is not None and fighter._unchecked:
+                fighter._verify()
+            # _obstacle_to
+            if user.hp <= 0:
+                obstacle = _short(f"{user.name} is out of the fight.")
+            else:
+                if is_first:
+                    if technique.improvised or user.only_known:
+                        if technique.improvised:
+                            obstacle = (
+                                None
+                                if _among(technique.style, user.styles)
+                                else _text(
+                                    user.name,
+                                    " needs Proficiency in ",
+                                    technique.style.name,
+                                    " to improvise in it.",
+                                )
+                            )
+                        else:
+                            obstacle = (
+                                None
+                                if _among(technique, user.techniques) or not user.only_known
+                                else _short(f"{user.name} does not know {technique.name}.")
+                            )
+                        obstacle_2 = obstacle
+                    else:
+                        obstacle_2 = None
+                    is_first = False
+                if "_on_attempting" in technique._handlers or "_on_attempting" in user._handlers:
+                    obstacle = _trigger_attempting(
+                        table, (technique, user), user, technique, fighter, obstacle_2
+                    )
+                else:
+                    obstacle = obstacle_2
+            # _obstacle_to_task
+            if obstacle is None and "_on_planning" in technique._handlers:
+                task = _fixed_task
+                handlers = technique._handlers["_on_planning"]
+                steps += len(handlers)
+                for modifier in handlers:
+                    obstacle = modifier._on_planning(
+                        table, technique, user, fighter, task, obstacle
+                    )
+            if obstacle is None:
+                found.append(place)
+        table._steps += steps
+        if table._steps > _MOST_STEPS:
+            table._overrun()
+        return tuple(found)
+    reach = technique.reach + (technique.moves if moving and user.can_move else 0)
+    found = []
+    # _enemies_of
+    side = user.side
+    found_2 = []
+    place = -1
+    steps += len(fighters)
+    for fighter in fighters:
+        place += 1
+        if place != actor and fighter.hp > 0 and (side is None or fighter.side != side):
+            found_2.append(place)
+    is_first = True
+    steps += len(found_2)
+    for place in found_2:
+        if abs(user.zone - fighters[place].zone) <= reach:
+            # _obstacle_to
+            if user.hp <= 0:
+                obstacle = ""
+            else:
+                if is_first:
+                    if technique.improvised or user.only_known:
+                        if technique.improvised:
+                            obstacle = (
+                                None
+                                if _among(technique.style, user.styles)
+                                else _text(
+                                    user.name,
+                                    " needs Proficiency in ",
+                                    technique.style.name,
+                                    " to improvise in it.",
+                                )
+                            )
+                        else:
+                            obstacle = (
+                                None
+                                if _among(technique, user.techniques) or not user.only_known
+                                else _short(f"{user.name} does not know {technique.name}.")
+                            )
+                        obstacle_2 = obstacle
+                    else:
+                        obstacle_2 = None
+                    is_first = False
+                if "_on_attempting" in technique._handlers or "_on_attempting" in user._handlers:
+                    obstacle = _trigger_attempting(
+                        table, (technique, user), user, technique, fighters[place], obstacle_2
+                    )
+                else:
+                    obstacle = obstacle_2
+            if obstacle is None:
+                found.append(place)
+    found_2 = []
+    steps += len(found)
+    for place in found:
+        found_2.append(abs(user.zone - fighters[place].zone))
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _sorted_by(found, found_2)
+
+
+@_derived
+def _quick_strike(table, scene, cue, technique, target):
+    steps = 1
+    try:
+        defender = scene.fighters[target if target >= 0 else _LARGEST]
+    except IndexError:
+        _item(scene.fighters, target)
+    try:
+        fighter = scene.fighters[cue.actor if cue.actor >= 0 else _LARGEST]
+    except IndexError:
+        _item(scene.fighters, cue.actor)
+    blow = _quick_clash(table, fighter, technique, defender, defender.defense, cue.bonus)
+    found = _with_item(scene.fighters, cue.actor, blow.attacker)
+    fighter = blow.defender
+    found = _with_item(found, target, fighter)
+    if blow.redirected:
+        others = []
+        # _enemies_of
+        side = fighter.side
+        found_2 = []
+        place = -1
+        steps += len(found)
+        for fighter_2 in found:
+            place += 1
+            if place != target and fighter_2.hp > 0 and (side is None or fighter_2.side != side):
+                found_2.append(place)
+        steps += len(found_2)
+        for place in found_2:
+            if place != cue.actor and abs(defender.zone - found[place].zone) <= technique.reach:
+                others.append(place)
+        # _pick_further_target
+        if not others:
+            victim = None
+        else:
+            names = []
+            steps += len(others)
+            for place in others:
+                names.append(found[place].name)
+            found_2 = tuple(names)
+            found_3 = found_2 + (None,)
+            if len(found_3) > _FEW:
+                _short(found_3)
+            try:
+                chosen = names[0]
+            except IndexError:
+                _item(names, 0)
+            if not (table._unasked and found_3 and found_3[0] is chosen):
+                nobody = (None,)
+                found_4 = tuple(others)
+                chosen = table._choose(
+                    "next_target",
+                    fighter,
+                    found_3,
+                    chosen,
+                    lambda found=found,
+                    target=target: _text(
+                        "If it can strike another target, choose one or none (",
+                        _item(found, target).name,
+                        ").",
+                    ),
+                    table._referee
+                    and (
+                        lambda table,
+                        found_2=found_2,
+                        nobody=nobody,
+                        found=found,
+                        target=target,
+                        found_4=found_4: (
+                            tuple(
+                                [
+                                    _stored(name if name is not None else "No one")
+                                    for name in table._passes(_short(found_2 + nobody))
+                                ]
+                            ),
+                            _sensible_target(table, found, target, found_4),
+                            len(found_4) == 1
+                        ),
+                    ),
+                )
+            if chosen is None:
+                victim = None
+            else:
+                found_2 = []
+                steps += len(others)
+                for place in others:
+                    if found[place].name == chosen:
+                        found_2.append(place)
+                try:
+                    victim = found_2[0]
+                except IndexError:
+                    _item(found_2, 0)
+        if victim is not None:
+            try:
+                fighter = found[victim if victim >= 0 else _LARGEST]
+            except IndexError:
+                _item(found, victim)
+            blow = _quick_clash(
+                table, blow.defender, technique, fighter, fighter.defense, cue.bonus
+            )
+            found = _with_item(found, target, blow.attacker)
+            found = _with_item(found, victim, blow.defender)
+            if scene._unchecked:
+                _scene_with_fighters(
+                    scene, found, scene._unchecked or scene._unchecked and _any_unchecked(found)
+                )._verify()
+            if scene._unchecked:
+                _verified(found)
+            table._steps += steps
+            if table._steps > _MOST_STEPS:
+                table._overrun()
+            return _scene_with_fighters(scene, found, False)
+    wait = blow.retry_after
+    if wait is not None:
+        if cue.target is None:
+            if technique._unchecked:
+                technique._verify()
+            cues = (
+                scene.cues
+                + (
+                    _linked(
+                        _new_cue(cue.actor, cue.delay + wait, technique, cue.bonus, target, False)
+                    ),
+                )
+            )
+            if len(cues) > _FEW:
+                _short(cues)
+        else:
+            cues = scene.cues
+    else:
+        cues = scene.cues
+    if scene._unchecked:
+        scene_2 = _scene_with_fighters_cues(
+            scene,
+            found,
+            cues,
+            scene._unchecked
+            or scene._unchecked and _any_unchecked(found)
+            or scene._unchecked and _any_unchecked(cues),
+        )
+        scene_2._verify()
+    if scene._unchecked:
+        _verified(found)
+    if scene._unchecked:
+        _verified(cues)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _scene_with_fighters_cues(scene, found, cues, False)

@@ -3,6 +3,7 @@
 # ruff: noqa: B007, B023, C419, E501, F841, FURB136, PLR0124, PLR0133, PLR1711, PLR1716, PLR1730
 # ruff: noqa: PERF401, PERF402, PLW0127, RET501, RUF034, RUF059, RUF100, SIM103, SIM201, SIM208, SIM210, SIM211, SIM222
 # ruff: noqa: SIM223, UP034
+# ruff: noqa: B020, SIM102, SIM108, SIM114, SIM300
 """The Violence Skills
 
 The violence skills are Melee, Shoot and Throw, with their seventeen topics. They were
@@ -27,6 +28,7 @@ from fractions import Fraction
 from functools import lru_cache
 from sys import _getframe
 from typing import Any, ClassVar, NamedTuple, NoReturn, Self, TypeVar
+from typing import no_type_check as _derived
 
 __all__ = [
     "AdjustGrip",
@@ -270,7 +272,10 @@ def _weighed(value: _T, rate: int = 1) -> _T:
 
 def _linked(value: _T) -> _T:
     """A value of a kind that becomes part of another, and so may stay in memory."""
-    _spend(_PART_WORK)
+    global _unbilled
+    _unbilled += _PART_WORK
+    if _unbilled > _BILL_SIZE:
+        _bill()
     return value
 
 
@@ -733,7 +738,7 @@ def _item(items: Sequence[_T], index: int) -> _T:
     except IndexError:
         pass
     end = "the last of `xs` is `xs[len(xs) - 1]`" if index < 0 else "the first is item 0"
-    raise RuleError(f"A list of {len(items)} has no item {index}; {end}.")
+    raise RuleError(f"A list of {len(items)} has no item {index}; {end}.") from None
 
 
 def _with_item(items: tuple[_T, ...], index: int, item: _T) -> tuple[_T, ...]:
@@ -764,7 +769,10 @@ def _sorted_by(items: Sequence[_T], keys: Sequence[Any]) -> tuple[_T, ...]:
         return tuple(items)
     if len(keys) == 2:
         return (items[1], items[0]) if keys[1] < keys[0] else tuple(items)
-    _spend(8 * len(keys))
+    if len(keys) > _FEW:
+        _spend(8 * len(keys))
+    elif keys == sorted(keys):  # as a list that is sorted again and again most often is
+        return tuple(items)
     return tuple(map(items.__getitem__, sorted(range(len(keys)), key=keys.__getitem__)))
 
 
@@ -971,16 +979,18 @@ def _accept(value: Any, shape: Any, what: str) -> Any:
         if shape is int:
             return value if -_LARGEST <= value <= _LARGEST else _limited(value)
         return _weighed(_short(value), 2) if shape is str and len(value) > _FEW else value
+    if isinstance(shape, _Many):
+        if isinstance(value, (list, tuple, range)):
+            _spend(8 + 8 * len(_short(value)))
+            if hasattr(shape.item, "_kind") and {*map(type, value)} == {shape.item}:
+                return tuple(value)
+            return tuple([_accept(item, shape.item, what) for item in value])
+        raise RuleError(f"{what} must be a list, not {value!r}.")
     is_int = isinstance(value, int) and not isinstance(value, bool)
     if isinstance(shape, _Maybe):
         return None if value is None else _accept(value, shape.item, what)
     if isinstance(shape, _Between):
         return _within(_accept(value, int, what), shape.low, shape.high, what)
-    if isinstance(shape, _Many):
-        if isinstance(value, list | tuple | range):
-            _spend(8 + 8 * len(_short(value)))
-            return tuple(_accept(item, shape.item, what) for item in value)
-        raise RuleError(f"{what} must be a list, not {value!r}.")
     if is_int and (shape in (int, Fraction) or issubclass(shape, _Scale)):
         return shape(_limited(int(value)))
     if is_int and shape is Dice:
@@ -2466,16 +2476,21 @@ class Table(_Thrower):
 _SPARE_TABLES: list[Table] = []  # each is lent to one call at a time
 
 
+def _spare_table() -> Table:
+    try:
+        table = _SPARE_TABLES.pop()
+    except IndexError:
+        table = Table.__new__(Table)
+        table._lay()
+        table._lent = True
+    table._steps, table._bits = 0, random.getrandbits
+    return table
+
+
 def _begin(table: Table | None, *arguments: object) -> Table:
     """The table for one call from outside."""
     if table is None:
-        try:
-            table = _SPARE_TABLES.pop()
-        except IndexError:
-            table = Table.__new__(Table)
-            table._lay()
-        table._lent, table._steps, table._bits = True, 0, random.getrandbits
-        return table
+        return _spare_table()
     if not isinstance(table, Table):
         raise RuleError("table= takes this module's Table, such as Table(rng=...).")
     table._steps = 0
@@ -3582,7 +3597,7 @@ class Weapon(_Record, name="Weapon"):
 
     def _check(self) -> None:
         if self.reach < 0:
-            self._breach(None, "#1", _text(self.name, " cannot have a reach below 0."))
+            self._breach(None, "#1", _short(f"{self.name} cannot have a reach below 0."))
         if not (self.topic is not None or self.reach <= 0):
             self._breach(
                 None,
@@ -3594,7 +3609,7 @@ class Weapon(_Record, name="Weapon"):
             )
         if not (self.rate_of_fire == 0 or self.capacity > 0):
             self._breach(
-                None, "#3", _text(self.name, " has a rate of fire, so it needs a capacity.")
+                None, "#3", _short(f"{self.name} has a rate of fire, so it needs a capacity.")
             )
         if not (self.skill is not _Skill_Shoot or self.range > 0 and self.capacity > 0):
             self._breach(
@@ -3619,7 +3634,7 @@ class Weapon(_Record, name="Weapon"):
             )
         if not (self.tangle_area == 0 or self.style.tangles):
             self._breach(
-                None, "#6", _text(self.name, " has a tangle area, but its topic has no Tangling.")
+                None, "#6", _short(f"{self.name} has a tangle area, but its topic has no Tangling.")
             )
 
     def _set_wear(self, value: int) -> Weapon:
@@ -5234,7 +5249,7 @@ class Grab(_Modifier, on=Topic, name="Grab"):
                 )
             )
             if table._story:
-                table._story.say(_text(blow.attacker.name, " grabs ", blow.defender.name, "."))
+                table._story.say(_short(f"{blow.attacker.name} grabs {blow.defender.name}."))
         if blow.effect is _Effect_GrabWeapon:
             hands: tuple[Hand, ...] = _armed_hands(table, blow.defender)
             if trace:
@@ -5306,7 +5321,7 @@ class Escape(_Modifier, on=Topic, name="Escape"):
             blow = blow._set_attacker(_let_go(table, blow.defender, blow.attacker))
             if table._story:
                 table._story.say(
-                    _text(blow.attacker.name, " breaks free of ", blow.defender.name, ".")
+                    _short(f"{blow.attacker.name} breaks free of {blow.defender.name}.")
                 )
         return blow
 
@@ -5387,7 +5402,7 @@ class BodyThrow(_Modifier, on=Topic, name="Body Throw"):
         blow = blow._set_damage(blow.defender.health - fallen.health)
         blow = blow._set_knockdown(fallen.knocked_down and not blow.defender.knocked_down)
         if table._story:
-            table._story.say(_text(blow.attacker.name, " throws ", fallen.name, " to the ground."))
+            table._story.say(_short(f"{blow.attacker.name} throws {fallen.name} to the ground."))
         if table._story:
             table._story.say(_injury_words(_aside(), blow.defender, fallen, blow.damage))
         blow = blow._set_defender(fallen)
@@ -5404,7 +5419,9 @@ class SpinTime(_Modifier, on=Topic, name="Spin Time"):
 
     def _on_aiming(self, table: Table, owner: Topic, blow: Blow) -> Blow:
         if not blow.weapon.spun:
-            raise RuleError(_text(blow.weapon.name, " must be spun for a turn before it attacks."))
+            raise RuleError(
+                _short(f"{blow.weapon.name} must be spun for a turn before it attacks.")
+            )
         return blow
 
     def _on_held_over(self, table: Table, owner: Topic, weapon: Weapon) -> Weapon:
@@ -5447,7 +5464,7 @@ class Tangling(_Modifier, on=Topic, name="Tangling"):
             )
             if table._story:
                 table._story.say(
-                    _text(blow.defender.name, " is caught in the ", blow.weapon.name, ".")
+                    _short(f"{blow.defender.name} is caught in the {blow.weapon.name}.")
                 )
         for index in table._places_in(blow.bystanders):
             other = blow.bystanders[index]
@@ -5462,11 +5479,11 @@ class Tangling(_Modifier, on=Topic, name="Tangling"):
                 able = other.fighter.health > 0 and len(other.fighter.holds) <= 0
                 if able and table._story:
                     table._story.say(
-                        _text(other.fighter.name, " is in the way too, and tries to dodge.")
+                        _short(f"{other.fighter.name} is in the way too, and tries to dodge.")
                     )
                 if able and _dodge(table, other.fighter, blow.dodge_bonus):
                     if table._story:
-                        table._story.say(_text(other.fighter.name, " gets out of the way."))
+                        table._story.say(_short(f"{other.fighter.name} gets out of the way."))
                 else:
                     blow = blow._set_bystanders(
                         _stored(
@@ -5485,7 +5502,7 @@ class Tangling(_Modifier, on=Topic, name="Tangling"):
                     )
                     if table._story:
                         table._story.say(
-                            _text(other.fighter.name, " is caught in the ", blow.weapon.name, ".")
+                            _short(f"{other.fighter.name} is caught in the {blow.weapon.name}.")
                         )
         return blow
 
@@ -5690,15 +5707,20 @@ def attack(
     hand = _accept(hand, Hand, "hand")
     aim_at = _accept(aim_at, _Maybe(BodyArea), "aim_at")
     bystanders = _accept(bystanders, _Many(Bystander), "bystanders")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _attack(
-            table, attacker, defender, distance, edges, advance, hand, aim_at, bystanders
-        )
-    table = _begin(table, attacker, defender, bystanders)
-    return table._end(
-        _attack(table, attacker, defender, distance, edges, advance, hand, aim_at, bystanders)
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, attacker, defender, bystanders)
+        if table._trace or table._story:
+            return table._end(
+                _attack(
+                    table, attacker, defender, distance, edges, advance, hand, aim_at, bystanders
+                )
+            )
+    result: Blow = _quick_attack(
+        table, attacker, defender, distance, edges, advance, hand, aim_at, bystanders
     )
+    return table._end(result)
 
 
 def _attack(
@@ -5815,9 +5837,9 @@ def _take_aim(table: Table, blow: Blow) -> Blow:
     attacker = blow.attacker
     weapon = blow.weapon
     if weapon.seized_by is not None:
-        raise RuleError(_text(weapon.name, " has been grabbed, and cannot be used."))
+        raise RuleError(_short(f"{weapon.name} has been grabbed, and cannot be used."))
     if not weapon.usable:
-        raise RuleError(_text(weapon.name, " is broken."))
+        raise RuleError(_short(f"{weapon.name} is broken."))
     if not _free_to_swing(table, attacker, weapon):
         raise RuleError(
             _text(
@@ -5850,11 +5872,14 @@ def roll_to_hit(blow: Blow, *, table: Table | None = None) -> Blow:
     """
     if not isinstance(blow, Blow):
         blow = _accept(blow, Blow, "blow")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _roll_to_hit(table, blow)
-    table = _begin(table, blow)
-    return table._end(_roll_to_hit(table, blow))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, blow)
+        if table._trace or table._story:
+            return table._end(_roll_to_hit(table, blow))
+    result: Blow = _quick_roll_to_hit(table, blow)
+    return table._end(result)
 
 
 def _roll_to_hit(table: Table, blow: Blow) -> Blow:
@@ -5892,11 +5917,14 @@ def resolve_hit(blow: Blow, *, table: Table | None = None) -> Blow:
     """
     if not isinstance(blow, Blow):
         blow = _accept(blow, Blow, "blow")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _resolve_hit(table, blow)
-    table = _begin(table, blow)
-    return table._end(_resolve_hit(table, blow))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, blow)
+        if table._trace or table._story:
+            return table._end(_resolve_hit(table, blow))
+    result: Blow = _quick_resolve_hit(table, blow)
+    return table._end(result)
 
 
 def _resolve_hit(table: Table, blow: Blow) -> Blow:
@@ -5907,7 +5935,7 @@ def _resolve_hit(table: Table, blow: Blow) -> Blow:
         if trace:
             trace.step("A target who chose to dodge tests Agility, and on a success takes nothing.")
         if table._story:
-            table._story.say(_text(blow.defender.name, " tries to dodge."))
+            table._story.say(_short(f"{blow.defender.name} tries to dodge."))
         blow = blow._set_dodged(_dodge(table, blow.defender, blow.dodge_bonus))
         if table._story:
             table._story.say(
@@ -6018,11 +6046,14 @@ def apply_armor(blow: Blow, *, table: Table | None = None) -> Blow:
     """
     if not isinstance(blow, Blow):
         blow = _accept(blow, Blow, "blow")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _apply_armor(table, blow)
-    table = _begin(table, blow)
-    return table._end(_apply_armor(table, blow))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, blow)
+        if table._trace or table._story:
+            return table._end(_apply_armor(table, blow))
+    result: Blow = _quick_apply_armor(table, blow)
+    return table._end(result)
 
 
 def _apply_armor(table: Table, blow: Blow) -> Blow:
@@ -6074,7 +6105,7 @@ def _wound(table: Table, blow: Blow) -> Blow:
     if table._story:
         table._story.say(_injury_words(_aside(), blow.defender, hurt, blow.damage))
     if blow.knockdown and hurt.health > 0 and table._story:
-        table._story.say(_text(hurt.name, " is knocked down."))
+        table._story.say(_short(f"{hurt.name} is knocked down."))
     blow = blow._set_defender(hurt)
     return blow._verify() if blow._unchecked else blow
 
@@ -6107,11 +6138,14 @@ def exchange(blow: Blow, *, table: Table | None = None) -> Blow:
     """
     if not isinstance(blow, Blow):
         blow = _accept(blow, Blow, "blow")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _exchange(table, blow)
-    table = _begin(table, blow)
-    return table._end(_exchange(table, blow))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, blow)
+        if table._trace or table._story:
+            return table._end(_exchange(table, blow))
+    result: Blow = _quick_exchange(table, blow)
+    return table._end(result)
 
 
 def _exchange(table: Table, blow: Blow) -> Blow:
@@ -6302,11 +6336,14 @@ def block(blow: Blow, *, table: Table | None = None) -> Blow:
     """
     if not isinstance(blow, Blow):
         blow = _accept(blow, Blow, "blow")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _block(table, blow)
-    table = _begin(table, blow)
-    return table._end(_block(table, blow))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, blow)
+        if table._trace or table._story:
+            return table._end(_block(table, blow))
+    result: Blow = _quick_block(table, blow)
+    return table._end(result)
 
 
 def _block(table: Table, blow: Blow) -> Blow:
@@ -6370,11 +6407,14 @@ def melee(blow: Blow, *, table: Table | None = None) -> Blow:
     """
     if not isinstance(blow, Blow):
         blow = _accept(blow, Blow, "blow")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _melee(table, blow)
-    table = _begin(table, blow)
-    return table._end(_melee(table, blow))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, blow)
+        if table._trace or table._story:
+            return table._end(_melee(table, blow))
+    result: Blow = _quick_melee(table, blow)
+    return table._end(result)
 
 
 def _melee(table: Table, blow: Blow) -> Blow:
@@ -6407,7 +6447,7 @@ def _melee(table: Table, blow: Blow) -> Blow:
         blow = blow._set_attacked(_stored(_short(blow.attacked + (next,))))
         if table._story:
             table._story.say(
-                _text(blow.attacker.name, " strikes on at ", bystander.fighter.name, ".")
+                _short(f"{blow.attacker.name} strikes on at {bystander.fighter.name}.")
             )
         again = _exchange(
             table,
@@ -6486,11 +6526,14 @@ def thrust_back(blow: Blow, points: int, *, table: Table | None = None) -> Blow:
     if not isinstance(blow, Blow):
         blow = _accept(blow, Blow, "blow")
     points = _accept(points, int, "points")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _thrust_back(table, blow, points)
-    table = _begin(table, blow)
-    return table._end(_thrust_back(table, blow, points))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, blow)
+        if table._trace or table._story:
+            return table._end(_thrust_back(table, blow, points))
+    result: Blow = _quick_thrust_back(table, blow, points)
+    return table._end(result)
 
 
 def _thrust_back(table: Table, blow: Blow, points: int) -> Blow:
@@ -6583,12 +6626,12 @@ def _ward(table: Table, fighter: Fighter, hand: Hand) -> Fighter:
     table._steps += 1
     shield = _held(table, fighter, hand)
     if not shield.style.wards:
-        raise RuleError(_text(fighter.name, " cannot ward with ", shield.name, "."))
+        raise RuleError(_short(f"{fighter.name} cannot ward with {shield.name}."))
     if not shield.usable:
-        raise RuleError(_text(shield.name, " is grabbed or broken."))
+        raise RuleError(_short(f"{shield.name} is grabbed or broken."))
     shield = shield._set_warding(True)
     if table._story:
-        table._story.say(_text(fighter.name, " raises the ", shield.name, " as a ward."))
+        table._story.say(_short(f"{fighter.name} raises the {shield.name} as a ward."))
     return _holding(table, _spend_action(table, fighter), hand, shield)
 
 
@@ -6619,7 +6662,7 @@ def _grab_weapon(table: Table, grabber: Fighter, owner_: Fighter, hand: Hand) ->
     weapon = _held(table, owner_, hand)
     weapon = weapon._set_seized_by(grabber.name)
     if table._story:
-        table._story.say(_text(grabber.name, " grabs ", owner_.name, "'s ", weapon.name, "."))
+        table._story.say(_short(f"{grabber.name} grabs {owner_.name}'s {weapon.name}."))
     return _holding(table, owner_, hand, weapon)
 
 
@@ -6713,11 +6756,14 @@ def shoot(blow: Blow, *, table: Table | None = None) -> Blow:
     """
     if not isinstance(blow, Blow):
         blow = _accept(blow, Blow, "blow")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _shoot(table, blow)
-    table = _begin(table, blow)
-    return table._end(_shoot(table, blow))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, blow)
+        if table._trace or table._story:
+            return table._end(_shoot(table, blow))
+    result: Blow = _quick_shoot(table, blow)
+    return table._end(result)
 
 
 def _shoot(table: Table, blow: Blow) -> Blow:
@@ -6763,7 +6809,7 @@ def _release(table: Table, blow: Blow) -> Blow:
         blow = blow._set_attacker(_let_fly(table, blow.attacker, blow.hand))
     else:
         if weapon.loaded <= 0:
-            raise RuleError(_text(weapon.name, " is not loaded."))
+            raise RuleError(_short(f"{weapon.name} is not loaded."))
         if weapon.delay != 0:
             raise RuleError(
                 _text(
@@ -6790,11 +6836,14 @@ def stray(blow: Blow, *, table: Table | None = None) -> Blow:
     """
     if not isinstance(blow, Blow):
         blow = _accept(blow, Blow, "blow")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _stray(table, blow)
-    table = _begin(table, blow)
-    return table._end(_stray(table, blow))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, blow)
+        if table._trace or table._story:
+            return table._end(_stray(table, blow))
+    result: Blow = _quick_stray(table, blow)
+    return table._end(result)
 
 
 def _stray(table: Table, blow: Blow) -> Blow:
@@ -6876,11 +6925,14 @@ def throw(blow: Blow, *, table: Table | None = None) -> Blow:
     """
     if not isinstance(blow, Blow):
         blow = _accept(blow, Blow, "blow")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _throw(table, blow)
-    table = _begin(table, blow)
-    return table._end(_throw(table, blow))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, blow)
+        if table._trace or table._story:
+            return table._end(_throw(table, blow))
+    result: Blow = _quick_throw(table, blow)
+    return table._end(result)
 
 
 def _throw(table: Table, blow: Blow) -> Blow:
@@ -6977,11 +7029,14 @@ def catch(
         ally = _accept(ally, Fighter, "ally")
     hand = _accept(hand, Hand, "hand")
     in_sight = _accept(in_sight, bool, "in_sight")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _catch(table, thrower, ally, hand, in_sight)
-    table = _begin(table, thrower, ally)
-    return table._end(_catch(table, thrower, ally, hand, in_sight))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, thrower, ally)
+        if table._trace or table._story:
+            return table._end(_catch(table, thrower, ally, hand, in_sight))
+    result: Toss = _quick_catch(table, thrower, ally, hand, in_sight)
+    return table._end(result)
 
 
 def _catch(table: Table, thrower: Fighter, ally: Fighter, hand: Hand, in_sight: bool) -> Toss:
@@ -6989,13 +7044,13 @@ def _catch(table: Table, thrower: Fighter, ally: Fighter, hand: Hand, in_sight: 
     trace = table._trace
     item = _at_rest(table, _held(table, thrower, hand))
     if item.natural:
-        raise RuleError(_text(thrower.name, " has nothing in that hand to throw."))
+        raise RuleError(_short(f"{thrower.name} has nothing in that hand to throw."))
     if item.seized_by is not None:
-        raise RuleError(_text(item.name, " has been grabbed, and cannot be thrown."))
+        raise RuleError(_short(f"{item.name} has been grabbed, and cannot be thrown."))
     if not in_sight:
-        raise RuleError(_text(ally.name, " is out of sight."))
+        raise RuleError(_short(f"{ally.name} is out of sight."))
     if table._story:
-        table._story.say(_text(thrower.name, " tosses the ", item.name, " to ", ally.name, "."))
+        table._story.say(_short(f"{thrower.name} tosses the {item.name} to {ally.name}."))
     after = _let_fly(table, _spend_action(table, thrower), hand)
     if trace:
         trace.step(
@@ -7011,7 +7066,7 @@ def _catch(table: Table, thrower: Fighter, ally: Fighter, hand: Hand, in_sight: 
             table._story.say(_text("It comes down ", _spot_words(_aside(), landing), "."))
         return Toss._make(after, ally, False, landing)
     if table._story:
-        table._story.say(_text(ally.name, " catches it."))
+        table._story.say(_short(f"{ally.name} catches it."))
     if trace:
         trace.step("On a success your ally has it: in hand if there is room, and otherwise stowed.")
     if ally.weapon.natural and (ally.off_hand.natural or item.hands == 1):
@@ -7040,12 +7095,12 @@ def _spin(table: Table, fighter: Fighter, hand: Hand) -> Fighter:
     table._steps += 1
     weapon = _held(table, fighter, hand)
     if not weapon.style.needs_spinning:
-        raise RuleError(_text(weapon.name, " needs no spinning."))
+        raise RuleError(_short(f"{weapon.name} needs no spinning."))
     if not weapon.usable:
-        raise RuleError(_text(weapon.name, " is grabbed or broken."))
+        raise RuleError(_short(f"{weapon.name} is grabbed or broken."))
     weapon = weapon._set_spinning(True)
     if table._story:
-        table._story.say(_text(fighter.name, " spins the ", weapon.name, "."))
+        table._story.say(_short(f"{fighter.name} spins the {weapon.name}."))
     return _holding(table, _spend_action(table, fighter), hand, weapon)
 
 
@@ -7089,7 +7144,7 @@ def _cut_free(table: Table, fighter: Fighter, hand: Hand) -> Fighter:
     trace = table._trace
     tool = _held(table, fighter, hand)
     if not (tool.blade and tool.usable):
-        raise RuleError(_text(fighter.name, " cannot cut with ", tool.name, "."))
+        raise RuleError(_short(f"{fighter.name} cannot cut with {tool.name}."))
     for index in range(len(fighter.holds)):
         table._tick()
         found: Weapon | None = _item(fighter.holds, index).snare
@@ -7119,14 +7174,14 @@ def _cut_free(table: Table, fighter: Fighter, hand: Hand) -> Fighter:
                 )
             if snare.wear >= snare.durability:
                 if table._story:
-                    table._story.say(_text(fighter.name, " is free of the ", snare.name, "."))
+                    table._story.say(_short(f"{fighter.name} is free of the {snare.name}."))
                 found_2: list[Hold] = []
                 for other in table._places_in(fighter.holds):
                     if other != index:
                         found_2.append(fighter.holds[other])
                 fighter = fighter._set_holds(_stored(tuple(found_2)))
             return fighter._verify() if fighter._unchecked else fighter
-    raise RuleError(_text(fighter.name, " is not tangled in anything."))
+    raise RuleError(_short(f"{fighter.name} is not tangled in anything."))
 
 
 def pull_out(fighter: Fighter | str, *, table: Table | None = None) -> Fighter:
@@ -7201,7 +7256,7 @@ def _shift(table: Table, places: Places, advance: Fraction) -> Places:
             advance > 0 and hold.holder == places.other.name for hold in table._passes(mover.holds)
         ]
     ):
-        raise RuleError(_text(mover.name, " is grabbed, and cannot move away."))
+        raise RuleError(_short(f"{mover.name} is grabbed, and cannot move away."))
     for weapon in table._passes((mover.weapon, mover.off_hand)):
         if not (
             weapon.seized_by is None or advance > 0 and _some(weapon.seized_by) == places.other.name
@@ -7248,12 +7303,12 @@ def _reload(table: Table, fighter: Fighter, hand: Hand) -> Fighter:
     table._steps += 1
     weapon = _held(table, fighter, hand)
     if weapon.capacity <= 0:
-        raise RuleError(_text(weapon.name, " takes no loading."))
+        raise RuleError(_short(f"{weapon.name} takes no loading."))
     if not weapon.usable:
-        raise RuleError(_text(weapon.name, " is grabbed or broken."))
+        raise RuleError(_short(f"{weapon.name} is grabbed or broken."))
     weapon = weapon._set_loaded(weapon.capacity)
     if table._story:
-        table._story.say(_text(fighter.name, " loads the ", weapon.name, "."))
+        table._story.say(_short(f"{fighter.name} loads the {weapon.name}."))
     return _holding(table, _spend_action(table, fighter), hand, weapon)
 
 
@@ -7269,11 +7324,14 @@ def draw(
         fighter = _accept(fighter, Fighter, "fighter")
     weapon_name = _accept(weapon_name, str, "weapon_name")
     hand = _accept(hand, Hand, "hand")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _draw(table, fighter, weapon_name, hand)
-    table = _begin(table, fighter)
-    return table._end(_draw(table, fighter, weapon_name, hand))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, fighter)
+        if table._trace or table._story:
+            return table._end(_draw(table, fighter, weapon_name, hand))
+    result: Fighter = _quick_draw(table, fighter, weapon_name, hand)
+    return table._end(result)
 
 
 def _draw(table: Table, fighter: Fighter, weapon_name: str, hand: Hand) -> Fighter:
@@ -7284,20 +7342,20 @@ def _draw(table: Table, fighter: Fighter, weapon_name: str, hand: Hand) -> Fight
             found.append(index)
     found_2: tuple[int, ...] = tuple(found)
     if len(found_2) <= 0:
-        raise RuleError(_text(fighter.name, " carries no ", weapon_name, "."))
+        raise RuleError(_short(f"{fighter.name} carries no {weapon_name}."))
     if hand is _Hand_Bare:
         raise RuleError("Draw a weapon into the Main or the Off hand.")
     stowed = _held(table, fighter, hand)
     if stowed.seized_by is not None:
-        raise RuleError(_text(stowed.name, " has been grabbed, and cannot be put away."))
+        raise RuleError(_short(f"{stowed.name} has been grabbed, and cannot be put away."))
     if not stowed.natural:
         fighter = fighter._set_carried(
             _stored(_short(fighter.carried + (_at_rest(table, stowed),)))
         )
     if not stowed.natural and table._story:
-        table._story.say(_text(fighter.name, " stows the ", stowed.name, "."))
+        table._story.say(_short(f"{fighter.name} stows the {stowed.name}."))
     if table._story:
-        table._story.say(_text(fighter.name, " draws the ", weapon_name, "."))
+        table._story.say(_short(f"{fighter.name} draws the {weapon_name}."))
     return _take_out(
         table, _emptied(table, _spend_action(table, fighter), hand), _item(found_2, 0), hand
     )
@@ -7317,7 +7375,7 @@ def discard(
 def _discard(table: Table, fighter: Fighter, hand: Hand) -> Fighter:
     table._steps += 1
     if _held(table, fighter, hand).natural:
-        raise RuleError(_text(fighter.name, " has nothing in that hand to drop."))
+        raise RuleError(_short(f"{fighter.name} has nothing in that hand to drop."))
     if table._story:
         table._story.say(
             _text(fighter.name, " drops the ", _held(_aside(), fighter, hand).name, ".")
@@ -7475,9 +7533,9 @@ def spend_action(fighter: Fighter | str, *, table: Table | None = None) -> Fight
 def _spend_action(table: Table, fighter: Fighter) -> Fighter:
     table._steps += 1
     if fighter.health <= 0:
-        raise RuleError(_text(fighter.name, " is out of the fight."))
+        raise RuleError(_short(f"{fighter.name} is out of the fight."))
     if fighter.actions <= 0:
-        raise RuleError(_text(fighter.name, " has no action left this turn."))
+        raise RuleError(_short(f"{fighter.name} has no action left this turn."))
     fighter = fighter._set_actions(_within(fighter.actions - 1, 0, None, "actions"))
     return fighter._verify() if fighter._unchecked else fighter
 
@@ -7498,7 +7556,7 @@ def _ready(table: Table, fighter: Fighter) -> Fighter:
     fighter = fighter._set_actions(0)
     fighter = fighter._set_readied(True)
     if table._story:
-        table._story.say(_text(fighter.name, " readies an attack."))
+        table._story.say(_short(f"{fighter.name} readies an attack."))
     return fighter._verify() if fighter._unchecked else fighter
 
 
@@ -7998,7 +8056,9 @@ def _sum_words(table: Table, face: int, bonus: int) -> str:
 def _with_weapon(table: Table, weapon: Weapon) -> str:
     table._steps += 1
     return (
-        "bare-handed" if weapon == Weapon.entries["Bare Hands"] else _text("with the ", weapon.name)
+        "bare-handed"
+        if weapon == Weapon.entries["Bare Hands"]
+        else _short(f"with the {weapon.name}")
     )
 
 
@@ -8032,7 +8092,7 @@ def _circumstances(table: Table, blow: Blow) -> str:
     if blow.edges <= 0:
         return aim
     return (
-        _text(aim, ", and has an edge")
+        _short(f"{aim}, and has an edge")
         if blow.edges == 1
         else _text(aim, ", and has ", blow.edges, " edges")
     )
@@ -8074,7 +8134,7 @@ def _damage_words(table: Table, blow: Blow, rolled: int) -> str:
     if blow.cramped:
         return _text(start, ", but is too close, and it comes to ", blow.damage, ".")
     return (
-        _text(start, ".")
+        _short(f"{start}.")
         if blow.edges == 0
         else _text(start, ", which the edge makes ", blow.damage, ".")
     )
@@ -8092,7 +8152,7 @@ def _stopped_words(table: Table, gear: str, before: int, after: int) -> str:
     if after >= before:
         return ""
     return (
-        _text("The ", gear, " stops all of it.")
+        _short(f"The {gear} stops all of it.")
         if after == 0
         else _text("The ", gear, " stops ", before - after, " of it.")
     )
@@ -8314,11 +8374,14 @@ def fight_round(
     """
     fighters = _accept(fighters, _Many(Fighter), "fighters")
     order = _accept(order, _Many(int), "order")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _fight_round(table, fighters, order)
-    table = _begin(table, fighters)
-    return table._end(_fight_round(table, fighters, order))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, fighters)
+        if table._trace or table._story:
+            return table._end(_fight_round(table, fighters, order))
+    result: tuple[Fighter, ...] = _quick_fight_round(table, fighters, order)
+    return table._end(result)
 
 
 def _fight_round(
@@ -8350,9 +8413,9 @@ def _fight_round(
                 )
                 and table._story
             ):
-                table._story.say(_text(was.name, " is steady again."))
+                table._story.say(_short(f"{was.name} is steady again."))
             if len(was.holds) > 0 and len(fighters[place_2].holds) <= 0 and table._story:
-                table._story.say(_text(was.name, " is free again."))
+                table._story.say(_short(f"{was.name} is free again."))
             if "_on_round_ended" in fighters[place_2]._handlers:
                 new_fighter = _trigger_round_ended(table, (fighters[place_2],), fighters[place_2])
                 fighters = _with_item(fighters, place_2, new_fighter)
@@ -8368,11 +8431,14 @@ def take_turn(
     """
     fighters = _accept(fighters, _Many(Fighter), "fighters")
     place = _accept(place, int, "place")
-    if isinstance(table, Table) and table._direct:
-        table._steps = 0
-        return _take_turn(table, fighters, place)
-    table = _begin(table, fighters)
-    return table._end(_take_turn(table, fighters, place))
+    if table is None:
+        table = _spare_table()
+    else:
+        table = _begin(table, fighters)
+        if table._trace or table._story:
+            return table._end(_take_turn(table, fighters, place))
+    result: tuple[Fighter, ...] = _quick_take_turn(table, fighters, place)
+    return table._end(result)
 
 
 def _take_turn(table: Table, fighters: tuple[Fighter, ...], place: int) -> tuple[Fighter, ...]:
@@ -8400,7 +8466,7 @@ def _take_turn(table: Table, fighters: tuple[Fighter, ...], place: int) -> tuple
         )
         if deed is _Deed_EndTurn:
             if deeds_done == 1 and table._story:
-                table._story.say(_text(fighter.name, " waits."))
+                table._story.say(_short(f"{fighter.name} waits."))
             return _verified(fighters)
         before = fighters
         fighters = _after_falls(table, _carry_out(table, fighters, place, deed), before)
@@ -9155,7 +9221,7 @@ def _spring(
                     table._referee
                     and (
                         lambda table: (
-                            (_stored(_text("Attack ", foe.name)), "Keep waiting"), _UNSET, False
+                            (_stored(_short(f"Attack {foe.name}")), "Keep waiting"), _UNSET, False
                         )
                     ),
                 )
@@ -9167,7 +9233,7 @@ def _spring(
                     else Fraction(0)
                 )
                 if table._story:
-                    table._story.say(_text(waiter.name, " was ready for that."))
+                    table._story.say(_short(f"{waiter.name} was ready for that."))
                 fighters = _strike(
                     table,
                     fighters,
@@ -10478,3 +10544,4233 @@ target is in the way.
 """
 _most_deeds: int = 8
 _no_topic: Topic = Topic(skill=Skill.Throw)
+
+
+# Twins of the rules above, for a table that keeps no trace or story. Each does just what its rule
+# does, but has the rules that it calls written into it, and makes only the values that it must.
+
+
+@_derived
+def _quick_attack(table, attacker, defender, distance, edges, advance, hand, aim_at, bystanders):
+    table._steps += 2
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    # _held
+    if hand is _Hand_Main:
+        weapon = attacker.weapon
+        if weapon._unchecked:
+            weapon._verify()
+    elif hand is _Hand_Off:
+        weapon = attacker.off_hand
+        if weapon._unchecked:
+            weapon._verify()
+    else:
+        weapon = Weapon.entries["Bare Hands"]
+    readied = attacker.readied
+    if readied and attacker.health > 0:
+        actions = attacker.actions
+        readied_2 = False
+    else:
+        # _spend_action
+        if attacker.health <= 0:
+            raise RuleError(_short(f"{attacker.name} is out of the fight."))
+        if attacker.actions <= 0:
+            raise RuleError(_short(f"{attacker.name} has no action left this turn."))
+        value = attacker.actions - 1
+        actions = value if value >= 0 else _within(value, 0, None, "actions")
+        if attacker._unchecked:
+            attacker._verify()
+        readied_2 = attacker.readied
+    distance = distance if distance is not None else max(Fraction(0), _plus(weapon.reach, advance))
+    if attacker._unchecked:
+        attacker._verify()
+    if defender._unchecked:
+        defender._verify()
+    if distance < 0:
+        raise RuleError("A distance cannot be below 0.")
+    if advance != 0:
+        places = _quick_take_step(
+            table,
+            _new_places(
+                _fighter_with_actions_readied(attacker, actions, readied_2),
+                defender,
+                distance,
+                False,
+            ),
+            weapon,
+            advance,
+        )
+    else:
+        places = _new_places(
+            _fighter_with_actions_readied(attacker, actions, readied_2), defender, distance, False
+        )
+    blow = _quick_take_aim(
+        table,
+        Blow(
+            attacker=places.mover,
+            defender=places.other,
+            hand=hand,
+            weapon=weapon,
+            distance=places.distance,
+            edges=edges,
+            aim_at=aim_at,
+            bystanders=bystanders,
+            readied=readied,
+        ),
+    )
+    if weapon.skill is _Skill_Melee:
+        return _quick_melee(table, blow)
+    if weapon.skill is _Skill_Shoot:
+        # _shoot
+        blow = _quick_release(table, blow)
+        distance = blow.distance
+        range_ = Fraction(blow.weapon.range)
+        # _range_penalty
+        if range_ <= 0:
+            raise RuleError("A range must be above 0.")
+        if distance < 0:
+            raise RuleError("A distance cannot be below 0.")
+        bonus = blow.bonus + (0 if distance <= range_ else -2 * _floor(_divide(distance, range_)))
+        if abs(bonus) > _LARGEST:
+            _limited(bonus)
+        blow = _quick_exchange(table, _blow_with_bonus(blow, bonus))
+        return blow if blow.hit else _quick_stray(table, blow)
+    # _throw
+    value = blow.attacker.might + blow.weapon.throw_modifier
+    farthest = 0 if 0 > value else value
+    if blow.distance > farthest:
+        raise RuleError(
+            _text(
+                blow.attacker.name,
+                " throws ",
+                blow.weapon.name,
+                " ",
+                farthest,
+                " m, not ",
+                blow.distance,
+                " m.",
+            )
+        )
+    blow = _quick_exchange(table, _quick_release(table, blow))
+    if not blow.hit:
+        blow = _quick_stray(table, blow)
+        if not blow.strayed:
+            # _scatter
+            along = table._total(1, 6)
+            beyond = -along if table._total(1, 2) == 1 else along
+            across = table._total(1, 4)
+            aside = Fraction(-across if table._total(1, 2) == 1 else across)
+            blow = _blow_with_landing(blow, _linked(_new_spot(Fraction(beyond), aside)))
+    return blow
+
+
+@_derived
+def _new_places(mover, other, distance, unchecked):
+    new = Places._draft()
+    new.name = "Places"
+    new._extras, new._handlers = _NO_EXTRAS, _NO_HANDLERS
+    new._unchecked = unchecked
+    new.mover = mover
+    new.other = other
+    new.distance = distance
+    new.__class__ = Places
+    return new
+
+
+@_derived
+def _fighter_with_actions_readied(old, actions, readied):
+    if actions is old.actions and readied is old.readied:
+        return old
+    new = old._opened()
+    new.actions = actions
+    new.readied = readied
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _blow_with_bonus(old, bonus):
+    if bonus is old.bonus:
+        return old
+    new = old._opened()
+    new.bonus = bonus
+    new.__class__ = Blow
+    return new
+
+
+@_derived
+def _blow_with_landing(old, landing):
+    if landing is old.landing:
+        return old
+    new = old._opened()
+    new.landing = landing
+    new.__class__ = Blow
+    return new
+
+
+@_derived
+def _new_spot(beyond, aside):
+    new = Spot._draft()
+    new.name = "Spot"
+    new._extras, new._handlers = _NO_EXTRAS, _NO_HANDLERS
+    new._unchecked = False
+    new.beyond = beyond
+    new.aside = aside
+    new.__class__ = Spot
+    return new
+
+
+@_derived
+def _quick_roll_to_hit(table, blow):
+    table._steps += 2
+    face = table._total(1, 12)
+    hit = face + blow.level + (blow.bonus + 2 * blow.edges) >= 8
+    if hit:
+        blow = _quick_resolve_hit(table, _blow_with_hit(blow, hit))
+    else:
+        blow = _blow_with_hit(blow, hit)
+    if blow._unchecked:
+        blow._verify()
+    return blow
+
+
+@_derived
+def _blow_with_hit(old, hit):
+    if hit is old.hit:
+        return old
+    new = old._opened()
+    new.hit = hit
+    new.__class__ = Blow
+    return new
+
+
+@_derived
+def _quick_resolve_hit(table, blow):
+    table._steps += 1
+    weapon = blow.weapon
+    if blow.reaction is _Reaction_Dodge:
+        fighter = blow.defender
+        face = table._total(1, 12)
+        dodged = (
+            face
+            + fighter.agility
+            + (blow.dodge_bonus + (-2 if fighter.staggered or fighter.knocked_down else 0)) >= 8
+        )
+        blow = _blow_with_dodged(blow, dodged)
+    if weapon.topic is not None and "_on_hitting" in weapon.topic._handlers:
+        blow = _trigger_hitting(table, (*_if_any(weapon.topic), weapon, blow.attacker), blow)
+    if blow.dodged or blow.harmless:
+        if blow._unchecked:
+            blow._verify()
+        return blow
+    rolled = table._roll(weapon.damage)
+    if weapon.topic is not None and "_on_rolling_damage" in weapon.topic._handlers:
+        blow, rolled = _trigger_rolling_damage(
+            table, (*_if_any(weapon.topic), weapon, blow.attacker), blow, rolled
+        )
+    value = rolled.total + 1 * blow.edges
+    damage = 0 if 0 > value else value
+    if abs(damage) > _LARGEST:
+        _limited(damage)
+    if blow.cramped:
+        damage = damage // 2
+        if abs(damage) > _LARGEST:
+            _limited(damage)
+    if abs(damage) > _LARGEST:
+        _limited(damage)
+    if blow.reaction is _Reaction_Block:
+        blow = _quick_block(table, _blow_with_rolled_damage_damage(blow, damage, damage))
+    else:
+        blow = _blow_with_rolled_damage_damage(blow, damage, damage)
+    blow = _quick_apply_armor(table, blow)
+    if blow.weapon.topic is not None and "_on_offering_effects" in blow.weapon.topic._handlers:
+        effects = _trigger_offering_effects(
+            table,
+            (*_if_any(blow.weapon.topic), blow.weapon, blow.attacker),
+            blow,
+            (_Effect_Damage,),
+        )
+    else:
+        effects = (_Effect_Damage,)
+    if len(effects) > 1:
+        effect = table._choose(
+            "effect",
+            blow.attacker,
+            effects,
+            _Effect_Damage,
+            "If your topic offers an effect in place of the damage, such as a grab, choose which you want.",
+            table._referee
+            and (
+                lambda table,
+                effects=effects,
+                blow=blow: (
+                    tuple(
+                        [
+                            _stored(
+                                _text("Deal ", blow.damage, " damage")
+                                if each is _Effect_Damage
+                                else _text(each)
+                            )
+                            for each in effects and table._passes(effects)
+                        ]
+                    ),
+                    _sensible_effect(table, blow, effects),
+                    False
+                ),
+            ),
+        )
+        blow = _blow_with_effect(blow, effect)
+    if blow.effect is _Effect_Damage:
+        # _wound
+        area = blow.area
+        if not (area is None or blow.damage <= 0):
+            fighter = blow.defender
+            damage = blow.damage
+            # _injure
+            value = fighter.health - damage
+            value = 0 if 0 > value else value
+            health = 0 if 0 > value else value
+            if abs(health) > _LARGEST:
+                _limited(health)
+            knocked_down = (
+                area in (_BodyArea_Legs, _BodyArea_Head) or fighter.knocked_down
+                if damage >= 4
+                else fighter.knocked_down
+            )
+            blow = _blow_with_defender_knockdown(
+                blow,
+                _fighter_with_health_knocked_down(fighter, health, knocked_down),
+                knocked_down and not blow.defender.knocked_down,
+                False,
+            )
+    elif weapon.topic is not None and "_on_taking_effect" in weapon.topic._handlers:
+        blow = _trigger_taking_effect(
+            table, (*_if_any(weapon.topic), weapon, blow.attacker), _blow_with_damage(blow, 0)
+        )
+    else:
+        blow = _blow_with_damage(blow, 0)
+    if weapon.topic is not None and "_on_landed" in weapon.topic._handlers:
+        blow = _trigger_landed(table, (*_if_any(weapon.topic), weapon, blow.attacker), blow)
+    if blow._unchecked:
+        blow._verify()
+    return blow
+
+
+@_derived
+def _blow_with_dodged(old, dodged):
+    if dodged is old.dodged:
+        return old
+    new = old._opened()
+    new.dodged = dodged
+    new.__class__ = Blow
+    return new
+
+
+@_derived
+def _blow_with_rolled_damage_damage(old, rolled_damage, damage):
+    if rolled_damage is old.rolled_damage and damage is old.damage:
+        return old
+    new = old._opened()
+    new.rolled_damage = rolled_damage
+    new.damage = damage
+    new.__class__ = Blow
+    return new
+
+
+@_derived
+def _blow_with_effect(old, effect):
+    if effect is old.effect:
+        return old
+    new = old._opened()
+    new.effect = effect
+    new.__class__ = Blow
+    return new
+
+
+@_derived
+def _blow_with_defender_knockdown(old, defender, knockdown, unchecked):
+    if defender is old.defender and knockdown is old.knockdown:
+        return old
+    new = old._opened()
+    new._unchecked = unchecked
+    new.defender = defender
+    new.knockdown = knockdown
+    new.__class__ = Blow
+    return new
+
+
+@_derived
+def _fighter_with_health_knocked_down(old, health, knocked_down):
+    if health is old.health and knocked_down is old.knocked_down:
+        return old
+    new = old._opened()
+    new.health = health
+    new.knocked_down = knocked_down
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _blow_with_damage(old, damage):
+    if damage is old.damage:
+        return old
+    new = old._opened()
+    new.damage = damage
+    new.__class__ = Blow
+    return new
+
+
+@_derived
+def _quick_apply_armor(table, blow):
+    steps = 1
+    if blow.damage == 0:
+        if blow._unchecked:
+            blow._verify()
+        table._steps += steps
+        if table._steps > _MOST_STEPS:
+            table._overrun()
+        return blow
+    if blow.aim_at is None:
+        rolled = table._total(1, 10)
+        area = _body_area(table, rolled)
+    else:
+        area = blow.aim_at
+        rolled = blow.location_roll
+    fighter = blow.defender
+    # _armed_hands
+    found = []
+    steps += len((_Hand_Off, _Hand_Main)) * 2
+    for hand in (_Hand_Off, _Hand_Main):
+        # _held
+        if hand is _Hand_Main:
+            weapon = fighter.weapon
+            if weapon._unchecked:
+                weapon._verify()
+        elif hand is _Hand_Off:
+            weapon = fighter.off_hand
+            if weapon._unchecked:
+                weapon._verify()
+        else:
+            weapon = Weapon.entries["Bare Hands"]
+        if not weapon.natural:
+            found.append(hand)
+    blow = _blow_with_area_location_roll(blow, area, rolled)
+    steps += len(found) * 2
+    for hand in found:
+        fighter = blow.defender
+        # _held
+        if hand is _Hand_Main:
+            gear = fighter.weapon
+            if gear._unchecked:
+                gear._verify()
+        elif hand is _Hand_Off:
+            gear = fighter.off_hand
+            if gear._unchecked:
+                gear._verify()
+        else:
+            gear = Weapon.entries["Bare Hands"]
+        if gear.topic is not None and "_on_shielding" in gear.topic._handlers:
+            blow = _trigger_shielding(table, (*_if_any(gear.topic), gear), blow, hand)
+    area = blow.area
+    if area is not None:
+        fighter = blow.defender
+        # _stopped_by
+        value = (
+            (fighter.armor.hardness if area in _scanned(fighter.armor.covers) else 0)
+            - blow.hardness_ignored
+        )
+        value = blow.damage - (0 if 0 > value else value)
+        damage = 0 if 0 > value else value
+        if abs(damage) > _LARGEST:
+            _limited(damage)
+        if blow._unchecked:
+            blow._verify()
+        blow = _blow_with_damage(blow, damage)
+    if blow._unchecked:
+        blow._verify()
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return blow
+
+
+@_derived
+def _blow_with_area_location_roll(old, area, location_roll):
+    if area is old.area and location_roll is old.location_roll:
+        return old
+    new = old._opened()
+    new.area = area
+    new.location_roll = location_roll
+    new.__class__ = Blow
+    return new
+
+
+@_derived
+def _quick_exchange(table, blow):
+    table._steps += 1
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    blow = _quick_react(table, blow, True)
+    if blow.reaction is not _Reaction_Counter:
+        face = table._total(1, 12)
+        # _roll_to_hit
+        hit = face + blow.level + (blow.bonus + 2 * blow.edges) >= 8
+        if hit:
+            blow = _quick_resolve_hit(table, _blow_with_hit(blow, hit))
+        else:
+            blow = _blow_with_hit(blow, hit)
+        # _loosened
+        if blow.defender.health <= 0:
+            attacker = _quick_let_go(table, blow.defender, blow.attacker)
+            blow = _blow_with_attacker(blow, attacker, False)
+        if blow.attacker.health <= 0:
+            defender = _quick_let_go(table, blow.attacker, blow.defender)
+            blow = _blow_with_defender(blow, defender, False)
+        return blow
+    fighter = blow.defender
+    hand = blow.guard
+    counter = _quick_take_aim(
+        table,
+        Blow._recalled(
+            attacker=blow.defender,
+            defender=blow.attacker,
+            hand=blow.guard,
+            weapon=fighter.weapon
+            if hand is _Hand_Main
+            else fighter.off_hand
+            if hand is _Hand_Off
+            else Weapon.entries["Bare Hands"],
+            distance=blow.distance,
+        ),
+    )
+    face = table._total(1, 12)
+    # _roll_to_hit
+    hit = face + blow.level + (blow.bonus + 2 * blow.edges) >= 8
+    if hit:
+        blow = _quick_resolve_hit(table, _blow_with_hit(blow, hit))
+    else:
+        blow = _blow_with_hit(blow, hit)
+    attacker = blow.defender
+    defender = blow.attacker
+    distance = blow.distance
+    face = table._total(1, 12)
+    # _roll_to_hit
+    hit = face + counter.level + (counter.bonus + 2 * counter.edges) >= 8
+    if hit:
+        counter = _quick_resolve_hit(
+            table,
+            _blow_with_attacker_defender_distance_and_more(
+                counter, attacker, defender, distance, hit, False
+            ),
+        )
+    else:
+        counter = _blow_with_attacker_defender_distance_and_more(
+            counter, attacker, defender, distance, hit, False
+        )
+    attacker = counter.defender
+    defender = counter.attacker
+    damage_returned = blow.damage_returned + counter.damage
+    if abs(damage_returned) > _LARGEST:
+        _limited(damage_returned)
+    found = blow.dropped + counter.dropped
+    if len(found) > _FEW:
+        _short(found)
+    # _loosened
+    if defender.health <= 0:
+        attacker = _quick_let_go(table, defender, attacker)
+    if attacker.health <= 0:
+        defender = _quick_let_go(table, attacker, defender)
+    return _blow_with_attacker_defender_distance_and_more_(
+        blow, attacker, defender, counter.distance, damage_returned, found, False
+    )
+
+
+@_derived
+def _blow_with_attacker(old, attacker, unchecked):
+    if attacker is old.attacker:
+        return old
+    new = old._opened()
+    new._unchecked = unchecked
+    new.attacker = attacker
+    new.__class__ = Blow
+    return new
+
+
+@_derived
+def _blow_with_defender(old, defender, unchecked):
+    if defender is old.defender:
+        return old
+    new = old._opened()
+    new._unchecked = unchecked
+    new.defender = defender
+    new.__class__ = Blow
+    return new
+
+
+@_derived
+def _blow_with_attacker_defender_distance_and_more(
+    old, attacker, defender, distance, hit, unchecked
+):
+    if (
+        attacker is old.attacker
+        and defender is old.defender
+        and distance is old.distance
+        and hit is old.hit
+    ):
+        return old
+    new = old._opened()
+    new._unchecked = unchecked
+    new.attacker = attacker
+    new.defender = defender
+    new.distance = distance
+    new.hit = hit
+    new.__class__ = Blow
+    return new
+
+
+@_derived
+def _blow_with_attacker_defender_distance_and_more_(
+    old, attacker, defender, distance, damage_returned, dropped, unchecked
+):
+    if (
+        attacker is old.attacker
+        and defender is old.defender
+        and distance is old.distance
+        and damage_returned is old.damage_returned
+        and dropped is old.dropped
+    ):
+        return old
+    new = old._opened()
+    new._unchecked = unchecked
+    new.attacker = attacker
+    new.defender = defender
+    new.distance = distance
+    new.damage_returned = damage_returned
+    if len(dropped) > _FEW:
+        _stored(dropped)
+    new.dropped = dropped
+    new.__class__ = Blow
+    return new
+
+
+@_derived
+def _quick_block(table, blow):
+    steps = 4
+    defender = blow.defender
+    hand = blow.guard
+    # _held
+    if hand is _Hand_Main:
+        guard = defender.weapon
+        if guard._unchecked:
+            guard._verify()
+    elif hand is _Hand_Off:
+        guard = defender.off_hand
+        if guard._unchecked:
+            guard._verify()
+    else:
+        guard = Weapon.entries["Bare Hands"]
+    edges = 1 if not blow.ranged and guard.reach > blow.weapon.reach else 0
+    if blow.ranged:
+        value = guard.style.ranged_block
+        penalty = value if value is not None else 0
+    else:
+        penalty = 0
+    topic = guard.topic
+    # _skill_level
+    if topic is None:
+        found = []
+        found_2 = defender.training
+        steps += len(found_2)
+        for known in found_2:
+            if known.topic.skill is _Skill_Throw:
+                found.append(known.level)
+        found = (0,) + tuple(found)
+        if len(found) > _FEW:
+            _short(found)
+        value = max(_filled(found))
+    else:
+        found = []
+        found_2 = defender.training
+        steps += len(found_2)
+        for known in found_2:
+            if known.topic.name == topic.name:
+                found.append(known.level)
+        value = _limited(sum(_scanned(found)))
+    face = table._total(1, 12)
+    blocked = (
+        face
+        + value
+        + (2 * edges + penalty + (-2 if defender.staggered or defender.knocked_down else 0)) >= 8
+    )
+    if not blocked:
+        if blow._unchecked:
+            blow._verify()
+        table._steps += steps
+        if table._steps > _MOST_STEPS:
+            table._overrun()
+        return _blow_with_blocked(blow, blocked)
+    value = table._sum(guard.block) + 0 * edges
+    points = 0 if 0 > value else value
+    if guard.topic is not None and "_on_blocking" in guard.topic._handlers:
+        blow, points = _trigger_blocking(
+            table,
+            (*_if_any(guard.topic), guard, defender),
+            _blow_with_blocked(blow, blocked),
+            points,
+        )
+    else:
+        blow = _blow_with_blocked(blow, blocked)
+    value = blow.damage - points
+    damage = 0 if 0 > value else value
+    if abs(damage) > _LARGEST:
+        _limited(damage)
+    if blow.weapon.topic is not None and "_on_being_blocked" in blow.weapon.topic._handlers:
+        blow = _trigger_being_blocked(
+            table,
+            (*_if_any(blow.weapon.topic), blow.weapon, blow.attacker),
+            _blow_with_damage(blow, damage),
+        )
+    else:
+        blow = _blow_with_damage(blow, damage)
+    if blow._unchecked:
+        blow._verify()
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return blow
+
+
+@_derived
+def _blow_with_blocked(old, blocked):
+    if blocked is old.blocked:
+        return old
+    new = old._opened()
+    new.blocked = blocked
+    new.__class__ = Blow
+    return new
+
+
+@_derived
+def _quick_melee(table, blow):
+    steps = 1
+    if blow.distance > blow.weapon.reach:
+        raise RuleError(
+            _text(
+                blow.defender.name,
+                " is ",
+                blow.distance,
+                " m away, and ",
+                blow.weapon.name,
+                " reaches ",
+                blow.weapon.reach,
+                " m.",
+            )
+        )
+    blow = _quick_exchange(table, blow)
+    next = blow.follow_up
+    while True:
+        if next is not None:
+            # _still_swinging
+            fighter = blow.attacker
+            hand = blow.hand
+            # _held
+            if hand is _Hand_Main:
+                weapon = fighter.weapon
+                if weapon._unchecked:
+                    weapon._verify()
+            elif hand is _Hand_Off:
+                weapon = fighter.off_hand
+                if weapon._unchecked:
+                    weapon._verify()
+            else:
+                weapon = Weapon.entries["Bare Hands"]
+            if blow.attacker.health > 0 and weapon.name == blow.weapon.name and weapon.usable:
+                value = (
+                    len(blow.attacker.holds) <= 0
+                    or weapon.reach <= grabbed_reach
+                    or weapon.style.any_reach_when_grabbed
+                )
+            else:
+                value = False
+        else:
+            value = False
+        if not value:
+            break
+        steps += 7
+        if table._steps + steps > _MOST_STEPS:
+            table._overrun()
+        try:
+            bystander = blow.bystanders[next if next >= 0 else _LARGEST]
+        except IndexError:
+            _item(blow.bystanders, next)
+        found = blow.attacked + (next,)
+        if len(found) > _FEW:
+            _short(found)
+        blow_2 = Blow(
+            attacker=blow.attacker,
+            defender=bystander.fighter,
+            hand=blow.hand,
+            weapon=blow.weapon,
+            distance=min(
+                blow.weapon.reach,
+                max(abs(_plus(blow.distance, bystander.beyond)), abs(bystander.aside)),
+            ),
+            bystanders=blow.bystanders,
+            spot=bystander.spot,
+            attacked=found,
+        )
+        # _take_aim
+        attacker = blow_2.attacker
+        weapon = blow_2.weapon
+        if weapon.seized_by is not None:
+            raise RuleError(_short(f"{weapon.name} has been grabbed, and cannot be used."))
+        if not weapon.usable:
+            raise RuleError(_short(f"{weapon.name} is broken."))
+        if not (
+            len(attacker.holds) <= 0
+            or weapon.reach <= grabbed_reach
+            or weapon.style.any_reach_when_grabbed
+        ):
+            raise RuleError(
+                _text(
+                    attacker.name,
+                    " is grabbed, and cannot attack with a reach over ",
+                    grabbed_reach,
+                    " m.",
+                )
+            )
+        topic = weapon.topic
+        # _skill_level
+        if topic is None:
+            found_2 = []
+            found_3 = attacker.training
+            steps += len(found_3)
+            for known in found_3:
+                if known.topic.skill is _Skill_Throw:
+                    found_2.append(known.level)
+            found_2 = (0,) + tuple(found_2)
+            if len(found_2) > _FEW:
+                _short(found_2)
+            value = max(_filled(found_2))
+        else:
+            found_2 = []
+            found_3 = attacker.training
+            steps += len(found_3)
+            for known in found_3:
+                if known.topic.name == topic.name:
+                    found_2.append(known.level)
+            value = _limited(sum(_scanned(found_2)))
+        if abs(value) > _LARGEST:
+            _limited(value)
+        bonus = blow_2.bonus + (-2 if attacker.staggered or attacker.knocked_down else 0)
+        if abs(bonus) > _LARGEST:
+            _limited(bonus)
+        if blow_2.aim_at is not None:
+            bonus += -4
+            if abs(bonus) > _LARGEST:
+                _limited(bonus)
+        if blow_2.defender.holds:
+            edges = blow_2.edges + 1
+            if abs(edges) > _LARGEST:
+                _limited(edges)
+        else:
+            edges = blow_2.edges
+        both_hands = (
+            blow_2.hand is _Hand_Main and (attacker.two_handing or attacker.weapon.hands == 2)
+        )
+        cramped = blow_2.distance < _minus(weapon.reach, 1)
+        if weapon.topic is not None and "_on_aiming" in weapon.topic._handlers:
+            blow_2 = _trigger_aiming(
+                table,
+                (*_if_any(weapon.topic), weapon, attacker),
+                _blow_with_edges_level_bonus_and_more(
+                    blow_2, edges, value, bonus, both_hands, cramped
+                ),
+            )
+        else:
+            blow_2 = _blow_with_edges_level_bonus_and_more(
+                blow_2, edges, value, bonus, both_hands, cramped
+            )
+        if blow_2._unchecked:
+            blow_2._verify()
+        again = _quick_exchange(table, blow_2)
+        # _joined
+        attacker = again.attacker
+        bystanders = again.bystanders
+        try:
+            bystander = bystanders[next if next >= 0 else _LARGEST]
+        except IndexError:
+            _item(bystanders, next)
+        found_2 = _with_item(
+            bystanders, next, _bystander_with_fighter(bystander, again.defender, False)
+        )
+        damage_returned = blow.damage_returned + again.damage_returned
+        if abs(damage_returned) > _LARGEST:
+            _limited(damage_returned)
+        found_3 = blow.dropped + again.dropped
+        if len(found_3) > _FEW:
+            _short(found_3)
+        if blow._unchecked:
+            blow_2 = _blow_with_attacker_bystanders_damage_returned_and_more(
+                blow,
+                attacker,
+                found_2,
+                damage_returned,
+                found_3,
+                found,
+                blow._unchecked or blow._unchecked and _any_unchecked(found_3),
+            )
+            blow_2._verify()
+        if blow._unchecked:
+            _verified(found_3)
+        blow = _blow_with_attacker_bystanders_damage_returned_and_more(
+            blow, attacker, found_2, damage_returned, found_3, found, False
+        )
+        next = again.follow_up
+    if blow._unchecked:
+        blow._verify()
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return blow
+
+
+@_derived
+def _blow_with_edges_level_bonus_and_more(old, edges, level, bonus, both_hands, cramped):
+    if (
+        edges is old.edges
+        and level is old.level
+        and bonus is old.bonus
+        and both_hands is old.both_hands
+        and cramped is old.cramped
+    ):
+        return old
+    new = old._opened()
+    new.edges = edges
+    new.level = level
+    new.bonus = bonus
+    new.both_hands = both_hands
+    new.cramped = cramped
+    new.__class__ = Blow
+    return new
+
+
+@_derived
+def _bystander_with_fighter(old, fighter, unchecked):
+    if fighter is old.fighter:
+        return old
+    new = Bystander._draft()
+    new.name = old.name
+    new._extras = old._extras
+    new._handlers = old._handlers
+    new.beyond = old.beyond
+    new.aside = old.aside
+    new._unchecked = unchecked
+    new.fighter = fighter
+    new.__class__ = Bystander
+    return new
+
+
+@_derived
+def _blow_with_attacker_bystanders_damage_returned_and_more(
+    old, attacker, bystanders, damage_returned, dropped, attacked, unchecked
+):
+    if (
+        attacker is old.attacker
+        and bystanders is old.bystanders
+        and damage_returned is old.damage_returned
+        and dropped is old.dropped
+        and attacked is old.attacked
+    ):
+        return old
+    new = old._opened()
+    new._unchecked = unchecked
+    new.attacker = attacker
+    if len(bystanders) > _FEW:
+        _stored(bystanders)
+    new.bystanders = bystanders
+    new.damage_returned = damage_returned
+    if len(dropped) > _FEW:
+        _stored(dropped)
+    new.dropped = dropped
+    if len(attacked) > _FEW:
+        _stored(attacked)
+    new.attacked = attacked
+    new.__class__ = Blow
+    return new
+
+
+@_derived
+def _quick_thrust_back(table, blow, points):
+    table._steps += 3
+    fighter = blow.defender
+    hand = blow.guard
+    # _held
+    if hand is _Hand_Main:
+        weapon = fighter.weapon
+        if weapon._unchecked:
+            weapon._verify()
+    elif hand is _Hand_Off:
+        weapon = fighter.off_hand
+        if weapon._unchecked:
+            weapon._verify()
+    else:
+        weapon = Weapon.entries["Bare Hands"]
+    blow_2 = _quick_apply_armor(
+        table,
+        Blow._recalled(
+            attacker=blow.defender,
+            defender=blow.attacker,
+            weapon=weapon,
+            damage=points,
+            damage_type=_DamageType_Piercing,
+        ),
+    )
+    # _wound
+    area = blow_2.area
+    if not (area is None or blow_2.damage <= 0):
+        fighter = blow_2.defender
+        damage = blow_2.damage
+        # _injure
+        value = fighter.health - damage
+        value = 0 if 0 > value else value
+        health = 0 if 0 > value else value
+        if abs(health) > _LARGEST:
+            _limited(health)
+        knocked_down = (
+            area in (_BodyArea_Legs, _BodyArea_Head) or fighter.knocked_down
+            if damage >= 4
+            else fighter.knocked_down
+        )
+        blow_2 = _blow_with_defender_knockdown(
+            blow_2,
+            _fighter_with_health_knocked_down(fighter, health, knocked_down),
+            knocked_down and not blow_2.defender.knocked_down,
+            False,
+        )
+    attacker = blow_2.defender
+    damage_returned = blow.damage_returned + blow_2.damage
+    if abs(damage_returned) > _LARGEST:
+        _limited(damage_returned)
+    if blow._unchecked:
+        _blow_with_attacker_damage_returned(
+            blow, attacker, damage_returned, blow._unchecked
+        )._verify()
+    return _blow_with_attacker_damage_returned(blow, attacker, damage_returned, False)
+
+
+@_derived
+def _blow_with_attacker_damage_returned(old, attacker, damage_returned, unchecked):
+    if attacker is old.attacker and damage_returned is old.damage_returned:
+        return old
+    new = old._opened()
+    new._unchecked = unchecked
+    new.attacker = attacker
+    new.damage_returned = damage_returned
+    new.__class__ = Blow
+    return new
+
+
+@_derived
+def _quick_shoot(table, blow):
+    table._steps += 2
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    blow = _quick_release(table, blow)
+    distance = blow.distance
+    range_ = Fraction(blow.weapon.range)
+    # _range_penalty
+    if range_ <= 0:
+        raise RuleError("A range must be above 0.")
+    if distance < 0:
+        raise RuleError("A distance cannot be below 0.")
+    bonus = blow.bonus + (0 if distance <= range_ else -2 * _floor(_divide(distance, range_)))
+    if abs(bonus) > _LARGEST:
+        _limited(bonus)
+    blow = _quick_exchange(table, _blow_with_bonus(blow, bonus))
+    return blow if blow.hit else _quick_stray(table, blow)
+
+
+@_derived
+def _quick_stray(table, blow):
+    steps = 1
+    others = blow.bystanders
+    between = []
+    index = -1
+    steps += len(others)
+    for bystander in others:
+        index += 1
+        if (
+            abs(bystander.aside) <= line_of_fire
+            and bystander.beyond < 0
+            and bystander.beyond > -blow.distance
+        ):
+            between.append(index)
+    found = []
+    steps += len(between)
+    for place in between:
+        found.append(others[place].beyond)
+    found = _sorted_by(between, found)
+    for index in found:
+        steps += 2
+        if table._steps + steps > _MOST_STEPS:
+            table._overrun()
+        if table._total(1, 6) == 1:
+            wild = Blow(
+                attacker=blow.attacker,
+                defender=others[index].fighter,
+                hand=blow.hand,
+                weapon=blow.weapon,
+                distance=_plus(blow.distance, others[index].beyond),
+                bystanders=others,
+                hit=True,
+                dodge_bonus=blow.dodge_bonus,
+                hardness_ignored=blow.hardness_ignored,
+                blockable=blow.blockable,
+                spot=others[index].spot,
+                attacked=(index,),
+            )
+            blow_2 = _quick_resolve_hit(table, _quick_react(table, wild, False))
+            # _loosened
+            if blow_2.defender.health <= 0:
+                attacker = _quick_let_go(table, blow_2.defender, blow_2.attacker)
+                blow_2 = _blow_with_attacker(blow_2, attacker, False)
+            if blow_2.attacker.health <= 0:
+                defender = _quick_let_go(table, blow_2.attacker, blow_2.defender)
+                blow_2 = _blow_with_defender(blow_2, defender, False)
+            # _joined
+            attacker = blow_2.attacker
+            bystanders = blow_2.bystanders
+            try:
+                bystander = bystanders[index if index >= 0 else _LARGEST]
+            except IndexError:
+                _item(bystanders, index)
+            found = _with_item(
+                bystanders, index, _bystander_with_fighter(bystander, blow_2.defender, False)
+            )
+            damage_returned = blow.damage_returned + blow_2.damage_returned
+            if abs(damage_returned) > _LARGEST:
+                _limited(damage_returned)
+            found_2 = blow.dropped + blow_2.dropped
+            if len(found_2) > _FEW:
+                _short(found_2)
+            if blow._unchecked:
+                blow_2 = _blow_with_attacker_bystanders_damage_returned_and_more_(
+                    blow,
+                    attacker,
+                    found,
+                    damage_returned,
+                    found_2,
+                    True,
+                    blow._unchecked or blow._unchecked and _any_unchecked(found_2),
+                )
+                blow_2._verify()
+            if blow._unchecked:
+                _verified(found_2)
+            table._steps += steps
+            if table._steps > _MOST_STEPS:
+                table._overrun()
+            return _blow_with_attacker_bystanders_damage_returned_and_more_(
+                blow, attacker, found, damage_returned, found_2, True, False
+            )
+    if blow._unchecked:
+        blow._verify()
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return blow
+
+
+@_derived
+def _blow_with_attacker_bystanders_damage_returned_and_more_(
+    old, attacker, bystanders, damage_returned, dropped, strayed, unchecked
+):
+    if (
+        attacker is old.attacker
+        and bystanders is old.bystanders
+        and damage_returned is old.damage_returned
+        and dropped is old.dropped
+        and strayed is old.strayed
+    ):
+        return old
+    new = old._opened()
+    new._unchecked = unchecked
+    new.attacker = attacker
+    if len(bystanders) > _FEW:
+        _stored(bystanders)
+    new.bystanders = bystanders
+    new.damage_returned = damage_returned
+    if len(dropped) > _FEW:
+        _stored(dropped)
+    new.dropped = dropped
+    new.strayed = strayed
+    new.__class__ = Blow
+    return new
+
+
+@_derived
+def _quick_throw(table, blow):
+    table._steps += 1
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    value = blow.attacker.might + blow.weapon.throw_modifier
+    farthest = 0 if 0 > value else value
+    if blow.distance > farthest:
+        raise RuleError(
+            _text(
+                blow.attacker.name,
+                " throws ",
+                blow.weapon.name,
+                " ",
+                farthest,
+                " m, not ",
+                blow.distance,
+                " m.",
+            )
+        )
+    blow = _quick_exchange(table, _quick_release(table, blow))
+    if blow.hit:
+        return blow
+    blow = _quick_stray(table, blow)
+    if not blow.strayed:
+        # _scatter
+        along = table._total(1, 6)
+        beyond = -along if table._total(1, 2) == 1 else along
+        across = table._total(1, 4)
+        aside = Fraction(-across if table._total(1, 2) == 1 else across)
+        blow = _blow_with_landing(blow, _linked(_new_spot(Fraction(beyond), aside)))
+    return blow
+
+
+@_derived
+def _quick_catch(table, thrower, ally, hand, in_sight):
+    steps = 10
+    # _held
+    if hand is _Hand_Main:
+        weapon = thrower.weapon
+        if weapon._unchecked:
+            weapon._verify()
+    elif hand is _Hand_Off:
+        weapon = thrower.off_hand
+        if weapon._unchecked:
+            weapon._verify()
+    else:
+        weapon = Weapon.entries["Bare Hands"]
+    # _at_rest
+    if weapon.topic is not None and "_on_lowered" in weapon.topic._handlers:
+        weapon = _trigger_lowered(table, (*_if_any(weapon.topic), weapon), weapon)
+    if weapon._unchecked:
+        weapon._verify()
+    if weapon.natural:
+        raise RuleError(_short(f"{thrower.name} has nothing in that hand to throw."))
+    if weapon.seized_by is not None:
+        raise RuleError(_short(f"{weapon.name} has been grabbed, and cannot be thrown."))
+    if not in_sight:
+        raise RuleError(_short(f"{ally.name} is out of sight."))
+    # _spend_action
+    if thrower.health <= 0:
+        raise RuleError(_short(f"{thrower.name} is out of the fight."))
+    if thrower.actions <= 0:
+        raise RuleError(_short(f"{thrower.name} has no action left this turn."))
+    value = thrower.actions - 1
+    actions = value if value >= 0 else _within(value, 0, None, "actions")
+    if thrower._unchecked:
+        thrower._verify()
+    weapon_2 = (
+        thrower.weapon
+        if hand is _Hand_Main
+        else thrower.off_hand
+        if hand is _Hand_Off
+        else Weapon.entries["Bare Hands"]
+    )
+    # _emptied
+    if hand is _Hand_Main:
+        fighter = _fighter_with_actions(thrower, actions)._set_two_handing(False)
+    else:
+        fighter = _fighter_with_actions(thrower, actions)
+    weapon_3 = Weapon.entries["Bare Hands"]
+    # _holding
+    if hand is _Hand_Main:
+        fighter = fighter._set_weapon(weapon_3)
+    if hand is _Hand_Off:
+        fighter = fighter._set_off_hand(weapon_3)
+    if fighter._unchecked:
+        fighter._verify()
+    # _let_fly
+    if weapon_2.topic is not None and "_on_thrown" in weapon_2.topic._handlers:
+        fighter = _trigger_thrown(
+            table,
+            (*_if_any(weapon_2.topic), weapon_2, _fighter_with_actions(thrower, actions)),
+            fighter,
+            hand,
+        )
+    if fighter._unchecked:
+        fighter._verify()
+    # _skill_level
+    found = []
+    found_2 = thrower.training
+    steps += len(found_2)
+    for known in found_2:
+        if known.topic.skill is _Skill_Throw:
+            found.append(known.level)
+    found = (0,) + tuple(found)
+    if len(found) > _FEW:
+        _short(found)
+    level = max(_filled(found))
+    face = table._total(1, 12)
+    if face + level + (-2 if thrower.staggered or thrower.knocked_down else 0) < 8:
+        # _scatter
+        along = table._total(1, 6)
+        beyond = -along if table._total(1, 2) == 1 else along
+        across = table._total(1, 4)
+        aside = Fraction(-across if table._total(1, 2) == 1 else across)
+        if ally._unchecked:
+            ally._verify()
+        table._steps += steps
+        if table._steps > _MOST_STEPS:
+            table._overrun()
+        return _new_toss(fighter, ally, False, _linked(_new_spot(Fraction(beyond), aside)), False)
+    if ally.weapon.natural and (ally.off_hand.natural or weapon.hands == 1):
+        ally = ally._set_weapon(weapon)
+    else:
+        found = ally.carried + (weapon,)
+        if len(found) > _FEW:
+            _short(found)
+        ally = _fighter_with_carried(
+            ally, found, ally._unchecked or ally._unchecked and _any_unchecked(found)
+        )
+    if ally._unchecked:
+        ally._verify()
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _new_toss(fighter, ally, True, None, False)
+
+
+@_derived
+def _fighter_with_actions(old, actions):
+    if actions is old.actions:
+        return old
+    new = old._opened()
+    new.actions = actions
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _new_toss(thrower, ally, caught, landing, unchecked):
+    new = Toss._draft()
+    new.name = "Toss"
+    new._extras, new._handlers = _NO_EXTRAS, _NO_HANDLERS
+    new._unchecked = unchecked
+    new.thrower = thrower
+    new.ally = ally
+    new.caught = caught
+    new.landing = landing
+    new.__class__ = Toss
+    return new
+
+
+@_derived
+def _fighter_with_carried(old, carried, unchecked):
+    if carried is old.carried:
+        return old
+    new = old._opened()
+    new._unchecked = unchecked
+    if len(carried) > _FEW:
+        _stored(carried)
+    new.carried = carried
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _quick_draw(table, fighter, weapon_name, hand):
+    steps = 7
+    found = []
+    found_2 = fighter.carried
+    index = -1
+    steps += len(found_2)
+    for weapon in found_2:
+        index += 1
+        if weapon.name == weapon_name:
+            found.append(index)
+    if not found:
+        raise RuleError(_short(f"{fighter.name} carries no {weapon_name}."))
+    if hand is _Hand_Bare:
+        raise RuleError("Draw a weapon into the Main or the Off hand.")
+    # _held
+    if hand is _Hand_Main:
+        stowed = fighter.weapon
+        if stowed._unchecked:
+            stowed._verify()
+    elif hand is _Hand_Off:
+        stowed = fighter.off_hand
+        if stowed._unchecked:
+            stowed._verify()
+    else:
+        stowed = Weapon.entries["Bare Hands"]
+    if stowed.seized_by is not None:
+        raise RuleError(_short(f"{stowed.name} has been grabbed, and cannot be put away."))
+    if not stowed.natural:
+        # _at_rest
+        if stowed.topic is not None and "_on_lowered" in stowed.topic._handlers:
+            stowed = _trigger_lowered(table, (*_if_any(stowed.topic), stowed), stowed)
+        if stowed._unchecked:
+            stowed._verify()
+        found_2 = fighter.carried + (stowed,)
+        if len(found_2) > _FEW:
+            _short(found_2)
+        fighter = _fighter_with_carried(
+            fighter, found_2, fighter._unchecked or fighter._unchecked and _any_unchecked(found_2)
+        )
+    # _spend_action
+    if fighter.health <= 0:
+        raise RuleError(_short(f"{fighter.name} is out of the fight."))
+    if fighter.actions <= 0:
+        raise RuleError(_short(f"{fighter.name} has no action left this turn."))
+    value = fighter.actions - 1
+    actions = value if value >= 0 else _within(value, 0, None, "actions")
+    if fighter._unchecked:
+        fighter._verify()
+    # _emptied
+    if hand is _Hand_Main:
+        fighter = _fighter_with_actions(fighter, actions)._set_two_handing(False)
+    else:
+        fighter = _fighter_with_actions(fighter, actions)
+    weapon = Weapon.entries["Bare Hands"]
+    # _holding
+    if hand is _Hand_Main:
+        fighter = fighter._set_weapon(weapon)
+    if hand is _Hand_Off:
+        fighter = fighter._set_off_hand(weapon)
+    if fighter._unchecked:
+        fighter._verify()
+    index = found[0]
+    # _take_out
+    try:
+        weapon = fighter.carried[index if index >= 0 else _LARGEST]
+    except IndexError:
+        _item(fighter.carried, index)
+    found = []
+    found_2 = fighter.carried
+    other = -1
+    steps += len(found_2)
+    for weapon_2 in found_2:
+        other += 1
+        if other != index:
+            found.append(weapon_2)
+    # _holding
+    if hand is _Hand_Main:
+        fighter = _fighter_with_carried(fighter, tuple(found), False)._set_weapon(weapon)
+    else:
+        fighter = _fighter_with_carried(fighter, tuple(found), False)
+    if hand is _Hand_Off:
+        fighter = fighter._set_off_hand(weapon)
+    if fighter._unchecked:
+        fighter._verify()
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return fighter
+
+
+@_derived
+def _quick_fight_round(table, fighters, order):
+    steps = 2
+    steps += len(order)
+    for place in order:
+        if table._steps + steps > _MOST_STEPS:
+            table._overrun()
+        if table._board:
+            fighters = table._board.pause(fighters)
+        try:
+            fighter = fighters[place if place >= 0 else _LARGEST]
+        except IndexError:
+            _item(fighters, place)
+        if fighter.health > 0:
+            # _contested
+            left = []
+            steps += len(fighters)
+            for fighter in fighters:
+                if fighter.health > 0:
+                    left.append(fighter.side)
+            found = tuple(left)
+            if "party" in _weighed(found) and "foes" in _weighed(found):
+                fighters = _quick_take_turn(table, fighters, place)
+    # _contested
+    left = []
+    steps += len(fighters)
+    for fighter in fighters:
+        if fighter.health > 0:
+            left.append(fighter.side)
+    found = tuple(left)
+    if not ("party" in _weighed(found) and "foes" in _weighed(found)):
+        _verified(fighters)
+        table._steps += steps
+        if table._steps > _MOST_STEPS:
+            table._overrun()
+        return fighters
+    fighters_2 = fighters
+    steps += len(order)
+    for place in order:
+        if steps > _MOST_STEPS:
+            table._overrun()
+        try:
+            was = fighters_2[place if place >= 0 else _LARGEST]
+        except IndexError:
+            _item(fighters_2, place)
+        if was.health > 0:
+            # _end_round
+            found = []
+            found_2 = was.holds
+            steps += len(found_2)
+            for hold in found_2:
+                if not hold.brief:
+                    found.append(hold)
+            # _recover
+            if was._unchecked:
+                found_2 = tuple(found)
+                _fighter_with_holds_staggered_knocked_down(
+                    was,
+                    found_2,
+                    False,
+                    False,
+                    was._unchecked or was._unchecked and _any_unchecked(found_2),
+                )._verify()
+            if was._unchecked:
+                _verified(tuple(found))
+            fighters_2 = _with_item(
+                fighters_2,
+                place,
+                _fighter_with_holds_staggered_knocked_down(was, tuple(found), False, False, False),
+            )
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _quick_after_falls(table, fighters_2, fighters)
+
+
+@_derived
+def _fighter_with_holds_staggered_knocked_down(old, holds, staggered, knocked_down, unchecked):
+    if holds is old.holds and staggered is old.staggered and knocked_down is old.knocked_down:
+        return old
+    new = old._opened()
+    new._unchecked = unchecked
+    if len(holds) > _FEW:
+        _stored(holds)
+    new.holds = holds
+    new.staggered = staggered
+    new.knocked_down = knocked_down
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _quick_take_turn(table, fighters, place):
+    steps_2 = 2
+    try:
+        fighter = fighters[place if place >= 0 else _LARGEST]
+    except IndexError:
+        _item(fighters, place)
+    # _new_turn
+    fighter = _fighter_with_actions_readied(fighter, 2, False)
+    steps_2 += len((_Hand_Main, _Hand_Off)) * 3
+    for hand in (_Hand_Main, _Hand_Off):
+        # _held
+        if hand is _Hand_Main:
+            weapon = fighter.weapon
+            if weapon._unchecked:
+                weapon._verify()
+        elif hand is _Hand_Off:
+            weapon = fighter.off_hand
+            if weapon._unchecked:
+                weapon._verify()
+        else:
+            weapon = Weapon.entries["Bare Hands"]
+        value = weapon.delay - 1
+        delay = 0 if 0 > value else value
+        if weapon.topic is not None and "_on_held_over" in weapon.topic._handlers:
+            weapon_2 = _weapon_with_delay(weapon, delay)
+            weapon = _trigger_held_over(table, (*_if_any(weapon.topic), weapon_2), weapon_2)
+        else:
+            weapon = _weapon_with_delay(weapon, delay)
+        # _holding
+        if hand is _Hand_Main:
+            fighter = fighter._set_weapon(weapon)
+        if hand is _Hand_Off:
+            fighter = fighter._set_off_hand(weapon)
+        if fighter._unchecked:
+            fighter._verify()
+    if fighter._unchecked:
+        fighter._verify()
+    fighters_2 = _with_item(fighters, place, fighter)
+    fighters = _quick_after_falls(table, fighters_2, fighters)
+    for _ in range(1, 9):
+        steps_2 += 1
+        if table._steps + steps_2 > _MOST_STEPS:
+            table._overrun()
+        try:
+            fighter = fighters[place if place >= 0 else _LARGEST]
+        except IndexError:
+            _item(fighters, place)
+        if fighter.actions == 0 or fighter.health <= 0:
+            value = True
+        else:
+            # _contested
+            left = []
+            steps_2 += len(fighters)
+            for fighter_2 in fighters:
+                if fighter_2.health > 0:
+                    left.append(fighter_2.side)
+            found = tuple(left)
+            value = not ("party" in _weighed(found) and "foes" in _weighed(found))
+        if value:
+            _verified(fighters)
+            table._steps += steps_2
+            if table._steps > _MOST_STEPS:
+                table._overrun()
+            return fighters
+        # _deeds_open
+        foes = []
+        # _foes_of
+        found = []
+        place_2 = -1
+        steps_2 += len(fighters)
+        for fighter_2 in fighters:
+            place_2 += 1
+            if fighter_2.side != fighter.side and fighter_2.health > 0:
+                found.append(place_2)
+        steps_2 += len(found)
+        for place_2 in found:
+            foes.append(fighters[place_2])
+        deeds = (
+            (_Deed_Attack,)
+            if _quick_can_strike_any(
+                table, fighter, _quick_weapons_ready(table, fighter), tuple(foes)
+            )
+            else ()
+        )
+        found = []
+        steps_2 += len(foes)
+        for foe in foes:
+            if table._steps + steps_2 > _MOST_STEPS:
+                table._overrun()
+            found.append(
+                fighter.position != foe.position and _quick_can_move(table, fighter, foe, True)
+            )
+        if any(_scanned(found)):
+            deeds = deeds + (_Deed_CloseIn,)
+            if len(deeds) > _FEW:
+                _short(deeds)
+        try:
+            fighter_2 = foes[0]
+        except IndexError:
+            _item(foes, 0)
+        if _quick_can_move(table, fighter, fighter_2, False):
+            deeds = deeds + (_Deed_BackAway,)
+            if len(deeds) > _FEW:
+                _short(deeds)
+        deeds = deeds + (_Deed_Ready,)
+        if len(deeds) > _FEW:
+            _short(deeds)
+        gear = []
+        weapon = fighter.weapon
+        weapon_2 = fighter.off_hand
+        steps_2 += len((weapon, weapon_2))
+        for weapon in (weapon, weapon_2):
+            if not weapon.natural:
+                gear.append(weapon)
+        steps_2 += len(gear)
+        for weapon in gear:
+            if steps_2 > _MOST_STEPS:
+                table._overrun()
+            found = []
+            found_2 = (_Deed_Ward, _Deed_Reload, _Deed_Spin)
+            steps_2 += len(found_2) * 2
+            for deed in found_2:
+                # _serves
+                if deed is _Deed_Drop:
+                    value = True
+                elif deed is _Deed_Toss:
+                    value = weapon.seized_by is None
+                elif not weapon.usable:
+                    value = False
+                elif deed is _Deed_Ward:
+                    value = weapon.style.wards and not weapon.warding
+                elif deed is _Deed_Reload:
+                    value = weapon.loaded < weapon.capacity
+                elif deed is _Deed_Spin:
+                    value = weapon.style.needs_spinning and not weapon.spinning
+                else:
+                    value = deed is _Deed_CutFree and weapon.blade
+                if value and deed not in _scanned(deeds):
+                    found.append(deed)
+            deeds = deeds + tuple(found)
+            if len(deeds) > _FEW:
+                _short(deeds)
+        if fighter.carried:
+            # _drawable
+            carried = fighter.carried
+            found = []
+            index = -1
+            steps_2 += len(carried) * 2
+            for weapon in carried:
+                if steps_2 > _MOST_STEPS:
+                    table._overrun()
+                index += 1
+                while True:
+                    # _hand_to_draw
+                    if (
+                        weapon.style.wards
+                        and weapon.hands == 1
+                        and not (fighter.two_handing or fighter.weapon.hands == 2)
+                    ):
+                        value = _Hand_Off if fighter.off_hand.seized_by is None else None
+                        break
+                    if (
+                        fighter.weapon.seized_by is not None
+                        or weapon.hands == 2 and not fighter.off_hand.natural
+                    ):
+                        value = None
+                        break
+                    value = _Hand_Main
+                    break
+                if value is not None:
+                    found_2 = []
+                    for earlier in range(index):
+                        steps_2 += 1
+                        if steps_2 > _MOST_STEPS:
+                            table._overrun()
+                        try:
+                            weapon_2 = carried[earlier if earlier >= 0 else _LARGEST]
+                        except IndexError:
+                            _item(carried, earlier)
+                        found_2.append(weapon_2.name == weapon.name)
+                    found_2 = _gathered(found_2)
+                    if not any(_scanned(found_2)):
+                        found.append(weapon)
+            if fighter._unchecked:
+                _verified(tuple(found))
+            if found:
+                deeds = deeds + (_Deed_Draw,)
+                if len(deeds) > _FEW:
+                    _short(deeds)
+        if fighter.holds:
+            # _snared
+            found = []
+            found_2 = fighter.holds
+            steps_2 += len(found_2)
+            for hold in found_2:
+                found.append(hold.snare is not None)
+            if any(_scanned(found)):
+                # _hands_for
+                found = []
+                # _armed_hands
+                found_2 = []
+                steps_2 += len((_Hand_Off, _Hand_Main)) * 2
+                for hand in (_Hand_Off, _Hand_Main):
+                    # _held
+                    if hand is _Hand_Main:
+                        weapon = fighter.weapon
+                        if weapon._unchecked:
+                            weapon._verify()
+                    elif hand is _Hand_Off:
+                        weapon = fighter.off_hand
+                        if weapon._unchecked:
+                            weapon._verify()
+                    else:
+                        weapon = Weapon.entries["Bare Hands"]
+                    if not weapon.natural:
+                        found_2.append(hand)
+                steps_2 += len(found_2) * 3
+                for hand in found_2:
+                    # _held
+                    if hand is _Hand_Main:
+                        weapon = fighter.weapon
+                        if weapon._unchecked:
+                            weapon._verify()
+                    elif hand is _Hand_Off:
+                        weapon = fighter.off_hand
+                        if weapon._unchecked:
+                            weapon._verify()
+                    else:
+                        weapon = Weapon.entries["Bare Hands"]
+                    value = False if not weapon.usable else weapon.blade
+                    if value:
+                        found.append(hand)
+                if found:
+                    deeds = deeds + (_Deed_CutFree,)
+                    if len(deeds) > _FEW:
+                        _short(deeds)
+        if fighter.embedded:
+            deeds = deeds + (_Deed_PullOut,)
+            if len(deeds) > _FEW:
+                _short(deeds)
+        if gear:
+            deeds = deeds + (_Deed_Drop,)
+            if len(deeds) > _FEW:
+                _short(deeds)
+        found = []
+        steps_2 += len(gear) * 2
+        for weapon in gear:
+            found.append(weapon.seized_by is None)
+        if any(_scanned(found)):
+            # _friends_of
+            found = []
+            place_2 = -1
+            steps_2 += len(fighters)
+            for fighter_2 in fighters:
+                place_2 += 1
+                if (
+                    fighter_2.side == fighter.side
+                    and fighter_2.health > 0
+                    and fighter_2.name != fighter.name
+                ):
+                    found.append(place_2)
+            if found:
+                deeds = deeds + (_Deed_Toss,)
+                if len(deeds) > _FEW:
+                    _short(deeds)
+        deeds = deeds + (_Deed_EndTurn,)
+        if len(deeds) > _FEW:
+            _short(deeds)
+        deed = table._choose(
+            "deed",
+            fighter,
+            deeds,
+            _Deed_EndTurn,
+            "Choose a deed, and carry it out.",
+            table._referee
+            and (
+                lambda table,
+                fighter=fighter,
+                fighters=fighters,
+                deeds=deeds: (None, _sensible_deed(table, fighter, fighters, deeds), False),
+            ),
+        )
+        if deed is _Deed_EndTurn:
+            _verified(fighters)
+            table._steps += steps_2
+            if table._steps > _MOST_STEPS:
+                table._overrun()
+            return fighters
+        # _carry_out
+        if deed is _Deed_Attack:
+            # _make_attack
+            fighters_2 = _quick_spring(table, fighters, place, fighter.position)
+            try:
+                fighter = fighters_2[place if place >= 0 else _LARGEST]
+            except IndexError:
+                _item(fighters_2, place)
+            weapons = _quick_weapons_ready(table, fighter)
+            foes = []
+            # _foes_of
+            found = []
+            place_2 = -1
+            steps_2 += len(fighters_2)
+            for fighter_2 in fighters_2:
+                place_2 += 1
+                if fighter_2.side != fighter.side and fighter_2.health > 0:
+                    found.append(place_2)
+            steps_2 += len(found)
+            for each in found:
+                if table._steps + steps_2 > _MOST_STEPS:
+                    table._overrun()
+                if _quick_can_strike_any(table, fighter, weapons, (fighters_2[each],)):
+                    foes.append(each)
+            if not (fighter.health <= 0 or len(foes) == 0):
+                try:
+                    target = foes[0]
+                except IndexError:
+                    _item(foes, 0)
+                if not (table._unasked and foes and foes[0] is target):
+                    found = tuple(foes)
+                    target = table._choose(
+                        "target",
+                        fighter,
+                        found,
+                        target,
+                        "Choose whom to attack.",
+                        table._referee
+                        and (
+                            lambda table,
+                            found=found,
+                            fighter=fighter,
+                            fighters_2=fighters_2: (
+                                tuple(
+                                    [
+                                        _stored(_placed(table, fighter, _item(fighters_2, each_2)))
+                                        for each_2 in found and table._passes(found)
+                                    ]
+                                ),
+                                _sensible_target(table, fighter, fighters_2, found),
+                                False
+                            ),
+                        ),
+                    )
+                try:
+                    foe = fighters_2[target if target >= 0 else _LARGEST]
+                except IndexError:
+                    _item(fighters_2, target)
+                hands = _quick_hands_against(table, fighter, foe)
+                try:
+                    value = hands[0]
+                except IndexError:
+                    _item(hands, 0)
+                hand = (
+                    value
+                    if table._unasked and hands and hands[0] is value
+                    else table._choose(
+                        "attack_with",
+                        fighter,
+                        hands,
+                        value,
+                        "Choose what to attack with.",
+                        table._referee
+                        and (
+                            lambda table,
+                            hands=hands,
+                            fighter=fighter,
+                            foe=foe: (
+                                tuple(
+                                    [
+                                        _held(table, fighter, each_2).name
+                                        for each_2 in hands and table._passes(hands)
+                                    ]
+                                ),
+                                _sensible_hand(table, fighter, foe, hands),
+                                _item(hands, 0) is _Hand_Main
+                                and (
+                                    _Hand_Off not in _scanned(hands) or fighter.off_hand.style.wards
+                                )
+                            ),
+                        ),
+                    )
+                )
+                value = abs(_minus(foe.position, fighter.position))
+                weapon = (
+                    fighter.weapon
+                    if hand is _Hand_Main
+                    else fighter.off_hand
+                    if hand is _Hand_Off
+                    else Weapon.entries["Bare Hands"]
+                )
+                # _pick_step
+                distance = abs(_minus(foe.position, fighter.position))
+                # _span
+                if weapon.skill is _Skill_Melee:
+                    value_2 = weapon.reach
+                else:
+                    if weapon.skill is _Skill_Shoot:
+                        value_2 = 10 * weapon.range
+                    else:
+                        value_2 = fighter.might + weapon.throw_modifier
+                        value_2 = 0 if 0 > value_2 else value_2
+                    value_2 = Fraction(value_2)
+                needed = _minus(distance, value_2)
+                if not _quick_can_move(table, fighter, foe, True):
+                    value_2 = Fraction(0)
+                else:
+                    value_2 = min(
+                        Fraction(fighter.speed),
+                        throwing_step if weapon.skill is _Skill_Throw else Fraction(1),
+                    )
+                forward = min(distance, value_2)
+                if not _quick_can_move(table, fighter, foe, False):
+                    value_2 = Fraction(0)
+                else:
+                    value_2 = min(
+                        Fraction(fighter.speed),
+                        throwing_step if weapon.skill is _Skill_Throw else Fraction(1),
+                    )
+                back = -value_2
+                value_2 = max(Fraction(0), needed)
+                if forward > value_2:
+                    steps = (value_2,) + (forward,)
+                    if len(steps) > _FEW:
+                        _short(steps)
+                else:
+                    steps = (value_2,)
+                if needed < 0 and back < 0:
+                    steps = steps + (max(back, needed),)
+                    if len(steps) > _FEW:
+                        _short(steps)
+                try:
+                    value_2 = steps[0]
+                except IndexError:
+                    _item(steps, 0)
+                fighters_2 = _quick_strike(
+                    table,
+                    fighters_2,
+                    place,
+                    target,
+                    hand,
+                    value,
+                    value_2
+                    if table._unasked and steps and steps[0] is value_2
+                    else table._choose(
+                        "step",
+                        fighter,
+                        steps,
+                        value_2,
+                        "Choose how far to step as you attack. Below 0 is a step back.",
+                        table._referee
+                        and (
+                            lambda table,
+                            weapon=weapon,
+                            distance=distance,
+                            steps=steps: (
+                                None, _sensible_step(table, weapon, distance, steps), True
+                            ),
+                        ),
+                    ),
+                )
+        elif deed in (_Deed_CloseIn, _Deed_BackAway):
+            toward = deed is _Deed_CloseIn
+            # _make_move
+            foes = []
+            # _foes_of
+            found = []
+            place_2 = -1
+            steps_2 += len(fighters)
+            for fighter_2 in fighters:
+                place_2 += 1
+                if fighter_2.side != fighter.side and fighter_2.health > 0:
+                    found.append(place_2)
+            steps_2 += len(found)
+            for each in found:
+                if table._steps + steps_2 > _MOST_STEPS:
+                    table._overrun()
+                if not toward:
+                    value = True
+                else:
+                    foe = fighters[each]
+                    value = (
+                        fighter.position != foe.position
+                        and _quick_can_move(table, fighter, foe, True)
+                    )
+                if value:
+                    foes.append(each)
+            try:
+                target = foes[0]
+            except IndexError:
+                _item(foes, 0)
+            if not (table._unasked and foes and foes[0] is target):
+                found = tuple(foes)
+                target = table._choose(
+                    "move_by",
+                    fighter,
+                    found,
+                    target,
+                    "Choose whom to move toward, or away from.",
+                    table._referee
+                    and (
+                        lambda table,
+                        found=found,
+                        fighter=fighter,
+                        fighters=fighters: (
+                            tuple(
+                                [
+                                    _stored(_placed(table, fighter, _item(fighters, each_2)))
+                                    for each_2 in found and table._passes(found)
+                                ]
+                            ),
+                            _sensible_quarry(table, fighter, fighters, found),
+                            False
+                        ),
+                    ),
+                )
+            try:
+                foe = fighters[target if target >= 0 else _LARGEST]
+            except IndexError:
+                _item(fighters, target)
+            distance = abs(_minus(foe.position, fighter.position))
+            most = min(Fraction(fighter.speed), distance) if toward else Fraction(fighter.speed)
+            if toward:
+                # _sensible_advance
+                weapon = fighter.weapon if fighter.weapon.usable else Weapon.entries["Bare Hands"]
+                if weapon.skill is _Skill_Shoot:
+                    best = Fraction(weapon.range)
+                else:
+                    # _span
+                    if weapon.skill is _Skill_Melee:
+                        best = weapon.reach
+                    else:
+                        _ = weapon.skill is _Skill_Shoot
+                        value = fighter.might + weapon.throw_modifier
+                        best = Fraction(0 if 0 > value else value)
+                wanted = _minus(abs(_minus(foe.position, fighter.position)), best)
+                usual = min(most, wanted) if wanted > 0 else most
+            else:
+                usual = most
+            found = []
+            found_2 = []
+            value = _floor(most)
+            for each in range(1, value + 1):
+                steps_2 += 1
+                if steps_2 > _MOST_STEPS:
+                    table._overrun()
+                if each != usual:
+                    found_2.append(each)
+            found_2 = _gathered(found_2)
+            steps_2 += len(found_2)
+            for item in found_2:
+                found.append(Fraction(item))
+            found = (usual,) + tuple(found)
+            if len(found) > _FEW:
+                _short(found)
+            far = (
+                usual
+                if table._unasked and found and found[0] is usual
+                else table._choose(
+                    "meters",
+                    fighter,
+                    found,
+                    usual,
+                    "Choose how far to move.",
+                    table._referee and (lambda table: (None, _UNSET, True)),
+                )
+            )
+            advance = far if toward else -far
+            moved = _quick_move(table, fighter, foe, distance, advance)
+            fighters_2 = _with_item(fighters, target, moved.other)
+            fighters_2 = _with_item(fighters_2, place, moved.mover)
+            value = (
+                (1 if fighter.side == "party" else -1)
+                if foe.position == fighter.position
+                else 1
+                if foe.position > fighter.position
+                else -1
+            )
+            fighters_2 = _quick_displaced(
+                table, fighters_2, place, target, _limited(advance * value)
+            )
+            fighters_2 = _quick_spring(table, fighters_2, place, fighter.position)
+        elif deed is _Deed_Toss:
+            # _friends_of
+            friends = []
+            place_2 = -1
+            steps_2 += len(fighters)
+            for fighter_2 in fighters:
+                place_2 += 1
+                if (
+                    fighter_2.side == fighter.side
+                    and fighter_2.health > 0
+                    and fighter_2.name != fighter.name
+                ):
+                    friends.append(place_2)
+            # _make_toss
+            try:
+                friend = friends[0]
+            except IndexError:
+                _item(friends, 0)
+            if not (table._unasked and friends and friends[0] is friend):
+                found = tuple(friends)
+                friend = table._choose(
+                    "catcher",
+                    fighter,
+                    found,
+                    friend,
+                    "Choose whom to throw it to.",
+                    table._referee
+                    and (
+                        lambda table,
+                        found=found,
+                        fighters=fighters: (
+                            tuple(
+                                [
+                                    _item(fighters, each_2).name
+                                    for each_2 in found and table._passes(found)
+                                ]
+                            ),
+                            _UNSET,
+                            False
+                        ),
+                    ),
+                )
+            try:
+                fighter_2 = fighters[friend if friend >= 0 else _LARGEST]
+            except IndexError:
+                _item(fighters, friend)
+            # _hands_for
+            found = []
+            # _armed_hands
+            found_2 = []
+            steps_2 += len((_Hand_Off, _Hand_Main)) * 2
+            for hand in (_Hand_Off, _Hand_Main):
+                # _held
+                if hand is _Hand_Main:
+                    weapon = fighter.weapon
+                    if weapon._unchecked:
+                        weapon._verify()
+                elif hand is _Hand_Off:
+                    weapon = fighter.off_hand
+                    if weapon._unchecked:
+                        weapon._verify()
+                else:
+                    weapon = Weapon.entries["Bare Hands"]
+                if not weapon.natural:
+                    found_2.append(hand)
+            steps_2 += len(found_2) * 3
+            for hand in found_2:
+                # _held
+                if hand is _Hand_Main:
+                    weapon = fighter.weapon
+                    if weapon._unchecked:
+                        weapon._verify()
+                elif hand is _Hand_Off:
+                    weapon = fighter.off_hand
+                    if weapon._unchecked:
+                        weapon._verify()
+                else:
+                    weapon = Weapon.entries["Bare Hands"]
+                if weapon.seized_by is None:
+                    found.append(hand)
+            # _pick_hand
+            try:
+                value = found[0]
+            except IndexError:
+                _item(found, 0)
+            if not (table._unasked and found and found[0] is value):
+                found = tuple(found)
+                value = table._choose(
+                    "gear",
+                    fighter,
+                    found,
+                    value,
+                    "Choose which of the things that you hold.",
+                    table._referee
+                    and (
+                        lambda table,
+                        found=found,
+                        fighter=fighter: (
+                            tuple(
+                                [
+                                    _held(table, fighter, hand_2).name
+                                    for hand_2 in found and table._passes(found)
+                                ]
+                            ),
+                            _item(
+                                _sorted_by(
+                                    found,
+                                    [
+                                        1 if _held(table, fighter, hand_2).usable else 0
+                                        for hand_2 in found and table._passes(found)
+                                    ],
+                                ),
+                                0
+                            ),
+                            False
+                        ),
+                    ),
+                )
+            toss = _quick_catch(table, fighter, fighter_2, value, True)
+            fighters_2 = _with_item(fighters, place, toss.thrower)
+            fighters_2 = _with_item(fighters_2, friend, toss.ally)
+            _verified(fighters_2)
+        else:
+            # _tend_to
+            if deed is _Deed_Ready:
+                # _spend_action
+                if fighter.health <= 0:
+                    raise RuleError(_short(f"{fighter.name} is out of the fight."))
+                if fighter.actions <= 0:
+                    raise RuleError(_short(f"{fighter.name} has no action left this turn."))
+                value = fighter.actions - 1
+                _ = value if value >= 0 else _within(value, 0, None, "actions")
+                if fighter._unchecked:
+                    fighter._verify()
+                fighter = _fighter_with_actions_readied(fighter, 0, True)
+            elif deed is _Deed_PullOut:
+                # _pull_out
+                if not fighter.embedded:
+                    raise RuleError(
+                        _text(
+                            "Nothing is stuck in ",
+                            fighter.name,
+                            ". A pierced shield must be discarded.",
+                        )
+                    )
+                found = []
+                for index in range(1, len(fighter.embedded)):
+                    steps_2 += 1
+                    if steps_2 > _MOST_STEPS:
+                        table._overrun()
+                    found.append(fighter.embedded[index])
+                # _spend_action
+                if fighter.health <= 0:
+                    raise RuleError(
+                        _text(
+                            _fighter_with_embedded(fighter, tuple(found)).name,
+                            " is out of the fight.",
+                        )
+                    )
+                if fighter.actions <= 0:
+                    raise RuleError(
+                        _text(
+                            _fighter_with_embedded(fighter, tuple(found)).name,
+                            " has no action left this turn.",
+                        )
+                    )
+                value = fighter.actions - 1
+                actions = value if value >= 0 else _within(value, 0, None, "actions")
+                if fighter._unchecked:
+                    fighter._verify()
+                fighter = _fighter_with_embedded_actions(fighter, tuple(found), actions)
+            elif deed is _Deed_Draw:
+                # _drawable
+                carried = fighter.carried
+                weapons = []
+                index = -1
+                steps_2 += len(carried) * 2
+                for weapon in carried:
+                    if steps_2 > _MOST_STEPS:
+                        table._overrun()
+                    index += 1
+                    while True:
+                        # _hand_to_draw
+                        if (
+                            weapon.style.wards
+                            and weapon.hands == 1
+                            and not (fighter.two_handing or fighter.weapon.hands == 2)
+                        ):
+                            value = _Hand_Off if fighter.off_hand.seized_by is None else None
+                            break
+                        if (
+                            fighter.weapon.seized_by is not None
+                            or weapon.hands == 2 and not fighter.off_hand.natural
+                        ):
+                            value = None
+                            break
+                        value = _Hand_Main
+                        break
+                    if value is not None:
+                        found = []
+                        for earlier in range(index):
+                            steps_2 += 1
+                            if steps_2 > _MOST_STEPS:
+                                table._overrun()
+                            try:
+                                weapon_2 = carried[earlier if earlier >= 0 else _LARGEST]
+                            except IndexError:
+                                _item(carried, earlier)
+                            found.append(weapon_2.name == weapon.name)
+                        found = _gathered(found)
+                        if not any(_scanned(found)):
+                            weapons.append(weapon)
+                if fighter._unchecked:
+                    _verified(tuple(weapons))
+                try:
+                    weapon = weapons[0]
+                except IndexError:
+                    _item(weapons, 0)
+                if not (table._unasked and weapons and weapons[0] is weapon):
+                    weapon = table._choose(
+                        "draw_weapon",
+                        fighter,
+                        tuple(weapons),
+                        weapon,
+                        "Choose what to draw.",
+                        table._referee
+                        and (
+                            lambda table,
+                            fighter=fighter,
+                            fighters=fighters: (
+                                None, _sensible_draw(table, fighter, fighters), False
+                            ),
+                        ),
+                    )
+                while True:
+                    # _hand_to_draw
+                    if (
+                        weapon.style.wards
+                        and weapon.hands == 1
+                        and not (fighter.two_handing or fighter.weapon.hands == 2)
+                    ):
+                        value = _Hand_Off if fighter.off_hand.seized_by is None else None
+                        break
+                    if (
+                        fighter.weapon.seized_by is not None
+                        or weapon.hands == 2 and not fighter.off_hand.natural
+                    ):
+                        value = None
+                        break
+                    value = _Hand_Main
+                    break
+                fighter = _quick_draw(
+                    table, fighter, weapon.name, value if value is not None else _Hand_Main
+                )
+            else:
+                # _hands_for
+                found = []
+                # _armed_hands
+                found_2 = []
+                steps_2 += len((_Hand_Off, _Hand_Main)) * 2
+                for hand in (_Hand_Off, _Hand_Main):
+                    # _held
+                    if hand is _Hand_Main:
+                        weapon = fighter.weapon
+                        if weapon._unchecked:
+                            weapon._verify()
+                    elif hand is _Hand_Off:
+                        weapon = fighter.off_hand
+                        if weapon._unchecked:
+                            weapon._verify()
+                    else:
+                        weapon = Weapon.entries["Bare Hands"]
+                    if not weapon.natural:
+                        found_2.append(hand)
+                steps_2 += len(found_2) * 3
+                for hand in found_2:
+                    # _held
+                    if hand is _Hand_Main:
+                        weapon = fighter.weapon
+                        if weapon._unchecked:
+                            weapon._verify()
+                    elif hand is _Hand_Off:
+                        weapon = fighter.off_hand
+                        if weapon._unchecked:
+                            weapon._verify()
+                    else:
+                        weapon = Weapon.entries["Bare Hands"]
+                    # _serves
+                    if deed is _Deed_Drop:
+                        value = True
+                    elif not weapon.usable:
+                        value = False
+                    elif deed is _Deed_Ward:
+                        value = weapon.style.wards and not weapon.warding
+                    elif deed is _Deed_Reload:
+                        value = weapon.loaded < weapon.capacity
+                    elif deed is _Deed_Spin:
+                        value = weapon.style.needs_spinning and not weapon.spinning
+                    else:
+                        value = deed is _Deed_CutFree and weapon.blade
+                    if value:
+                        found.append(hand)
+                # _pick_hand
+                try:
+                    hand = found[0]
+                except IndexError:
+                    _item(found, 0)
+                if not (table._unasked and found and found[0] is hand):
+                    found = tuple(found)
+                    hand = table._choose(
+                        "gear",
+                        fighter,
+                        found,
+                        hand,
+                        "Choose which of the things that you hold.",
+                        table._referee
+                        and (
+                            lambda table,
+                            found=found,
+                            fighter=fighter: (
+                                tuple(
+                                    [
+                                        _held(table, fighter, hand_2).name
+                                        for hand_2 in found and table._passes(found)
+                                    ]
+                                ),
+                                _item(
+                                    _sorted_by(
+                                        found,
+                                        [
+                                            1 if _held(table, fighter, hand_2).usable else 0
+                                            for hand_2 in found and table._passes(found)
+                                        ],
+                                    ),
+                                    0
+                                ),
+                                False
+                            ),
+                        ),
+                    )
+                if deed is _Deed_Ward:
+                    # _held
+                    if hand is _Hand_Main:
+                        shield = fighter.weapon
+                        if shield._unchecked:
+                            shield._verify()
+                    elif hand is _Hand_Off:
+                        shield = fighter.off_hand
+                        if shield._unchecked:
+                            shield._verify()
+                    else:
+                        shield = Weapon.entries["Bare Hands"]
+                    # _ward
+                    if not shield.style.wards:
+                        raise RuleError(_short(f"{fighter.name} cannot ward with {shield.name}."))
+                    if not shield.usable:
+                        raise RuleError(_short(f"{shield.name} is grabbed or broken."))
+                    # _spend_action
+                    if fighter.health <= 0:
+                        raise RuleError(_short(f"{fighter.name} is out of the fight."))
+                    if fighter.actions <= 0:
+                        raise RuleError(_short(f"{fighter.name} has no action left this turn."))
+                    value = fighter.actions - 1
+                    actions = value if value >= 0 else _within(value, 0, None, "actions")
+                    if fighter._unchecked:
+                        fighter._verify()
+                    # _holding
+                    if hand is _Hand_Main:
+                        fighter = _fighter_with_actions(fighter, actions)._set_weapon(
+                            _weapon_with_warding(shield, True)
+                        )
+                    else:
+                        fighter = _fighter_with_actions(fighter, actions)
+                    if hand is _Hand_Off:
+                        fighter = fighter._set_off_hand(_weapon_with_warding(shield, True))
+                    if fighter._unchecked:
+                        fighter._verify()
+                elif deed is _Deed_Reload:
+                    # _held
+                    if hand is _Hand_Main:
+                        weapon = fighter.weapon
+                        if weapon._unchecked:
+                            weapon._verify()
+                    elif hand is _Hand_Off:
+                        weapon = fighter.off_hand
+                        if weapon._unchecked:
+                            weapon._verify()
+                    else:
+                        weapon = Weapon.entries["Bare Hands"]
+                    # _reload
+                    if weapon.capacity <= 0:
+                        raise RuleError(_short(f"{weapon.name} takes no loading."))
+                    if not weapon.usable:
+                        raise RuleError(_short(f"{weapon.name} is grabbed or broken."))
+                    weapon = weapon._set_loaded(weapon.capacity)
+                    # _spend_action
+                    if fighter.health <= 0:
+                        raise RuleError(_short(f"{fighter.name} is out of the fight."))
+                    if fighter.actions <= 0:
+                        raise RuleError(_short(f"{fighter.name} has no action left this turn."))
+                    value = fighter.actions - 1
+                    actions = value if value >= 0 else _within(value, 0, None, "actions")
+                    if fighter._unchecked:
+                        fighter._verify()
+                    # _holding
+                    if hand is _Hand_Main:
+                        fighter = _fighter_with_actions(fighter, actions)._set_weapon(weapon)
+                    else:
+                        fighter = _fighter_with_actions(fighter, actions)
+                    if hand is _Hand_Off:
+                        fighter = fighter._set_off_hand(weapon)
+                    if fighter._unchecked:
+                        fighter._verify()
+                elif deed is _Deed_Spin:
+                    # _held
+                    if hand is _Hand_Main:
+                        weapon = fighter.weapon
+                        if weapon._unchecked:
+                            weapon._verify()
+                    elif hand is _Hand_Off:
+                        weapon = fighter.off_hand
+                        if weapon._unchecked:
+                            weapon._verify()
+                    else:
+                        weapon = Weapon.entries["Bare Hands"]
+                    # _spin
+                    if not weapon.style.needs_spinning:
+                        raise RuleError(_short(f"{weapon.name} needs no spinning."))
+                    if not weapon.usable:
+                        raise RuleError(_short(f"{weapon.name} is grabbed or broken."))
+                    # _spend_action
+                    if fighter.health <= 0:
+                        raise RuleError(_short(f"{fighter.name} is out of the fight."))
+                    if fighter.actions <= 0:
+                        raise RuleError(_short(f"{fighter.name} has no action left this turn."))
+                    value = fighter.actions - 1
+                    actions = value if value >= 0 else _within(value, 0, None, "actions")
+                    if fighter._unchecked:
+                        fighter._verify()
+                    # _holding
+                    if hand is _Hand_Main:
+                        fighter = _fighter_with_actions(fighter, actions)._set_weapon(
+                            _weapon_with_spinning(weapon, True)
+                        )
+                    else:
+                        fighter = _fighter_with_actions(fighter, actions)
+                    if hand is _Hand_Off:
+                        fighter = fighter._set_off_hand(_weapon_with_spinning(weapon, True))
+                    if fighter._unchecked:
+                        fighter._verify()
+                elif deed is _Deed_Drop:
+                    # _held
+                    if hand is _Hand_Main:
+                        weapon = fighter.weapon
+                        if weapon._unchecked:
+                            weapon._verify()
+                    elif hand is _Hand_Off:
+                        weapon = fighter.off_hand
+                        if weapon._unchecked:
+                            weapon._verify()
+                    else:
+                        weapon = Weapon.entries["Bare Hands"]
+                    if weapon.natural:
+                        raise RuleError(_short(f"{fighter.name} has nothing in that hand to drop."))
+                    if hand is _Hand_Main:
+                        fighter = fighter._set_two_handing(False)
+                    weapon = Weapon.entries["Bare Hands"]
+                    # _holding
+                    if hand is _Hand_Main:
+                        fighter = fighter._set_weapon(weapon)
+                    if hand is _Hand_Off:
+                        fighter = fighter._set_off_hand(weapon)
+                    if fighter._unchecked:
+                        fighter._verify()
+                else:
+                    fighter = _quick_cut_free(table, fighter, hand)
+            fighters_2 = _with_item(fighters, place, fighter)
+            _verified(fighters_2)
+        # _after_falls
+        place_2 = -1
+        steps_2 += len(fighters_2)
+        for _ in fighters_2:
+            if steps_2 > _MOST_STEPS:
+                table._overrun()
+            place_2 += 1
+            try:
+                fighter = fighters_2[place_2 if place_2 >= 0 else _LARGEST]
+            except IndexError:
+                _item(fighters_2, place_2)
+            if fighter.health <= 0:
+                try:
+                    _ = fighters[place_2 if place_2 >= 0 else _LARGEST]
+                except IndexError:
+                    _item(fighters, place_2)
+                found = []
+                steps_2 += len(fighters_2) * 2
+                for other in fighters_2:
+                    if steps_2 > _MOST_STEPS:
+                        table._overrun()
+                    if other.holds:
+                        # _grabbing
+                        found_2 = []
+                        found_3 = other.holds
+                        steps_2 += len(found_3)
+                        for hold in found_3:
+                            found_2.append(hold.holder == fighter.name)
+                        value = any(_scanned(found_2))
+                    else:
+                        value = False
+                    found.append(
+                        value
+                        or other.weapon.seized_by == fighter.name
+                        or other.off_hand.seized_by == fighter.name
+                    )
+                if any(_scanned(found)):
+                    fighters_3 = []
+                    steps_2 += len(fighters_2) * 4
+                    for other in fighters_2:
+                        if steps_2 > _MOST_STEPS:
+                            table._overrun()
+                        # _let_go
+                        found = []
+                        found_2 = other.holds
+                        steps_2 += len(found_2)
+                        for hold in found_2:
+                            if hold.holder != fighter.name:
+                                found.append(hold)
+                        # _seized
+                        found_2 = []
+                        # _armed_hands
+                        found_3 = []
+                        steps_2 += len((_Hand_Off, _Hand_Main)) * 2
+                        for hand in (_Hand_Off, _Hand_Main):
+                            # _held
+                            if hand is _Hand_Main:
+                                weapon = other.weapon
+                                if weapon._unchecked:
+                                    weapon._verify()
+                            elif hand is _Hand_Off:
+                                weapon = other.off_hand
+                                if weapon._unchecked:
+                                    weapon._verify()
+                            else:
+                                weapon = Weapon.entries["Bare Hands"]
+                            if not weapon.natural:
+                                found_3.append(hand)
+                        steps_2 += len(found_3) * 2
+                        for hand in found_3:
+                            # _held
+                            if hand is _Hand_Main:
+                                weapon = other.weapon
+                                if weapon._unchecked:
+                                    weapon._verify()
+                            elif hand is _Hand_Off:
+                                weapon = other.off_hand
+                                if weapon._unchecked:
+                                    weapon._verify()
+                            else:
+                                weapon = Weapon.entries["Bare Hands"]
+                            if weapon.seized_by == fighter.name:
+                                found_2.append(hand)
+                        found = tuple(found)
+                        victim = _fighter_with_holds(
+                            other,
+                            found,
+                            other._unchecked or other._unchecked and _any_unchecked(found),
+                        )
+                        steps_2 += len(found_2) * 3
+                        for hand in found_2:
+                            # _held
+                            if hand is _Hand_Main:
+                                weapon = victim.weapon
+                                if weapon._unchecked:
+                                    weapon._verify()
+                            elif hand is _Hand_Off:
+                                weapon = victim.off_hand
+                                if weapon._unchecked:
+                                    weapon._verify()
+                            else:
+                                weapon = Weapon.entries["Bare Hands"]
+                            # _holding
+                            if hand is _Hand_Main:
+                                victim = victim._set_weapon(_weapon_with_seized_by(weapon, None))
+                            if hand is _Hand_Off:
+                                victim = victim._set_off_hand(_weapon_with_seized_by(weapon, None))
+                            if victim._unchecked:
+                                victim._verify()
+                        if victim._unchecked:
+                            victim._verify()
+                        fighters_3.append(victim)
+                else:
+                    fighters_3 = fighters_2
+            else:
+                fighters_3 = fighters_2
+            fighters_2 = tuple(fighters_3)
+        _verified(fighters_2)
+        fighters = fighters_2
+    _verified(fighters)
+    table._steps += steps_2
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return fighters
+
+
+@_derived
+def _weapon_with_delay(old, delay):
+    if delay is old.delay:
+        return old
+    new = old._opened()
+    new.delay = delay
+    new.__class__ = Weapon
+    return new
+
+
+@_derived
+def _fighter_with_embedded(old, embedded):
+    if embedded is old.embedded:
+        return old
+    new = old._opened()
+    if len(embedded) > _FEW:
+        _stored(embedded)
+    new.embedded = embedded
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _fighter_with_embedded_actions(old, embedded, actions):
+    if embedded is old.embedded and actions is old.actions:
+        return old
+    new = old._opened()
+    if len(embedded) > _FEW:
+        _stored(embedded)
+    new.embedded = embedded
+    new.actions = actions
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _weapon_with_warding(old, warding):
+    if warding is old.warding:
+        return old
+    new = old._opened()
+    new.warding = warding
+    new.__class__ = Weapon
+    return new
+
+
+@_derived
+def _weapon_with_spinning(old, spinning):
+    if spinning is old.spinning:
+        return old
+    new = old._opened()
+    new.spinning = spinning
+    new.__class__ = Weapon
+    return new
+
+
+@_derived
+def _fighter_with_holds(old, holds, unchecked):
+    if holds is old.holds:
+        return old
+    new = old._opened()
+    new._unchecked = unchecked
+    if len(holds) > _FEW:
+        _stored(holds)
+    new.holds = holds
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _weapon_with_seized_by(old, seized_by):
+    if seized_by is old.seized_by:
+        return old
+    new = old._opened()
+    new.seized_by = _stored(seized_by)
+    new.__class__ = Weapon
+    return new
+
+
+@_derived
+def _quick_take_step(table, places, weapon, advance):
+    steps = 2
+    most = throwing_step if weapon.skill is _Skill_Throw else Fraction(1)
+    if abs(advance) > most:
+        raise RuleError(
+            _text(places.mover.name, " can move at most ", most, " m with this attack.")
+        )
+    # _shift
+    mover = places.mover
+    if advance == 0:
+        if places._unchecked:
+            places._verify()
+    else:
+        if abs(advance) > mover.speed:
+            raise RuleError(_text(mover.name, " has a speed of ", mover.speed, "."))
+        if advance > places.distance:
+            raise RuleError(_text(places.other.name, " is only ", places.distance, " m away."))
+        found = []
+        found_2 = mover.holds
+        steps += len(found_2)
+        for hold in found_2:
+            found.append(advance > 0 and hold.holder == places.other.name)
+        if not all(_scanned(found)):
+            raise RuleError(_short(f"{mover.name} is grabbed, and cannot move away."))
+        weapon = mover.weapon
+        weapon_2 = mover.off_hand
+        steps += len((weapon, weapon_2))
+        for weapon in (weapon, weapon_2):
+            if not (
+                weapon.seized_by is None or advance > 0 and weapon.seized_by == places.other.name
+            ):
+                raise RuleError(
+                    _text(
+                        weapon.name,
+                        " has been grabbed, so ",
+                        mover.name,
+                        " must drop it to move away.",
+                    )
+                )
+        taut = []
+        found = places.other.holds
+        steps += len(found)
+        for hold in found:
+            if hold.taut and hold.holder == mover.name:
+                taut.append(hold)
+        if advance > 0:
+            found = []
+            found_2 = places.other.holds
+            found_3 = tuple(taut)
+            steps += len(found_2)
+            for hold in found_2:
+                if not _among(hold, found_3):
+                    found.append(hold)
+            fighter = places.other
+            found = tuple(found)
+            other = _fighter_with_holds(
+                fighter, found, fighter._unchecked or places._unchecked and _any_unchecked(found)
+            )
+        else:
+            other = _quick_let_go(table, mover, places.other)
+            found = other.holds + tuple(taut)
+            if len(found) > _FEW:
+                _short(found)
+            other = _fighter_with_holds(other, found, places._unchecked and _any_unchecked(found))
+        distance = _minus(places.distance, advance)
+        if places._unchecked:
+            _places_with_other_distance(
+                places, other, distance, places._unchecked or other._unchecked
+            )._verify()
+        if other._unchecked:
+            other._verify()
+        places = _places_with_other_distance(places, other, distance, False)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return places
+
+
+@_derived
+def _places_with_other_distance(old, other, distance, unchecked):
+    if other is old.other and distance is old.distance:
+        return old
+    new = Places._draft()
+    new.name = old.name
+    new._extras = old._extras
+    new._handlers = old._handlers
+    new.mover = old.mover
+    new._unchecked = unchecked
+    new.other = other
+    new.distance = distance
+    new.__class__ = Places
+    return new
+
+
+@_derived
+def _quick_take_aim(table, blow):
+    steps = 4
+    attacker = blow.attacker
+    weapon = blow.weapon
+    if weapon.seized_by is not None:
+        raise RuleError(_short(f"{weapon.name} has been grabbed, and cannot be used."))
+    if not weapon.usable:
+        raise RuleError(_short(f"{weapon.name} is broken."))
+    if not (
+        len(attacker.holds) <= 0
+        or weapon.reach <= grabbed_reach
+        or weapon.style.any_reach_when_grabbed
+    ):
+        raise RuleError(
+            _text(
+                attacker.name,
+                " is grabbed, and cannot attack with a reach over ",
+                grabbed_reach,
+                " m.",
+            )
+        )
+    topic = weapon.topic
+    # _skill_level
+    if topic is None:
+        found = []
+        found_2 = attacker.training
+        steps += len(found_2)
+        for known in found_2:
+            if known.topic.skill is _Skill_Throw:
+                found.append(known.level)
+        found = (0,) + tuple(found)
+        if len(found) > _FEW:
+            _short(found)
+        value = max(_filled(found))
+    else:
+        found = []
+        found_2 = attacker.training
+        steps += len(found_2)
+        for known in found_2:
+            if known.topic.name == topic.name:
+                found.append(known.level)
+        value = _limited(sum(_scanned(found)))
+    if abs(value) > _LARGEST:
+        _limited(value)
+    bonus = blow.bonus + (-2 if attacker.staggered or attacker.knocked_down else 0)
+    if abs(bonus) > _LARGEST:
+        _limited(bonus)
+    if blow.aim_at is not None:
+        bonus += -4
+        if abs(bonus) > _LARGEST:
+            _limited(bonus)
+    if blow.defender.holds:
+        edges = blow.edges + 1
+        if abs(edges) > _LARGEST:
+            _limited(edges)
+    else:
+        edges = blow.edges
+    both_hands = blow.hand is _Hand_Main and (attacker.two_handing or attacker.weapon.hands == 2)
+    cramped = blow.distance < _minus(weapon.reach, 1)
+    if weapon.topic is not None and "_on_aiming" in weapon.topic._handlers:
+        blow = _trigger_aiming(
+            table,
+            (*_if_any(weapon.topic), weapon, attacker),
+            _blow_with_edges_level_bonus_and_more(blow, edges, value, bonus, both_hands, cramped),
+        )
+    else:
+        blow = _blow_with_edges_level_bonus_and_more(blow, edges, value, bonus, both_hands, cramped)
+    if blow._unchecked:
+        blow._verify()
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return blow
+
+
+@_derived
+def _quick_release(table, blow):
+    table._steps += 2
+    weapon = blow.weapon
+    # _at_rest
+    if weapon.topic is not None and "_on_lowered" in weapon.topic._handlers:
+        weapon = _trigger_lowered(table, (*_if_any(weapon.topic), weapon), weapon)
+    if weapon._unchecked:
+        weapon._verify()
+    if weapon.capacity == 0:
+        fighter = blow.attacker
+        hand = blow.hand
+        # _held
+        if hand is _Hand_Main:
+            weapon_2 = fighter.weapon
+            if weapon_2._unchecked:
+                weapon_2._verify()
+        elif hand is _Hand_Off:
+            weapon_2 = fighter.off_hand
+            if weapon_2._unchecked:
+                weapon_2._verify()
+        else:
+            weapon_2 = Weapon.entries["Bare Hands"]
+        # _emptied
+        if hand is _Hand_Main:
+            fighter_2 = fighter._set_two_handing(False)
+        else:
+            fighter_2 = fighter
+        weapon_3 = Weapon.entries["Bare Hands"]
+        # _holding
+        if hand is _Hand_Main:
+            fighter_2 = fighter_2._set_weapon(weapon_3)
+        if hand is _Hand_Off:
+            fighter_2 = fighter_2._set_off_hand(weapon_3)
+        if fighter_2._unchecked:
+            fighter_2._verify()
+        # _let_fly
+        if weapon_2.topic is not None and "_on_thrown" in weapon_2.topic._handlers:
+            fighter_2 = _trigger_thrown(
+                table, (*_if_any(weapon_2.topic), weapon_2, fighter), fighter_2, hand
+            )
+        if fighter_2._unchecked:
+            fighter_2._verify()
+    else:
+        if weapon.loaded <= 0:
+            raise RuleError(_short(f"{weapon.name} is not loaded."))
+        if weapon.delay != 0:
+            raise RuleError(
+                _text(
+                    weapon.name,
+                    " is held back by its rate of fire. Turns to wait, in hand: ",
+                    weapon.delay,
+                    ".",
+                )
+            )
+        value = weapon.loaded - 1
+        loaded = value if value >= 0 else _within(value, 0, None, "loaded")
+        weapon = weapon._set_loaded(loaded)
+        delay = weapon.rate_of_fire
+        fighter_2 = blow.attacker
+        hand = blow.hand
+        # _holding
+        if hand is _Hand_Main:
+            fighter_2 = fighter_2._set_weapon(_weapon_with_delay(weapon, delay))
+        if hand is _Hand_Off:
+            fighter_2 = fighter_2._set_off_hand(_weapon_with_delay(weapon, delay))
+        if fighter_2._unchecked:
+            fighter_2._verify()
+        weapon = _weapon_with_delay(weapon, delay)
+    blow = _blow_with_attacker(blow, fighter_2, blow._unchecked)._set_weapon(weapon)
+    if blow._unchecked:
+        blow._verify()
+    return blow
+
+
+@_derived
+def _quick_react(table, blow, may_counter):
+    steps = 1
+    defender = blow.defender
+    if defender.health <= 0:
+        if blow._unchecked:
+            blow._verify()
+        table._steps += steps
+        if table._steps > _MOST_STEPS:
+            table._overrun()
+        return blow
+    # _armed_hands
+    found = []
+    steps += len((_Hand_Off, _Hand_Main)) * 2
+    for hand in (_Hand_Off, _Hand_Main):
+        # _held
+        if hand is _Hand_Main:
+            weapon = defender.weapon
+            if weapon._unchecked:
+                weapon._verify()
+        elif hand is _Hand_Off:
+            weapon = defender.off_hand
+            if weapon._unchecked:
+                weapon._verify()
+        else:
+            weapon = Weapon.entries["Bare Hands"]
+        if not weapon.natural:
+            found.append(hand)
+    hands = tuple(found) + (_Hand_Main if defender.weapon.natural else _Hand_Bare,)
+    if len(hands) > _FEW:
+        _short(hands)
+    blockers = []
+    steps += len(hands) * 3
+    for hand in hands:
+        # _held
+        if hand is _Hand_Main:
+            weapon = defender.weapon
+            if weapon._unchecked:
+                weapon._verify()
+        elif hand is _Hand_Off:
+            weapon = defender.off_hand
+            if weapon._unchecked:
+                weapon._verify()
+        else:
+            weapon = Weapon.entries["Bare Hands"]
+        if (
+            blow.blockable
+            and weapon.skill is _Skill_Melee
+            and weapon.usable
+            and (not blow.ranged or weapon.style.ranged_block is not None)
+        ):
+            blockers.append(hand)
+    counters = []
+    steps += len(hands)
+    for hand in hands:
+        if may_counter:
+            # _held
+            if hand is _Hand_Main:
+                weapon = defender.weapon
+                if weapon._unchecked:
+                    weapon._verify()
+            elif hand is _Hand_Off:
+                weapon = defender.off_hand
+                if weapon._unchecked:
+                    weapon._verify()
+            else:
+                weapon = Weapon.entries["Bare Hands"]
+            if weapon.skill is _Skill_Melee and weapon.usable:
+                value = (
+                    len(blow.defender.holds) <= 0
+                    or weapon.reach <= grabbed_reach
+                    or weapon.style.any_reach_when_grabbed
+                )
+            else:
+                value = False
+            if value and weapon.reach >= blow.weapon.reach and weapon.reach >= blow.distance:
+                counters.append(hand)
+    if not defender.holds:
+        reactions = (_Reaction_Nothing,) + (_Reaction_Dodge,)
+        if len(reactions) > _FEW:
+            _short(reactions)
+        usual = _Reaction_Dodge
+    else:
+        reactions = (_Reaction_Nothing,)
+        usual = _Reaction_Nothing
+    if blockers:
+        reactions = reactions + (_Reaction_Block,)
+        if len(reactions) > _FEW:
+            _short(reactions)
+        if defender.holds:
+            value = True
+        else:
+            hand = blockers[0]
+            # _held
+            if hand is _Hand_Main:
+                weapon = defender.weapon
+                if weapon._unchecked:
+                    weapon._verify()
+            elif hand is _Hand_Off:
+                weapon = defender.off_hand
+                if weapon._unchecked:
+                    weapon._verify()
+            else:
+                weapon = Weapon.entries["Bare Hands"]
+            value = not weapon.natural
+        if value:
+            usual = _Reaction_Block
+    if counters:
+        reactions = reactions + (_Reaction_Counter,)
+        if len(reactions) > _FEW:
+            _short(reactions)
+    if not (table._unasked and reactions and reactions[0] is usual):
+        found = tuple(counters)
+        usual = table._choose(
+            "reaction",
+            defender,
+            reactions,
+            usual,
+            "The target chooses how to react.",
+            table._referee
+            and (
+                lambda table,
+                blow=blow,
+                reactions=reactions,
+                blockers=blockers,
+                found=found: (
+                    None,
+                    _sensible_reaction(table, blow, reactions, tuple(blockers), found),
+                    len(reactions) == 2 and len(found) == 0,
+                ),
+            ),
+        )
+    if usual in (_Reaction_Block, _Reaction_Counter):
+        if usual is not _Reaction_Block:
+            blockers = counters
+        try:
+            guard = blockers[0]
+        except IndexError:
+            _item(blockers, 0)
+        if len(blockers) > 1 and not (table._unasked and blockers and blockers[0] is guard):
+            found = tuple(blockers)
+            guard = table._choose(
+                "react_with",
+                defender,
+                found,
+                guard,
+                "The target chooses what to react with.",
+                table._referee
+                and (
+                    lambda table,
+                    found=found,
+                    defender=defender,
+                    blow=blow,
+                    usual=usual,
+                    guard=guard: (
+                        tuple(
+                            [
+                                _held(table, defender, hand_2).name
+                                for hand_2 in found and table._passes(found)
+                            ]
+                        ),
+                        _sensible_guard(
+                            table, _blow_with_reaction_guard(blow, usual, guard), found
+                        ),
+                        len(
+                            found
+                            and [
+                                hand_2
+                                for hand_2 in table._passes(found)
+                                if not _held(table, defender, hand_2).natural
+                            ]
+                        ) < 2
+                    ),
+                ),
+            )
+    else:
+        guard = blow.guard
+    if blow._unchecked:
+        blow._verify()
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _blow_with_reaction_guard(blow, usual, guard)
+
+
+@_derived
+def _blow_with_reaction_guard(old, reaction, guard):
+    if reaction is old.reaction and guard is old.guard:
+        return old
+    new = old._opened()
+    new.reaction = reaction
+    new.guard = guard
+    new.__class__ = Blow
+    return new
+
+
+@_derived
+def _quick_let_go(table, grabber, victim):
+    steps = 3
+    found = []
+    found_2 = victim.holds
+    steps += len(found_2)
+    for hold in found_2:
+        if hold.holder != grabber.name:
+            found.append(hold)
+    # _seized
+    found_2 = []
+    # _armed_hands
+    found_3 = []
+    steps += len((_Hand_Off, _Hand_Main)) * 2
+    for hand in (_Hand_Off, _Hand_Main):
+        # _held
+        if hand is _Hand_Main:
+            weapon = victim.weapon
+            if weapon._unchecked:
+                weapon._verify()
+        elif hand is _Hand_Off:
+            weapon = victim.off_hand
+            if weapon._unchecked:
+                weapon._verify()
+        else:
+            weapon = Weapon.entries["Bare Hands"]
+        if not weapon.natural:
+            found_3.append(hand)
+    steps += len(found_3) * 2
+    for hand in found_3:
+        # _held
+        if hand is _Hand_Main:
+            weapon = victim.weapon
+            if weapon._unchecked:
+                weapon._verify()
+        elif hand is _Hand_Off:
+            weapon = victim.off_hand
+            if weapon._unchecked:
+                weapon._verify()
+        else:
+            weapon = Weapon.entries["Bare Hands"]
+        if weapon.seized_by == grabber.name:
+            found_2.append(hand)
+    found = tuple(found)
+    victim = _fighter_with_holds(
+        victim, found, victim._unchecked or victim._unchecked and _any_unchecked(found)
+    )
+    steps += len(found_2) * 3
+    for hand in found_2:
+        # _held
+        if hand is _Hand_Main:
+            weapon = victim.weapon
+            if weapon._unchecked:
+                weapon._verify()
+        elif hand is _Hand_Off:
+            weapon = victim.off_hand
+            if weapon._unchecked:
+                weapon._verify()
+        else:
+            weapon = Weapon.entries["Bare Hands"]
+        # _holding
+        if hand is _Hand_Main:
+            victim = victim._set_weapon(_weapon_with_seized_by(weapon, None))
+        if hand is _Hand_Off:
+            victim = victim._set_off_hand(_weapon_with_seized_by(weapon, None))
+        if victim._unchecked:
+            victim._verify()
+    if victim._unchecked:
+        victim._verify()
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return victim
+
+
+@_derived
+def _quick_after_falls(table, fighters, before):
+    steps = 1
+    place = -1
+    steps += len(fighters)
+    for _ in fighters:
+        if steps > _MOST_STEPS:
+            table._overrun()
+        place += 1
+        try:
+            fighter = fighters[place if place >= 0 else _LARGEST]
+        except IndexError:
+            _item(fighters, place)
+        if fighter.health <= 0:
+            try:
+                _ = before[place if place >= 0 else _LARGEST]
+            except IndexError:
+                _item(before, place)
+            found = []
+            steps += len(fighters) * 2
+            for other in fighters:
+                if steps > _MOST_STEPS:
+                    table._overrun()
+                if other.holds:
+                    # _grabbing
+                    found_2 = []
+                    found_3 = other.holds
+                    steps += len(found_3)
+                    for hold in found_3:
+                        found_2.append(hold.holder == fighter.name)
+                    value = any(_scanned(found_2))
+                else:
+                    value = False
+                found.append(
+                    value
+                    or other.weapon.seized_by == fighter.name
+                    or other.off_hand.seized_by == fighter.name
+                )
+            if any(_scanned(found)):
+                fighters_2 = []
+                steps += len(fighters) * 4
+                for other in fighters:
+                    if steps > _MOST_STEPS:
+                        table._overrun()
+                    # _let_go
+                    found = []
+                    found_2 = other.holds
+                    steps += len(found_2)
+                    for hold in found_2:
+                        if hold.holder != fighter.name:
+                            found.append(hold)
+                    # _seized
+                    found_2 = []
+                    # _armed_hands
+                    found_3 = []
+                    steps += len((_Hand_Off, _Hand_Main)) * 2
+                    for hand in (_Hand_Off, _Hand_Main):
+                        # _held
+                        if hand is _Hand_Main:
+                            weapon = other.weapon
+                            if weapon._unchecked:
+                                weapon._verify()
+                        elif hand is _Hand_Off:
+                            weapon = other.off_hand
+                            if weapon._unchecked:
+                                weapon._verify()
+                        else:
+                            weapon = Weapon.entries["Bare Hands"]
+                        if not weapon.natural:
+                            found_3.append(hand)
+                    steps += len(found_3) * 2
+                    for hand in found_3:
+                        # _held
+                        if hand is _Hand_Main:
+                            weapon = other.weapon
+                            if weapon._unchecked:
+                                weapon._verify()
+                        elif hand is _Hand_Off:
+                            weapon = other.off_hand
+                            if weapon._unchecked:
+                                weapon._verify()
+                        else:
+                            weapon = Weapon.entries["Bare Hands"]
+                        if weapon.seized_by == fighter.name:
+                            found_2.append(hand)
+                    found = tuple(found)
+                    victim = _fighter_with_holds(
+                        other, found, other._unchecked or other._unchecked and _any_unchecked(found)
+                    )
+                    steps += len(found_2) * 3
+                    for hand in found_2:
+                        # _held
+                        if hand is _Hand_Main:
+                            weapon = victim.weapon
+                            if weapon._unchecked:
+                                weapon._verify()
+                        elif hand is _Hand_Off:
+                            weapon = victim.off_hand
+                            if weapon._unchecked:
+                                weapon._verify()
+                        else:
+                            weapon = Weapon.entries["Bare Hands"]
+                        # _holding
+                        if hand is _Hand_Main:
+                            victim = victim._set_weapon(_weapon_with_seized_by(weapon, None))
+                        if hand is _Hand_Off:
+                            victim = victim._set_off_hand(_weapon_with_seized_by(weapon, None))
+                        if victim._unchecked:
+                            victim._verify()
+                    if victim._unchecked:
+                        victim._verify()
+                    fighters_2.append(victim)
+            else:
+                fighters_2 = fighters
+        else:
+            fighters_2 = fighters
+        fighters = tuple(fighters_2)
+    _verified(fighters)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return fighters
+
+
+@_derived
+def _quick_weapons_ready(table, fighter):
+    steps = 3
+    found = []
+    # _hands_ready
+    weapon = fighter.weapon
+    hands = (
+        (_Hand_Main,)
+        if weapon.usable
+        and (
+            len(fighter.holds) <= 0
+            or weapon.reach <= grabbed_reach
+            or weapon.style.any_reach_when_grabbed
+        )
+        and (weapon.spun or not weapon.style.needs_spinning)
+        and (weapon.capacity == 0 or weapon.loaded > 0 and weapon.delay == 0)
+        else ()
+    )
+    if not fighter.off_hand.natural:
+        weapon = fighter.off_hand
+        if (
+            weapon.usable
+            and (
+                not fighter.holds
+                or weapon.reach <= grabbed_reach
+                or weapon.style.any_reach_when_grabbed
+            )
+            and (weapon.spun or not weapon.style.needs_spinning)
+            and (weapon.capacity == 0 or weapon.loaded > 0 and weapon.delay == 0)
+        ):
+            hands = hands + (_Hand_Off,)
+            if len(hands) > _FEW:
+                _short(hands)
+    if fighter.weapon != Weapon.entries["Bare Hands"]:
+        hands = hands + (_Hand_Bare,)
+        if len(hands) > _FEW:
+            _short(hands)
+    steps += len(hands) * 2
+    for hand in hands:
+        # _held
+        if hand is _Hand_Main:
+            weapon = fighter.weapon
+            if weapon._unchecked:
+                weapon._verify()
+        elif hand is _Hand_Off:
+            weapon = fighter.off_hand
+            if weapon._unchecked:
+                weapon._verify()
+        else:
+            weapon = Weapon.entries["Bare Hands"]
+        found.append(weapon)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return tuple(found)
+
+
+@_derived
+def _quick_can_strike_any(table, fighter, weapons, foes):
+    steps = 1
+    for weapon in weapons:
+        steps += 1
+        if table._steps + steps > _MOST_STEPS:
+            table._overrun()
+        for foe in foes:
+            steps += 4
+            if table._steps + steps > _MOST_STEPS:
+                table._overrun()
+            # _can_strike
+            value = abs(_minus(foe.position, fighter.position))
+            # _span
+            if weapon.skill is _Skill_Melee:
+                value_2 = weapon.reach
+            else:
+                if weapon.skill is _Skill_Shoot:
+                    value_2 = 10 * weapon.range
+                else:
+                    value_2 = fighter.might + weapon.throw_modifier
+                    value_2 = 0 if 0 > value_2 else value_2
+                value_2 = Fraction(value_2)
+            short = _minus(value, value_2)
+            if short <= 0:
+                value = True
+            elif short <= max(Fraction(1), throwing_step):
+                if not _quick_can_move(table, fighter, foe, True):
+                    value = Fraction(0)
+                else:
+                    value = min(
+                        Fraction(fighter.speed),
+                        throwing_step if weapon.skill is _Skill_Throw else Fraction(1),
+                    )
+                value = short <= value
+            else:
+                value = False
+            if value:
+                table._steps += steps
+                if table._steps > _MOST_STEPS:
+                    table._overrun()
+                return True
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return False
+
+
+@_derived
+def _quick_can_move(table, fighter, other, toward):
+    steps = 1
+    if fighter.speed == 0:
+        table._steps += steps
+        if table._steps > _MOST_STEPS:
+            table._overrun()
+        return False
+    found = fighter.holds
+    for hold in found:
+        steps += 1
+        if steps > _MOST_STEPS:
+            table._overrun()
+        if not toward or hold.holder != other.name:
+            table._steps += steps
+            if table._steps > _MOST_STEPS:
+                table._overrun()
+            return False
+    found = (_stored(fighter.weapon.seized_by), _stored(fighter.off_hand.seized_by))
+    for grabber in found:
+        steps += 1
+        if steps > _MOST_STEPS:
+            table._overrun()
+        if grabber is not None and (not toward or grabber != other.name):
+            table._steps += steps
+            if table._steps > _MOST_STEPS:
+                table._overrun()
+            return False
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return True
+
+
+@_derived
+def _quick_spring(table, fighters, place, came_from):
+    steps = 2
+    waiting = []
+    try:
+        fighter = fighters[place if place >= 0 else _LARGEST]
+    except IndexError:
+        _item(fighters, place)
+    # _foes_of
+    found = []
+    place_2 = -1
+    steps += len(fighters)
+    for fighter_2 in fighters:
+        place_2 += 1
+        if fighter_2.side != fighter.side and fighter_2.health > 0:
+            found.append(place_2)
+    steps += len(found)
+    for each in found:
+        if fighters[each].readied:
+            waiting.append(each)
+    found = []
+    steps += len(waiting)
+    for other in waiting:
+        found.append(abs(_minus(fighters[other].position, came_from)))
+    found = _sorted_by(waiting, found)
+    steps += len(found) * 3
+    for each in found:
+        if table._steps + steps > _MOST_STEPS:
+            table._overrun()
+        try:
+            waiter = fighters[each if each >= 0 else _LARGEST]
+        except IndexError:
+            _item(fighters, each)
+        try:
+            foe = fighters[place if place >= 0 else _LARGEST]
+        except IndexError:
+            _item(fighters, place)
+        hands = []
+        # _hands_ready
+        weapon = waiter.weapon
+        hands_2 = (
+            (_Hand_Main,)
+            if weapon.usable
+            and (
+                len(waiter.holds) <= 0
+                or weapon.reach <= grabbed_reach
+                or weapon.style.any_reach_when_grabbed
+            )
+            and (weapon.spun or not weapon.style.needs_spinning)
+            and (weapon.capacity == 0 or weapon.loaded > 0 and weapon.delay == 0)
+            else ()
+        )
+        if not waiter.off_hand.natural:
+            weapon = waiter.off_hand
+            if (
+                weapon.usable
+                and (
+                    not waiter.holds
+                    or weapon.reach <= grabbed_reach
+                    or weapon.style.any_reach_when_grabbed
+                )
+                and (weapon.spun or not weapon.style.needs_spinning)
+                and (weapon.capacity == 0 or weapon.loaded > 0 and weapon.delay == 0)
+            ):
+                hands_2 = hands_2 + (_Hand_Off,)
+                if len(hands_2) > _FEW:
+                    _short(hands_2)
+        if waiter.weapon != Weapon.entries["Bare Hands"]:
+            hands_2 = hands_2 + (_Hand_Bare,)
+            if len(hands_2) > _FEW:
+                _short(hands_2)
+        steps += len(hands_2) * 4
+        for hand in hands_2:
+            value = abs(_minus(foe.position, waiter.position))
+            # _held
+            if hand is _Hand_Main:
+                weapon = waiter.weapon
+                if weapon._unchecked:
+                    weapon._verify()
+            elif hand is _Hand_Off:
+                weapon = waiter.off_hand
+                if weapon._unchecked:
+                    weapon._verify()
+            else:
+                weapon = Weapon.entries["Bare Hands"]
+            # _span
+            if weapon.skill is _Skill_Melee:
+                value_2 = weapon.reach
+            else:
+                if weapon.skill is _Skill_Shoot:
+                    value_2 = 10 * weapon.range
+                else:
+                    value_2 = waiter.might + weapon.throw_modifier
+                    value_2 = 0 if 0 > value_2 else value_2
+                value_2 = Fraction(value_2)
+            if value <= value_2:
+                hands.append(hand)
+        if (
+            waiter.health > 0
+            and foe.health > 0
+            and hands
+            and (
+                table._unasked
+                or table._choose(
+                    "spring",
+                    waiter,
+                    (True, False),
+                    True,
+                    "A foe is within reach. You may make your readied attack.",
+                    table._referee
+                    and (
+                        lambda table,
+                        foe=foe: (
+                            (_stored(_short(f"Attack {foe.name}")), "Keep waiting"), _UNSET, False
+                        ),
+                    ),
+                )
+            )
+        ):
+            hand = hands[0]
+            # _held
+            if hand is _Hand_Main:
+                weapon = waiter.weapon
+                if weapon._unchecked:
+                    weapon._verify()
+            elif hand is _Hand_Off:
+                weapon = waiter.off_hand
+                if weapon._unchecked:
+                    weapon._verify()
+            else:
+                weapon = Weapon.entries["Bare Hands"]
+            met = (
+                min(weapon.reach, abs(_minus(waiter.position, came_from)))
+                if weapon.skill is _Skill_Melee
+                else Fraction(0)
+            )
+            fighters = _quick_strike(
+                table,
+                fighters,
+                each,
+                place,
+                hands[0],
+                max(met, abs(_minus(foe.position, waiter.position))),
+                Fraction(0),
+            )
+    _verified(fighters)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return fighters
+
+
+@_derived
+def _quick_hands_against(table, fighter, foe):
+    steps = 3
+    found = []
+    # _hands_ready
+    weapon = fighter.weapon
+    hands = (
+        (_Hand_Main,)
+        if weapon.usable
+        and (
+            len(fighter.holds) <= 0
+            or weapon.reach <= grabbed_reach
+            or weapon.style.any_reach_when_grabbed
+        )
+        and (weapon.spun or not weapon.style.needs_spinning)
+        and (weapon.capacity == 0 or weapon.loaded > 0 and weapon.delay == 0)
+        else ()
+    )
+    if not fighter.off_hand.natural:
+        weapon = fighter.off_hand
+        if (
+            weapon.usable
+            and (
+                not fighter.holds
+                or weapon.reach <= grabbed_reach
+                or weapon.style.any_reach_when_grabbed
+            )
+            and (weapon.spun or not weapon.style.needs_spinning)
+            and (weapon.capacity == 0 or weapon.loaded > 0 and weapon.delay == 0)
+        ):
+            hands = hands + (_Hand_Off,)
+            if len(hands) > _FEW:
+                _short(hands)
+    if fighter.weapon != Weapon.entries["Bare Hands"]:
+        hands = hands + (_Hand_Bare,)
+        if len(hands) > _FEW:
+            _short(hands)
+    steps += len(hands) * 5
+    for hand in hands:
+        if table._steps + steps > _MOST_STEPS:
+            table._overrun()
+        # _held
+        if hand is _Hand_Main:
+            weapon = fighter.weapon
+            if weapon._unchecked:
+                weapon._verify()
+        elif hand is _Hand_Off:
+            weapon = fighter.off_hand
+            if weapon._unchecked:
+                weapon._verify()
+        else:
+            weapon = Weapon.entries["Bare Hands"]
+        # _can_strike
+        value = abs(_minus(foe.position, fighter.position))
+        # _span
+        if weapon.skill is _Skill_Melee:
+            value_2 = weapon.reach
+        else:
+            if weapon.skill is _Skill_Shoot:
+                value_2 = 10 * weapon.range
+            else:
+                value_2 = fighter.might + weapon.throw_modifier
+                value_2 = 0 if 0 > value_2 else value_2
+            value_2 = Fraction(value_2)
+        short = _minus(value, value_2)
+        if short <= 0:
+            value = True
+        elif short <= max(Fraction(1), throwing_step):
+            if not _quick_can_move(table, fighter, foe, True):
+                value = Fraction(0)
+            else:
+                value = min(
+                    Fraction(fighter.speed),
+                    throwing_step if weapon.skill is _Skill_Throw else Fraction(1),
+                )
+            value = short <= value
+        else:
+            value = False
+        if value:
+            found.append(hand)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return tuple(found)
+
+
+@_derived
+def _quick_strike(table, fighters, place, target, hand, distance, advance):
+    steps = 2
+    try:
+        fighter = fighters[place if place >= 0 else _LARGEST]
+    except IndexError:
+        _item(fighters, place)
+    try:
+        foe = fighters[target if target >= 0 else _LARGEST]
+    except IndexError:
+        _item(fighters, target)
+    ahead = (
+        (1 if fighter.side == "party" else -1)
+        if foe.position == fighter.position
+        else 1
+        if foe.position > fighter.position
+        else -1
+    )
+    edges = (
+        0
+        if table._unasked
+        else table._choose(
+            "edges",
+            fighter,
+            range(4),
+            0,
+            "Say how many edges the game master gives you, beyond those that the rules do.",
+            table._referee and (lambda table: (None, _UNSET, True)),
+        )
+    )
+    found = []
+    found_2 = (_BodyArea_OffArm, _BodyArea_Torso, _BodyArea_MainArm, _BodyArea_Legs, _BodyArea_Head)
+    steps += len(found_2)
+    for area in found_2:
+        found.append(area)
+    areas = (None,) + tuple(found)
+    if len(areas) > _FEW:
+        _short(areas)
+    aim_at = table._choose(
+        "aim",
+        fighter,
+        areas,
+        None,
+        lambda: _text("You may aim at a body area, at ", called_shot_penalty, "."),
+        table._referee
+        and (
+            lambda table,
+            areas=areas: (
+                tuple(
+                    [
+                        _stored(_area_words(table, area_2))
+                        for area_2 in areas and table._passes(areas)
+                    ]
+                ),
+                _UNSET,
+                True
+            ),
+        ),
+    )
+    others = []
+    each = -1
+    steps += len(fighters)
+    for fighter_2 in fighters:
+        each += 1
+        if each != place and each != target and fighter_2.health > 0:
+            others.append(each)
+    crowd = []
+    steps += len(others)
+    for each in others:
+        fighter_2 = fighters[each]
+        beyond = _limited(_minus(fighters[each].position, foe.position) * ahead)
+        aside = Fraction(0)
+        if fighter_2._unchecked:
+            fighter_2._verify()
+        crowd.append(_linked(_new_bystander(fighter_2, beyond, aside, False)))
+    blow = _quick_attack(
+        table,
+        fighter,
+        foe,
+        distance,
+        edges if edges >= 0 else _within(edges, 0, None, "edges"),
+        advance,
+        hand,
+        aim_at,
+        tuple(crowd),
+    )
+    fighters = _with_item(fighters, place, blow.attacker)
+    fighters = _with_item(fighters, target, blow.defender)
+    index = -1
+    steps += len(others)
+    for value in others:
+        index += 1
+        try:
+            bystander = blow.bystanders[index if index >= 0 else _LARGEST]
+        except IndexError:
+            _item(blow.bystanders, index)
+        fighters = _with_item(fighters, value, bystander.fighter)
+    if advance != 0:
+        fighters = _quick_displaced(table, fighters, place, target, _limited(advance * ahead))
+    shoved = _minus(blow.distance, _minus(distance, advance))
+    if shoved == 0:
+        _verified(fighters)
+        table._steps += steps
+        if table._steps > _MOST_STEPS:
+            table._overrun()
+        return fighters
+    if blow.effect is _Effect_Damage:
+        table._steps += steps
+        if table._steps > _MOST_STEPS:
+            table._overrun()
+        return _quick_displaced(table, fighters, place, target, _limited(-shoved * ahead))
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _quick_displaced(table, fighters, target, place, _limited(shoved * ahead))
+
+
+@_derived
+def _new_bystander(fighter, beyond, aside, unchecked):
+    new = Bystander._draft()
+    new.name = "Bystander"
+    new._extras, new._handlers = _NO_EXTRAS, _NO_HANDLERS
+    new._unchecked = unchecked
+    new.fighter = fighter
+    new.beyond = beyond
+    new.aside = aside
+    new.__class__ = Bystander
+    return new
+
+
+@_derived
+def _quick_move(table, mover, other, distance, advance):
+    steps = 3
+    # _spend_action
+    if mover.health <= 0:
+        raise RuleError(_short(f"{mover.name} is out of the fight."))
+    if mover.actions <= 0:
+        raise RuleError(_short(f"{mover.name} has no action left this turn."))
+    value = mover.actions - 1
+    actions = value if value >= 0 else _within(value, 0, None, "actions")
+    if mover._unchecked:
+        mover._verify()
+    if other._unchecked:
+        other._verify()
+    # _shift
+    if advance != 0:
+        fighter = _fighter_with_actions(mover, actions)
+        if abs(advance) > fighter.speed:
+            raise RuleError(_text(fighter.name, " has a speed of ", fighter.speed, "."))
+        if advance > distance:
+            places = _new_places(fighter, other, distance, False)
+            raise RuleError(_text(places.other.name, " is only ", places.distance, " m away."))
+        found = []
+        found_2 = mover.holds
+        steps += len(found_2)
+        for hold in found_2:
+            found.append(advance > 0 and hold.holder == other.name)
+        if not all(_scanned(found)):
+            raise RuleError(_short(f"{fighter.name} is grabbed, and cannot move away."))
+        weapon = mover.weapon
+        weapon_2 = mover.off_hand
+        steps += len((weapon, weapon_2))
+        for weapon in (weapon, weapon_2):
+            if not (weapon.seized_by is None or advance > 0 and weapon.seized_by == other.name):
+                raise RuleError(
+                    _text(
+                        weapon.name,
+                        " has been grabbed, so ",
+                        fighter.name,
+                        " must drop it to move away.",
+                    )
+                )
+        taut = []
+        found = other.holds
+        steps += len(found)
+        for hold in found:
+            if hold.taut and hold.holder == mover.name:
+                taut.append(hold)
+        if advance > 0:
+            found = []
+            found_2 = other.holds
+            found_3 = tuple(taut)
+            steps += len(found_2)
+            for hold in found_2:
+                if not _among(hold, found_3):
+                    found.append(hold)
+            other = _fighter_with_holds(other, tuple(found), False)
+        else:
+            other = _quick_let_go(table, fighter, other)
+            found = other.holds + tuple(taut)
+            if len(found) > _FEW:
+                _short(found)
+            other = _fighter_with_holds(other, found, False)
+        distance = _minus(distance, advance)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _new_places(_fighter_with_actions(mover, actions), other, distance, False)
+
+
+@_derived
+def _quick_displaced(table, fighters, place, foe, by):
+    steps = 1
+    try:
+        fighter = fighters[place if place >= 0 else _LARGEST]
+    except IndexError:
+        _item(fighters, place)
+    position = _plus(fighter.position, by)
+    fighters = _with_item(fighters, place, _fighter_with_position(fighter, position))
+    other = -1
+    steps += len(fighters)
+    for _ in fighters:
+        if steps > _MOST_STEPS:
+            table._overrun()
+        other += 1
+        if other != foe:
+            try:
+                fighter = fighters[place if place >= 0 else _LARGEST]
+            except IndexError:
+                _item(fighters, place)
+            try:
+                fighter_2 = fighters[other if other >= 0 else _LARGEST]
+            except IndexError:
+                _item(fighters, other)
+            if fighter_2.holds:
+                # _grabbing
+                found = []
+                found_2 = fighter_2.holds
+                steps += len(found_2)
+                for hold in found_2:
+                    found.append(hold.holder == fighter.name)
+                value = any(_scanned(found))
+            else:
+                value = False
+            if (
+                value
+                or fighter_2.weapon.seized_by == fighter.name
+                or fighter_2.off_hand.seized_by == fighter.name
+            ):
+                # _let_go
+                found = []
+                found_2 = fighter_2.holds
+                steps += len(found_2)
+                for hold in found_2:
+                    if hold.holder != fighter.name:
+                        found.append(hold)
+                # _seized
+                found_2 = []
+                # _armed_hands
+                found_3 = []
+                steps += len((_Hand_Off, _Hand_Main)) * 2
+                for hand in (_Hand_Off, _Hand_Main):
+                    # _held
+                    if hand is _Hand_Main:
+                        weapon = fighter_2.weapon
+                        if weapon._unchecked:
+                            weapon._verify()
+                    elif hand is _Hand_Off:
+                        weapon = fighter_2.off_hand
+                        if weapon._unchecked:
+                            weapon._verify()
+                    else:
+                        weapon = Weapon.entries["Bare Hands"]
+                    if not weapon.natural:
+                        found_3.append(hand)
+                steps += len(found_3) * 2
+                for hand in found_3:
+                    # _held
+                    if hand is _Hand_Main:
+                        weapon = fighter_2.weapon
+                        if weapon._unchecked:
+                            weapon._verify()
+                    elif hand is _Hand_Off:
+                        weapon = fighter_2.off_hand
+                        if weapon._unchecked:
+                            weapon._verify()
+                    else:
+                        weapon = Weapon.entries["Bare Hands"]
+                    if weapon.seized_by == fighter.name:
+                        found_2.append(hand)
+                found = tuple(found)
+                victim = _fighter_with_holds(
+                    fighter_2,
+                    found,
+                    fighter_2._unchecked or fighter_2._unchecked and _any_unchecked(found),
+                )
+                steps += len(found_2) * 3
+                for hand in found_2:
+                    # _held
+                    if hand is _Hand_Main:
+                        weapon = victim.weapon
+                        if weapon._unchecked:
+                            weapon._verify()
+                    elif hand is _Hand_Off:
+                        weapon = victim.off_hand
+                        if weapon._unchecked:
+                            weapon._verify()
+                    else:
+                        weapon = Weapon.entries["Bare Hands"]
+                    # _holding
+                    if hand is _Hand_Main:
+                        victim = victim._set_weapon(_weapon_with_seized_by(weapon, None))
+                    if hand is _Hand_Off:
+                        victim = victim._set_off_hand(_weapon_with_seized_by(weapon, None))
+                    if victim._unchecked:
+                        victim._verify()
+                if victim._unchecked:
+                    victim._verify()
+                fighters = _with_item(fighters, other, victim)
+    _verified(fighters)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return fighters
+
+
+@_derived
+def _fighter_with_position(old, position):
+    if position is old.position:
+        return old
+    new = old._opened()
+    new.position = position
+    new.__class__ = Fighter
+    return new
+
+
+@_derived
+def _quick_cut_free(table, fighter, hand):
+    steps = 2
+    # _held
+    if hand is _Hand_Main:
+        tool = fighter.weapon
+        if tool._unchecked:
+            tool._verify()
+    elif hand is _Hand_Off:
+        tool = fighter.off_hand
+        if tool._unchecked:
+            tool._verify()
+    else:
+        tool = Weapon.entries["Bare Hands"]
+    if not (tool.blade and tool.usable):
+        raise RuleError(_short(f"{fighter.name} cannot cut with {tool.name}."))
+    found = fighter.holds
+    index = -1
+    is_first = True
+    for _ in found:
+        steps += 1
+        if steps > _MOST_STEPS:
+            table._overrun()
+        index += 1
+        try:
+            hold = fighter.holds[index if index >= 0 else _LARGEST]
+        except IndexError:
+            _item(fighter.holds, index)
+        found = hold.snare
+        if found is not None:
+            if is_first:
+                # _spend_action
+                if fighter.health <= 0:
+                    raise RuleError(_short(f"{fighter.name} is out of the fight."))
+                if fighter.actions <= 0:
+                    raise RuleError(_short(f"{fighter.name} has no action left this turn."))
+                value = fighter.actions - 1
+                actions = value if value >= 0 else _within(value, 0, None, "actions")
+                if fighter._unchecked:
+                    fighter._verify()
+            value = found.wear + table._total(1, 2)
+            wear = value if value >= 0 else _within(value, 0, None, "wear")
+            found_2 = _with_item(
+                fighter.holds, index, _hold_with_snare(hold, _weapon_with_wear(found, wear), False)
+            )
+            if wear >= found.durability:
+                holds = []
+                other = -1
+                steps += len(found_2)
+                for hold in found_2:
+                    other += 1
+                    if other != index:
+                        holds.append(hold)
+            else:
+                holds = found_2
+            table._steps += steps
+            if table._steps > _MOST_STEPS:
+                table._overrun()
+            return _fighter_with_holds_actions(fighter, tuple(holds), actions, False)
+    raise RuleError(_short(f"{fighter.name} is not tangled in anything."))
+
+
+@_derived
+def _hold_with_snare(old, snare, unchecked):
+    if snare is old.snare:
+        return old
+    new = Hold._draft()
+    new.name = old.name
+    new._extras = old._extras
+    new._handlers = old._handlers
+    new.holder = old.holder
+    new.brief = old.brief
+    new.taut = old.taut
+    new._unchecked = unchecked
+    new.snare = snare
+    new.__class__ = Hold
+    return new
+
+
+@_derived
+def _weapon_with_wear(old, wear):
+    if wear is old.wear:
+        return old
+    new = old._opened()
+    new.wear = wear
+    new.__class__ = Weapon
+    return new
+
+
+@_derived
+def _fighter_with_holds_actions(old, holds, actions, unchecked):
+    if holds is old.holds and actions is old.actions:
+        return old
+    new = old._opened()
+    new._unchecked = unchecked
+    if len(holds) > _FEW:
+        _stored(holds)
+    new.holds = holds
+    new.actions = actions
+    new.__class__ = Fighter
+    return new

@@ -31,6 +31,7 @@ class Context:
         self.odds: list[model.Odds] = []  # in the order of the `_statistic` calls
         self.prose = prose
         self.places = Places(marking=prose is None)
+        self.twin_names: dict[model.Declaration, str] = {}  # which public functions may call
 
     @cached_property
     def speller(self) -> Speller:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import TypeVar, assert_never
 
@@ -23,18 +23,19 @@ from rulewright.emit.fragments import (
     tuple_of,
 )
 from rulewright.emit.lines import block, branches
-from rulewright.emit.literals import literal
+from rulewright.emit.literals import formatted, literal
 from rulewright.emit.names import Locals, Names
 from rulewright.emit.places import Places
 from rulewright.emit.speed.bounds import is_within, may_overflow
 from rulewright.emit.speed.defaults import proviso
-from rulewright.emit.speed.inlining import inlined, is_at_hand
+from rulewright.emit.speed.inlining import inlined, is_at_hand, is_named
 from rulewright.emit.speed.loops import all_places_of, is_no_longer
 from rulewright.emit.types import annotation
 from rulewright.model import INT, NUMBER, Expr
 
 _Slot = TypeVar("_Slot", model.Field, model.Variable)
 
+_SHORT_TEXT = 72  # an f-string can't be wrapped
 _LEVELS = {"or": OR, "and": AND, "+": SUM, "-": SUM, "*": PRODUCT}
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<", "in": "not in"}
 _ON_FRACTIONS = {"+": "_plus", "-": "_minus", "*": "_times"}
@@ -197,6 +198,11 @@ class ExpressionWriter:
         words = [part for part in expr.parts if isinstance(part, str)]
         if len(words) == len(expr.parts):
             return Python(literal("".join(words)))
+        named = (isinstance(p, str) or (p.type is model.TEXT and is_named(p)) for p in expr.parts)
+        if not self._strict and all(named):
+            holes = [p if isinstance(p, str) else Python(self.write(p)) for p in expr.parts]
+            if len(text := formatted(holes)) <= _SHORT_TEXT:
+                return Python(f"_short({text})")
         parts = (literal(p) if isinstance(p, str) else self._shown(p) for p in expr.parts)
         return Python(f"_text({', '.join(parts)})")
 
@@ -419,7 +425,14 @@ class ExpressionWriter:
         # A lambda would slow the whole function around it, so a lone call does without one.
         table = "_aside()" if self._deferred and not self.uses_table else self.table()
         arguments = [table, *map(self.write, expr.arguments)]
-        return Python(f"{self.names.inner(expr.target)}({', '.join(arguments)})")
+        return Python(f"{self._function(expr.target)}({', '.join(arguments)})")
+
+    def _function(self, rule: model.Rule | model.Table) -> str:
+        return self.names.inner(rule)
+
+    def _lambda(self, parameters: Sequence[str], *body: Expr | None) -> str:
+        """The head of one that works out the `body`."""
+        return f"lambda {', '.join(parameters)}:" if parameters else "lambda:"
 
     def _build(self, expr: model.Build) -> Python:
         kind = expr.kind
@@ -459,15 +472,18 @@ class ExpressionWriter:
     def _choose(self, expr: model.Choose) -> Python:
         by = self._shown(expr.by) if expr.by else "None"
         prompt = self.alone(expr.prompt) if expr.prompt else '""'
-        prompt = prompt if prompt.startswith('"') else f"lambda: {prompt}"
+        prompt = prompt if prompt.startswith('"') else f"{self._lambda([], expr.prompt)} {prompt}"
         options, default = self.sequence(expr.options), self.write(expr.default)
         advice = [self._advice(expr.advice)] if expr.advice and self.advises else []
         arguments = ", ".join([literal(expr.name), by, options, default, prompt, *advice])
         asked = f"{self.table()}._choose({arguments})"
-        if not (self.advises and (highest := proviso(expr))):
+        if not (highest := self._proviso(expr)):
             return Python(asked)
         test = f" and {self.operand(highest, SUM)} >= {default}" if highest is not True else ""
         return Python(f"{default} if table._unasked{test} else {asked}", LOOSEST)
+
+    def _proviso(self, expr: model.Choose) -> Expr | bool:
+        return self.advises and proviso(expr)
 
     def _advice(self, advice: model.Advice) -> str:
         """A function of the table on which an encounter works out its suggestions."""
@@ -477,7 +493,8 @@ class ExpressionWriter:
         suggestion = self.write(advice.suggestion) if advice.suggestion else "_UNSET"
         unasked = self.write(advice.unasked) if advice.unasked else "False"
         self._deferred = outer
-        return f"table._referee and (lambda table: ({labels}, {suggestion}, {unasked}))"
+        head = self._lambda(["table"], *vars(advice).values())
+        return f"table._referee and ({head} ({labels}, {suggestion}, {unasked}))"
 
     def _odds(self, expr: model.Odds) -> Python:
         self._asked.append(expr)

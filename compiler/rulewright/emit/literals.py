@@ -1,6 +1,9 @@
 """The one place where users' text becomes Python source."""
 
 import textwrap
+from collections.abc import Sequence
+
+from rulewright.emit.fragments import Python
 
 _DOCSTRING_WIDTH = 88
 
@@ -24,3 +27,14 @@ def _escaped(text: str) -> str:
     if text.isprintable():
         return text.replace("\\", "\\\\")
     return "".join(c if c.isprintable() and c != "\\" else ascii(c)[1:-1] for c in text)
+
+
+def formatted(parts: Sequence[str | Python]) -> str:
+    """An f-string, whose holes have no quotes or brackets."""
+    pieces = (
+        literal(part.replace("{", "{{").replace("}", "}}"))[1:-1]
+        if isinstance(part, str)
+        else f"{{{part.text}}}"
+        for part in parts
+    )
+    return f'f"{"".join(pieces)}"'

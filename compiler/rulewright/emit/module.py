@@ -14,6 +14,7 @@ from rulewright.emit.context import Prose, unwrapped
 from rulewright.emit.emitter import Emitter
 from rulewright.emit.literals import literal
 from rulewright.emit.names import Names, natural_order
+from rulewright.emit.twins.twins import Twins
 from rulewright.emit.wrapping import wrapped
 from rulewright.version import GENERATED_MARK
 
@@ -25,13 +26,19 @@ def module_source(ruleset: model.Ruleset, names: Names, prose: Prose) -> str:
     environment = Environment(
         loader=loader, trim_blocks=True, keep_trailing_newline=True, undefined=StrictUndefined
     )
+    emitter = Emitter(ruleset, names, prose)
+    twins = Twins(emitter, advising=False)
+    for rule in ruleset.all(model.Rule):
+        if not (rule.private or isinstance(rule, model.Play)) and twins.plan.deserves_twin(rule):
+            emitter.twin_names[rule] = twins.name(rule)
     return environment.get_template("module.py.jinja").render(
         mark=f"# {GENERATED_MARK}. Change the rules and build again, rather than editing this.",
         docstring=docstring,
         imports=imports,
         public=sorted(names.public, key=_export_order),
         runtime=copied,
-        game=_game(Emitter(ruleset, names, prose)),
+        game=_game(emitter),
+        twins=[wrapped("\n".join(lines)) for lines in twins.pieces()],
     )
 
 

@@ -123,6 +123,11 @@ class Names:
             self._inner[parameter] = self._take(f"_default_{self._names[parameter]}")
         return self._inner[parameter]
 
+    def spare(self, wish: str, others: set[str]) -> str:
+        """A global of the compiler's own making, which joins the `others`."""
+        others.add(name := free(wish, self._taken, others))
+        return name
+
     def _allocate(self, declaration: model.Declaration) -> None:
         name = identifier(declaration.name)
         if isinstance(declaration, model.Event):

@@ -4,12 +4,21 @@ from __future__ import annotations
 
 from zlib import crc32
 
+from rulewright import model
 from rulewright.diagnostics import Source, Span
+
+
+def heading(code: model.Code) -> Span:
+    """Where an error in it points: of a statement with a block, only its head."""
+    match code:
+        case model.If(branches=[(head, _), *_]) | model.While(test=head) | model.For(items=head):
+            return head.span
+    return code.span
 
 
 class Places:
     def __init__(self, marking: bool) -> None:
-        self._marking = marking
+        self.marking = marking
         self._spans: dict[str, Span] = {}
         self._tags: dict[Source, str] = {}
 
@@ -21,7 +30,7 @@ class Places:
 
     def mark(self, span: Span) -> list[str]:
         """A comment for above some lines. A base's stay the same, so its bytecode can be kept."""
-        if not self._marking:
+        if not self.marking:
             return []
         comment = f"#{self._tag(span.source)}:{span.start}"
         self._spans[comment] = span

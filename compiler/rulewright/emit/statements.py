@@ -12,12 +12,13 @@ from rulewright.emit.expressions import ExpressionWriter
 from rulewright.emit.fragments import ATOM, tuple_of
 from rulewright.emit.lines import block, branches
 from rulewright.emit.literals import literal
+from rulewright.emit.places import heading
 from rulewright.emit.speed.bounds import may_grow
 from rulewright.emit.speed.indices import safe_indices
-from rulewright.emit.speed.inlining import is_at_hand
 from rulewright.emit.speed.loops import leading_comprehensions
+from rulewright.emit.speed.pools import pair_of, read_by_face, totalled
+from rulewright.emit.speed.telling import only_tells
 from rulewright.emit.types import annotation
-from rulewright.model import Function
 
 # Working out one of these can neither roll nor choose.
 _HARMLESS = (
@@ -49,8 +50,8 @@ class BodyWriter:
             for each in code
             if isinstance(each, model.Assign) and isinstance(each.target, model.Local)
         )
-        self._totalled = _totalled(code)
-        self._compared = _read_by_face(code)
+        self._totalled = totalled(code)
+        self._compared = read_by_face(code)
         if any(isinstance(each, model.Index) for each in code):
             writer.safe |= safe_indices(body)
 
@@ -69,12 +70,7 @@ class BodyWriter:
         return lines
 
     def _mark(self, code: model.Code) -> list[str]:
-        match code:
-            case (
-                model.If(branches=[(head, _), *_]) | model.While(test=head) | model.For(items=head)
-            ):
-                code = head
-        return self._writer.places.mark(code.span)
+        return self._writer.places.mark(heading(code))
 
     def _statement(self, statement: model.Statement) -> list[str]:
         statement = model.sealed(statement)
@@ -130,7 +126,7 @@ class BodyWriter:
         if is_pool and not other_reads:
             value = writer.total(let.value)
             writer.totals.add(variable)
-        elif is_pool and other_reads == self._compared[variable] and (sides := _pair(let.value)):
+        elif is_pool and other_reads == self._compared[variable] and (sides := pair_of(let.value)):
             dice = (model.Variable(let.span, f"{variable.name}_{end}", model.INT) for end in "ab")
             writer.pairs[variable] = [*map(writer.locals.declare, dice)]
             return [f"{', '.join(writer.pairs[variable])} = table._pair({sides})"]
@@ -270,50 +266,8 @@ class BodyWriter:
         text = self._writer.write(statement.value)
         if not isinstance(call := statement.value, model.Call):
             return [f"_ = {text}"]
-        is_unheard = self._writer.advises and _only_tells(call)
+        is_unheard = self._writer.advises and only_tells(call)
         return block("if table._story or table._trace:", [text]) if is_unheard else [text]
-
-
-def _only_tells(call: model.Call) -> bool:
-    """Whether it does nothing but `say`, and so need not run when no one listens."""
-    rule = call.target
-    if (
-        not rule.pure
-        or rule.result is not model.NOTHING
-        or not all(map(is_at_hand, call.arguments))
-    ):
-        return False
-    sorts = {type(code) for code in model.walk(*rule.body)}
-    return model.Say in sorts and sorts.isdisjoint((model.Require, model.Show, model.Evaluate))
-
-
-def _totalled(code: Sequence[model.Code]) -> Counter[model.Variable]:
-    """How often each variable is read only for its total."""
-    reads: list[object] = []
-    for each in code:
-        if isinstance(each, model.Convert):
-            reads.append(each.value)
-        elif isinstance(each, model.Text):
-            reads += each.parts
-    return Counter(read.variable for read in reads if isinstance(read, model.Local))
-
-
-def _read_by_face(code: Sequence[model.Code]) -> Counter[model.Variable]:
-    builtins = (each for each in code if isinstance(each, model.Builtin))
-    pools = (
-        each.arguments[0]
-        for each in builtins
-        if each.function in (Function.DOUBLES, Function.FACES)
-    )
-    return Counter(pool.variable for pool in pools if isinstance(pool, model.Local))
-
-
-def _pair(pool: model.Expr) -> int | None:
-    """The sides of each die, if this is a roll of two ordinary dice."""
-    match pool:
-        case model.Roll(dice=model.Dice(count=model.Literal(value=2), faces=range() as faces)):
-            return len(faces)
-    return None
 
 
 def _is_harmless(part: model.Code) -> bool:

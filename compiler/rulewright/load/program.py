@@ -6,9 +6,10 @@ import hashlib
 import sys
 from collections.abc import Callable, Collection, Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
 from traceback import walk_tb
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rulewright import model, runtime
 from rulewright.caching import Cache
@@ -20,6 +21,9 @@ from rulewright.load.bytecode import base_code, compiled
 from rulewright.load.on_demand import OnDemand
 from rulewright.runtime import RuleError, Table, _Record, _show, _Unfinished
 from rulewright.runtime.work import _apart
+
+if TYPE_CHECKING:
+    from rulewright.emit.twins.twins import Twins
 
 Statistic = Callable[["Program", model.Odds, Mapping[model.Variable, object]], Fraction]
 
@@ -88,6 +92,22 @@ class Program:
         name = self.names.inner(rule)
         function: Callable[..., Any] = self._namespace.get(name) or self._on_demand[name]
         return function
+
+    def quickest(self, rule: model.Rule) -> Callable[..., Any]:
+        """A rule's inner function or its twin, for a table that keeps no trace or story."""
+        name, namespace = self._twins.name(rule), vars(self.module)
+        for lines in self._twins.pieces():
+            code = compiled(source := "\n".join(lines))
+            self._sources[code.co_filename] = source
+            exec(code, namespace)
+        function: Callable[..., Any] = namespace[name]
+        return function
+
+    @cached_property
+    def _twins(self) -> Twins:
+        from rulewright.emit.twins.twins import Twins
+
+        return Twins(self.emitter, advising=True)
 
     def entry(self, entry: model.Entry) -> _Record:
         value: _Record = self.python(entry.kind).entries[entry.key]

@@ -85,7 +85,8 @@ class Encounter:
 
     def run(self, table: Table, referee: _Referee) -> str | None:
         """The side that wins. Raises `RuleError`."""
-        play = vars(self.program.module)[self.program.names.inner(self.play)]
+        is_heard = table._trace or table._story
+        play = (self.program.unchecked if is_heard else self.program.quickest)(self.play)
         return _encounter(table, play, self.value, self.attributes, referee)
 
     @cached_property

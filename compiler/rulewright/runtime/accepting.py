@@ -49,16 +49,18 @@ def _accept(value: Any, shape: Any, what: str) -> Any:
         if shape is int:
             return value if -_LARGEST <= value <= _LARGEST else _limited(value)
         return _weighed(_short(value), 2) if shape is str and len(value) > _FEW else value
+    if isinstance(shape, _Many):
+        if isinstance(value, (list, tuple, range)):
+            _spend(8 + 8 * len(_short(value)))
+            if hasattr(shape.item, "_kind") and {*map(type, value)} == {shape.item}:
+                return tuple(value)
+            return tuple([_accept(item, shape.item, what) for item in value])
+        raise RuleError(f"{what} must be a list, not {value!r}.")
     is_int = isinstance(value, int) and not isinstance(value, bool)
     if isinstance(shape, _Maybe):
         return None if value is None else _accept(value, shape.item, what)
     if isinstance(shape, _Between):
         return _within(_accept(value, int, what), shape.low, shape.high, what)
-    if isinstance(shape, _Many):
-        if isinstance(value, list | tuple | range):
-            _spend(8 + 8 * len(_short(value)))
-            return tuple(_accept(item, shape.item, what) for item in value)
-        raise RuleError(f"{what} must be a list, not {value!r}.")
     if is_int and (shape in (int, Fraction) or issubclass(shape, _Scale)):
         return shape(_limited(int(value)))
     if is_int and shape is Dice:

@@ -150,7 +150,7 @@ def _item(items: Sequence[_T], index: int) -> _T:
     except IndexError:
         pass
     end = "the last of `xs` is `xs[len(xs) - 1]`" if index < 0 else "the first is item 0"
-    raise RuleError(f"A list of {len(items)} has no item {index}; {end}.")
+    raise RuleError(f"A list of {len(items)} has no item {index}; {end}.") from None
 
 
 def _with_item(items: tuple[_T, ...], index: int, item: _T) -> tuple[_T, ...]:
@@ -181,7 +181,10 @@ def _sorted_by(items: Sequence[_T], keys: Sequence[Any]) -> tuple[_T, ...]:
         return tuple(items)
     if len(keys) == 2:
         return (items[1], items[0]) if keys[1] < keys[0] else tuple(items)
-    _spend(8 * len(keys))
+    if len(keys) > _FEW:
+        _spend(8 * len(keys))
+    elif keys == sorted(keys):  # as a list that is sorted again and again most often is
+        return tuple(items)
     return tuple(map(items.__getitem__, sorted(range(len(keys)), key=keys.__getitem__)))
 
 

@@ -221,16 +221,21 @@ class Table(_Thrower):
 _SPARE_TABLES: list[Table] = []  # each is lent to one call at a time
 
 
+def _spare_table() -> Table:
+    try:
+        table = _SPARE_TABLES.pop()
+    except IndexError:
+        table = Table.__new__(Table)
+        table._lay()
+        table._lent = True
+    table._steps, table._bits = 0, random.getrandbits
+    return table
+
+
 def _begin(table: Table | None, *arguments: object) -> Table:
     """The table for one call from outside."""
     if table is None:
-        try:
-            table = _SPARE_TABLES.pop()
-        except IndexError:
-            table = Table.__new__(Table)
-            table._lay()
-        table._lent, table._steps, table._bits = True, 0, random.getrandbits
-        return table
+        return _spare_table()
     if not isinstance(table, Table):
         raise RuleError("table= takes this module's Table, such as Table(rng=...).")
     table._steps = 0

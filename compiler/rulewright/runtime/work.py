@@ -92,7 +92,10 @@ def _weighed(value: _T, rate: int = 1) -> _T:
 
 def _linked(value: _T) -> _T:
     """A value of a kind that becomes part of another, and so may stay in memory."""
-    _spend(_PART_WORK)
+    global _unbilled
+    _unbilled += _PART_WORK
+    if _unbilled > _BILL_SIZE:
+        _bill()
     return value
 
 

@@ -8,7 +8,7 @@ from rulewright.emit.expressions import ExpressionWriter
 from rulewright.emit.fragments import OR, tuple_of
 from rulewright.emit.lines import block, spaced
 from rulewright.emit.literals import literal
-from rulewright.emit.names import natural_order
+from rulewright.emit.names import Names, natural_order
 from rulewright.emit.types import annotation
 
 
@@ -18,6 +18,11 @@ def condition_lines(
     name, message = literal(require.name or fallback_name), writer.alone(require.message)
     test = writer.alone(require.test, negated=True)
     return block(f"if {test}:", [f"{owner}._breach({modifier}, {name}, {message})"])
+
+
+def written_slot(names: Names, field: model.Field) -> str:
+    """Where the written value is kept, if it is not the final one."""
+    return f"_written_{names.of(field)}" if field.modified or field.follows else ""
 
 
 class KindWriter:
@@ -61,8 +66,7 @@ class KindWriter:
         return writer
 
     def _written(self, field: model.Field) -> str:
-        """Where the written value is kept, if it is not the final one."""
-        return f"_written_{self._names.of(field)}" if field.modified or field.follows else ""
+        return written_slot(self._names, field)
 
     def _slot(self, field: model.Field) -> str:
         return self._written(field) or self._names.of(field)

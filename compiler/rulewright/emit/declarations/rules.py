@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from rulewright import model
 from rulewright.emit.context import UNFINISHED, Context
 from rulewright.emit.expressions import ExpressionWriter
-from rulewright.emit.lines import block, spaced
+from rulewright.emit.lines import block, branches, spaced
 from rulewright.emit.literals import literal
-from rulewright.emit.names import Names
+from rulewright.emit.names import Names, free
 from rulewright.emit.statements import BodyWriter
 from rulewright.emit.types import annotation, shape
 
@@ -42,9 +42,13 @@ def _inner(context: Context, target: model.Rule | model.Table) -> list[str]:
     head = f"def {names.inner(target)}({parameters}) -> {annotation(names, target.result)}:"
     body = context.docstring(target) if target.private else []
     body += hushed(writer, target)
-    # One that makes few calls can't run away, so it leaves the test of the count to loops.
-    body.append("table._tick()" if target.most_calls > _FEW_CALLS else "table._steps += 1")
+    body.append("table._tick()" if may_run_away(target) else "table._steps += 1")
     return block(head, body + BodyWriter(writer, target.body).lines())
+
+
+def may_run_away(target: model.Callable) -> bool:
+    """One that makes few calls can't, so it leaves the test of the count of steps to loops."""
+    return target.most_calls > _FEW_CALLS
 
 
 def hushed(writer: ExpressionWriter, target: model.Callable, *first: str) -> list[str]:
@@ -79,17 +83,27 @@ def _public(context: Context, target: model.Rule | model.Table) -> list[str]:
         body += _accepted(names, parameter, context.given(target, parameter))
     values = (p for p in target.parameters if isinstance(model.innermost(p.type), model.Kind))
     begin = f"table = _begin({', '.join(['table', *map(names.of, values)])})"
-    call = f"{names.inner(target)}({', '.join(['table', *map(names.of, target.parameters)])})"
-    call = f"_limited({call})" if target.result is model.INT else call
-    is_pure = target.pure
+    arguments = ", ".join(["table", *map(names.of, target.parameters)])
+
+    def call(function: str) -> str:
+        text = f"{function}({arguments})"
+        return f"_limited({text})" if target.result is model.INT else text
+
+    plain = call(names.inner(target))
     if target.result is model.NOTHING:
-        body += [begin, call] if is_pure else [begin, call, "table._end(None)"]
-    elif is_pure:
-        body += [begin, f"return {call}"]
+        body += [begin, plain] if target.pure else [begin, plain, "table._end(None)"]
+    elif target.pure:
+        body += [begin, f"return {plain}"]
+    elif twin := context.twin_names.get(target):
+        result = free("result", [*map(names.of, target.parameters)], names.in_use)
+        unheard = block("if table._trace or table._story:", [f"return table._end({plain})"])
+        body += branches([("table is None", ["table = _spare_table()"])], [begin, *unheard])
+        body.append(f"{result}: {annotation(names, target.result)} = {call(twin)}")
+        body.append(f"return table._end({result})")
     else:
-        direct = ["table._steps = 0", f"return {call}"]
+        direct = ["table._steps = 0", f"return {plain}"]
         body += block("if isinstance(table, Table) and table._direct:", direct)
-        body += [begin, f"return table._end({call})"]
+        body += [begin, f"return table._end({plain})"]
     return block(head, body)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rulewright import model
+from rulewright.emit.speed.changes import targets
 from rulewright.emit.speed.loops import indexed_by
 from rulewright.model import Expr
 
@@ -155,18 +156,9 @@ def _path(expr: Expr) -> _Path:
 
 
 def _changes(statement: model.Statement) -> Iterator[_Path]:
-    for code in model.walk(statement):
-        targets: Sequence[Expr] = ()
-        if isinstance(code, model.Assign):
-            targets = [code.target]
-        elif isinstance(code, model.Trigger):
-            pairs = zip(code.event.parameters, code.arguments, strict=True)
-            targets = [argument for parameter, argument in pairs if parameter.mutable]
-        elif isinstance(code, model.Show):
-            targets = [code.value]
-        for target in targets:
-            if not _is_in_a_list(target):  # which keeps its length
-                yield _path(target) or (model.root_of(target),)
+    for target in targets(statement):
+        if not _is_in_a_list(target):  # which keeps its length
+            yield _path(target) or (model.root_of(target),)
 
 
 def _is_in_a_list(target: Expr) -> bool:

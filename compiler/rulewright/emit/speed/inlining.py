@@ -63,6 +63,11 @@ def is_at_hand(expr: Expr) -> bool:
     return isinstance(expr, _SIMPLE)
 
 
+def is_named(expr: Expr) -> bool:
+    """The same, where its Python has nothing but names and dots."""
+    return is_at_hand(expr) and not isinstance(expr, model.Literal)
+
+
 def _is_alike(first: model.Type, second: model.Type) -> bool:
     return first == second or (model.is_int(first) and model.is_int(second))
 

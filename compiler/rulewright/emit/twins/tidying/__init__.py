@@ -1,0 +1,1 @@
+"""The passes over a residue, each of which keeps its meaning."""

@@ -1,0 +1,1 @@
+"""Partial evaluation: runs through a rule and those that it calls, on values that are names."""
