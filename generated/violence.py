@@ -9102,16 +9102,26 @@ def _strike(
     foe = _item(fighters, target)
     ahead = _heading(table, fighter, foe)
     if trace:
-        trace.step("Say how many edges the game master gives you, beyond those that the rules do.")
+        trace.step(
+            _text(
+                "The game master says how many edges ",
+                fighter.name,
+                " has, beyond those that the rules give.",
+            )
+        )
     edges = (
         0
         if table._unasked
         else table._choose(
             "edges",
-            fighter,
+            None,
             range(4),
             0,
-            "Say how many edges the game master gives you, beyond those that the rules do.",
+            lambda: _text(
+                "The game master says how many edges ",
+                fighter.name,
+                " has, beyond those that the rules give.",
+            ),
             table._referee and (lambda table: (None, _UNSET, True)),
         )
     )
@@ -14370,10 +14380,14 @@ def _quick_strike(table, fighters, place, target, hand, distance, advance):
         if table._unasked
         else table._choose(
             "edges",
-            fighter,
+            None,
             range(4),
             0,
-            "Say how many edges the game master gives you, beyond those that the rules do.",
+            lambda fighter=fighter: _text(
+                "The game master says how many edges ",
+                fighter.name,
+                " has, beyond those that the rules give.",
+            ),
             table._referee and (lambda table: (None, _UNSET, True)),
         )
     )

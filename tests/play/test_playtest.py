@@ -1,15 +1,22 @@
 """Playtests, against arithmetic."""
 
 import json
+import os
 import shlex
+import time
 from functools import cache
+from math import atanh
 from pathlib import Path
 
 import pytest
+from robustness import tasks
 
+from rulewright import workers
 from rulewright.disk import compile_on_disk
 from rulewright.play import Encounter
 from rulewright.play.playtest import Playtest
+from rulewright.play.playtest.evidence import Course, Evidence
+from rulewright.probability.confidence import interval, margin, trials_for
 from support import BRAWL, cli, compiled
 
 SPARRING = str(Path(__file__).parent / "sparring.rules")
@@ -93,6 +100,114 @@ def test_the_steps_do_not_change_the_answer():
     assert whole.finish(backwards).to_json() == stepped.summary().to_json()
 
 
+def test_any_number_of_workers_gives_the_same_answer(monkeypatch):
+    monkeypatch.setattr(workers, "_WORTH_STARTING", 0)
+    raid, found = encounter("edge", "Raid at Dawn"), []
+    for count in (1, 3):
+        with workers.Workers(raid.program, count) as pool:
+            deadline = time.monotonic() + 120
+            while count > 1 and len(set(pool.map(tasks.pid, range(6))) - {os.getpid()}) < 2:
+                assert time.monotonic() < deadline
+                time.sleep(0.05)
+            found.append(Playtest(raid, 5, 100, 400).finish(pool.map).to_json())
+            assert sum(each.job is not None for each in pool._workers) >= count - 1
+    assert found[0] == found[1]
+
+
+VILLAINS = """ruleset sample "Sample" extends islands
+fighter Villain {{ brawn: 8, agility: 6, willpower: 4, toughness: 2, techniques: [{}] }}
+encounter Test {{ party: [{}], foes: [Villain, Villain] }}"""
+
+
+def test_the_order_of_techniques_and_of_fighters_changes_nothing_that_is_learnt():
+    def played(techniques, party):
+        program = compiled(VILLAINS.format(techniques, party)).program
+        test = Playtest(Encounter.named(program, "Test"), 1, 20, 102)
+        return test.finish().to_json(), test._practice.plan.tactics
+
+    usual = "Heavy_Strike, Crushing_Blow, Grapple, Duck, physical_block"
+    found, tactics = played(usual, "Bram, Ilse, Sefa")
+    assert any(merits.terms for merits in tactics.slots.values())
+    backwards = ", ".join(reversed(usual.split(", ")))
+    assert played(backwards, "Bram, Ilse, Sefa") == (found, tactics)
+    assert played(backwards, "Sefa, Bram, Ilse")[1] == tactics
+
+
+RANKS = """
+kind Soldier {{ hp: int = 1, shot: int, derived standing = hp > 0 }}
+kind Clash {{ ours: [Soldier], theirs: [Soldier] }}
+soldier Zed {{ shot: 1 }}
+soldier Abe {{ shot: 2 }}
+clash Test {{ ours: [Zed, Abe], theirs: [Soldier(shot: 0, name: "Foe")] }}
+play on Clash {{
+  var all = ours + theirs
+  show all
+  let shot = choose shot by all[2] from [0, 1, 2] default 0
+  {}
+  pause all
+  return if shot == all[0].shot then theirs else ours
+}}
+"""
+
+
+@pytest.mark.parametrize(
+    "sign", ["all[0].hp = 0", 'require all[0].name == "Zed" or shot == 0 else "Boom."']
+)
+def test_where_the_order_matters_it_practises_as_written(sign):
+    clash = Encounter.named(compiled(RANKS.format(sign)).program, "Test")
+    found = Playtest(clash, 1, 100, 800).finish()
+    assert (found.wins("theirs"), found.to_json()["failures"]) == (1, [])
+
+
+def test_a_standoff_does_not_last():
+    """Whoever attacks one who waits comes off worse, so each would wait for ever."""
+    text = """
+    kind Duelist { hp: int = 6, derived standing = hp > 0 }
+    kind Duel { left: Duelist, right: Duelist }
+    duelist Ann {}
+    duel Test { left: Ann, right: Ann }
+    rule attacks(who: Duelist) -> bool {
+      return choose attack by who from [true, false] default true
+    }
+    play on Duel {
+      var pair = [left, right]
+      while pair[0].standing and pair[1].standing {
+        show pair
+        let bold = [attacks(each) for each in pair]
+        let unlucky = roll d2 - 1
+        if bold[0] and bold[1] { pair[unlucky].hp -= 2 }
+        if bold[0] != bold[1] { pair[if bold[0] then 0 else 1].hp -= 2 }
+        pause pair
+      }
+      return if pair[0].standing then left else right
+    }"""
+    found = Playtest(Encounter.named(compiled(text).program, "Test"), 1, 200, 800).finish()
+    assert "chooses to attack" in found.tactics[0] and "always" not in found.tactics[0]
+    assert found.wins(None) == 0
+
+
+def test_prospects_come_to_the_true_chances():
+    """From the start, half the fights are lost at once. The rest get ahead, and win 3 in 4."""
+    start, ahead = {("", "start"): 1.0}, {("", "ahead"): 1.0}
+    fights = [([start], -1)] * 4 + [([start, ahead], 1)] * 3 + [([start, ahead], -1)]
+    weights = {}
+    for _ in range(6):
+        courses = [
+            Course(boards, [weights.get(*board, 0.0) for board in boards], outcome)
+            for boards, outcome in fights * 100
+        ]
+        weights = Evidence.of(courses).weights()
+    wanted = {("", "start"): atanh(3 / 8 - 5 / 8), ("", "ahead"): atanh(3 / 4 - 1 / 4)}
+    assert weights == pytest.approx(wanted, abs=0.002)
+
+
+def test_intervals_and_the_trials_that_they_take():
+    assert interval(81 / 263, 263) == pytest.approx((0.2553, 0.3662), abs=5e-5)  # Newcombe, 1998
+    for share in (0, 0.02, 0.3, 0.5):
+        needed = trials_for(share, 0.03)
+        assert margin(share, needed) <= 0.03 < margin(share, needed - 1)
+
+
 COIN = """
 kind Gambler { coins: int = 2, derived standing = coins > 0 }
 kind Game { left: [Gambler], right: [Gambler] }
@@ -123,6 +238,22 @@ def test_its_figures_are_those_of_the_dice():
         "left": {"coins": 2},
     }
     assert (found["rounds"]["mean"], found["practice"], found["tactics"]) == (1, 0, [])
+
+
+def test_it_measures_until_the_margin_is_met(tmp_path):
+    path = tmp_path / "coin.rules"
+    path.write_text(f'ruleset coin "Coin"{COIN}')
+    found = json.loads(cli("playtest", path, "Toss", "--margin", 2, "--json").out)
+    assert all(high - low <= 0.04 for low, high in (each["interval"] for each in found["sides"]))
+    assert found["trials"] == pytest.approx(1.96**2 * 0.6 * 0.4 / 0.02**2, rel=0.06)
+    assert "--margin is in points" in cli("playtest", path, "Toss", "--margin", 0.03).err
+
+
+def test_nobody_grants_themselves_what_is_the_game_masters_to_give():
+    pit = encounter("violence", "The Pit")
+    found = Playtest(pit, 1, 5, 17).finish()
+    assert {"deed", "aim"} <= (made := {each.situation[1] for each in found.tally.decided})
+    assert "edges" not in made
 
 
 @pytest.mark.parametrize("test", ["roll d20 > 1", "safe or roll d4 > 1"])

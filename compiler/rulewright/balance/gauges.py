@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from math import sqrt
 from typing import Any, NamedTuple
 
 from rulewright import model
@@ -14,12 +13,12 @@ from rulewright.describe.terms import price_field
 from rulewright.load import Program
 from rulewright.play import Encounter
 from rulewright.probability.chance_and_mean import estimating
+from rulewright.probability.confidence import margin
 from rulewright.probability.result import METHODS, Method
 from rulewright.runtime import RuleError, Table, _Record
 from rulewright.runtime.modifiers import _Modifier
 from rulewright.runtime.records import _BREACHES
 
-_Z = 1.96  # for 95%
 _FIGHTS_TO_SHOW = 24  # an effect that changes none of so many is not seen
 
 
@@ -31,11 +30,7 @@ class Figure(NamedTuple):
 
     @classmethod
     def of_wins(cls, wins: int, fights: int) -> Figure:
-        # Agresti and Coull's margin, which is not 0 for an entry that never loses.
-        count = fights + _Z**2
-        share = (wins + _Z**2 / 2) / count
-        margin = _Z * sqrt(share * (1 - share) / count)
-        return cls(Fraction(wins, fights), "simulated", margin, fights)
+        return cls(Fraction(wins, fights), "simulated", margin(wins / fights, fights), fights)
 
 
 class Unseen(NamedTuple):
@@ -99,8 +94,8 @@ class Gauge:
             # The exact odds of a long fight are too large a fraction to do arithmetic on.
             return self._figure(value, rounding=True)
         method = max((each.method for each in estimates), key=METHODS.index, default=METHODS[0])
-        margin = sum(each.mean_margin + max(float(each.unresolved), 1e-9) for each in estimates)
-        return Figure(figure, method, margin)
+        error = sum(each.mean_margin + max(float(each.unresolved), 1e-9) for each in estimates)
+        return Figure(figure, method, error)
 
 
 @lru_cache(maxsize=256)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import textwrap
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -11,6 +10,7 @@ from rulewright import model
 from rulewright.balance.ranking import Ranking, Standing, families
 from rulewright.balance.survey import Progress, Survey
 from rulewright.balance.verdicts import Judge, Verdict
+from rulewright.describe.declarations import entry_names
 from rulewright.describe.plain_text import columns, wrapped
 from rulewright.diagnostics import listing
 from rulewright.load import Program
@@ -42,7 +42,7 @@ class Balance:
     def __init__(self, program: Program, rankings: list[Ranking]) -> None:
         self._program, self._ruleset = program, program.ruleset
         self._rankings = rankings
-        self._namesakes = Counter((each.kind, each.name) for each in self._ruleset.all(model.Entry))
+        self._name = entry_names(self._ruleset).__getitem__
         self._judges = {ranking: Judge(ranking, self._name) for ranking in rankings}
         self.verdicts = sorted(self._verdicts(), key=lambda each: _URGENCY.index(each.finding))
 
@@ -89,10 +89,6 @@ class Balance:
             for entry, finding, text in self.verdicts
         ]
         return {"rankings": list(map(self._as_json, self._rankings)), "verdicts": verdicts}
-
-    def _name(self, entry: model.Entry) -> str:
-        repeats = entry.id and self._namesakes[entry.kind, entry.name] > 1
-        return f"{entry.name} ({entry.id})" if repeats else entry.name
 
     def _about(self, measure: model.Measure) -> str:
         """Its prose, or else how it is worked out."""

@@ -17,22 +17,31 @@ from rulewright.describe.plain_text import printable, shell_word
 from rulewright.pipeline import Compiled
 from rulewright.play import Encounter, Fight, Mistake
 from rulewright.play.playtest import Playtest
+from rulewright.play.playtest.course import MARGIN
 from rulewright.play.playtest.runs import Tally
 from rulewright.workers import Workers
 
 _MOST_TRIALS = 1_000_000
+_LEAST_MARGIN, _MOST_MARGIN = 0.1, 20
 _INTERRUPTED = 130
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("source", metavar="SRC", help=SRC_HELP)
     parser.add_argument("name", metavar="NAME", nargs="?", help="the encounter")
-    parser.add_argument("--seed", type=int, metavar="N", help="repeat the test that had this seed")
     parser.add_argument(
-        "--trials",
-        type=int,
-        metavar="N",
-        help="how many fights to measure after the practice; by default, enough for ± 2.5 points",
+        "--seed", type=int, default=0, metavar="N", help="other dice, for a second opinion"
+    )
+    length = parser.add_mutually_exclusive_group()
+    length.add_argument(
+        "--margin",
+        type=float,
+        default=100 * MARGIN,
+        metavar="POINTS",
+        help="measure each chance to within this; by default %(default)s",
+    )
+    length.add_argument(
+        "--trials", type=int, metavar="N", help="measure this many fights, after the practice"
     )
     parser.add_argument("--json", action="store_true", help="print the findings as JSON")
 
@@ -40,12 +49,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.trials is not None and not 1 <= arguments.trials <= _MOST_TRIALS:
         raise UsageError(f"--trials runs from 1 to {_MOST_TRIALS:,}")
+    if not _LEAST_MARGIN <= arguments.margin <= _MOST_MARGIN:
+        raise UsageError(f"--margin is in points, from {_LEAST_MARGIN} to {_MOST_MARGIN}")
     compiled, name, seed = encounter_and_seed(arguments)
     try:
         encounter = Encounter.named(compiled.program, name)
     except Mistake as mistake:
         raise UsageError(str(mistake)) from None
-    test = Playtest(encounter, seed, arguments.trials)
+    test = Playtest(encounter, seed, arguments.trials, margin=arguments.margin / 100)
     _play(test)
     summary = test.summary()
     document = summary.to_json()

@@ -81,6 +81,8 @@ def _ask(fight: Fight, words: str) -> Reply:
         known = series(fight.interruptions) or "none"
         raise Mistake(f"Say which choice to ask. The interruptions here: {known}.")
     choice, name = fight.choice_named(words)
+    if fight.is_game_masters(choice):
+        return Reply(fight.ask(choice), [f"The game master will be asked `{choice}`."])
     asked = fight.question.by if fight.question else ""
     who = None if name.lower() == "all" else name or asked or None
     after = fight.ask(choice, who)

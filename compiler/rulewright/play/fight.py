@@ -191,6 +191,11 @@ class Fight:
             by = self._fighter(by, whole=True)[0].name
         return self._after(Ask(self.choice_named(choice)[0], by))
 
+    def is_game_masters(self, choice: str) -> bool:
+        """Whether no fighter makes it."""
+        made = (code for code in self.encounter.code if isinstance(code, model.Choose))
+        return not any(code.by for code in made if code.name == choice)
+
     def choice_named(self, words: str) -> tuple[str, str]:
         """The choice whose name the words begin with, and the rest of them."""
         names = {_label_key(name): name for name in self._choices}

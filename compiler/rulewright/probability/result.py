@@ -10,13 +10,12 @@ from itertools import accumulate, chain
 from math import lcm, sqrt
 from typing import Any, Literal, cast
 
+from rulewright.probability import confidence
 from rulewright.runtime import _Enum, _plain
 
 Method = Literal["exact", "numeric", "simulated"]
 METHODS: tuple[Method, ...] = ("exact", "numeric", "simulated")
 Probability = Fraction | float
-
-_Z = 1.959964  # 95% of a normal distribution lies within this many deviations
 
 
 @dataclass(frozen=True)
@@ -55,11 +54,8 @@ class Distribution:
         """Where the true value of one of these probabilities lies; if simulated, 19 times in 20."""
         if not self.trials:
             return probability, probability + self.unresolved
-        # Wilson's interval, which unlike the usual one holds near 0 and 1.
-        share, pull = min(1.0, float(probability)), _Z**2 / self.trials
-        centre = (share + pull / 2) / (1 + pull)
-        reach = sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-        return max(0.0, centre - reach), min(1.0, centre + reach + self.unresolved)
+        low, high = confidence.interval(min(1.0, float(probability)), self.trials)
+        return low, min(1.0, high + self.unresolved)
 
     @property
     def mean_margin(self) -> float:
@@ -68,7 +64,7 @@ class Distribution:
             return 0.0
         ended = sum(self.outcomes.values())
         variance = sum((value - mean) ** 2 * p for value, p in self.outcomes.items()) / ended
-        return _Z * sqrt(variance / (self.trials * ended))
+        return confidence.Z * sqrt(variance / (self.trials * ended))
 
 
 def by_field(joint: Distribution, names: Iterable[str]) -> Distribution:

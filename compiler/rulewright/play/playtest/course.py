@@ -1,46 +1,31 @@
-"""The course of a playtest: a look, generations of learning, confirmation and measurement."""
+"""The course of a playtest: a look, generations of practice, and the measurement."""
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from math import ceil
 
 from rulewright.play.encounter import Encounter
-from rulewright.play.playtest.players import Plan
-from rulewright.play.playtest.prospects import Evidence
+from rulewright.play.playtest.orders import go_alike, in_name_order
+from rulewright.play.playtest.practice import GENERATIONS, Practice
 from rulewright.play.playtest.roster import Roster
-from rulewright.play.playtest.runs import Tally, play_run
+from rulewright.play.playtest.runs import Runner, Tally
 from rulewright.play.playtest.summary import Summary
-from rulewright.play.playtest.tactics import Findings, Slot, Tactics
+from rulewright.probability.confidence import trials_for
 
 Spread = Callable[[Callable[[range], Tally], Sequence[range]], Iterable[Tally]]
 
-_RUN = 25  # fights. A run's dice depend on its number alone, so it may be played anywhere.
-_SEEDS_APART = 1_000_003
+MARGIN = 0.025  # unless told otherwise, measuring goes on until each chance is known within this
 
-# Unless a number of trials is given, measuring goes on until the interval is this narrow.
-_MARGIN = 0.025
-_FIRST_TRIALS, _MORE_TRIALS, _USUAL_TRIALS = 400, 200, 1600
+# The fights in a run, whose dice depend on its number alone, so that it may be played anywhere.
+_RUN, _PRACTICE_RUN = 25, 10
+_SEEDS_APART = 10_000_019
+_FIRST_TRIALS = 200
 
 # Unless a number is given, practice is for so many steps of the rules, within bounds on the fights.
-_STEPS = 30_000_000
-_FEWEST_FIGHTS, _MOST_FIGHTS = 1200, 4800
-_LOOK = 75  # fights, which just follow the suggestions
-# Practice is cut into equal parts, of which the last few confirm. Each side has to answer what
-# the other has learnt, so more parts are worth more than larger ones.
-_FEWEST_PARTS, _MOST_PARTS, _CONFIRMING = 8, 16, 3
-_USUAL_PART = 250  # fights
-_ROUT, _ROUTS_ENOUGH = 0.02, 3  # practice ends after so many generations in which losers win so few
-# The harm done counts a little, and more where a side wins too seldom to learn from its wins.
-_HARM, _HARM_IN_A_ROUT, _FEW_UPSETS = 0.08, 0.3, 0.08
-_OLD_BOARDS = 0.6  # the weight of a generation's boards in the next fit
-_LEAST_PATIENCE = 6  # rounds
-
-# How often in a fight each choice is answered against the plan, if it comes up often enough.
-_TRIES, _TRIES_IF_UNASKED = 0.9, 0.3
-_TRIES_A_FIGHTER = 2.0  # among all its choices
-_MOST_CURIOSITY = 0.5
+_STEPS = 12_000_000
+_FEWEST_FIGHTS, _MOST_FIGHTS = 800, 4800
+_LOOK = 40  # fights
 
 
 class Playtest:
@@ -52,21 +37,26 @@ class Playtest:
         seed: int,
         trials: int | None = None,
         practice: int | None = None,
+        margin: float = MARGIN,
     ) -> None:
-        self.encounter, self.seed, self.played = encounter, seed, 0
-        self._trials, self._practice = trials, practice
-        self._roster = roster = Roster(encounter)
-        look = _LOOK if practice is None else min(_LOOK, practice // (_FEWEST_PARTS + 1))
-        self.learning = bool(look and encounter.has_choices)
-        self._left = look if self.learning else trials or _FIRST_TRIALS  # in this stage
-        self._routs = self._practised = 0
-        self._generations, self._generation = _parts(
-            practice - look if practice else _FEWEST_FIGHTS
-        )
-        spans = {member.role: -member.health for member in roster.members.values()}
-        self._plan = Plan(Tactics(), {}, spans, None, self.learning, margin=_HARM)
-        self._evidence, self._findings = Evidence(), Findings()
-        self._tally, self._before, self._faults = Tally(), Tally(), Tally()
+        self.encounter, self.seed = encounter, seed
+        self._trials, self._wanted, self._margin = trials, practice, margin
+        self._roster = Roster(encounter)
+        self._look = _LOOK if practice is None else min(_LOOK, practice // (GENERATIONS + 1))
+        self._faults = Tally()
+        self._begin(in_name_order(encounter))
+
+    def _begin(self, rearranged: Encounter | None) -> None:
+        self.played = self._practised = self._dealt = 0  # the last is how many seeds are used up
+        self.learning = bool(self._look and self.encounter.has_choices)
+        # Who practise: the fighters as they are listed, or in the order of their names.
+        self._pupils = Roster(rearranged) if rearranged and self.learning else self._roster
+        self._practice = Practice(self._pupils)
+        self._fights = ((self._wanted or _FEWEST_FIGHTS) - self._look) // GENERATIONS  # in each
+        self._tally, self._before = Tally(), Tally()
+        plan = self._practice.plan if self.learning else self._practice.plan._replace(weights=None)
+        self._runner = Runner(self._roster, plan)
+        self._left = self._look if self.learning else self._trials or _FIRST_TRIALS  # for now
 
     @property
     def done(self) -> bool:
@@ -75,21 +65,31 @@ class Playtest:
     @property
     def total(self) -> int:
         """How many fights it will have played in the end, as far as can be told."""
-        trials, total = self._trials or _USUAL_TRIALS, self.played + self._left
         if self.learning:
-            return total + self._generations * self._generation + trials
-        return total if self.done else max(total, self._practised + trials)
+            to_come = (GENERATIONS - self._practice.generation) * self._fights
+            return self.played + self._left + to_come + self._trials_needed(Tally())
+        known = self._tally if self._tally.fights >= _FIRST_TRIALS else Tally()
+        at_least = self.played + self._left
+        return (
+            at_least if self.done else max(at_least, self._practised + self._trials_needed(known))
+        )
 
     def step(self, fights: int = 100, spread: Spread = map) -> None:
         """Play about that many. Neither it nor how `spread` shares them out changes the outcome."""
-        first = self.seed * _SEEDS_APART + self.played
-        last = first + min(max(1, fights // _RUN) * _RUN, self._left)
-        runs = [range(at, min(at + _RUN, last)) for at in range(first, last, _RUN)]
-        play = partial(play_run, self.encounter, self._roster, self._plan)
-        for run, tally in zip(runs, spread(play, runs), strict=True):
+        first, size = (
+            self.seed * _SEEDS_APART + self._dealt,
+            _PRACTICE_RUN if self.learning else _RUN,
+        )
+        last = first + min(max(1, fights // size) * size, self._left)
+        runs = [range(at, min(at + size, last)) for at in range(first, last, size)]
+        for run, tally in zip(runs, spread(self._runner, runs), strict=True):
+            if tally.failed and self._runner.roster is not self._roster:
+                self._begin(None)  # since `play` could not replay that fight
+                return
             self._tally.add(tally)
             self._faults.add(Tally(failed=tally.failed, failures=tally.failures))
             self.played += len(run)
+            self._dealt += len(run)
             self._practised += len(run) * self.learning
             self._left -= len(run)
             if not self._left:
@@ -116,80 +116,38 @@ class Playtest:
         )
 
     def _go_on(self) -> None:
-        if self._plan.confirms:
-            tactics = self._plan.tactics.confirmed(self._tally.outcomes)
-            self._plan = Plan(tactics, {}, self._plan.spans, None, learns=False)
-            self._before, self._tally, self.learning = self._tally, Tally(), False
-            self._left = self._trials or _FIRST_TRIALS
-        elif self.learning:
-            self._learn()
-            self._left = self._generation * (_CONFIRMING if self._plan.confirms else 1)
-        elif self._trials is None and self.played - self._practised < _USUAL_TRIALS:
-            summary = self.summary()
-            widest = max(high - low for low, high in map(summary.interval, [None, *summary.sides]))
-            self._left = _MORE_TRIALS if widest > 2 * _MARGIN else 0
-
-    def _learn(self) -> None:
-        tally, plan = self._tally, self._plan
-        self._evidence.fade(_OLD_BOARDS)
-        self._evidence.add(tally.evidence)
-        upsets = sum(sorted(n for side, n in tally.wins.items() if side)[:-1]) / max(
-            1, tally.fights
-        )
-        spans, tactics = plan.spans, plan.tactics
-        if plan.curiosity is None:  # after the look, a degree of harm keeps its meaning
-            spans = spans | {
-                role: _span(*ends, spans[role]) for role, ends in tally.changes.items()
-            }
-            if self._practice is None:
-                self._generations, self._generation = _parts(_practice(tally, self._trials or 0))
+        tally, is_a_look = self._tally, not self._practice.generation
+        if not self.learning:
+            # Failed fights count too, or a rule that always fails would keep it going.
+            lacking = self._trials_needed(tally) - (self.played - self._practised)
+            self._left = max(0, lacking if self._trials else ceil(lacking / _RUN) * _RUN)
+        elif not is_a_look or self._pupils is self._roster:
+            self._learn(tally)
+        elif self._runner.roster is self._roster and not tally.failed:  # look again, by name
+            self._runner = Runner(self._pupils, self._practice.plan)
+            self._before, self._tally, self._left, self._dealt = tally, Tally(), self._look, 0
+        elif not tally.failed and go_alike(self._before, tally):
+            self._learn(tally)
         else:
-            tactics = self._findings.learn(tally.observations)
-            self._routs = self._routs + 1 if upsets <= _ROUT else 0
-        confirms = self._generations == _CONFIRMING or self._routs == _ROUTS_ENOUGH
-        self._generations = 0 if confirms else self._generations - 1
-        curiosity = None if confirms else _curiosity(tally, self._roster)
-        patience = plan.patience or _patience(tally)
-        margin = _HARM_IN_A_ROUT if upsets < _FEW_UPSETS else _HARM
-        weights = self._evidence.weights()
-        self._plan = Plan(tactics, weights, spans, curiosity, True, patience, margin, confirms)
-        self._before, self._tally = tally, Tally()
+            self._pupils, self._practice = self._roster, Practice(self._roster)
+            self._learn(tally if tally.failed else self._before)
 
+    def _learn(self, tally: Tally) -> None:
+        if not self._practice.generation and self._wanted is None:
+            self._fights = self._affordable(tally) // GENERATIONS
+        self._practice.learn(tally)
+        self._before, self._tally, self.learning = tally, Tally(), not self._practice.is_over
+        self._runner = Runner(self._pupils if self.learning else self._roster, self._practice.plan)
+        self._left = self._fights if self.learning else self._trials or _FIRST_TRIALS
 
-def _practice(look: Tally, trials: int) -> int:
-    """One who asks for many trials gets as much practice."""
-    fights = _STEPS * look.fights // max(1, look.steps)
-    return max(min(max(fights, _FEWEST_FIGHTS), _MOST_FIGHTS), min(trials, 2 * _MOST_FIGHTS))
+    def _trials_needed(self, tally: Tally) -> int:
+        """For the chance that is nearest to even, which is the hardest to pin down."""
+        shares = [wins / tally.fights for wins in tally.wins.values()]
+        hardest = min(shares, key=lambda share: abs(share - 0.5), default=0.5)
+        return self._trials or trials_for(hardest, self._margin)
 
-
-def _parts(fights: int) -> tuple[int, int]:
-    """How many, and the fights in each."""
-    parts = min(max(fights // _USUAL_PART, _FEWEST_PARTS), _MOST_PARTS)
-    return parts, fights // parts
-
-
-def _span(fall: float, rise: float, guess: float) -> float:
-    """Health that runs down is spent at 0, and wounds that build up at the most that was seen."""
-    return rise if rise > -fall else guess if guess < 0 else fall
-
-
-def _curiosity(tally: Tally, roster: Roster) -> dict[Slot, float]:
-    met: Counter[Slot] = Counter()
-    tries: dict[Slot, float] = defaultdict(float)
-    for decided, count in tally.decided.items():
-        slot = decided.situation[:2]
-        met[slot] += count
-        tries[slot] = max(tries[slot], _TRIES_IF_UNASKED if decided.unasked else _TRIES)
-    wanted: dict[str, float] = defaultdict(float)
-    for slot, count in met.items():
-        tries[slot] = min(tries[slot], _MOST_CURIOSITY * count / tally.fights)
-        wanted[slot[0]] += tries[slot]
-    fighters = Counter(member.role for member in roster.members.values())
-    share = {r: min(1, _TRIES_A_FIGHTER * (fighters[r] or 1) / wanted[r]) for r in wanted}
-    return {slot: share[slot[0]] * tries[slot] * tally.fights / met[slot] for slot in met}
-
-
-def _patience(tally: Tally) -> int:
-    """Well past the length of nearly all the fights that someone won."""
-    lengths = sorted(tally.rounds.elements())[: tally.fights - tally.wins[None]]
-    return _LEAST_PATIENCE + 2 * (lengths[len(lengths) * 9 // 10] if lengths else _LEAST_PATIENCE)
+    def _affordable(self, look: Tally) -> int:
+        """One who asks for a closer measurement gets more practice too."""
+        fights = min(max(_STEPS * look.fights // max(1, look.steps), _FEWEST_FIGHTS), _MOST_FIGHTS)
+        care = self._trials_needed(Tally()) / trials_for(0.5, MARGIN)
+        return int(fights * min(max(care, 0.7), 8))

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from rulewright.play.playtest.roster import Roster
 from rulewright.runtime import _Record, _show
@@ -19,7 +20,10 @@ _MOST_OPTIONS = 200
 _MOST_NUMBERS = 6  # of a long range, only so many are tried besides its top
 
 
-class Menu(NamedTuple):
+@dataclass(eq=False)
+class Menu:
+    """Of one fighter."""
+
     keys: dict[int, str]  # by place
     places: dict[str, list[int]]  # by key; fighters who are alike share one
     distinct: tuple[str, ...]
@@ -33,7 +37,7 @@ class Menus:
 
     def of(self, who: str, side: str, options: Sequence[Any], labels: Sequence[str]) -> Menu:
         if len(labels) == len(options) and type(options[0]) is not bool:
-            shown: Sequence[Any] = tuple(map(_without_aside, labels))
+            shown: Sequence[Any] = _without_asides(tuple(labels))
         elif isinstance(options, range) or type(options[0]) in (bool, int, str):
             shown = options
         else:
@@ -64,9 +68,9 @@ class Menus:
 
 
 @lru_cache(maxsize=4096)
-def _without_aside(label: str) -> str:
+def _without_asides(labels: tuple[str, ...]) -> tuple[str, ...]:
     """Brackets at the end of a label hold news of the turn, such as a target's health."""
-    return re.sub(r"(?<=\S) \([^()]*\)$", "", label)
+    return tuple([re.sub(r"(?<=\S) \([^()]*\)$", "", label) for label in labels])
 
 
 def _of_numbers(numbers: Sequence[int]) -> dict[int, str]:

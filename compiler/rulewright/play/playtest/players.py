@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import accumulate
 from random import Random
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from rulewright.play.playtest.menus import BETWEEN, Menu, Menus
 from rulewright.play.playtest.prospects import Weights
-from rulewright.play.playtest.roster import Board, Roster
-from rulewright.play.playtest.tactics import Habit, Situation, Slot, Tactics
+from rulewright.play.playtest.roster import Board, Harms, Roster
+from rulewright.play.playtest.tactics import Decided, Situation, Slot, Tactics
 from rulewright.runtime import Table, _Record, _show
 from rulewright.runtime.choices import _Advice
 from rulewright.runtime.encounters import _Referee, _Stalemate
@@ -18,73 +19,100 @@ _T = TypeVar("_T")
 
 DEGREES = 6  # of harm
 _FIRST_CURIOSITY = 0.1  # about a choice that has not been met before
-# Some options pay only if they are kept to, as a target does. So this share of tries lasts.
-_PERSISTENCE = 0.5
-_ROUNDS_KEPT = 4
 
 
 class Plan(NamedTuple):
     tactics: Tactics
-    weights: Weights
     spans: dict[str, float]  # for each role, the change in health that counts as full harm
-    curiosity: dict[Slot, float] | None  # the chance of trying something else
-    learns: bool
+    # After so many rounds with no change in anyone's health, all go by the suggestions until one.
+    lull: int | None = None
+    weights: Weights | None = None  # if the fights are to be learnt from
+    curiosity: dict[Slot, float] | None = None  # the most chance of trying something else
     patience: int | None = None  # the rounds after which a practice fight is given up
-    margin: float = 0.0  # the share of an outcome that goes by the harm done, and not by who won
-    confirms: bool = False  # each learnt habit is kept to in half of the fights
 
 
-class Decision(NamedTuple):
-    situation: Situation
-    offered: tuple[str, ...]
-    taken: str
-    unasked: bool
-    side: str
-    board: Board
-    round: int
+class Move:
+    """One answer to a question, as often as it is given."""
+
+    __slots__ = ("decided", "places", "side")
+
+    def __init__(self, decided: Decided, side: str, menu: Menu) -> None:
+        self.decided, self.side = decided, side
+        is_suggested = decided.taken == decided.situation[2]
+        self.places = [] if is_suggested else menu.places[decided.taken]
 
 
-class Test(NamedTuple):
-    """Of a habit in one fight, from when it first came up."""
+class _Stance(NamedTuple):
+    """How a question is answered."""
 
-    is_kept: bool
-    board: Board
-    hoped: float
+    usual: Move
+    curiosity: float  # the chance of another
+    others: list[tuple[float, Move]]  # each with the chance of it or an earlier one
 
 
 class Memory:
-    """What the fights of one run need not work out again."""
+    """What the fights by one plan need not work out again."""
 
     def __init__(self, roster: Roster, plan: Plan) -> None:
         self.roster, self.plan, self.menus = roster, plan, Menus(roster)
-        self._best: dict[tuple[Situation, tuple[str, ...]], str] = {}
+        self.stances: dict[tuple[object, ...], _Stance] = {}
+        self._harms: dict[object, float] = {}
+        self._sides: dict[object, Harms] = {}
 
-    def best(self, situation: Situation, menu: Menu) -> str:
-        key = situation, menu.distinct
-        if (best := self._best.get(key)) is None:
-            best = self._best[key] = self.plan.tactics.best(*key)
-        return best
+    def harm(self, value: _Record) -> float:
+        vitals = self.roster.kinds[type(value)].vitals(value)
+        if (harm := self._harms.get(vitals)) is None:
+            harm = self._harms[vitals] = self.roster.harm(value, self.plan.spans)
+        return harm
+
+    def harms(self, board: Board) -> Harms:
+        kinds = self.roster.kinds
+        vitals = tuple([kinds[type(value)].vitals(value) for value in board])
+        if (harms := self._sides.get(vitals)) is None:
+            harms = self._sides[vitals] = self.roster.harms(board, self.harm)
+        return harms
+
+    def stance(self, situation: Situation, side: str, menu: Menu, unasked: bool) -> _Stance:
+        def move(option: str) -> Move:
+            return Move(Decided(situation, menu.distinct, option, unasked), side, menu)
+
+        wonder = self.plan.curiosity
+        curiosity = 0.0 if wonder is None else wonder.get(situation[:2], _FIRST_CURIOSITY)
+        chances = self.plan.tactics.chances(situation, menu.distinct, curiosity)
+        usual, *others = sorted(chances, key=chances.__getitem__, reverse=True)
+        ends = list(accumulate(chances[option] for option in others))
+        return _Stance(
+            move(usual), ends[-1] if ends else 0.0, [*zip(ends, map(move, others), strict=True)]
+        )
 
 
 class Players(_Referee):
     def __init__(self, memory: Memory, seed: int) -> None:
         super().__init__()
-        self.decisions: list[Decision] = []
+        self.moves: list[tuple[Move, Board, int]] = []  # each with the board and round
         self.boards: list[Board] = []  # as each round began
         self.departures: dict[int, int] = {}  # as `Fight.start` takes them
-        self._memory, self._roster, self._plan = memory, memory.roster, memory.plan
-        self.tests: dict[tuple[str, Habit], Test] = {}  # by side
-        is_sure = memory.plan.curiosity is None and not memory.plan.confirms
-        self._whim = None if is_sure else Random(f"whim {seed}")
-        self._fancies: dict[Slot, tuple[str, int]] = {}  # each with its last round
         self.thought = 0  # the steps spent on suggestions
-        self._choices = 0
-        self._enemies: tuple[object, dict[str, int]] = None, {}
+        self._memory, self._members = memory, memory.roster.members
+        self._whim = Random(f"whim {seed}").random
+        self.longest_lull = self._lull = self._choices = 0
+        self._judged: Board | None = None
+        self._harms: Harms = {}  # on that board
+
+    def seat(self, encounter: _Record, sides: Mapping[str, str]) -> Any:
+        roster = self._memory.roster
+        self.sides = {name: member.side for name, member in roster.members.items()}
+        self.values = roster.lineup
+        return roster.seated
 
     def show(self, shown: _T, correctable: bool) -> _T:
-        if self.rounds == self._plan.patience and self.begins_round(shown):
+        if self.rounds == self._memory.plan.patience and self.begins_round(shown):
             raise _Stalemate
         super().show(shown, correctable)
+        if self.rounds > len(self.boards) > 0:
+            harms = self._memory.harms
+            self._lull = self._lull + 1 if harms(self.values) == harms(self.boards[-1]) else 0
+            self.longest_lull = max(self.longest_lull, self._lull)
         if self.rounds:
             self.boards[self.rounds - 1 :] = [self.values]
         return shown
@@ -102,68 +130,41 @@ class Players(_Referee):
         labels, suggestion, unasked = self.advised(options, default, advice)
         self._choices += 1
         self.thought += self.dry._steps if advice else 0
-        if (side := self.side_of(by)) is None:  # it is the game master's, who favours nobody
+        memory, board = self._memory, self.values
+        if isinstance(by, _Record) and (member := self._members.get(by.name)):
+            who, side, role, hurt = by.name, member.side, member.role, _degree(memory.harm(by))
+        elif known := self.side_of(by):
+            who, side, hurt = _show(by), known, 0
+            role = f"{side}:{who}"
+        else:  # it is the game master's, who favours nobody
             return suggestion
-        who = by.name if isinstance(by, _Record) else _show(by)
-        member, menu = (
-            self._roster.members.get(who),
-            self._memory.menus.of(who, side, options, labels),
-        )
+        if memory.plan.lull and self._lull >= memory.plan.lull:
+            return suggestion
+        if board is not self._judged:
+            self._judged, self._harms = board, memory.harms(board)
+        menu = memory.menus.of(who, side, options, labels)
+        enemy = _degree(self._harms[side][1]) if side in self._harms else 0
         suggested = menu.keys.get(options.index(suggestion), BETWEEN)
-        hurt = _degree(self._roster.harm(by, self._plan.spans)) if isinstance(by, _Record) else 0
-        role = member.role if member else f"{side}:{who}"
-        situation = role, name, suggested, hurt, self._enemy(side)
-        taken = self._memory.best(situation, menu)
-        if self._whim and self._plan.confirms:
-            if taken != suggested and not self._test(self._whim, side, situation, taken).is_kept:
-                taken = suggested
-        elif self._whim:
-            taken = self._tried(self._whim, situation, menu, taken, unasked)
-        made = Decision(situation, menu.distinct, taken, unasked, side, self.values, self.rounds)
-        self.decisions.append(made)
-        if taken == suggested:
+        question = menu, name, suggested, hurt, enemy, unasked
+        if (stance := memory.stances.get(question)) is None:
+            situation = role, name, suggested, hurt, enemy
+            stance = memory.stances[question] = memory.stance(situation, side, menu, unasked)
+        move, curiosity, others = stance
+        if curiosity and (whim := self._whim()) < curiosity:
+            move = next(other for chance, other in others if whim < chance)
+        self.moves.append((move, board, self.rounds))
+        if not move.places:
             return suggestion
-        place = self.departures[self._choices] = self._place(menu, taken)
+        place = self.departures[self._choices] = self._place(menu, move.places)
         return options[place]
 
-    def _test(self, whim: Random, side: str, situation: Situation, option: str) -> Test:
-        key = side, (situation[:2], option)
-        if key not in self.tests:
-            hoped = self._plan.tactics.gain(situation, option)
-            self.tests[key] = Test(whim.random() < 0.5, self.values, hoped)
-        return self.tests[key]
-
-    def _tried(
-        self, whim: Random, situation: Situation, menu: Menu, best: str, unasked: bool
-    ) -> str:
-        slot, kept = situation[:2], self._fancies.get(situation[:2])
-        if kept and kept[0] in menu.places and self.rounds <= kept[1]:
-            return kept[0]
-        if whim.random() >= (self._plan.curiosity or {}).get(slot, _FIRST_CURIOSITY):
-            return best
-        others = [key for key in menu.distinct if key != best]
-        weights = [self._plan.tactics.promise(situation, key, best) for key in others]
-        if whim.random() >= max(weights, default=0):
-            return best
-        (other,) = whim.choices(others, weights)
-        if not kept and not unasked and whim.random() < _PERSISTENCE:
-            self._fancies[slot] = other, self.rounds + _ROUNDS_KEPT
-        return other
-
-    def _place(self, menu: Menu, key: str) -> int:
+    def _place(self, menu: Menu, places: list[int]) -> int:
         """Of several fighters who are alike, the one who is most hurt."""
-        places = menu.places[key]
         if len(places) == 1:
             return places[0]
-        harms = {value.name: self._roster.harm(value, self._plan.spans) for value in self.values}
+        harms = {value.name: self._memory.harm(value) for value in self.values}
         return max(places, key=lambda place: harms.get(menu.words[place], 0))
-
-    def _enemy(self, side: str) -> int:
-        if self._enemies[0] is not self.values:
-            harms = self._roster.harms(self.values, self._plan.spans)
-            self._enemies = self.values, {each: _degree(harms[each][1]) for each in harms}
-        return self._enemies[1].get(side, 0)
 
 
 def _degree(harm: float) -> int:
-    return min(DEGREES - 1, int(harm * DEGREES))
+    return int(harm * DEGREES) if harm < 1 else DEGREES - 1

@@ -12,6 +12,7 @@ from rulewright.play.playtest.runs import Tally
 
 _COMMON = 0.5  # a choice is worth a word if it comes up so many times a fight
 _RARE = 0.1  # a share of the times that a choice came up
+_MOST_PHRASES = 4
 _ADVERBS = ((0.95, "always"), (0.6, "usually"), (0.3, "often"), (_RARE, "sometimes"))
 
 
@@ -21,6 +22,7 @@ class _Usage:
     suggested: Counter[str] = field(default_factory=Counter)
     taken: Counter[str] = field(default_factory=Counter)
     when_hurt: Counter[str] = field(default_factory=Counter)
+    instead: Counter[str] = field(default_factory=Counter)  # of the suggestion
     unasked: int = 0
 
 
@@ -33,20 +35,25 @@ def preferences(roster: Roster, tally: Tally, spell: dict[str, str]) -> list[str
         usage.offered.update(dict.fromkeys(offered, count))
         usage.suggested[suggested] += count
         usage.taken[taken] += count
+        usage.instead[taken] += count * (taken != suggested)
         usage.unasked += count * unasked
         usage.when_hurt[taken] += count * (hurt >= DEGREES // 2)
     sentences = []
     for role, name in roster.roles.items():
-        met = {
-            c: each
-            for c, each in usages[role].items()
-            if each.taken.total() >= _COMMON * tally.fights
-        }
-        phrases = [_phrase(roster, spell[choice], each) for choice, each in met.items()]
-        told = sorted(filter(None, phrases), key=lambda phrase: not phrase.startswith("prefers"))
+        met = [
+            item for item in usages[role].items() if item[1].taken.total() >= _COMMON * tally.fights
+        ]
+        met.sort(key=lambda item: _interest(item[1]), reverse=True)
+        phrases = [*filter(None, (_phrase(roster, spell[choice], each) for choice, each in met))]
+        told = sorted(phrases[:_MOST_PHRASES], key=lambda phrase: not phrase.startswith("prefers"))
         if told:
             sentences.append(f"{name} {'; '.join(told)}.")
     return sentences
+
+
+def _interest(usage: _Usage) -> tuple[bool, int]:
+    """What was learnt comes before what was suggested, and then what comes up most."""
+    return usage.instead.total() >= _RARE * usage.taken.total(), usage.taken.total()
 
 
 def _phrase(roster: Roster, choice: str, usage: _Usage) -> str | None:
@@ -61,10 +68,8 @@ def _phrase(roster: Roster, choice: str, usage: _Usage) -> str | None:
         return _how_often(f'takes {amount} for "{choice}"', spent, advised, times)
     if usage.unasked == times:
         # Of an interruption, only what breaks the usual silence is of interest.
-        quiet = usage.suggested.most_common(1)[0][0]
-        rare = [key for key, _ in usage.taken.most_common() if key != quiet]
-        deed = f"picks {_option(roster, rare[0])} ({choice})" if rare else ""
-        return _how_often(deed, times - usage.taken[quiet], 0, times)
+        ((key, count),) = usage.instead.most_common(1)
+        return _how_often(f"picks {_option(roster, key)} ({choice})", count, 0, times)
     if len(usage.offered) == 1:
         return None
     (first, _), *rest = usage.taken.most_common(3)

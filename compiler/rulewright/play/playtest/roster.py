@@ -3,25 +3,30 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from enum import StrEnum
 from fractions import Fraction
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from rulewright import model
 from rulewright.describe.english import series
 from rulewright.play.encounter import Encounter
-from rulewright.runtime import _Record
+from rulewright.runtime import RuleError, Table, _Record
 from rulewright.runtime.board import _as_list
-from rulewright.runtime.encounters import _Referee
+from rulewright.runtime.encounters import _Referee, _Stalemate
 
 Board = tuple[_Record, ...]
+Harms = dict[str, tuple[float, float]]  # for each side, its mean harm and that of the others
+Feature = tuple[str, str]  # a role, or none for all; and a figure or a trait
 
 
 class Member(NamedTuple):
     name: str  # with its number, if it is one of several
     side: str
     role: str  # shared by those who are alike and placed alike, who then learn as one
-    value: _Record  # at the start
+    value: _Record  # as it is first shown
     health: float
 
 
@@ -31,17 +36,37 @@ class _Figures(NamedTuple):
     health: str | None
     standing: str | None
     tracks: dict[str, str]  # those that are amounts, by name
-    shown: list[str]
+    others: list[str]  # all else that a fight may change
+    vitals: Callable[[_Record], object]  # all that its harm depends on
+    state: Callable[[_Record], object]  # and its features
+
+
+class _Opening(_Referee):
+    """Watches a fight until it has seen everyone."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.seen: dict[str, _Record] = {}
+
+    def place(self, shown: Any) -> None:
+        super().place(shown)
+        self.seen = {value.name: value for value in _as_list(shown)} | self.seen
+        if self.seen.keys() >= self.sides.keys():
+            raise _Stalemate
 
 
 class Roster:
     def __init__(self, encounter: Encounter) -> None:
         program, referee = encounter.program, _Referee()
         kinds = program.ruleset.all(model.Kind)
-        self._kinds = {program.python(kind): _figures(encounter, kind) for kind in kinds}
-        self.sides = encounter.sides
+        self.kinds = {program.python(kind): _figures(encounter, kind) for kind in kinds}
+        self.encounter, self.sides = encounter, encounter.sides
         self.members: dict[str, Member] = {}
-        referee.seat(encounter.value, encounter.attributes)
+        self.seated = referee.seat(encounter.value, encounter.attributes)
+        self.lineup = referee.values
+        opening = _Opening()
+        with suppress(RuleError):  # the fights will report it
+            encounter.run(Table(seed=0), opening)
         listed = [
             _as_list(getattr(encounter.value, each)) for each in encounter.attributes.values()
         ]
@@ -57,35 +82,59 @@ class Roster:
                 namesakes[family].append(original)
             role = f"{family}:{namesakes[family].index(original)}"
             plain_names[role] = original.name
-            self.members[value.name] = Member(value.name, side, role, value, self.health(value))
+            first = opening.seen.get(value.name, value)
+            self.members[value.name] = Member(value.name, side, role, first, self.health(first))
         self.roles: dict[str, str] = {}  # with what to call each
         for role, name in plain_names.items():
             names = [member.name for member in self.members.values() if member.role == role]
             is_shared = list(plain_names.values()).count(name) > 1
             self.roles[role] = series(names) if is_shared else name
 
+    def side_of(self, value: _Record) -> str | None:
+        """One who joins later is on the side that its own field of that name gives."""
+        member = self.members.get(value.name)
+        side = member.side if member else str(getattr(value, "side", ""))
+        return side if side in self.sides else None
+
     def stands(self, value: _Record) -> bool:
-        standing = self._kinds[type(value)].standing
+        standing = self.kinds[type(value)].standing
         return standing is None or bool(getattr(value, standing))
 
     def health(self, value: _Record) -> float:
         """Its first track, whichever way that runs."""
-        track = self._kinds[type(value)].health
+        track = self.kinds[type(value)].health
         return _amount(getattr(value, track)) if track else 0.0
 
     def tracks(self, value: _Record) -> dict[str, int]:
-        tracks = self._kinds[type(value)].tracks.items()
+        tracks = self.kinds[type(value)].tracks.items()
         return {name: int(_amount(getattr(value, attribute))) for name, attribute in tracks}
 
-    def features(self, value: _Record) -> dict[str, float]:
-        """What may bear on who wins. Of the fallen, nothing does."""
-        if not self.stands(value):
+    def features(self, value: _Record) -> dict[Feature, float]:
+        """What may bear on who wins: that it stands, and how it differs from how it began."""
+        if not self.stands(value) or (side := self.side_of(value)) is None:
             return {}
-        found = {"": 1.0}
-        for attribute in self._kinds[type(value)].shown:
-            found[attribute] = _amount(getattr(value, attribute))
-        for modifier in value.modifiers:
-            found[f"has {modifier._name}"] = 1.0
+        member = self.members.get(value.name)
+        if member is None or type(member.value) is not type(value):
+            role = member.role if member else side
+            return {(role, "other"): 1.0, (role, "other's health"): self.health(value)}
+        role, first = member.role, member.value
+        found = {("", "stands"): 1.0, (role, "stands"): 1.0}
+        if change := (self.health(value) - member.health) / (abs(member.health) or 1):
+            found["", "health"] = found[role, "health"] = change
+            found[role, "health squared"] = change * change
+        for attribute in self.kinds[type(value)].others:
+            now, then = getattr(value, attribute), getattr(first, attribute)
+            if now is then:
+                continue
+            if isinstance(now, _Record | StrEnum) and str(now) != str(then):
+                found[role, f"{attribute} is {now}"] = 1.0
+            elif difference := _amount(now) - _amount(then):
+                found[role, f"its {attribute}"] = difference
+        if value.modifiers is not first.modifiers:
+            has, had = ({each._name for each in one.modifiers} for one in (value, first))
+            found |= {
+                (role, f"has {name}"): 1.0 if name in has else -1.0 for name in sorted(has ^ had)
+            }
         return found
 
     def harm(self, value: _Record, spans: Mapping[str, float]) -> float:
@@ -96,12 +145,11 @@ class Roster:
         span = spans[member.role]
         return min(1.0, max(0.0, (self.health(value) - member.health) / span)) if span else 0.0
 
-    def harms(self, board: Board, spans: Mapping[str, float]) -> dict[str, tuple[float, float]]:
-        """For each side, its mean harm and that of the other sides."""
+    def harms(self, board: Board, harm: Callable[[_Record], float]) -> Harms:
         harms: dict[str, list[float]] = {side: [] for side in self.sides}
         for value in board:
             if member := self.members.get(value.name):
-                harms[member.side].append(self.harm(value, spans))
+                harms[member.side].append(harm(value))
         means = {side: sum(each) / len(each) if each else 1.0 for side, each in harms.items()}
         total, others = sum(means.values()), max(1, len(means) - 1)
         return {side: (mean, (total - mean) / others) for side, mean in means.items()}
@@ -110,11 +158,18 @@ class Roster:
 def _figures(encounter: Encounter, kind: model.Kind) -> _Figures:
     name = encounter.program.names.of
     amounts = [f for f in kind.tracks if model.is_int(f.type) or isinstance(f.type, model.ListType)]
+    health = name(kind.tracks[0]) if kind.tracks else None
+    standing = name(kind.standing) if kind.standing else None
+    vitals = ["name", *filter(None, [health, standing])]
+    changing = [*kind.tracks, *kind.status, *(field for field in kind.stored if field.assigned)]
+    others = [each for each in dict.fromkeys(map(name, changing)) if each not in vitals]
     return _Figures(
-        name(kind.tracks[0]) if kind.tracks else None,
-        name(kind.standing) if kind.standing else None,
+        health,
+        standing,
         {field.name: name(field) for field in amounts},
-        [name(field) for field in dict.fromkeys([*kind.tracks, *kind.status])],
+        others,
+        attrgetter(*vitals),
+        attrgetter(*vitals, *others, "modifiers"),
     )
 
 

@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from operator import add
+from operator import add, itemgetter, mul
 from typing import NamedTuple, TypeVar
 
-from rulewright.play.encounter import Encounter
-from rulewright.play.playtest.players import Memory, Plan, Players
-from rulewright.play.playtest.prospects import Evidence, Prospects
-from rulewright.play.playtest.roster import Roster
-from rulewright.play.playtest.tactics import Observations, Outcomes, Situation
+from rulewright.play.playtest.evidence import Course, Evidence
+from rulewright.play.playtest.players import Memory, Move, Plan, Players
+from rulewright.play.playtest.prospects import Prospects
+from rulewright.play.playtest.roster import Board, Roster
+from rulewright.play.playtest.tactics import Decided, Observations
 from rulewright.runtime import RuleError, Table
 
-_FORESIGHT = 0.9  # how much of a later round's news counts for a choice, for each round between
+_FORESIGHT = 0.4  # how much of a later round's news counts for a choice, for each round between
+# Harm counts for itself too. That teaches even in a rout, and where the prospects are misjudged.
+_HARM = 0.4
 # A side plays to win, so a draw is no better than a loss. And lest a doomed one run away for ever,
 # each round has a cost, and so has a draw in which both are still standing.
-_DAWDLING, _STALLING = 0.003, 0.5
-_ROUNDS_SEEN = 12  # of one fight, so that a stalemate does not drown the rest
+_DAWDLING, _STALLING = 0.001, 0.3
 
 _Key = TypeVar("_Key")
 Place = tuple[str, int, int]  # a path, a line and a column
@@ -30,13 +31,6 @@ class Failure(NamedTuple):
     departures: dict[int, int]
 
 
-class Decided(NamedTuple):
-    situation: Situation
-    offered: tuple[str, ...]
-    taken: str
-    unasked: bool
-
-
 @dataclass
 class Tally:
     """Of the fights that came to an end, but for `failed` and `failures`."""
@@ -44,6 +38,7 @@ class Tally:
     steps: int = 0
     wins: Counter[str | None] = field(default_factory=Counter)
     rounds: Counter[int] = field(default_factory=Counter)
+    lulls: Counter[int] = field(default_factory=Counter)  # the longest of each fight
     falls: Counter[str] = field(default_factory=Counter)
     left: Counter[tuple[str, str]] = field(default_factory=Counter)  # of those still standing
     decided: Counter[Decided] = field(default_factory=Counter)
@@ -52,7 +47,6 @@ class Tally:
     changes: dict[str, tuple[float, float]] = field(default_factory=dict)  # in health, by role
     evidence: Evidence = field(default_factory=Evidence)
     observations: Observations = field(default_factory=dict)
-    outcomes: Outcomes = field(default_factory=dict)
 
     @property
     def fights(self) -> int:
@@ -70,8 +64,6 @@ class Tally:
         self.evidence.add(other.evidence)
         for key, sums in other.observations.items():
             _add(self.observations, key, *sums)
-        for tested, sums in other.outcomes.items():
-            _add(self.outcomes, tested, *sums)
 
     def fail(self, place: Place, failure: Failure) -> None:
         if len(failure.departures) < len(self.failures.setdefault(place, failure).departures):
@@ -89,31 +81,90 @@ def _add(sums: dict[_Key, list[float]], key: _Key, *amounts: float) -> None:
         known[:] = map(add, known, amounts)
 
 
-def play_run(encounter: Encounter, roster: Roster, plan: Plan, seeds: range) -> Tally:
-    tally, memory = Tally(), Memory(roster, plan)
-    decided: Counter[tuple[object, ...]] = Counter()
-    for seed in seeds:
-        players, table = Players(memory, seed), Table(seed=seed)
-        try:
-            winner = encounter.run(table, players)
-        except RuleError as error:
-            span = encounter.failure(error).span
-            place = span.source.path, *span.position
-            tally.failed[place] += 1
-            tally.fail(place, Failure(str(error), seed, players.departures))
-            continue
-        _count(tally, roster, players, winner)
-        tally.steps += table._steps + players.thought
-        decided.update([decision[:4] for decision in players.decisions])
-        if plan.learns:
-            _learn(tally, roster, plan, players, winner)
-    tally.decided.update({Decided._make(each): count for each, count in decided.items()})
-    return tally
+class Runner:
+    """Call it with the seeds of a run. What it remembers between runs changes no result."""
+
+    def __init__(self, roster: Roster, plan: Plan) -> None:
+        self.roster, self.plan = roster, plan
+        self._memory = Memory(roster, plan)
+        self._prospects = Prospects(roster, plan.weights or {})
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Runner, (self.roster, self.plan)
+
+    def __call__(self, seeds: range) -> Tally:
+        encounter, tally = self.roster.encounter, Tally()
+        moves: Counter[Move] = Counter()
+        gains: dict[Move, list[float]] = defaultdict(list)
+        courses: list[Course] = []
+        for seed in seeds:
+            players, table = Players(self._memory, seed), Table(seed=seed)
+            try:
+                winner = encounter.run(table, players)
+            except RuleError as error:
+                span = encounter.failure(error).span
+                place = span.source.path, *span.position
+                tally.failed[place] += 1
+                tally.fail(place, Failure(str(error), seed, players.departures))
+                continue
+            _count(tally, self.roster, players, winner)
+            tally.steps += table._steps + players.thought
+            moves.update(map(itemgetter(0), players.moves))
+            if self.plan.weights is not None:
+                courses += self._credit(gains, players, winner)
+        for move, count in moves.items():
+            tally.decided[move.decided] += count
+        for move, each in gains.items():
+            _add(tally.observations, move.decided, len(each), sum(each), sum(map(mul, each, each)))
+        tally.evidence = Evidence.of(courses)
+        return tally
+
+    def _credit(
+        self, gains: dict[Move, list[float]], players: Players, winner: str | None
+    ) -> list[Course]:
+        """Credit each move with how its side's prospects then went, the nearer rounds the most."""
+        prospects, boards = self._prospects, players.boards
+        harms = self._memory.harms(players.values)
+        is_stalled = not winner and sum(own < 1 for own, _ in harms.values()) > 1
+        worths = [self._worths(board) for board in boards]
+        futures = {}
+        for side, (own, others) in harms.items():
+            future = [(1 if winner == side else -1) + _HARM * (others - own)]
+            for worth in reversed(worths):
+                future.append(_FORESIGHT * future[-1] + (1 - _FORESIGHT) * worth[side])
+            futures[side] = [
+                each - _DAWDLING * left - _STALLING * is_stalled for left, each in enumerate(future)
+            ][::-1]
+        judged, worth = None, {}
+        for move, board, number in players.moves if self.plan.curiosity is not None else ():
+            if board is not judged:
+                judged, worth = board, self._worths(board)
+            if move.side in futures:
+                gains[move].append(futures[move.side][number] - worth[move.side])
+        return [
+            Course(
+                [prospects.features(board, side) for board in boards],
+                [prospects.lead(board, side) for board in boards],
+                0 if winner is None else 1 if winner == side else -1,
+            )
+            for side in prospects.views
+        ]
+
+    def _worths(self, board: Board) -> dict[str, float]:
+        harms, sides, prospects = self._memory.harms(board), self.roster.sides, self._prospects
+        worths = {
+            side: prospects.of(board, side) + _HARM * (harms[side][1] - harms[side][0])
+            for side in prospects.views
+        }
+        if len(sides) == 2:
+            worths[sides[1]] = -worths[sides[0]]
+        return worths
 
 
 def _count(tally: Tally, roster: Roster, players: Players, winner: str | None) -> None:
     tally.wins[winner] += 1
     tally.rounds[players.rounds] += 1
+    tally.lulls[players.longest_lull] += 1
     for value in players.values:
         if member := roster.members.get(value.name):
             tally.change(member.role, roster.health(value) - member.health)
@@ -122,30 +173,3 @@ def _count(tally: Tally, roster: Roster, players: Players, winner: str | None) -
                     tally.left[value.name, track] += amount
             else:
                 tally.falls[value.name] += 1
-
-
-def _learn(tally: Tally, roster: Roster, plan: Plan, players: Players, winner: str | None) -> None:
-    """Credit each choice with how its side's prospects then moved, the nearer rounds the most."""
-    prospects, harms = Prospects(roster, plan.weights), roster.harms(players.values, plan.spans)
-    futures = {}
-    is_stalled = sum(own < 1 for own, _ in harms.values()) > 1
-    penalty = 0 if winner else 1 - plan.margin + _STALLING * is_stalled
-    for side, (own, others) in harms.items():
-        won = 0 if winner is None else 1 if winner == side else -1
-        outcome = (1 - plan.margin) * won + plan.margin * (others - own)
-        if not prospects.mirrors(side):
-            for board in players.boards[:_ROUNDS_SEEN]:
-                tally.evidence.see(prospects.features(board, side), outcome)
-        future = [outcome]
-        for board in reversed(players.boards):
-            future.append(_FORESIGHT * future[-1] + (1 - _FORESIGHT) * prospects.of(board, side))
-        futures[side] = future[::-1]
-    for (side, habit), test in players.tests.items():
-        if side in futures:
-            gain = futures[side][-1] - penalty - prospects.of(test.board, side)
-            _add(tally.outcomes, (habit, test.is_kept), 1, gain, gain * gain, test.hoped)
-    for made in players.decisions:
-        if made.side in futures and not plan.confirms:
-            gain = futures[made.side][made.round] - prospects.of(made.board, made.side)
-            gain -= _DAWDLING * (players.rounds - made.round) + penalty
-            _add(tally.observations, (made.situation, made.taken), 1, gain, gain * gain)

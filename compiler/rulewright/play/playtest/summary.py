@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from math import sqrt
 from typing import Any
 
 from rulewright import model
@@ -13,8 +12,7 @@ from rulewright.play.encounter import Encounter
 from rulewright.play.playtest.preferences import preferences
 from rulewright.play.playtest.roster import Member, Roster
 from rulewright.play.playtest.runs import Tally
-
-_Z = 1.96  # for 95%
+from rulewright.probability.confidence import interval
 
 
 @dataclass(frozen=True)
@@ -38,12 +36,7 @@ class Summary:
         return self.tally.wins[side] / max(1, self.trials)
 
     def interval(self, side: str | None) -> tuple[float, float]:
-        """Wilson's, which stays honest near 0 and 1."""
-        share, trials = self.wins(side), self.trials
-        centre, scale = share * trials + _Z**2 / 2, trials + _Z**2
-        margin = _Z * sqrt(share * (1 - share) * trials + _Z**2 / 4)
-        low, high = (centre - margin) / scale, (centre + margin) / scale
-        return min(share, max(0.0, low)), max(share, min(1.0, high))
+        return interval(self.wins(side), self.trials)
 
     @property
     def sides(self) -> list[str]:
@@ -66,7 +59,9 @@ class Summary:
             return "Nobody has a choice to make, so this is down to the dice."
         return (
             "This is good play, not perfect play: both sides started from the suggested answers, "
-            f"learnt from {self.practice:,} practice fights, and were then measured on fresh dice."
+            f"learnt from {self.practice:,} practice fights, and were then measured on fresh dice. "
+            "The interval is for these tactics: another seed may find others, which can matter in "
+            "a close fight."
         )
 
     def to_json(self) -> dict[str, Any]:

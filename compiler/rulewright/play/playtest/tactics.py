@@ -10,38 +10,49 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from math import sqrt
+from functools import lru_cache
+from itertools import chain
+from math import copysign, exp, sqrt
+from operator import mul
+from typing import NamedTuple
 
 Slot = tuple[str, str]  # a role and a choice
 Situation = tuple[str, str, str, int, int]  # a slot, the suggestion, and two degrees of harm
 Term = tuple[object, ...]
-# For each situation and option: a count, and the sum of its gains and of their squares.
-Observations = dict[tuple[Situation, str], list[float]]
-Habit = tuple[Slot, str]  # taking that option in place of the suggestion
-# For the fights with a habit and those without: the same sums, and that of the gains hoped for.
-Outcomes = dict[tuple[Habit, bool], list[float]]
 
-# For each sort of term, how many comparisons it takes to half believe in one.
-_CAUTION = {
-    "option": 8,
-    "advice": 8,
-    "advised": 60,
-    "hurt": 40,
-    "enemy": 60,
-    "both": 60,
-    "finely": 60,
+# For each sort of term: how many comparisons it takes to half believe in one, and the standard
+# errors within which it is taken for nothing. Most options are as good in one state as in another.
+_CAUTION: dict[object, tuple[int, float]] = {
+    "advice": (8, 0.0),
+    "option": (20, 0.5),
+    "advised": (40, 0.5),
+    "hurt": (40, 2.0),
+    "enemy": (60, 2.0),
+    "both": (60, 2.0),
+    "finely": (60, 2.0),
 }
-_DOUBT = 1.0  # standard errors
-_LAST_DOUBT = 0.5
-_HOPE = 2.5
-_TRUST = 0.15  # how far the true gain of a habit may be from the one that was hoped for
-_MEMORY = 0.75  # the weight of a generation's findings in the next
-_SWEEPS = 25
-_FAINT_HOPE = 0.15
+_FEWEST_COMPARISONS = 8  # an untried option is as uncertain as if it had so many
+_SWEEPS = 4
+
+# In standard errors:
+_DOUBT = 0.9  # the lead that an option needs over the suggestion
+_BLUR = 0.5  # options as close as this share the choice, so that no fight hangs on a hair
+_HOPE = 1.5  # an option that is so far behind is tried 6 times in 10
+_FAINT_HOPE = 0.04  # the least that one is tried, since the other side's play may change
 
 
-def _terms(situation: Situation, option: str) -> list[Term]:
-    _, _, suggested, hurt, enemy = situation
+class Decided(NamedTuple):
+    situation: Situation
+    offered: tuple[str, ...]
+    taken: str
+    unasked: bool
+
+
+Observations = dict[Decided, list[float]]  # a count, and the sum of the gains and of their squares
+
+
+@lru_cache(maxsize=16384)
+def _terms(option: str, suggested: str, hurt: int, enemy: int) -> list[Term]:
     return [
         ("option", option),
         ("advised", option, suggested),
@@ -54,66 +65,58 @@ def _terms(situation: Situation, option: str) -> list[Term]:
     ]
 
 
+class _Rating(NamedTuple):
+    sure: float  # the merit, less what is doubted of it
+    merit: float
+    error: float
+
+
 @dataclass
 class Merits:
     """Of the options in one slot."""
 
-    terms: dict[Term, float] = field(default_factory=dict)
-    weights: dict[Term, float] = field(default_factory=dict)  # the comparisons behind each
+    terms: dict[Term, float] = field(default_factory=dict)  # those that are not 0
+    # For an option and a suggestion, the comparisons that it has been in.
+    weights: dict[tuple[object, ...], float] = field(default_factory=dict)
     noise: float = 1.0  # the standard deviation of one gain
 
-    def of(self, situation: Situation, option: str) -> float:
-        return sum([self.terms.get(term, 0.0) for term in _terms(situation, option)])
-
-    def error(self, situation: Situation, option: str) -> float:
-        weight = self.weights.get(("advised", option, situation[2]), 0.0)
-        return self.noise / sqrt(weight + _CAUTION["option"])
+    def ratings(self, situation: Situation, offered: Sequence[str]) -> dict[str, _Rating]:
+        """The suggestion's is first."""
+        state, suggested, ratings = situation[2:], situation[2], {}
+        most, term = self.weights.get((suggested, suggested), 0.0), self.terms.get
+        for option in dict.fromkeys([suggested, *offered]):
+            weight = min(most, self.weights.get((option, suggested), 0.0))
+            error = self.noise / sqrt(weight + _FEWEST_COMPARISONS)
+            merit = sum([term(each, 0.0) for each in _terms(option, *state)])
+            ratings[option] = _Rating(merit - _DOUBT * error * (option != suggested), merit, error)
+        return ratings
 
 
 @dataclass
 class Tactics:
     slots: dict[Slot, Merits] = field(default_factory=dict)
-    habits: frozenset[Habit] | None = None  # once they are confirmed, the only ones
 
-    def best(self, situation: Situation, offered: Sequence[str]) -> str:
-        suggested = situation[2]
-        if (merits := self.slots.get(situation[:2])) is None:
-            return suggested
-        sure = {
-            option: merits.of(situation, option) - _DOUBT * merits.error(situation, option)
-            for option in offered
-            if option != suggested and ("option", option) in merits.terms
-            if self.habits is None or (situation[:2], option) in self.habits
-        }
-        best = max(sure, key=sure.__getitem__, default=suggested)
-        return best if sure and sure[best] > merits.of(situation, suggested) else suggested
-
-    def gain(self, situation: Situation, option: str) -> float:
-        merits = self.slots[situation[:2]]
-        return merits.of(situation, option) - merits.of(situation, situation[2])
-
-    def confirmed(self, outcomes: Outcomes) -> Tactics:
-        """With only the habits whose sides did better in whole fights with them than without."""
-        habits = set()
-        for habit in {habit for habit, _ in outcomes}:
-            kept, without = (outcomes.get((habit, on), [0.0] * 4) for on in (True, False))
-            if kept[0] and without[0]:
-                count, total, squares, hoped = map(sum, zip(kept, without, strict=True))
-                noise = (1 + squares - total * total / count) / count
-                variance = noise * (1 / kept[0] + 1 / without[0])
-                found = kept[1] / kept[0] - without[1] / without[0]
-                precision = 1 / variance + _TRUST**-2
-                gain = (found / variance + hoped / count / _TRUST**2) / precision
-                if gain > _LAST_DOUBT / sqrt(precision):
-                    habits.add(habit)
-        return Tactics(self.slots, frozenset(habits))
-
-    def promise(self, situation: Situation, option: str, best: str) -> float:
-        """How much it is worth trying in place of the best, from 0 to 1."""
-        if (merits := self.slots.get(situation[:2])) is None:
-            return 1.0
-        hope = merits.of(situation, option) + _HOPE * merits.error(situation, option)
-        return 1.0 if hope > merits.of(situation, best) else _FAINT_HOPE
+    def chances(
+        self, situation: Situation, offered: Sequence[str], curiosity: float = 0.0
+    ) -> dict[str, float]:
+        """Of taking each option. `curiosity` is the most that goes on trying poorer ones."""
+        ratings = (self.slots.get(situation[:2]) or Merits()).ratings(situation, offered)
+        best = max(ratings, key=lambda option: ratings[option].sure)
+        blur = _BLUR * ratings[situation[2]].error
+        bar = ratings[best].sure - blur
+        shares = {option: max(0.0, each.sure - bar) for option, each in ratings.items()}
+        tries = {}
+        if curiosity:
+            most = max(each.merit for each in ratings.values())
+            for option, (_, merit, error) in ratings.items():
+                if option != best:
+                    tries[option] = max(
+                        _FAINT_HOPE, exp(-(((most - merit) / error / _HOPE) ** 2) / 2)
+                    )
+        each_try = curiosity / max(1.0, sum(tries.values()))
+        each_share = (1 - each_try * sum(tries.values())) / sum(shares.values())
+        chances = {o: each_share * shares[o] + each_try * tries.get(o, 0.0) for o in ratings}
+        return {option: chance for option, chance in chances.items() if chance}
 
 
 class Findings:
@@ -122,22 +125,24 @@ class Findings:
     def __init__(self) -> None:
         # For a situation and two options: a weight, and that times what the first gained more.
         self._comparisons: dict[Slot, dict[tuple[Situation, str, str], list[float]]] = {}
+        self._spreads: dict[Slot, list[float]] = {}  # degrees of freedom, and a sum of squares
         self._tactics = Tactics()
 
-    def learn(self, observations: Observations) -> Tactics:
-        for comparisons in self._comparisons.values():
-            for sums in comparisons.values():
-                sums[:] = [each * _MEMORY for each in sums]
-        cells: dict[Situation, dict[str, list[float]]] = defaultdict(dict)
-        spreads: dict[Slot, list[float]] = defaultdict(lambda: [2.0, 0.5])  # starting from a guess
-        for (situation, option), sums in sorted(observations.items()):
-            count, total, squares = cells[situation][option] = sums
-            spreads[situation[:2]][0] += count - 1
-            spreads[situation[:2]][1] += max(0.0, squares - total * total / count)
-        for situation, options in cells.items():
+    def learn(self, observations: Observations, memory: float) -> Tactics:
+        """`memory` is the weight that is left to earlier generations."""
+        for sums in chain(self._spreads.values(), *map(dict.values, self._comparisons.values())):
+            sums[0] *= memory
+            sums[1] *= memory
+        cells: dict[tuple[Situation, object], dict[str, list[float]]] = defaultdict(dict)
+        for (situation, offered, option, unasked), sums in sorted(observations.items()):
+            count, total, squares = cells[situation, (offered, unasked)][option] = sums
+            spread = self._spreads.setdefault(situation[:2], [2.0, 0.1])  # starting from a guess
+            spread[0] += count - 1
+            spread[1] += max(0.0, squares - total * total / count)
+        for (situation, _), options in cells.items():
             self._compare(situation, options)
         slots = dict(self._tactics.slots)
-        for slot, (count, squares) in spreads.items():
+        for slot, (count, squares) in self._spreads.items():
             earlier = slots.get(slot, Merits()).terms
             slots[slot] = _fitted(self._comparisons[slot], earlier, sqrt(squares / count))
         self._tactics = Tactics(slots)
@@ -161,24 +166,32 @@ def _fitted(
     earlier: dict[Term, float],
     noise: float,
 ) -> Merits:
-    """Ridge regression, a term at a time, starting from the earlier fit."""
-    uses: dict[Term, list[tuple[int, int, float]]] = defaultdict(list)
+    """An elastic net, a term at a time, starting from the earlier fit."""
+    uses: dict[Term, tuple[list[int], list[float]]] = defaultdict(lambda: ([], []))
     misses = []
     for row, ((situation, option, usual), (weight, total)) in enumerate(comparisons.items()):
-        miss = total / weight
-        for sign, each in ((1, option), (-1, usual)):
-            for term in _terms(situation, each):
-                uses[term].append((row, sign, weight))
-                miss -= sign * earlier.get(term, 0.0)
-        misses.append(miss)
-    terms = {term: earlier.get(term, 0.0) for term in uses}
-    weights = {term: sum(weight for *_, weight in rows) for term, rows in uses.items()}
+        misses.append(total / weight)
+        for pull, each in ((weight, option), (-weight, usual)):
+            for term in _terms(each, *situation[2:]):
+                rows, pulls = uses[term]
+                rows.append(row)
+                pulls.append(pull)
+    weights = {term: sum(map(abs, pulls)) for term, (_, pulls) in uses.items()}
+    terms = dict.fromkeys(uses, 0.0)
+
+    def settle(term: Term, value: float) -> None:
+        if step := value - terms[term]:
+            terms[term] = value
+            for row, pull in zip(*uses[term], strict=True):
+                misses[row] -= step if pull > 0 else -step
+
+    for term, value in earlier.items():
+        settle(term, value)
     for _ in range(_SWEEPS):
-        for term, rows in uses.items():
-            caution = _CAUTION[str(term[0])]
-            pull = sum([sign * weight * misses[row] for row, sign, weight in rows])
-            step = (pull - caution * terms[term]) / (weights[term] + caution)
-            terms[term] += step
-            for row, sign, _ in rows:
-                misses[row] -= sign * step
-    return Merits(terms, weights, noise)
+        for term, (rows, pulls) in uses.items():
+            caution, errors = _CAUTION[term[0]]
+            pull = sum(map(mul, pulls, map(misses.__getitem__, rows))) + weights[term] * terms[term]
+            past = max(0.0, abs(pull) - errors * noise * sqrt(weights[term]))
+            settle(term, copysign(past, pull) / (weights[term] + caution))
+    advised = {term[1:]: weight for term, weight in weights.items() if term[0] == "advised"}
+    return Merits({term: value for term, value in terms.items() if value}, advised, noise)
