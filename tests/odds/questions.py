@@ -42,7 +42,7 @@ def odds(compiled, text, **options):
     if found.method == "exact":
         study = Study(program)
         with patch.object(player, "ALLOWANCE", 20_000):
-            played = study.played(study.question(expr).value, {}, options.get("choices") or {})
+            played = study.played(expr, {}, options.get("choices") or {})
         assert played in (None, replace(found, fields={})), text
         PLAYED.extend([text] * bool(played))
     return found

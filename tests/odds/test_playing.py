@@ -62,7 +62,7 @@ def game():
 
 def played(game, text):
     study = Study(game.program)
-    found = study.played(study.question(game.expression(text)).value, {}, {})
+    found = study.played(game.expression(text), {}, {})
     return found and found.outcomes
 
 

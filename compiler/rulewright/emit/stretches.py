@@ -2,30 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 from rulewright import model
 from rulewright.emit.context import Context
 from rulewright.emit.expressions import ExpressionWriter
-from rulewright.emit.fragments import Python
+from rulewright.emit.fragments import LOOSEST
 from rulewright.emit.names import Locals
 from rulewright.emit.statements import BodyWriter
 
 # The lines of a statement that the caller writes itself, or None to leave it to the emitter.
 Exits = Callable[[model.Statement], "list[str] | None"]
-Known = Mapping[model.Expr, model.Variable]
 
 
 class StretchWriter(BodyWriter):
-    """Any variable may be read after the stretch, so each has a name and holds its whole value.
+    """Any variable may be read after the stretch, so each has a name and holds its whole value."""
 
-    The caller has already worked out the `known` expressions, into those variables.
-    """
-
-    def __init__(self, context: Context, exits: Exits, known: Known, strict: bool) -> None:
-        self.expressions = _KnowingWriter(context, known, strict)
+    def __init__(self, context: Context, exits: Exits, strict: bool) -> None:
+        self.expressions = _Expressions(context.names, context.odds, context.places, strict)
         super().__init__(self.expressions, ())
         self._exits = exits
+
+    def begin(self) -> Locals:
+        """A new function. Its variables are numbered, so stretches that are alike have one text."""
+        self.expressions.locals = _NumberedLocals(self._names)
+        return self.expressions.locals
 
     def write(self, body: Sequence[model.Statement], in_loop: bool) -> list[str]:
         self._loops += in_loop
@@ -33,34 +34,45 @@ class StretchWriter(BodyWriter):
         self._loops -= in_loop
         return lines
 
+    def _block(self, body: Sequence[model.Statement]) -> list[str]:
+        lines = []
+        for statement in body:
+            if type(statement) is model.Let:
+                name = self._writer.locals.of(statement.variable)
+                lines.append(f"{name} = {self._writer.write(statement.value)}")
+            else:
+                lines += self._exits(statement) or self._statement(statement)
+        return lines
+
     def _mark(self, code: model.Code) -> list[str]:
         return []  # a caller that wants the place of an error runs the rule whole
-
-    def _statement(self, statement: model.Statement) -> list[str]:
-        return self._exits(statement) or super()._statement(statement)
-
-    def _let(self, let: model.Let) -> list[str]:
-        return [f"{self._writer.locals.of(let.variable)} = {self._writer.write(let.value)}"]
 
     def _for(self, loop: model.For) -> list[str]:
         name, items = self._writer.locals.of(loop.variable), self._writer.sequence(loop.items)
         return self._loop(f"for {name} in {items}:", loop.body)
 
 
-class _KnowingWriter(ExpressionWriter):
-    def __init__(self, context: Context, known: Known, strict: bool) -> None:
-        super().__init__(context.names, context.odds, context.places, strict)
-        self.locals = _AnyLocals(context.names)
-        self._known = known
+class _Expressions(ExpressionWriter):
+    def write(self, expr: model.Expr, level: int = LOOSEST) -> str:
+        """Someone is waiting for an answer, and most of what is written is a name or a number."""
+        if type(expr) is model.Local:
+            return self.locals.of(expr.variable)
+        if (
+            type(expr) is model.Literal
+            and type(expr.value) is int
+            and expr.value >= 0
+            and expr.type is model.INT
+        ):
+            return repr(expr.value)
+        return self.fragment(expr).at(level)
 
-    def fragment(self, expr: model.Expr) -> Python:
-        if variable := self._known.get(expr):
-            return Python(self.locals.of(variable))
-        return super().fragment(expr)
 
-
-class _AnyLocals(Locals):
-    """Names a variable when it is first met."""
+class _NumberedLocals(Locals):
+    """Names a variable when it is first met, as nothing of a ruleset's can be named."""
 
     def of(self, variable: model.Variable) -> str:
-        return self._names.get(variable) or self.declare(variable)
+        if (name := self._names.get(variable)) is None:
+            name = self._names[variable] = f"__{len(self._names)}"
+        return name
+
+    declare = of

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from operator import truediv
-from typing import Any, NamedTuple
+from typing import Any
 
 from rulewright import model
 from rulewright.load import Program
-from rulewright.probability.ir.constants import as_plain_call
-from rulewright.probability.ir.demand import ALL
 from rulewright.probability.ir.open_numbers import Cap, Undecided, is_open
 from rulewright.probability.ir.plans import Plan
 from rulewright.probability.ir.spread import (
@@ -37,23 +35,20 @@ from rulewright.probability.result import (
 from rulewright.probability.running.engine import Engine, EngineTable
 from rulewright.probability.running.segments import Workshop
 from rulewright.probability.simulation import simulate
+from rulewright.probability.subjects import Bindings, Subject
 from rulewright.runtime import RuleError
 
 WORK = 2_000_000  # for the exact method: about as long as a simulation takes
 NUMERIC_WORK = 400_000
 _MORE_IF_FORCED = 10
-_FIRST_CAP = 16
-_HIGHEST_FIRST_CAP = 64
-_MOST_CAPS = 5
+_MOST_CAPS = 8
 _MOST_UNRESOLVED = 1e-4  # past this, a simulation is likely to say more
-
-_Bindings = Mapping[model.Variable, object]
 
 
 def distribution(
     program: Program,
     expr: model.Expr,
-    bindings: _Bindings | None = None,
+    bindings: Bindings | None = None,
     *,
     choices: Mapping[str, object] | None = None,
     method: Method | None = None,
@@ -72,32 +67,29 @@ def distribution(
     if trials is not None and trials < 1:
         raise ValueError("A simulation needs at least one trial.")
     study, bindings, choices = study_of(program), bindings or {}, choices or {}
-    value, names = study.question(expr)
     found = None
     if method is None:
-        found = study.attempt(value, bindings, choices, "exact", WORK, working)
-        found = found or study.attempt(value, bindings, choices, "numeric", NUMERIC_WORK, working)
+        found = study.attempt(expr, bindings, choices, "exact", WORK, working)
+        found = found or study.attempt(expr, bindings, choices, "numeric", NUMERIC_WORK, working)
     elif method != "simulated":
         work = _MORE_IF_FORCED * (WORK if method == "exact" else NUMERIC_WORK)
-        found = study.attempt(value, bindings, choices, method, work, working)
+        found = study.attempt(expr, bindings, choices, method, work, working)
         if found is None or not (found.outcomes or found.failures or found.endless):
             raise RuleError(f"These odds are too much work for the {method} method.")
     if found is None or (
         method is None and found.method != "exact" and found.unresolved > _MOST_UNRESOLVED
     ):
-        played = simulate(program, value, bindings, choices, seed, trials, progress)
+        played = simulate(
+            program, study.subject(expr).value, bindings, choices, seed, trials, progress
+        )
         found = min(filter(None, (played, found)), key=_doubt)
-    return by_field(found, names) if names else found
+    fields = study.subject(expr).fields
+    return by_field(found, [field.name for field in fields]) if fields else found
 
 
 def _doubt(odds: Distribution) -> Probability:
     low, high = odds.interval(float(1 - odds.unresolved) / 2)
     return high - low
-
-
-class _Question(NamedTuple):
-    value: model.Expr
-    fields: list[str]  # if the value is a list of a record's fields
 
 
 class Study:
@@ -108,21 +100,21 @@ class Study:
         self._player = Player(program)
         self._planners: dict[tuple[frozenset[model.Modifier], bool], Planner] = {}
         self._idle: list[Workshop] = []  # one question may ask another, or come from a thread
-        self._questions: dict[model.Expr, _Question] = {}
+        self._subjects: dict[model.Expr, Subject] = {}
 
     @cached_property
     def _reach(self) -> Reach:
         return Reach(self._program)
 
-    def question(self, expr: model.Expr) -> _Question:
-        if expr not in self._questions:
-            self._questions[expr] = _question(expr)
-        return self._questions[expr]
+    def subject(self, expr: model.Expr) -> Subject:
+        if (subject := self._subjects.get(expr)) is None:
+            subject = self._subjects[expr] = Subject(self._program, expr)
+        return subject
 
     def attempt(
         self,
         expr: model.Expr,
-        bindings: _Bindings,
+        bindings: Bindings,
         choices: Mapping[str, object],
         method: Method,
         work: int,
@@ -136,31 +128,33 @@ class Study:
         return found
 
     def played(
-        self, expr: model.Expr, bindings: _Bindings, choices: Mapping[str, object]
+        self, expr: model.Expr, bindings: Bindings, choices: Mapping[str, object]
     ) -> Distribution | None:
-        origin, given = as_plain_call(self._program, expr) or (expr, bindings)
         check = partial(self._require_decided, expr, bindings)
-        played = self._player.attempt(origin, given, choices, _first_cap(expr), check)
+        played = self._player.attempt(self.subject(expr), bindings, choices, check)
         return played and _from_spread(played[0], "exact", played[1])
 
     def planned(
         self,
         expr: model.Expr,
-        bindings: _Bindings,
+        bindings: Bindings,
         choices: Mapping[str, object],
         method: Method,
         budget: Budget,
     ) -> Distribution | None:
         """It first tries heaps, and a cap on what is open-ended. Either may prove wanting."""
-        origin, given = as_plain_call(self._program, expr) or (expr, bindings)
+        subject = self.subject(expr)
         modifiers = self._reach.modifiers(expr, bindings.values())
         heaps, exact = True, method == "exact"
-        caps = [_first_cap(expr)] if exact else []
+        caps = [Cap(subject.first_cap)] if exact else []
         while True:
             cap, table = caps[-1] if caps else None, EngineTable(choices, budget)
             try:
-                plan = self._planner(modifiers, heaps).plan(origin, ALL)
-                spread = self._run(plan, given, table, budget, exact, cap)
+                plan = self._planner(modifiers, heaps).plan(subject.origin, subject.demand)
+                spread = self._run(plan, subject.arguments or bindings, table, budget, exact, cap)
+                if read := subject.read:
+                    answers = [((read(result),), ways) for (result,), ways in spread.outcomes]
+                    spread = spread._replace(outcomes=answers)
                 self._require_decided(expr, bindings, spread, cap)
                 return _from_spread(spread, method, table.defaulted)
             except NeedsWholePools:
@@ -179,7 +173,7 @@ class Study:
     def _run(
         self,
         plan: Plan,
-        given: _Bindings,
+        given: Bindings,
         table: EngineTable,
         budget: Budget,
         exact: bool,
@@ -199,7 +193,7 @@ class Study:
             budget.release()
 
     def _require_decided(
-        self, expr: model.Expr, bindings: _Bindings, spread: Spread, cap: Cap | None
+        self, expr: model.Expr, bindings: Bindings, spread: Spread, cap: Cap | None
     ) -> None:
         if cap and cap.reached:
             if any(is_open(values) for values, _ in spread.outcomes):
@@ -218,49 +212,6 @@ class Study:
 @lru_cache(maxsize=4)
 def study_of(program: Program) -> Study:
     return Study(program)
-
-
-def _question(expr: model.Expr) -> _Question:
-    span = expr.span
-    if expr.type is model.DICE:
-        expr = model.Roll(span, model.POOL, expr)
-    if not isinstance(kind := expr.type, model.Kind):
-        return _Question(_as_total(expr), [])
-    fields = [
-        f for f in kind.fields.values() if not (f.private or f.built_in) and _is_simple(f.type)
-    ]
-    if kind.entries or not fields:
-        fields.insert(0, kind.fields["name"])
-    # [[record.a, record.b] for record in [expr]][0]
-    record, row = model.Variable(span, "record", kind), model.ListType(model.UNKNOWN)
-    reads = [_as_total(model.Get(span, f.type, model.Local(span, kind, record), f)) for f in fields]
-    clause = model.Clause(span, record, model.ListOf(span, model.ListType(kind), [expr]))
-    rows = model.Comprehension(span, model.ListType(row), [clause], model.ListOf(span, row, reads))
-    first = model.Index(span, row, rows, model.Literal(span, model.INT, 0))
-    return _Question(first, [field.name for field in fields])
-
-
-def _first_cap(expr: model.Expr) -> Cap:
-    """Just past the bound, if the question is plainly one such as `ace() >= 4`."""
-    sides: Sequence[model.Expr] = ()
-    if isinstance(expr, model.Binary) and expr.type is model.BOOL:
-        sides = expr.left, expr.right
-    elif isinstance(expr, model.Builtin) and expr.function is model.Function.MIN:
-        sides = expr.arguments
-    for side in sides:
-        if isinstance(side, model.Literal) and side.value in range(2, _HIGHEST_FIRST_CAP):
-            return Cap(int(side.value) + 1)
-    return Cap(_FIRST_CAP)
-
-
-def _as_total(expr: model.Expr) -> model.Expr:
-    return model.Convert(expr.span, model.INT, expr) if expr.type is model.POOL else expr
-
-
-def _is_simple(type_: model.Type) -> bool:
-    inner = model.required(type_)
-    plain = inner in (model.NUMBER, model.BOOL, model.TEXT) or model.is_int(inner)
-    return plain or isinstance(inner, model.Enum) or type_ is model.POOL
 
 
 def _from_spread(spread: Spread, method: Method, defaulted: set[str]) -> Distribution:

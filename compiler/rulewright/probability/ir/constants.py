@@ -12,6 +12,8 @@ from rulewright.runtime.dice import _dice, _flat
 
 VARIES: Any = object()
 
+_FEW_ITEMS = 100
+
 
 def as_plain_call(
     program: Program, expr: model.Expr
@@ -25,7 +27,7 @@ def as_plain_call(
 
 
 def constant(program: Program, expr: model.Expr) -> Any:
-    """The value of a literal, a label, an entry or dice such as `2d6 + 1`; or else `VARIES`."""
+    """Of a literal, a label, an entry, dice like `2d6 + 1` or a short list; or else `VARIES`."""
     if isinstance(expr, model.Literal):
         return VARIES if isinstance(expr.type, model.Enum) else expr.value
     if expr.type is model.DICE:
@@ -40,8 +42,11 @@ def constant(program: Program, expr: model.Expr) -> Any:
     elif isinstance(expr, model.Convert) and isinstance(expr.type, model.IntRange):
         value = constant(program, expr.value)
         return value if type(value) is int and value in expr.type else VARIES
-    elif isinstance(expr, model.ListOf) and len(expr.items) == 1 and expr.type == model.INTS:
-        return VARIES if (face := constant(program, expr.items[0])) is VARIES else (face,)
+    elif isinstance(expr, model.ListOf) and len(expr.items) <= _FEW_ITEMS:
+        items = tuple([constant(program, each) for each in expr.items])
+        return VARIES if any(each is VARIES for each in items) else items
+    elif isinstance(expr, model.Range) and (faces := as_faces(program, expr)) is not VARIES:
+        return tuple(faces) if faces.stop - faces.start <= _FEW_ITEMS else VARIES
     return VARIES
 
 
@@ -50,13 +55,19 @@ def as_faces(program: Program, expr: model.Expr) -> Any:
     match expr:
         case model.Range(low=model.Literal(value=int(low)), high=model.Literal(value=int(high))):
             return range(low, high + 1) if expr.type == model.INTS else VARIES
+        case model.Range():
+            return VARIES
     return constant(program, expr)
+
+
+def shape_of(dice: model.Dice) -> int | tuple[int, ...]:
+    return len(dice.faces) if isinstance(dice.faces, range) else tuple(dice.faces)
 
 
 def _as_dice(expr: model.Expr) -> Any:
     match expr:
-        case model.Dice(count=model.Literal(value=int(count)), faces=faces):
-            return _dice(count, len(faces) if isinstance(faces, range) else tuple(faces))
+        case model.Dice(count=model.Literal(value=int(count))):
+            return _dice(count, shape_of(expr))
         case model.Convert(value=model.Literal(value=int(bonus))):
             return _flat(bonus)
         case model.Binary(operator="+" | "-"):

@@ -18,6 +18,7 @@ from rulewright.runtime import RuleError, _Record
 _Bound = Any  # an int, or an infinity
 _FAR = 2**63  # only the language's limit on numbers is compared with anything so large
 _MOST_RUNS = 64
+_LEAST_RISE = 8
 
 
 class Undecided(Exception):
@@ -36,20 +37,16 @@ class Cap:
         self.shortfall = 0  # a cap higher by this much would have settled the comparisons so far
         self.unending = False  # a loop is known to have no end of states
         self._numbers: dict[tuple[_Bound, _Bound], OpenNumber] = {}
-        self._ways: list[bool] | None = None  # that the comparisons go, in a run of `both_ways`
+        self.ways: list[bool] | None = None  # that the comparisons go, in a run of `both_ways`
         self._taken = 0
 
     def raised(self) -> Cap:
         """For the next attempt, after a shortfall."""
-        return Cap(self.limit + max(self.shortfall, self.limit))
+        return Cap(self.limit + max(self.shortfall, self.limit // 2, _LEAST_RISE))
 
     @property
     def reached(self) -> bool:
         return bool(self._numbers)
-
-    @property
-    def is_forking(self) -> bool:
-        return self._ways is not None
 
     def between(self, low: _Bound, high: _Bound = inf) -> Any:
         """There is one object for each pair of bounds, so that states with it can merge."""
@@ -60,19 +57,19 @@ class Cap:
         return number
 
     def either(self) -> bool:
-        if self._ways is None:
+        if self.ways is None:
             raise Fork
-        if self._taken == len(self._ways):
-            self._ways.append(True)
+        if self._taken == len(self.ways):
+            self.ways.append(True)
         self._taken += 1
         if self._taken > _MOST_RUNS:
             raise Undecided
-        return self._ways[self._taken - 1]
+        return self.ways[self._taken - 1]
 
     def both_ways(self, step: Callable[[], Any]) -> Any:
         """What covers the step's result however its comparisons go, if they differ only in ints."""
         results, ways = list[Any](), list[bool]()
-        self._ways = ways
+        self.ways = ways
         try:
             while len(results) < _MOST_RUNS:
                 self._taken = 0
@@ -87,14 +84,14 @@ class Cap:
         except RuleError:
             pass
         finally:
-            self._ways = None
+            self.ways = None
         raise Undecided
 
     def _covering(self, values: list[Any]) -> Any:
         first = values[0]
-        if all(each is first for each in values):
+        if len(set(map(id, values))) == 1:
             return first
-        if all(type(each) is int or type(each) is OpenNumber for each in values):
+        if {int, OpenNumber}.issuperset(map(type, values)):
             lows, highs = zip(*map(_bounds, values), strict=True)
             return self.between(min(lows), max(highs))
         if all(type(each) is tuple and len(each) == len(first) for each in values):
@@ -125,6 +122,8 @@ class OpenNumber:
         return self._cap.between(-self.high, -self.low)
 
     def __sub__(self, other: Any) -> Any:
+        if type(other) is int:
+            return self._cap.between(self.low - other, self.high - other)
         return self + -other
 
     def __rsub__(self, other: Any) -> Any:
@@ -139,19 +138,22 @@ class OpenNumber:
     def __floordiv__(self, by: Any) -> Any:
         if type(by) is not int or by <= 0:
             raise Undecided
-        return self._cap.between(*(e if e in (inf, -inf) else e // by for e in _bounds(self)))
+        low, high = self.low, self.high
+        return self._cap.between(
+            low if low == -inf else low // by, high if high == inf else high // by
+        )
 
     def __abs__(self) -> Any:
         return self._cap.between(max(0, self.low, -self.high), max(self.high, -self.low))
 
     def __lt__(self, other: Any) -> bool:
-        low, high = _compared(other)
+        low, high = (other, other) if type(other) is int else _compared(other)
         if self.high < low or low >= _FAR:
             return True
         return self.low < high and high > -_FAR and self._either(other)
 
     def __gt__(self, other: Any) -> bool:
-        low, high = _compared(other)
+        low, high = (other, other) if type(other) is int else _compared(other)
         if self.low > high or high <= -_FAR:
             return True
         return self.high > low and low < _FAR and self._either(other)
@@ -169,7 +171,9 @@ class OpenNumber:
         return self.low <= high and low <= self.high and self._either(other)
 
     def __hash__(self) -> int:
-        if self._cap.is_forking:  # a function that remembers would give one way's result for both
+        if (
+            self._cap.ways is not None
+        ):  # a function that remembers would give one way's result for both
             raise Undecided
         return id(self)
 

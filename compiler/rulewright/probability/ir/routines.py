@@ -97,7 +97,6 @@ class Routine:
     body: list[model.Statement]
     origin: model.Rule | model.Handler | model.Expr
     before_throw: BeforeThrow
-    answered: dict[model.Expr, model.Variable]  # questions about a pool, and where the answers are
 
 
 class Randomness:

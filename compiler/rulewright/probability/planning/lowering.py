@@ -58,7 +58,7 @@ def lower(
     parameters = [uses.heaps.get(each, each) for each in parameters]
     results += (uses.heaps[each] for each in heaps)
     before_throw = _before_throws(lowered, set(parameters))
-    return Routine(parameters, results, lowered, origin, before_throw, uses.answered)
+    return Routine(parameters, results, lowered, origin, before_throw)
 
 
 def _before_throws(body: Sequence[Statement], defined: set[model.Variable]) -> BeforeThrow:

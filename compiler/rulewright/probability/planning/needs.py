@@ -64,11 +64,8 @@ class Needs:
         self.live: Live = {}
         self.risks = 0
         self.before_throw: BeforeThrow = {}
-        self.answered: dict[Expr, model.Variable] = {}
 
     def need(self, expr: Expr, demand: Demand) -> None:
-        if answer := self.answered.get(expr):
-            expr = model.Local(expr.span, expr.type, answer)
         expr = model.sealed(expr)
         match expr:
             case model.Local():

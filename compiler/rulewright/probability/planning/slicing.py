@@ -49,7 +49,7 @@ class _Slicer(Needs):
         self._hints: Hints = {}
         self._after_loop: Live = {}
         self._effects = 0  # the statements so far that change something live, or leave a block
-        self.before_throw, self.answered = routine.before_throw, routine.answered
+        self.before_throw = routine.before_throw
         for result in routine.results if isinstance(routine.origin, model.Rule) else ():
             checked = field_demands.to_verify(result.type)
             self._returned[result] = join(self._returned[result], checked)

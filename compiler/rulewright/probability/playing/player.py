@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 
 from rulewright import model
 from rulewright.load import Program
 from rulewright.probability.ir.open_numbers import Cap, Undecided
-from rulewright.probability.ir.spread import Spread, TooMuchWork, Values
+from rulewright.probability.ir.spread import Spread, TooMuchWork
 from rulewright.probability.playing.paths import Paths
+from rulewright.probability.subjects import Bindings, Subject
 
 ALLOWANCE = 8_000  # steps, which take about as long as planning a rule and compiling the plan
+
+_LOOPS = model.While, model.For, model.Comprehension
 
 
 class Player:
@@ -23,39 +25,41 @@ class Player:
 
     def attempt(
         self,
-        origin: model.Rule | model.Expr,
-        given: Mapping[model.Variable, object],
+        subject: Subject,
+        bindings: Bindings,
         choices: Mapping[str, object],
-        cap: Cap,
         check: Callable[[Spread, Cap], None],
     ) -> tuple[Spread, set[str]] | None:
-        """The odds, and the choices that took their defaults. `check` may raise `Undecided`."""
+        """The answers, and the choices that took their defaults. `check` may raise `Undecided`."""
+        origin, read, cap = subject.origin, subject.read, Cap(subject.first_cap)
         allowed, self._allowed[origin] = self._allowed.get(origin, ALLOWANCE), 0
-        if allowed <= 0 or _has_open_loop(origin):
+        if allowed <= 0 or not _is_promising(origin):
             return None
         if isinstance(origin, model.Rule):
-            play = self._program.unchecked(origin)
+            run, bindings = self._program.unchecked(origin), subject.arguments or {}
         else:
-            play = self._program.function(origin, list(given))
-        arguments: Values = tuple(given.values())
-        paths = Paths(play, arguments, choices, origin.span, allowed)
-        with suppress(TooMuchWork, RecursionError):
-            while True:
-                try:
-                    check(spread := paths.spread(cap), cap)
-                except Undecided:
-                    if not cap.shortfall:
-                        break
-                    cap = cap.raised()
-                else:
-                    self._allowed[origin] = paths.allowed
-                    return spread, paths.defaulted
-        return None
+            run = self._program.function(origin, list(bindings))
+        play = (lambda *given: read(run(*given))) if read else run
+        paths = Paths(play, tuple(bindings.values()), choices, origin.span, allowed)
+        while True:
+            try:
+                check(spread := paths.spread(cap), cap)
+            except (TooMuchWork, RecursionError):
+                return None
+            except Undecided:
+                if not cap.shortfall:
+                    return None
+                cap = cap.raised()
+            else:
+                self._allowed[origin] = paths.allowed
+                return spread, paths.defaulted
 
 
-def _has_open_loop(origin: model.Rule | model.Expr) -> bool:
-    """At a glance. The paths of most such loops have no end."""
-    calls = model.find(model.Call, origin) if isinstance(origin, model.Expr) else None
-    rules = [origin] if calls is None else [call.target for call in calls]
-    bodies = [rule.body for rule in rules if isinstance(rule, model.Rule) and not rule.pure]
-    return model.While in [type(statement) for body in bodies for statement in body]
+def _is_promising(origin: model.Rule | model.Expr) -> bool:
+    """Most `while` loops have no end of paths. What must first be compiled gets a closer look."""
+    if isinstance(origin, model.Rule):
+        return model.While not in map(type, origin.body)
+    code = [*model.walk(origin)]
+    for call in [each for each in code if isinstance(each, model.Call)]:
+        code += model.walk(*call.target.body) if isinstance(call.target, model.Rule) else ()
+    return not any(isinstance(each, _LOOPS) for each in code)

@@ -12,7 +12,7 @@ from rulewright.probability.dice.heap_making import of_dice
 from rulewright.probability.dice.heaps import Heap
 from rulewright.probability.dice.replaying import called
 from rulewright.probability.dice.throws import thrown
-from rulewright.probability.ir.open_numbers import Cap, Fork
+from rulewright.probability.ir.open_numbers import Cap, Fork, coarsened
 from rulewright.probability.ir.plans import Dispatch, Looking, Plan, Source, Throw
 from rulewright.probability.ir.spread import (
     Budget,
@@ -108,7 +108,9 @@ class Engine:
         if RETURNED in places:
             return self._gathered(places[RETURNED], 1)
         follow = self._chain if segments.unbounded else self._sweep
-        return self._gathered(*follow(segments, places))
+        spread = self._gathered(*follow(segments, places))
+        is_an_int = [each.type for each in plan.routine.results] == [model.INT]
+        return _coarse(spread) if is_an_int and self._cap and self._cap.reached else spread
 
     def _sweep(self, segments: Segments, places: _Places) -> tuple[_States, int]:
         """Always moves on from the earliest pause, so that all who can meet at a later one do."""
@@ -353,6 +355,14 @@ class Engine:
 
 def _lose(states: _States, reason: str | Loss, weight: Weight) -> None:
     states.setdefault((_LOST, reason), [0, (_LOST, reason)])[0] += weight
+
+
+def _coarse(spread: Spread) -> Spread:
+    """With one outcome for all that is past the cap."""
+    results, weights = [each[0] for each in spread.outcomes], dict[Values, Weight]()
+    for result, (_, weight) in zip(coarsened(results), spread.outcomes, strict=True):
+        weights[result] = weights.get(result, 0) + weight
+    return spread._replace(outcomes=[*weights.items()])
 
 
 def _returning(table: object, state: Values, drawn: Values) -> Values:

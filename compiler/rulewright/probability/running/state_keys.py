@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
-from operator import attrgetter
+from operator import attrgetter, call
 from typing import Any
 
 from rulewright import model
@@ -17,6 +17,7 @@ from rulewright.runtime.accepting import _UNSET
 Key = Callable[[Any], Hashable]
 StateKey = Callable[[Values], Values]
 
+_FIRST = -1  # the number of the first value that is met
 _FEW_FIELDS = 4
 _MOST_REMEMBERED = 20_000
 _SLOW_TO_HASH = (model.POOL, model.DICE, model.MODIFIER)
@@ -48,6 +49,7 @@ class Keys:
     def __init__(self, program: Program) -> None:
         self._program = program
         self._known: dict[tuple[model.Type, Demand], Key] = {}
+        self._slots: dict[model.Kind, dict[str, str | None]] = {}  # of what was written, by field
         self._memories: list[dict[Any, Any] | list[Any]] = []
 
     def forget(self) -> None:
@@ -85,23 +87,36 @@ class Keys:
     def _numbered(self, type_: model.Type, demand: Demand) -> Key:
         """Most values are met again and again, so each is projected once, then known by identity.
 
-        The projection is made late, because a kind may hold itself.
+        The projection is made late, because a kind may hold itself, and since it is not needed
+        until a second value is met.
         """
         numbers: dict[Hashable, int] = {}
         seen: dict[int, int] = {}
         alive: list[object] = []  # so that no identity is reused
-        self._memories += [numbers, seen, alive]
+        first: list[object] = []  # until it is projected
+        self._memories += [numbers, seen, alive, first]
         project: Key | None = None
 
-        def key(value: object) -> Hashable:
+        def number_of(value: object, if_new: int | None = None) -> int:
             nonlocal project
+            if value is not None and value is not _UNSET:
+                project = project or self._projection(type_, demand)
+                value = project(value)
+            return numbers.setdefault(value, len(numbers) if if_new is None else if_new)
+
+        def key(value: object) -> Hashable:
             if (number := seen.get(id(value))) is None:
+                if first:
+                    number_of(first.pop(), _FIRST)
+                if alive:
+                    number = number_of(value)
+                else:
+                    number = _FIRST
+                    first.append(value)
                 if len(alive) > _MOST_REMEMBERED:
                     seen.clear()
                     alive.clear()
-                project = project or self._projection(type_, demand)
-                projected = value if value is None or value is _UNSET else project(value)
-                number = seen[id(value)] = numbers.setdefault(projected, len(numbers))
+                seen[id(value)] = number
                 alive.append(value)
             return number
 
@@ -126,7 +141,9 @@ class Keys:
     def _of_record(self, kind: model.Kind, demand: Demand) -> Key:
         """Unlike equality, this sees what was written, which decides what a field will follow."""
         program, demand = self._program, field_demands.with_inputs(kind, demand)
-        slots = {each.attribute: each.written for each in program.python(kind)._fields()}
+        if (slots := self._slots.get(kind)) is None:
+            fields = program.python(kind)._fields()
+            slots = self._slots[kind] = {each.attribute: each.written for each in fields}
         plain, others = ["__class__"], []
         for field, inner in demand if isinstance(demand, frozenset) else _every_field(kind):
             name = program.names.of(field)
@@ -140,12 +157,21 @@ class Keys:
         read = attrgetter(*plain)
         if not others:
             return read
+        if not others[1:]:
+            ((name, key),) = others
+            return lambda value: (read(value), key(getattr(value, name)))
+        # Copies of a record mostly share these parts, so they are known together by identity.
+        read_others, keys = attrgetter(*[name for name, _ in others]), [key for _, key in others]
+        seen: dict[Values, tuple[Values, Values]] = {}  # their keys, and they to keep them alive
+        self._memories.append(seen)
 
         def project(value: object) -> Hashable:
-            parts: list[Hashable] = [read(value)]
-            for name, key in others:
-                parts.append(key(getattr(value, name)))
-            return (*parts,)
+            parts = read_others(value)
+            if (known := seen.get(identities := (*map(id, parts),))) is None:
+                if len(seen) > _MOST_REMEMBERED:
+                    seen.clear()
+                known = seen[identities] = (*map(call, keys, parts),), parts
+            return read(value), known[0]
 
         return project
 

@@ -22,15 +22,14 @@ class StepWriter:
 
     def __init__(self, program: Program, plan: Plan, stops: Mapping[Pause, Stop]) -> None:
         strict = isinstance(plan.routine.origin, model.Expr)
-        self._stretch = StretchWriter(program.emitter, self._exit, plan.routine.answered, strict)
+        self._stretch = StretchWriter(program.emitter, self._exit, strict)
         self._writer = self._stretch.expressions
-        self._name = self._writer.locals.of
         self._program, self._plan, self._stops = program, plan, stops
         self._is_checked = is_checked(plan)
         self._loop: Cycle | None = None
 
     def step(self, start: Stop) -> Step:
-        self._loop = start.rest.loop
+        self._loop, self._name = start.rest.loop, self._stretch.begin().of
         live, drawn = ", ".join(map(self._name, start.live)), start.pause.drawn
         body = [f"__, {live}{', __' * len(start.operands)} = __state"] if live else []
         body += [f"{', '.join(map(self._name, drawn))}, = __drawn"] if drawn else []
@@ -84,17 +83,23 @@ class StepWriter:
 def _reachable(body: Sequence[Statement]) -> list[Statement]:
     """Up to wherever the step ends."""
     kept: list[Statement] = []
-    for each in body:
-        if isinstance(each, model.If):
-            branches = [(test, _reachable(inner)) for test, inner in each.branches]
-            each = model.If(each.span, branches, _reachable(each.otherwise))
-        kept.append(each)
-        if _leaves(each):
-            break
+    _ends(body, kept)
     return kept
 
 
-def _leaves(statement: Statement) -> bool:
-    if isinstance(statement, model.If):
-        return all(any(map(_leaves, inner)) for inner in statement.blocks)
-    return isinstance(statement, _EXITS)
+def _ends(body: Sequence[Statement], kept: list[Statement]) -> bool:
+    """Keeps what can be reached, and tells whether the step always ends there."""
+    for each in body:
+        if type(each) is model.If:
+            blocks: list[list[Statement]] = [[] for _ in range(len(each.branches) + 1)]
+            ends = False not in [*map(_ends, each.blocks, blocks)]
+            branches = [
+                (test, block) for (test, _), block in zip(each.branches, blocks, strict=False)
+            ]
+            kept.append(model.If(each.span, branches, blocks[-1]))
+        else:
+            ends = isinstance(each, _EXITS)
+            kept.append(each)
+        if ends:
+            return True
+    return False

@@ -12,15 +12,17 @@ from typing import Any, NamedTuple
 
 from rulewright import model
 from rulewright.load import Program
-from rulewright.probability.ir.constants import VARIES, as_faces, constant
+from rulewright.probability.ir.constants import VARIES, as_faces, constant, shape_of
 from rulewright.probability.ir.plans import Cycle, Looking, Operand, Pause, Plan, Throw
 from rulewright.probability.ir.routines import Op, Rework
 from rulewright.probability.ir.spread import Values
 from rulewright.probability.running.state_keys import is_own_key
+from rulewright.runtime.dice import _dice
 
 RETURNED = 1_000_000  # the number of the place where results wait, after every pause
 
 Step = Callable[[Any, Values, Values], Values]
+_Maker = Callable[[Any, Any], object]  # of a table and a value
 
 
 class Rest(NamedTuple):
@@ -64,27 +66,35 @@ class Stop:
 def moving_step(
     program: Program, plan: Plan, stop: Stop, stops: Mapping[Pause, Stop]
 ) -> Step | None:
-    """The step, if it only moves values and constants about, and so needs no code."""
+    """The step, if it only moves values about and names dice, and so needs no code."""
     statements, routine = stop.rest.statements, plan.routine
     if isinstance(statements[0], model.If | model.Assign):
         return None
     held = [None, *stop.live, *[None] * len(stop.operands), *stop.pause.drawn]
     places = {variable: at for at, variable in enumerate(held)}
     constants: list[object] = []
-    heaps: list[int] = []
+    made: list[tuple[int, int, _Maker]] = []  # a place, and that of what it is made from
 
     def place_of(expr: model.Expr) -> int | None:
-        variable = expr.variable if isinstance(expr, model.Local) else routine.answered.get(expr)
-        if variable:
-            return places[variable]
+        if isinstance(expr, model.Local):
+            return places[expr.variable]
+        if isinstance(expr, model.Dice) and isinstance(expr.count, model.Local):
+            shape = shape_of(expr)
+            return making(places[expr.count.variable], lambda table, count: _dice(count, shape))
         constants.append(constant(program, expr))
         return None if constants[-1] is VARIES else len(held) + len(constants) - 1
+
+    def making(source: int, make: _Maker) -> int:
+        constants.append(None)
+        made.append((len(held) + len(constants) - 1, source, make))
+        return made[-1][0]
 
     for statement in statements:
         if isinstance(statement, model.Let):
             place = place_of(statement.value)
-        elif isinstance(statement, Rework) and isinstance(statement.dice, model.Dice):
-            heaps.append((place := place_of(statement.dice)) or 0)
+        elif isinstance(statement, Rework) and statement.dice:
+            place = place_of(statement.dice)
+            place = place and making(place, lambda table, dice: table.heap(dice))
         else:
             break
         if place is None:
@@ -101,17 +111,15 @@ def moving_step(
         return None
     if None in moved:
         return None
-    if not moved:
-        return lambda table, state, drawn: (number,)
-    after, pick = (*constants, number), itemgetter(-1, *moved)
+    after, pick = (*constants, number), itemgetter(-1, *moved) if moved else lambda known: (number,)
 
-    def with_heaps(table: Any, state: Values, drawn: Values) -> Any:
+    def step(table: Any, state: Values, drawn: Values) -> Any:
         known = [*state, *drawn, *after]
-        for at in heaps:
-            known[at] = table.heap(known[at])
+        for at, source, make in made:
+            known[at] = make(table, known[source])
         return pick(known)
 
-    return with_heaps if heaps else lambda table, state, drawn: pick(state + drawn + after)
+    return step
 
 
 def is_checked(plan: Plan) -> bool:

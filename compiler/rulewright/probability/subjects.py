@@ -1,0 +1,99 @@
+"""What is worked out for a question, and how the answer is read off it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from operator import attrgetter
+from typing import Any
+
+from rulewright import model
+from rulewright.load import Program
+from rulewright.probability.ir.constants import as_plain_call
+from rulewright.probability.ir.demand import ALL, TOTAL, Demand, of_parts, only
+
+Bindings = Mapping[model.Variable, object]
+
+FIRST_CAP = 16
+_HIGHEST_FIRST_CAP = 64
+
+
+class Subject:
+    """Dice are rolled, a pool gives its total, and a record gives a tuple of its simple fields.
+
+    Stored fields are read straight off the result, and constant arguments go straight to their
+    rule, so that most questions need no code of their own.
+    """
+
+    def __init__(self, program: Program, expr: model.Expr) -> None:
+        if expr.type is model.DICE:
+            expr = model.Roll(expr.span, model.POOL, expr)
+        self.whole = source = _as_total(expr)
+        self.fields = _shown(expr.type) if isinstance(expr.type, model.Kind) else []
+        self.demand: Demand = ALL  # on the origin's result
+        paths = [""]
+        if any(field.derived for field in self.fields):
+            source = self.value
+        elif self.fields:
+            paths = [
+                f".{program.names.of(f)}{'.total' * (f.type is model.POOL)}" for f in self.fields
+            ]
+            self.demand = of_parts({f: TOTAL if f.type is model.POOL else ALL for f in self.fields})
+        while isinstance(source, model.Get) and not source.field.derived:
+            paths = [f".{program.names.of(source.field)}{path}" for path in paths]
+            self.demand, source = only(source.field, self.demand), source.owner
+        self.read: Callable[[Any], object] | None = None  # the answer, from the origin's result
+        if paths[0]:
+            self.read = read = attrgetter(*[path[1:] for path in paths])
+            if len(self.fields) == 1:
+                self.read = lambda record: (read(record),)
+        self.origin: model.Rule | model.Expr = source
+        self.arguments: Bindings | None = None  # of a rule
+        if call := as_plain_call(program, source):
+            self.origin, self.arguments = call
+        self.first_cap = _first_cap(expr)
+
+    @property
+    def value(self) -> model.Expr:
+        """The answer as one expression: for a record, `[[r.a, r.b] for r in [whole]][0]`."""
+        if not self.fields:
+            return self.whole
+        span, kind = self.whole.span, self.whole.type
+        record, row = model.Variable(span, "record", kind), model.ListType(model.UNKNOWN)
+        named = model.Local(span, kind, record)
+        reads = [_as_total(model.Get(span, field.type, named, field)) for field in self.fields]
+        clause = model.Clause(span, record, model.ListOf(span, model.ListType(kind), [self.whole]))
+        rows = model.Comprehension(
+            span, model.ListType(row), [clause], model.ListOf(span, row, reads)
+        )
+        return model.Index(span, row, rows, model.Literal(span, model.INT, 0))
+
+
+def _shown(kind: model.Kind) -> list[model.Field]:
+    fields = [
+        f for f in kind.fields.values() if not (f.private or f.built_in) and _is_simple(f.type)
+    ]
+    return [kind.fields["name"], *fields] if kind.entries or not fields else fields
+
+
+def _is_simple(type_: model.Type) -> bool:
+    inner = model.required(type_)
+    plain = inner in (model.NUMBER, model.BOOL, model.TEXT) or model.is_int(inner)
+    return plain or isinstance(inner, model.Enum) or type_ is model.POOL
+
+
+def _as_total(expr: model.Expr) -> model.Expr:
+    return model.Convert(expr.span, model.INT, expr) if expr.type is model.POOL else expr
+
+
+def _first_cap(expr: model.Expr) -> int:
+    """Just past the bound, if the question is plainly one such as `ace() >= 4`."""
+    sides: Sequence[model.Expr] = ()
+    if isinstance(expr, model.Binary) and expr.type is model.BOOL:
+        sides = expr.left, expr.right
+    elif isinstance(expr, model.Builtin) and expr.function is model.Function.MIN:
+        sides = expr.arguments
+    for side in sides:
+        bound = side.value if isinstance(side, model.Literal) else None
+        if isinstance(bound, int) and 1 < bound < _HIGHEST_FIRST_CAP:
+            return bound + 1
+    return FIRST_CAP
