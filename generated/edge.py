@@ -714,7 +714,7 @@ def _item(items: Sequence[_T], index: int) -> _T:
 def _with_item(items: tuple[_T, ...], index: int, item: _T) -> tuple[_T, ...]:
     if (items[index] if 0 <= index < len(items) else _item(items, index)) is item:
         return items
-    copy = list(items)
+    copy = [*items]
     copy[index] = item
     return tuple(copy) if len(copy) <= _FEW else _short(tuple(copy))
 
@@ -999,6 +999,7 @@ def _read_pool(saved: Mapping[str, Any], what: str) -> Pool:
 
 
 _set = object.__setattr__
+_identity = object.__hash__  # as a ruleset may have taken the name `id`
 
 
 class _Field(NamedTuple):
@@ -1108,6 +1109,8 @@ class _Tally:
         self.lines.append((self._modifier, "*=", value))
 
     def applied_to(self, value: Any, name: str) -> Any:
+        if len(self.lines) == 1 and self.lines[0][1] == "=":
+            return self.lines[0][2]
         settings = [(by, amount) for by, operator, amount in self.lines if operator == "="]
         for setter, setting in settings:
             value = settings[0][1]
@@ -1123,6 +1126,41 @@ class _Tally:
             if operator == "*=":
                 value = _limited(value * amount)
         return value
+
+
+_Arrangement = tuple[
+    tuple[_Modifier, ...], tuple[_Modifier, ...], Mapping[str, list[Any]], Mapping[str, list[Any]]
+]
+_ARRANGEMENTS: dict[tuple[object, ...], _Arrangement] = {}
+_MOST_ARRANGEMENTS = 1024
+
+
+def _arranged(modifiers: Iterable[_Modifier], owner: str) -> _Arrangement:
+    """In order: as written, and as in force. Then those in force by field, and by event.
+
+    In a fight the same few come and go, so the work is kept.
+    """
+    written, key = [*modifiers], tuple[object, ...]()
+    for modifier in written:
+        key += (type(modifier),)
+        for value in vars(modifier).values():
+            # Equal values of a kind may still be saved differently. What is kept keeps their ids.
+            key += (value if type(value) in (int, str) else (_identity(value),),)
+    if known := _ARRANGEMENTS.get(key):
+        return known
+    written.sort(key=_Modifier._place)
+    in_force = _in_force(written, owner)
+    changers: dict[str, list[_Modifier]] = {}
+    handlers: dict[str, list[_Modifier]] = {}
+    for modifier in in_force:
+        for attribute in modifier._changes:
+            changers.setdefault(attribute, []).append(modifier)
+        for method in modifier._events:
+            handlers.setdefault(method, []).append(modifier)
+    if len(_ARRANGEMENTS) >= _MOST_ARRANGEMENTS:
+        _ARRANGEMENTS.clear()
+    found = _ARRANGEMENTS[key] = tuple(written), tuple(in_force), changers, handlers
+    return found
 
 
 def _in_force(written: list[_Modifier], owner: str) -> list[_Modifier]:
@@ -1148,7 +1186,6 @@ def _once(fields: Callable[[], tuple[_Field, ...]]) -> Callable[[], tuple[_Field
 
 _FORMAT = 1  # of saved values and saved choices
 _ENTRY = "@entry"
-_identity = object.__hash__  # as a ruleset may have taken the name `id`
 _MOST_RECALLED = 64  # values of each kind
 
 _Errata = Mapping[str, str] | Iterable[tuple[str, str]]
@@ -1304,17 +1341,11 @@ class _Record(_Frozen):
         for modifier in written:
             if not isinstance(modifier, _Modifier) or modifier._kind is not self._kind:
                 raise RuleError(f"{modifier!r} is not a modifier of {self._kind_name}.")
-        written.sort(key=_Modifier._place)
-        in_force = _in_force(written, self.name)
-        changers: dict[str, list[_Modifier]] = {}
-        handlers: dict[str, list[_Modifier]] = {}
-        for modifier in in_force:
-            for attribute in modifier._changes:
-                changers.setdefault(attribute, []).append(modifier)
-            for method in modifier._events:
-                handlers.setdefault(method, []).append(modifier)
-        self._extras = _Extras(self.about, self.errata, tuple(written), tuple(in_force), changers)
-        self._handlers = handlers
+        self._hold(written)
+
+    def _hold(self, modifiers: Iterable[_Modifier]) -> None:
+        written, in_force, changers, self._handlers = _arranged(modifiers, self.name)
+        self._extras = _Extras(*self._extras[:2], written, in_force, changers)
 
     def _settle(self, attribute: str, value: Any) -> Any:
         """A field's final value, from its written or default one."""
@@ -1349,7 +1380,7 @@ class _Record(_Frozen):
     def _remodified(self, modifiers: Iterable[_Modifier]) -> Self:
         _spend(_VALUE_WORK)
         copy = self._opened()
-        copy._attach(modifiers)
+        copy._hold(modifiers)
         copy._follow(self)
         copy._unchecked, copy.__class__ = True, self._kind
         return copy
@@ -2183,6 +2214,13 @@ class _Thrower:
                     total += shown[index]
                     count -= 1
         return total
+
+    def _one(self, sides: int) -> int:
+        if not self._direct:
+            return self._total(1, sides)
+        while (index := self._bits(sides.bit_length())) >= sides:
+            pass
+        return index + 1
 
     def _pair(self, sides: int) -> tuple[int, ...]:
         """The faces of two ordinary dice, which is the commonest roll of all."""
@@ -8167,7 +8205,7 @@ def _quick_attack(table, attacker, defender, feet):
     except IndexError:
         _item(after, 0)
     try:
-        fighter_2 = after[1]
+        fighter_2 = after[1 if 1 >= 0 else _LARGEST]
     except IndexError:
         _item(after, 1)
     return _blow_with_attacker_defender(blow, fighter, fighter_2, False)
@@ -8268,7 +8306,7 @@ def _quick_exchange(table, first, second, feet):
     except IndexError:
         _item(after, 0)
     try:
-        fighter_2 = after[1]
+        fighter_2 = after[1 if 1 >= 0 else _LARGEST]
     except IndexError:
         _item(after, 1)
     return _new_exchange(fighter, fighter_2, first_took, second_took, False)
@@ -8297,7 +8335,7 @@ def _quick_skirmish(table, fighters, targets):
         steps += len(places)
         for place in places:
             try:
-                value = targets[place if place >= 0 else _LARGEST]
+                value = targets[place]
             except IndexError:
                 _item(targets, place)
             found.append(value - 1 in _scanned(places) and value - 1 != place)
@@ -8315,7 +8353,6 @@ def _quick_skirmish(table, fighters, targets):
         names.append(fighter.name)
     # _distinct
     found = []
-    steps += len(names)
     for name in names:
         if steps > _MOST_STEPS:
             table._overrun()
@@ -8343,12 +8380,12 @@ def _quick_skirmish(table, fighters, targets):
         if table._steps + steps > _MOST_STEPS:
             table._overrun()
         try:
-            fighter = fighters[place if place >= 0 else _LARGEST]
+            fighter = fighters[place]
         except IndexError:
             _item(fighters, place)
         if fighter.action in (_Action_Strike, _Action_Throw) and fighter.wound_points > 0:
             try:
-                value = targets[place if place >= 0 else _LARGEST]
+                value = targets[place]
             except IndexError:
                 _item(targets, place)
             victim = value - 1
@@ -8368,7 +8405,7 @@ def _quick_skirmish(table, fighters, targets):
                     fighter, fighter.crowded and value in _weighed(fighter.crowded_by), ()
                 )
             try:
-                fighter_3 = fighters[victim if victim >= 0 else _LARGEST]
+                fighter_3 = fighters[victim]
             except IndexError:
                 _item(fighters, victim)
             # _facing
@@ -8408,16 +8445,15 @@ def _quick_skirmish(table, fighters, targets):
     steps += len(places)
     for place in places:
         try:
-            value = injuries[place if place >= 0 else _LARGEST]
+            value = injuries[place]
         except IndexError:
             _item(injuries, place)
         if value is not _Injury_Missed:
             hitters.append(place)
     victims = []
-    steps += len(hitters)
     for place in hitters:
         try:
-            value = targets[place if place >= 0 else _LARGEST]
+            value = targets[place]
         except IndexError:
             _item(targets, place)
         victims.append(value - 1)
@@ -8425,7 +8461,6 @@ def _quick_skirmish(table, fighters, targets):
     steps += len(targets)
     for target in targets:
         foes.append(target - 1)
-    steps += len(victims)
     for place in victims:
         try:
             fighter = fighters[place if place >= 0 else _LARGEST]
@@ -8436,7 +8471,7 @@ def _quick_skirmish(table, fighters, targets):
     steps += len(places) * 2
     for place in places:
         try:
-            fighter = fighters[place if place >= 0 else _LARGEST]
+            fighter = fighters[place]
         except IndexError:
             _item(fighters, place)
         value = 1 if place in _scanned(found) else 0
@@ -8444,10 +8479,9 @@ def _quick_skirmish(table, fighters, targets):
             fighters, place, _fighter_with_shock(fighter, 0 if 0 > value else value)
         )
     foes = tuple(foes)
-    steps += len(hitters) * 2
     for place in hitters:
         try:
-            value = targets[place if place >= 0 else _LARGEST]
+            value = targets[place]
         except IndexError:
             _item(targets, place)
         victim = value - 1
@@ -8468,7 +8502,7 @@ def _quick_skirmish(table, fighters, targets):
             fighters, victim, _fighter_with_wound_points(fighter, 0 if 0 > value else value)
         )
         try:
-            _ = fighters[place if place >= 0 else _LARGEST]
+            _ = fighters[place]
         except IndexError:
             _item(fighters, place)
         foes = _with_item(foes, victim, place)
@@ -8477,11 +8511,11 @@ def _quick_skirmish(table, fighters, targets):
     steps += len(places) * 2
     for place in places:
         try:
-            fighter = fighters[place if place >= 0 else _LARGEST]
+            fighter = fighters[place]
         except IndexError:
             _item(fighters, place)
         try:
-            value = foes[place if place >= 0 else _LARGEST]
+            value = foes[place]
         except IndexError:
             _item(foes, place)
         try:
@@ -8524,13 +8558,13 @@ def _quick_skirmish(table, fighters, targets):
         for other in places:
             if other != place:
                 try:
-                    fighter_2 = fighters[other if other >= 0 else _LARGEST]
+                    fighter_2 = fighters[other]
                 except IndexError:
                     _item(fighters, other)
                 if fighter_2.wound_points > 0:
                     if is_first:
                         try:
-                            fighter = fighters[place if place >= 0 else _LARGEST]
+                            fighter = fighters[place]
                         except IndexError:
                             _item(fighters, place)
                         is_first = False
@@ -8550,7 +8584,7 @@ def _quick_skirmish(table, fighters, targets):
                     if place in _scanned(found_2):
                         if is_first_2:
                             try:
-                                value = targets[place if place >= 0 else _LARGEST]
+                                value = targets[place]
                             except IndexError:
                                 _item(targets, place)
                             is_first_2 = False
@@ -8559,7 +8593,7 @@ def _quick_skirmish(table, fighters, targets):
                         value_2 = False
                     if other in _scanned(found_2):
                         try:
-                            value_3 = targets[other if other >= 0 else _LARGEST]
+                            value_3 = targets[other]
                         except IndexError:
                             _item(targets, other)
                         value_3 = value_3 - 1 == place
@@ -8579,7 +8613,7 @@ def _quick_skirmish(table, fighters, targets):
                         )
                     )
         try:
-            fighter = after[place if place >= 0 else _LARGEST]
+            fighter = after[place]
         except IndexError:
             _item(after, place)
         fighter = _fighter_with_crowded_by(fighter, ())
@@ -8805,7 +8839,6 @@ def _quick_fight_round(table, fighters, heroes):
         if fighter.wound_points > 0:
             places.append(place)
     before = []
-    steps += len(places) * 2
     for place in places:
         if table._steps + steps > _MOST_STEPS:
             table._overrun()
@@ -8854,7 +8887,6 @@ def _quick_fight_round(table, fighters, heroes):
     targets = []
     # _pick_target
     found = tuple(before)
-    steps += len(before) * 2
     for fighter in before:
         if table._steps + steps > _MOST_STEPS:
             table._overrun()
@@ -8921,7 +8953,6 @@ def _quick_fight_round(table, fighters, heroes):
                 )
             )
         targets.append(value)
-    steps += len(before)
     for _ in before:
         pass
     after = _quick_skirmish(table, found, tuple(targets))
@@ -8932,7 +8963,7 @@ def _quick_fight_round(table, fighters, heroes):
             table._overrun()
         index += 1
         try:
-            fighter = after[index if index >= 0 else _LARGEST]
+            fighter = after[index]
         except IndexError:
             _item(after, index)
         before_2 = before[index]

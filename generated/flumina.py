@@ -696,7 +696,7 @@ def _item(items: Sequence[_T], index: int) -> _T:
 def _with_item(items: tuple[_T, ...], index: int, item: _T) -> tuple[_T, ...]:
     if (items[index] if 0 <= index < len(items) else _item(items, index)) is item:
         return items
-    copy = list(items)
+    copy = [*items]
     copy[index] = item
     return tuple(copy) if len(copy) <= _FEW else _short(tuple(copy))
 
@@ -981,6 +981,7 @@ def _read_pool(saved: Mapping[str, Any], what: str) -> Pool:
 
 
 _set = object.__setattr__
+_identity = object.__hash__  # as a ruleset may have taken the name `id`
 
 
 class _Field(NamedTuple):
@@ -1090,6 +1091,8 @@ class _Tally:
         self.lines.append((self._modifier, "*=", value))
 
     def applied_to(self, value: Any, name: str) -> Any:
+        if len(self.lines) == 1 and self.lines[0][1] == "=":
+            return self.lines[0][2]
         settings = [(by, amount) for by, operator, amount in self.lines if operator == "="]
         for setter, setting in settings:
             value = settings[0][1]
@@ -1105,6 +1108,41 @@ class _Tally:
             if operator == "*=":
                 value = _limited(value * amount)
         return value
+
+
+_Arrangement = tuple[
+    tuple[_Modifier, ...], tuple[_Modifier, ...], Mapping[str, list[Any]], Mapping[str, list[Any]]
+]
+_ARRANGEMENTS: dict[tuple[object, ...], _Arrangement] = {}
+_MOST_ARRANGEMENTS = 1024
+
+
+def _arranged(modifiers: Iterable[_Modifier], owner: str) -> _Arrangement:
+    """In order: as written, and as in force. Then those in force by field, and by event.
+
+    In a fight the same few come and go, so the work is kept.
+    """
+    written, key = [*modifiers], tuple[object, ...]()
+    for modifier in written:
+        key += (type(modifier),)
+        for value in vars(modifier).values():
+            # Equal values of a kind may still be saved differently. What is kept keeps their ids.
+            key += (value if type(value) in (int, str) else (_identity(value),),)
+    if known := _ARRANGEMENTS.get(key):
+        return known
+    written.sort(key=_Modifier._place)
+    in_force = _in_force(written, owner)
+    changers: dict[str, list[_Modifier]] = {}
+    handlers: dict[str, list[_Modifier]] = {}
+    for modifier in in_force:
+        for attribute in modifier._changes:
+            changers.setdefault(attribute, []).append(modifier)
+        for method in modifier._events:
+            handlers.setdefault(method, []).append(modifier)
+    if len(_ARRANGEMENTS) >= _MOST_ARRANGEMENTS:
+        _ARRANGEMENTS.clear()
+    found = _ARRANGEMENTS[key] = tuple(written), tuple(in_force), changers, handlers
+    return found
 
 
 def _in_force(written: list[_Modifier], owner: str) -> list[_Modifier]:
@@ -1130,7 +1168,6 @@ def _once(fields: Callable[[], tuple[_Field, ...]]) -> Callable[[], tuple[_Field
 
 _FORMAT = 1  # of saved values and saved choices
 _ENTRY = "@entry"
-_identity = object.__hash__  # as a ruleset may have taken the name `id`
 _MOST_RECALLED = 64  # values of each kind
 
 _Errata = Mapping[str, str] | Iterable[tuple[str, str]]
@@ -1286,17 +1323,11 @@ class _Record(_Frozen):
         for modifier in written:
             if not isinstance(modifier, _Modifier) or modifier._kind is not self._kind:
                 raise RuleError(f"{modifier!r} is not a modifier of {self._kind_name}.")
-        written.sort(key=_Modifier._place)
-        in_force = _in_force(written, self.name)
-        changers: dict[str, list[_Modifier]] = {}
-        handlers: dict[str, list[_Modifier]] = {}
-        for modifier in in_force:
-            for attribute in modifier._changes:
-                changers.setdefault(attribute, []).append(modifier)
-            for method in modifier._events:
-                handlers.setdefault(method, []).append(modifier)
-        self._extras = _Extras(self.about, self.errata, tuple(written), tuple(in_force), changers)
-        self._handlers = handlers
+        self._hold(written)
+
+    def _hold(self, modifiers: Iterable[_Modifier]) -> None:
+        written, in_force, changers, self._handlers = _arranged(modifiers, self.name)
+        self._extras = _Extras(*self._extras[:2], written, in_force, changers)
 
     def _settle(self, attribute: str, value: Any) -> Any:
         """A field's final value, from its written or default one."""
@@ -1331,7 +1362,7 @@ class _Record(_Frozen):
     def _remodified(self, modifiers: Iterable[_Modifier]) -> Self:
         _spend(_VALUE_WORK)
         copy = self._opened()
-        copy._attach(modifiers)
+        copy._hold(modifiers)
         copy._follow(self)
         copy._unchecked, copy.__class__ = True, self._kind
         return copy
@@ -2165,6 +2196,13 @@ class _Thrower:
                     total += shown[index]
                     count -= 1
         return total
+
+    def _one(self, sides: int) -> int:
+        if not self._direct:
+            return self._total(1, sides)
+        while (index := self._bits(sides.bit_length())) >= sides:
+            pass
+        return index + 1
 
     def _pair(self, sides: int) -> tuple[int, ...]:
         """The faces of two ordinary dice, which is the commonest roll of all."""
@@ -7052,7 +7090,7 @@ def _quick_split_lake(table, fighter, minors_allowed):
         if abs(minuses) > _LARGEST:
             _limited(minuses)
         try:
-            value = minors_2[place if place >= 0 else _LARGEST]
+            value = minors_2[place]
         except IndexError:
             _item(minors_2, place)
         minors_2 = _with_item(minors_2, place, value - taken)
@@ -8053,7 +8091,7 @@ def _quick_attack(table, attacker, defender):
         place += 1
         if blow.defender.major_conditions == 0:
             try:
-                value = marvel_bonuses[place if place >= 0 else _LARGEST]
+                value = marvel_bonuses[place]
             except IndexError:
                 _item(marvel_bonuses, place)
             worked = _quick_work_marvel(table, blow.attacker, blow.defender, marvel, value)
@@ -8300,7 +8338,7 @@ def _quick_play_round(table, fighters):
             table._overrun()
         place += 1
         try:
-            fighter = fighters_2[place if place >= 0 else _LARGEST]
+            fighter = fighters_2[place]
         except IndexError:
             _item(fighters_2, place)
         if fighter.major_conditions == 0:
@@ -8315,7 +8353,7 @@ def _quick_play_round(table, fighters):
         if steps > _MOST_STEPS:
             table._overrun()
         try:
-            value = results[place if place >= 0 else _LARGEST]
+            value = results[place]
         except IndexError:
             _item(results, place)
         fighter = fighters_2[place]
@@ -8336,7 +8374,7 @@ def _quick_play_round(table, fighters):
             fighters_2 = table._board.pause(fighters_2)
         # _foes_of
         try:
-            fighter = fighters_2[place if place >= 0 else _LARGEST]
+            fighter = fighters_2[place]
         except IndexError:
             _item(fighters_2, place)
         if fighter.major_conditions != 0:
@@ -8351,13 +8389,11 @@ def _quick_play_round(table, fighters):
                 if other != place and fighter_2.major_conditions == 0:
                     others.append(other)
             foes = []
-            steps += len(others)
             for other in others:
                 if side is None or fighters_2[other].allegiance != side:
                     foes.append(other)
         if foes:
             found = []
-            steps += len(foes)
             for foe in foes:
                 found.append(foe + 1)
             target = foes[0] + 1
@@ -8419,7 +8455,7 @@ def _quick_play_round(table, fighters):
     for _ in fighters_2:
         place += 1
         try:
-            _ = fighters_2[place if place >= 0 else _LARGEST]
+            _ = fighters_2[place]
         except IndexError:
             _item(fighters_2, place)
     table._steps += steps
@@ -8532,7 +8568,6 @@ def _quick_fight(table, fighters):
                     if other != place and fighter.major_conditions == 0:
                         others.append(other)
                 found_2 = []
-                steps += len(others)
                 for other in others:
                     if side is None or fighters[other].allegiance != side:
                         found_2.append(other)
@@ -8609,7 +8644,6 @@ def _quick_duel(table, first, second):
                     if other != place and fighter.major_conditions == 0:
                         others.append(other)
                 found_2 = []
-                steps += len(others)
                 for other in others:
                     if side is None or fighters[other].allegiance != side:
                         found_2.append(other)
@@ -8632,12 +8666,12 @@ def _quick_duel(table, first, second):
         winner = _Winner_First
     else:
         try:
-            fighter_2 = after[1]
+            fighter_2 = after[1 if 1 >= 0 else _LARGEST]
         except IndexError:
             _item(after, 1)
         winner = _Winner_Second if fighter_2.major_conditions == 0 else _Winner_Neither
     try:
-        fighter_2 = after[1]
+        fighter_2 = after[1 if 1 >= 0 else _LARGEST]
     except IndexError:
         _item(after, 1)
     table._steps += steps

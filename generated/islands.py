@@ -781,7 +781,7 @@ def _item(items: Sequence[_T], index: int) -> _T:
 def _with_item(items: tuple[_T, ...], index: int, item: _T) -> tuple[_T, ...]:
     if (items[index] if 0 <= index < len(items) else _item(items, index)) is item:
         return items
-    copy = list(items)
+    copy = [*items]
     copy[index] = item
     return tuple(copy) if len(copy) <= _FEW else _short(tuple(copy))
 
@@ -1066,6 +1066,7 @@ def _read_pool(saved: Mapping[str, Any], what: str) -> Pool:
 
 
 _set = object.__setattr__
+_identity = object.__hash__  # as a ruleset may have taken the name `id`
 
 
 class _Field(NamedTuple):
@@ -1175,6 +1176,8 @@ class _Tally:
         self.lines.append((self._modifier, "*=", value))
 
     def applied_to(self, value: Any, name: str) -> Any:
+        if len(self.lines) == 1 and self.lines[0][1] == "=":
+            return self.lines[0][2]
         settings = [(by, amount) for by, operator, amount in self.lines if operator == "="]
         for setter, setting in settings:
             value = settings[0][1]
@@ -1190,6 +1193,41 @@ class _Tally:
             if operator == "*=":
                 value = _limited(value * amount)
         return value
+
+
+_Arrangement = tuple[
+    tuple[_Modifier, ...], tuple[_Modifier, ...], Mapping[str, list[Any]], Mapping[str, list[Any]]
+]
+_ARRANGEMENTS: dict[tuple[object, ...], _Arrangement] = {}
+_MOST_ARRANGEMENTS = 1024
+
+
+def _arranged(modifiers: Iterable[_Modifier], owner: str) -> _Arrangement:
+    """In order: as written, and as in force. Then those in force by field, and by event.
+
+    In a fight the same few come and go, so the work is kept.
+    """
+    written, key = [*modifiers], tuple[object, ...]()
+    for modifier in written:
+        key += (type(modifier),)
+        for value in vars(modifier).values():
+            # Equal values of a kind may still be saved differently. What is kept keeps their ids.
+            key += (value if type(value) in (int, str) else (_identity(value),),)
+    if known := _ARRANGEMENTS.get(key):
+        return known
+    written.sort(key=_Modifier._place)
+    in_force = _in_force(written, owner)
+    changers: dict[str, list[_Modifier]] = {}
+    handlers: dict[str, list[_Modifier]] = {}
+    for modifier in in_force:
+        for attribute in modifier._changes:
+            changers.setdefault(attribute, []).append(modifier)
+        for method in modifier._events:
+            handlers.setdefault(method, []).append(modifier)
+    if len(_ARRANGEMENTS) >= _MOST_ARRANGEMENTS:
+        _ARRANGEMENTS.clear()
+    found = _ARRANGEMENTS[key] = tuple(written), tuple(in_force), changers, handlers
+    return found
 
 
 def _in_force(written: list[_Modifier], owner: str) -> list[_Modifier]:
@@ -1215,7 +1253,6 @@ def _once(fields: Callable[[], tuple[_Field, ...]]) -> Callable[[], tuple[_Field
 
 _FORMAT = 1  # of saved values and saved choices
 _ENTRY = "@entry"
-_identity = object.__hash__  # as a ruleset may have taken the name `id`
 _MOST_RECALLED = 64  # values of each kind
 
 _Errata = Mapping[str, str] | Iterable[tuple[str, str]]
@@ -1371,17 +1408,11 @@ class _Record(_Frozen):
         for modifier in written:
             if not isinstance(modifier, _Modifier) or modifier._kind is not self._kind:
                 raise RuleError(f"{modifier!r} is not a modifier of {self._kind_name}.")
-        written.sort(key=_Modifier._place)
-        in_force = _in_force(written, self.name)
-        changers: dict[str, list[_Modifier]] = {}
-        handlers: dict[str, list[_Modifier]] = {}
-        for modifier in in_force:
-            for attribute in modifier._changes:
-                changers.setdefault(attribute, []).append(modifier)
-            for method in modifier._events:
-                handlers.setdefault(method, []).append(modifier)
-        self._extras = _Extras(self.about, self.errata, tuple(written), tuple(in_force), changers)
-        self._handlers = handlers
+        self._hold(written)
+
+    def _hold(self, modifiers: Iterable[_Modifier]) -> None:
+        written, in_force, changers, self._handlers = _arranged(modifiers, self.name)
+        self._extras = _Extras(*self._extras[:2], written, in_force, changers)
 
     def _settle(self, attribute: str, value: Any) -> Any:
         """A field's final value, from its written or default one."""
@@ -1416,7 +1447,7 @@ class _Record(_Frozen):
     def _remodified(self, modifiers: Iterable[_Modifier]) -> Self:
         _spend(_VALUE_WORK)
         copy = self._opened()
-        copy._attach(modifiers)
+        copy._hold(modifiers)
         copy._follow(self)
         copy._unchecked, copy.__class__ = True, self._kind
         return copy
@@ -2250,6 +2281,13 @@ class _Thrower:
                     total += shown[index]
                     count -= 1
         return total
+
+    def _one(self, sides: int) -> int:
+        if not self._direct:
+            return self._total(1, sides)
+        while (index := self._bits(sides.bit_length())) >= sides:
+            pass
+        return index + 1
 
     def _pair(self, sides: int) -> tuple[int, ...]:
         """The faces of two ordinary dice, which is the commonest roll of all."""
@@ -15029,7 +15067,7 @@ def _quick_clash(table, attacker, technique, defender, defense, bonus_damage):
             throw = table._sum(value) + value_2
             damage = throw + bonus_damage
             if doubled:
-                more = table._total(1, 10)
+                more = table._one(10)
                 damage += more
             if "_on_hitting" in technique._handlers:
                 damage = _trigger_hitting(
@@ -15435,7 +15473,6 @@ def _quick_fight_round(table, fighters):
                 if known.use is _Use_Defense:
                     # _obstacle_to
                     if known.improvised or fighter.only_known:
-                        # _want_of_training
                         if known.improvised:
                             obstacle = (
                                 None
@@ -15448,7 +15485,6 @@ def _quick_fight_round(table, fighters):
                                 )
                             )
                         else:
-                            _ = _among(known, fighter.techniques)
                             obstacle = None
                     else:
                         obstacle = None
@@ -15534,14 +15570,11 @@ def _quick_fight_round(table, fighters):
                 fighter = _fighter_with_defense(fighter, defense, False)
         guarded.append(fighter)
     ready = []
-    steps += len(guarded)
     for each in guarded:
         if each.hp > 0:
             value = each.agility
             value_2 = each.wits
-            initiative = (
-                table._total(1, 10) + (value if value > value_2 else value_2) - each.fatigue
-            )
+            initiative = table._one(10) + (value if value > value_2 else value_2) - each.fatigue
             if abs(initiative) > _LARGEST:
                 _limited(initiative)
             each = _fighter_with_initiative(each, initiative)
@@ -15652,7 +15685,6 @@ def _quick_fight_round(table, fighters):
                     if fighter.hp > 0:
                         cues.append(cue)
                 keys = []
-                steps += len(cues) * 3
                 for cue in cues:
                     try:
                         fighter = found[cue.actor if cue.actor >= 0 else _LARGEST]
@@ -15822,13 +15854,11 @@ def _quick_fight_round(table, fighters):
                                 else:
                                     if is_first_3:
                                         if known.improvised or fighter.only_known:
-                                            # _want_of_training
                                             if known.improvised:
                                                 obstacle = (
                                                     None if _among(known.style, fighter.styles) else _text(fighter.name, " needs Proficiency in ", known.style.name, " to improvise in it.")
                                                 )
                                             else:
-                                                _ = _among(known, fighter.techniques)
                                                 obstacle = None
                                             obstacle_2 = obstacle
                                         else:
@@ -15879,7 +15909,6 @@ def _quick_fight_round(table, fighters):
                                         found_5.append(place_2)
                                 is_first_2 = False
                             is_first_3 = True
-                            steps += len(found_5)
                             for place in found_5:
                                 if abs(fighter.zone - found_2[place].zone) <= reach:
                                     # _obstacle_to
@@ -15888,11 +15917,9 @@ def _quick_fight_round(table, fighters):
                                     else:
                                         if is_first_3:
                                             if known.improvised or fighter.only_known:
-                                                # _want_of_training
                                                 if known.improvised:
                                                     obstacle = None if _among(known.style, fighter.styles) else _text(fighter.name, " needs Proficiency in ", known.style.name, " to improvise in it.")
                                                 else:
-                                                    _ = _among(known, fighter.techniques)
                                                     obstacle = None
                                                 obstacle_2 = obstacle
                                             else:
@@ -15917,7 +15944,6 @@ def _quick_fight_round(table, fighters):
                         if found_3:
                             usable.append(known)
                     attacks = []
-                    steps += len(usable)
                     for known in usable:
                         if known.use is _Use_Attack:
                             attacks.append(known)
@@ -16005,7 +16031,6 @@ def _quick_fight_round(table, fighters):
                         ):
                             found_3.append(place)
                     found_4 = []
-                    steps += len(found_3)
                     for place in found_3:
                         found_4.append(abs(fighter.zone - found_2[place].zone))
                     enemies = _sorted_by(found_3, found_4)
@@ -16140,7 +16165,6 @@ def _quick_fight_round(table, fighters):
             if fighter.hp > 0:
                 cues.append(cue)
         keys = []
-        steps += len(cues) * 3
         for cue in cues:
             try:
                 fighter = scene.fighters[cue.actor if cue.actor >= 0 else _LARGEST]
@@ -16174,7 +16198,6 @@ def _quick_fight_round(table, fighters):
                     if fighter.hp > 0:
                         standing.append(place)
                 found = []
-                steps += len(standing) * 2
                 for place in standing:
                     if steps > _MOST_STEPS:
                         table._overrun()
@@ -16448,7 +16471,6 @@ def _quick_battle(table, fighters):
             if fighter.hp > 0:
                 standing.append(place)
         found = []
-        steps += len(standing) * 2
         for place in standing:
             if steps > _MOST_STEPS:
                 table._overrun()
@@ -16727,7 +16749,6 @@ def _quick_between_turns(table, scene):
         if fighter.hp > 0:
             cues.append(cue)
     keys = []
-    steps += len(cues) * 3
     for cue in cues:
         try:
             fighter = scene.fighters[cue.actor if cue.actor >= 0 else _LARGEST]
@@ -16757,7 +16778,6 @@ def _quick_between_turns(table, scene):
                 if fighter.hp > 0:
                     standing.append(place)
             found = []
-            steps += len(standing) * 2
             for place in standing:
                 if steps > _MOST_STEPS:
                     table._overrun()
@@ -16932,7 +16952,7 @@ def _quick_take_effect(table, scene, cue, technique):
                             names.append(fighter_2.name)
                         if is_first:
                             try:
-                                fighter = fighters[actor if actor >= 0 else _LARGEST]
+                                fighter = fighters[actor]
                             except IndexError:
                                 _item(fighters, actor)
                             is_first = False
@@ -17009,7 +17029,7 @@ def _quick_take_effect(table, scene, cue, technique):
                     if table._steps + steps > _MOST_STEPS:
                         table._overrun()
                     try:
-                        fighter = scene.fighters[actor if actor >= 0 else _LARGEST]
+                        fighter = scene.fighters[actor]
                     except IndexError:
                         _item(scene.fighters, actor)
                     if fighter.hp > 0:
@@ -17020,7 +17040,7 @@ def _quick_take_effect(table, scene, cue, technique):
                         if fighter.hp > 0:
                             scene = _quick_strike(table, scene, cue, technique, target)
                 try:
-                    fighter = scene.fighters[actor if actor >= 0 else _LARGEST]
+                    fighter = scene.fighters[actor]
                 except IndexError:
                     _item(scene.fighters, actor)
                 if "_on_used" in fighter._handlers or "_on_used" in technique._handlers:
@@ -17312,7 +17332,6 @@ def _quick_targets_for(table, fighters, actor, technique, moving):
         if place != actor and fighter.hp > 0 and (side is None or fighter.side != side):
             found_2.append(place)
     is_first = True
-    steps += len(found_2)
     for place in found_2:
         if abs(user.zone - fighters[place].zone) <= reach:
             # _obstacle_to
@@ -17351,7 +17370,6 @@ def _quick_targets_for(table, fighters, actor, technique, moving):
             if obstacle is None:
                 found.append(place)
     found_2 = []
-    steps += len(found)
     for place in found:
         found_2.append(abs(user.zone - fighters[place].zone))
     table._steps += steps
@@ -17386,7 +17404,6 @@ def _quick_strike(table, scene, cue, technique, target):
             place += 1
             if place != target and fighter_2.hp > 0 and (side is None or fighter_2.side != side):
                 found_2.append(place)
-        steps += len(found_2)
         for place in found_2:
             if place != cue.actor and abs(defender.zone - found[place].zone) <= technique.reach:
                 others.append(place)
@@ -17395,7 +17412,6 @@ def _quick_strike(table, scene, cue, technique, target):
             victim = None
         else:
             names = []
-            steps += len(others)
             for place in others:
                 names.append(found[place].name)
             found_2 = tuple(names)
@@ -17443,7 +17459,6 @@ def _quick_strike(table, scene, cue, technique, target):
                 victim = None
             else:
                 found_2 = []
-                steps += len(others)
                 for place in others:
                     if found[place].name == chosen:
                         found_2.append(place)

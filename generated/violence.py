@@ -744,7 +744,7 @@ def _item(items: Sequence[_T], index: int) -> _T:
 def _with_item(items: tuple[_T, ...], index: int, item: _T) -> tuple[_T, ...]:
     if (items[index] if 0 <= index < len(items) else _item(items, index)) is item:
         return items
-    copy = list(items)
+    copy = [*items]
     copy[index] = item
     return tuple(copy) if len(copy) <= _FEW else _short(tuple(copy))
 
@@ -1029,6 +1029,7 @@ def _read_pool(saved: Mapping[str, Any], what: str) -> Pool:
 
 
 _set = object.__setattr__
+_identity = object.__hash__  # as a ruleset may have taken the name `id`
 
 
 class _Field(NamedTuple):
@@ -1138,6 +1139,8 @@ class _Tally:
         self.lines.append((self._modifier, "*=", value))
 
     def applied_to(self, value: Any, name: str) -> Any:
+        if len(self.lines) == 1 and self.lines[0][1] == "=":
+            return self.lines[0][2]
         settings = [(by, amount) for by, operator, amount in self.lines if operator == "="]
         for setter, setting in settings:
             value = settings[0][1]
@@ -1153,6 +1156,41 @@ class _Tally:
             if operator == "*=":
                 value = _limited(value * amount)
         return value
+
+
+_Arrangement = tuple[
+    tuple[_Modifier, ...], tuple[_Modifier, ...], Mapping[str, list[Any]], Mapping[str, list[Any]]
+]
+_ARRANGEMENTS: dict[tuple[object, ...], _Arrangement] = {}
+_MOST_ARRANGEMENTS = 1024
+
+
+def _arranged(modifiers: Iterable[_Modifier], owner: str) -> _Arrangement:
+    """In order: as written, and as in force. Then those in force by field, and by event.
+
+    In a fight the same few come and go, so the work is kept.
+    """
+    written, key = [*modifiers], tuple[object, ...]()
+    for modifier in written:
+        key += (type(modifier),)
+        for value in vars(modifier).values():
+            # Equal values of a kind may still be saved differently. What is kept keeps their ids.
+            key += (value if type(value) in (int, str) else (_identity(value),),)
+    if known := _ARRANGEMENTS.get(key):
+        return known
+    written.sort(key=_Modifier._place)
+    in_force = _in_force(written, owner)
+    changers: dict[str, list[_Modifier]] = {}
+    handlers: dict[str, list[_Modifier]] = {}
+    for modifier in in_force:
+        for attribute in modifier._changes:
+            changers.setdefault(attribute, []).append(modifier)
+        for method in modifier._events:
+            handlers.setdefault(method, []).append(modifier)
+    if len(_ARRANGEMENTS) >= _MOST_ARRANGEMENTS:
+        _ARRANGEMENTS.clear()
+    found = _ARRANGEMENTS[key] = tuple(written), tuple(in_force), changers, handlers
+    return found
 
 
 def _in_force(written: list[_Modifier], owner: str) -> list[_Modifier]:
@@ -1178,7 +1216,6 @@ def _once(fields: Callable[[], tuple[_Field, ...]]) -> Callable[[], tuple[_Field
 
 _FORMAT = 1  # of saved values and saved choices
 _ENTRY = "@entry"
-_identity = object.__hash__  # as a ruleset may have taken the name `id`
 _MOST_RECALLED = 64  # values of each kind
 
 _Errata = Mapping[str, str] | Iterable[tuple[str, str]]
@@ -1334,17 +1371,11 @@ class _Record(_Frozen):
         for modifier in written:
             if not isinstance(modifier, _Modifier) or modifier._kind is not self._kind:
                 raise RuleError(f"{modifier!r} is not a modifier of {self._kind_name}.")
-        written.sort(key=_Modifier._place)
-        in_force = _in_force(written, self.name)
-        changers: dict[str, list[_Modifier]] = {}
-        handlers: dict[str, list[_Modifier]] = {}
-        for modifier in in_force:
-            for attribute in modifier._changes:
-                changers.setdefault(attribute, []).append(modifier)
-            for method in modifier._events:
-                handlers.setdefault(method, []).append(modifier)
-        self._extras = _Extras(self.about, self.errata, tuple(written), tuple(in_force), changers)
-        self._handlers = handlers
+        self._hold(written)
+
+    def _hold(self, modifiers: Iterable[_Modifier]) -> None:
+        written, in_force, changers, self._handlers = _arranged(modifiers, self.name)
+        self._extras = _Extras(*self._extras[:2], written, in_force, changers)
 
     def _settle(self, attribute: str, value: Any) -> Any:
         """A field's final value, from its written or default one."""
@@ -1379,7 +1410,7 @@ class _Record(_Frozen):
     def _remodified(self, modifiers: Iterable[_Modifier]) -> Self:
         _spend(_VALUE_WORK)
         copy = self._opened()
-        copy._attach(modifiers)
+        copy._hold(modifiers)
         copy._follow(self)
         copy._unchecked, copy.__class__ = True, self._kind
         return copy
@@ -2213,6 +2244,13 @@ class _Thrower:
                     total += shown[index]
                     count -= 1
         return total
+
+    def _one(self, sides: int) -> int:
+        if not self._direct:
+            return self._total(1, sides)
+        while (index := self._bits(sides.bit_length())) >= sides:
+            pass
+        return index + 1
 
     def _pair(self, sides: int) -> tuple[int, ...]:
         """The faces of two ordinary dice, which is the commonest roll of all."""
@@ -10666,10 +10704,10 @@ def _quick_attack(table, attacker, defender, distance, edges, advance, hand, aim
         blow = _quick_stray(table, blow)
         if not blow.strayed:
             # _scatter
-            along = table._total(1, 6)
-            beyond = -along if table._total(1, 2) == 1 else along
-            across = table._total(1, 4)
-            aside = Fraction(-across if table._total(1, 2) == 1 else across)
+            along = table._one(6)
+            beyond = -along if table._one(2) == 1 else along
+            across = table._one(4)
+            aside = Fraction(-across if table._one(2) == 1 else across)
             blow = _blow_with_landing(blow, _linked(_new_spot(Fraction(beyond), aside)))
     return blow
 
@@ -10733,7 +10771,7 @@ def _new_spot(beyond, aside):
 @_derived
 def _quick_roll_to_hit(table, blow):
     table._steps += 2
-    face = table._total(1, 12)
+    face = table._one(12)
     hit = face + blow.level + (blow.bonus + 2 * blow.edges) >= 8
     if hit:
         blow = _quick_resolve_hit(table, _blow_with_hit(blow, hit))
@@ -10760,7 +10798,7 @@ def _quick_resolve_hit(table, blow):
     weapon = blow.weapon
     if blow.reaction is _Reaction_Dodge:
         fighter = blow.defender
-        face = table._total(1, 12)
+        face = table._one(12)
         dodged = (
             face
             + fighter.agility
@@ -10941,7 +10979,7 @@ def _quick_apply_armor(table, blow):
             table._overrun()
         return blow
     if blow.aim_at is None:
-        rolled = table._total(1, 10)
+        rolled = table._one(10)
         area = _body_area(table, rolled)
     else:
         area = blow.aim_at
@@ -10965,7 +11003,6 @@ def _quick_apply_armor(table, blow):
         if not weapon.natural:
             found.append(hand)
     blow = _blow_with_area_location_roll(blow, area, rolled)
-    steps += len(found) * 2
     for hand in found:
         fighter = blow.defender
         # _held
@@ -11022,7 +11059,7 @@ def _quick_exchange(table, blow):
         table._overrun()
     blow = _quick_react(table, blow, True)
     if blow.reaction is not _Reaction_Counter:
-        face = table._total(1, 12)
+        face = table._one(12)
         # _roll_to_hit
         hit = face + blow.level + (blow.bonus + 2 * blow.edges) >= 8
         if hit:
@@ -11053,7 +11090,7 @@ def _quick_exchange(table, blow):
             distance=blow.distance,
         ),
     )
-    face = table._total(1, 12)
+    face = table._one(12)
     # _roll_to_hit
     hit = face + blow.level + (blow.bonus + 2 * blow.edges) >= 8
     if hit:
@@ -11063,7 +11100,7 @@ def _quick_exchange(table, blow):
     attacker = blow.defender
     defender = blow.attacker
     distance = blow.distance
-    face = table._total(1, 12)
+    face = table._one(12)
     # _roll_to_hit
     hit = face + counter.level + (counter.bonus + 2 * counter.edges) >= 8
     if hit:
@@ -11206,7 +11243,7 @@ def _quick_block(table, blow):
             if known.topic.name == topic.name:
                 found.append(known.level)
         value = _limited(sum(_scanned(found)))
-    face = table._total(1, 12)
+    face = table._one(12)
     blocked = (
         face
         + value
@@ -11408,7 +11445,7 @@ def _quick_melee(table, blow):
         attacker = again.attacker
         bystanders = again.bystanders
         try:
-            bystander = bystanders[next if next >= 0 else _LARGEST]
+            bystander = bystanders[next]
         except IndexError:
             _item(bystanders, next)
         found_2 = _with_item(
@@ -11617,7 +11654,6 @@ def _quick_stray(table, blow):
         ):
             between.append(index)
     found = []
-    steps += len(between)
     for place in between:
         found.append(others[place].beyond)
     found = _sorted_by(between, found)
@@ -11625,7 +11661,7 @@ def _quick_stray(table, blow):
         steps += 2
         if table._steps + steps > _MOST_STEPS:
             table._overrun()
-        if table._total(1, 6) == 1:
+        if table._one(6) == 1:
             wild = Blow(
                 attacker=blow.attacker,
                 defender=others[index].fighter,
@@ -11652,7 +11688,7 @@ def _quick_stray(table, blow):
             attacker = blow_2.attacker
             bystanders = blow_2.bystanders
             try:
-                bystander = bystanders[index if index >= 0 else _LARGEST]
+                bystander = bystanders[index]
             except IndexError:
                 _item(bystanders, index)
             found = _with_item(
@@ -11744,10 +11780,10 @@ def _quick_throw(table, blow):
     blow = _quick_stray(table, blow)
     if not blow.strayed:
         # _scatter
-        along = table._total(1, 6)
-        beyond = -along if table._total(1, 2) == 1 else along
-        across = table._total(1, 4)
-        aside = Fraction(-across if table._total(1, 2) == 1 else across)
+        along = table._one(6)
+        beyond = -along if table._one(2) == 1 else along
+        across = table._one(4)
+        aside = Fraction(-across if table._one(2) == 1 else across)
         blow = _blow_with_landing(blow, _linked(_new_spot(Fraction(beyond), aside)))
     return blow
 
@@ -11827,13 +11863,13 @@ def _quick_catch(table, thrower, ally, hand, in_sight):
     if len(found) > _FEW:
         _short(found)
     level = max(_filled(found))
-    face = table._total(1, 12)
+    face = table._one(12)
     if face + level + (-2 if thrower.staggered or thrower.knocked_down else 0) < 8:
         # _scatter
-        along = table._total(1, 6)
-        beyond = -along if table._total(1, 2) == 1 else along
-        across = table._total(1, 4)
-        aside = Fraction(-across if table._total(1, 2) == 1 else across)
+        along = table._one(6)
+        beyond = -along if table._one(2) == 1 else along
+        across = table._one(4)
+        aside = Fraction(-across if table._one(2) == 1 else across)
         if ally._unchecked:
             ally._verify()
         table._steps += steps
@@ -11959,7 +11995,7 @@ def _quick_draw(table, fighter, weapon_name, hand):
     index = found[0]
     # _take_out
     try:
-        weapon = fighter.carried[index if index >= 0 else _LARGEST]
+        weapon = fighter.carried[index]
     except IndexError:
         _item(fighter.carried, index)
     found = []
@@ -12121,7 +12157,7 @@ def _quick_take_turn(table, fighters, place):
         if table._steps + steps_2 > _MOST_STEPS:
             table._overrun()
         try:
-            fighter = fighters[place if place >= 0 else _LARGEST]
+            fighter = fighters[place]
         except IndexError:
             _item(fighters, place)
         if fighter.actions == 0 or fighter.health <= 0:
@@ -12151,7 +12187,6 @@ def _quick_take_turn(table, fighters, place):
             place_2 += 1
             if fighter_2.side != fighter.side and fighter_2.health > 0:
                 found.append(place_2)
-        steps_2 += len(found)
         for place_2 in found:
             foes.append(fighters[place_2])
         deeds = (
@@ -12162,7 +12197,6 @@ def _quick_take_turn(table, fighters, place):
             else ()
         )
         found = []
-        steps_2 += len(foes)
         for foe in foes:
             if table._steps + steps_2 > _MOST_STEPS:
                 table._overrun()
@@ -12191,7 +12225,6 @@ def _quick_take_turn(table, fighters, place):
         for weapon in (weapon, weapon_2):
             if not weapon.natural:
                 gear.append(weapon)
-        steps_2 += len(gear)
         for weapon in gear:
             if steps_2 > _MOST_STEPS:
                 table._overrun()
@@ -12226,8 +12259,6 @@ def _quick_take_turn(table, fighters, place):
             index = -1
             steps_2 += len(carried) * 2
             for weapon in carried:
-                if steps_2 > _MOST_STEPS:
-                    table._overrun()
                 index += 1
                 while True:
                     # _hand_to_draw
@@ -12293,7 +12324,6 @@ def _quick_take_turn(table, fighters, place):
                         weapon = Weapon.entries["Bare Hands"]
                     if not weapon.natural:
                         found_2.append(hand)
-                steps_2 += len(found_2) * 3
                 for hand in found_2:
                     # _held
                     if hand is _Hand_Main:
@@ -12322,7 +12352,6 @@ def _quick_take_turn(table, fighters, place):
             if len(deeds) > _FEW:
                 _short(deeds)
         found = []
-        steps_2 += len(gear) * 2
         for weapon in gear:
             found.append(weapon.seized_by is None)
         if any(_scanned(found)):
@@ -12370,7 +12399,7 @@ def _quick_take_turn(table, fighters, place):
             # _make_attack
             fighters_2 = _quick_spring(table, fighters, place, fighter.position)
             try:
-                fighter = fighters_2[place if place >= 0 else _LARGEST]
+                fighter = fighters_2[place]
             except IndexError:
                 _item(fighters_2, place)
             weapons = _quick_weapons_ready(table, fighter)
@@ -12383,7 +12412,6 @@ def _quick_take_turn(table, fighters, place):
                 place_2 += 1
                 if fighter_2.side != fighter.side and fighter_2.health > 0:
                     found.append(place_2)
-            steps_2 += len(found)
             for each in found:
                 if table._steps + steps_2 > _MOST_STEPS:
                     table._overrun()
@@ -12548,7 +12576,6 @@ def _quick_take_turn(table, fighters, place):
                 place_2 += 1
                 if fighter_2.side != fighter.side and fighter_2.health > 0:
                     found.append(place_2)
-            steps_2 += len(found)
             for each in found:
                 if table._steps + steps_2 > _MOST_STEPS:
                     table._overrun()
@@ -12607,7 +12634,6 @@ def _quick_take_turn(table, fighters, place):
                     if weapon.skill is _Skill_Melee:
                         best = weapon.reach
                     else:
-                        _ = weapon.skill is _Skill_Shoot
                         value = fighter.might + weapon.throw_modifier
                         best = Fraction(0 if 0 > value else value)
                 wanted = _minus(abs(_minus(foe.position, fighter.position)), best)
@@ -12722,7 +12748,6 @@ def _quick_take_turn(table, fighters, place):
                     weapon = Weapon.entries["Bare Hands"]
                 if not weapon.natural:
                     found_2.append(hand)
-            steps_2 += len(found_2) * 3
             for hand in found_2:
                 # _held
                 if hand is _Hand_Main:
@@ -12835,8 +12860,6 @@ def _quick_take_turn(table, fighters, place):
                 index = -1
                 steps_2 += len(carried) * 2
                 for weapon in carried:
-                    if steps_2 > _MOST_STEPS:
-                        table._overrun()
                     index += 1
                     while True:
                         # _hand_to_draw
@@ -12931,7 +12954,6 @@ def _quick_take_turn(table, fighters, place):
                         weapon = Weapon.entries["Bare Hands"]
                     if not weapon.natural:
                         found_2.append(hand)
-                steps_2 += len(found_2) * 3
                 for hand in found_2:
                     # _held
                     if hand is _Hand_Main:
@@ -13143,12 +13165,12 @@ def _quick_take_turn(table, fighters, place):
                 table._overrun()
             place_2 += 1
             try:
-                fighter = fighters_2[place_2 if place_2 >= 0 else _LARGEST]
+                fighter = fighters_2[place_2]
             except IndexError:
                 _item(fighters_2, place_2)
             if fighter.health <= 0:
                 try:
-                    _ = fighters[place_2 if place_2 >= 0 else _LARGEST]
+                    _ = fighters[place_2]
                 except IndexError:
                     _item(fighters, place_2)
                 found = []
@@ -13203,7 +13225,6 @@ def _quick_take_turn(table, fighters, place):
                                 weapon = Weapon.entries["Bare Hands"]
                             if not weapon.natural:
                                 found_3.append(hand)
-                        steps_2 += len(found_3) * 2
                         for hand in found_3:
                             # _held
                             if hand is _Hand_Main:
@@ -13224,7 +13245,6 @@ def _quick_take_turn(table, fighters, place):
                             found,
                             other._unchecked or other._unchecked and _any_unchecked(found),
                         )
-                        steps_2 += len(found_2) * 3
                         for hand in found_2:
                             # _held
                             if hand is _Hand_Main:
@@ -13809,7 +13829,6 @@ def _quick_let_go(table, grabber, victim):
             weapon = Weapon.entries["Bare Hands"]
         if not weapon.natural:
             found_3.append(hand)
-    steps += len(found_3) * 2
     for hand in found_3:
         # _held
         if hand is _Hand_Main:
@@ -13828,7 +13847,6 @@ def _quick_let_go(table, grabber, victim):
     victim = _fighter_with_holds(
         victim, found, victim._unchecked or victim._unchecked and _any_unchecked(found)
     )
-    steps += len(found_2) * 3
     for hand in found_2:
         # _held
         if hand is _Hand_Main:
@@ -13866,12 +13884,12 @@ def _quick_after_falls(table, fighters, before):
             table._overrun()
         place += 1
         try:
-            fighter = fighters[place if place >= 0 else _LARGEST]
+            fighter = fighters[place]
         except IndexError:
             _item(fighters, place)
         if fighter.health <= 0:
             try:
-                _ = before[place if place >= 0 else _LARGEST]
+                _ = before[place]
             except IndexError:
                 _item(before, place)
             found = []
@@ -13926,7 +13944,6 @@ def _quick_after_falls(table, fighters, before):
                             weapon = Weapon.entries["Bare Hands"]
                         if not weapon.natural:
                             found_3.append(hand)
-                    steps += len(found_3) * 2
                     for hand in found_3:
                         # _held
                         if hand is _Hand_Main:
@@ -13945,7 +13962,6 @@ def _quick_after_falls(table, fighters, before):
                     victim = _fighter_with_holds(
                         other, found, other._unchecked or other._unchecked and _any_unchecked(found)
                     )
-                    steps += len(found_2) * 3
                     for hand in found_2:
                         # _held
                         if hand is _Hand_Main:
@@ -14135,12 +14151,10 @@ def _quick_spring(table, fighters, place, came_from):
         place_2 += 1
         if fighter_2.side != fighter.side and fighter_2.health > 0:
             found.append(place_2)
-    steps += len(found)
     for each in found:
         if fighters[each].readied:
             waiting.append(each)
     found = []
-    steps += len(waiting)
     for other in waiting:
         found.append(abs(_minus(fighters[other].position, came_from)))
     found = _sorted_by(waiting, found)
@@ -14149,11 +14163,11 @@ def _quick_spring(table, fighters, place, came_from):
         if table._steps + steps > _MOST_STEPS:
             table._overrun()
         try:
-            waiter = fighters[each if each >= 0 else _LARGEST]
+            waiter = fighters[each]
         except IndexError:
             _item(fighters, each)
         try:
-            foe = fighters[place if place >= 0 else _LARGEST]
+            foe = fighters[place]
         except IndexError:
             _item(fighters, place)
         hands = []
@@ -14428,7 +14442,6 @@ def _quick_strike(table, fighters, place, target, hand, distance, advance):
         if each != place and each != target and fighter_2.health > 0:
             others.append(each)
     crowd = []
-    steps += len(others)
     for each in others:
         fighter_2 = fighters[each]
         beyond = _limited(_minus(fighters[each].position, foe.position) * ahead)
@@ -14454,7 +14467,7 @@ def _quick_strike(table, fighters, place, target, hand, distance, advance):
     for value in others:
         index += 1
         try:
-            bystander = blow.bystanders[index if index >= 0 else _LARGEST]
+            bystander = blow.bystanders[index]
         except IndexError:
             _item(blow.bystanders, index)
         fighters = _with_item(fighters, value, bystander.fighter)
@@ -14578,11 +14591,11 @@ def _quick_displaced(table, fighters, place, foe, by):
         other += 1
         if other != foe:
             try:
-                fighter = fighters[place if place >= 0 else _LARGEST]
+                fighter = fighters[place]
             except IndexError:
                 _item(fighters, place)
             try:
-                fighter_2 = fighters[other if other >= 0 else _LARGEST]
+                fighter_2 = fighters[other]
             except IndexError:
                 _item(fighters, other)
             if fighter_2.holds:
@@ -14626,7 +14639,6 @@ def _quick_displaced(table, fighters, place, foe, by):
                         weapon = Weapon.entries["Bare Hands"]
                     if not weapon.natural:
                         found_3.append(hand)
-                steps += len(found_3) * 2
                 for hand in found_3:
                     # _held
                     if hand is _Hand_Main:
@@ -14647,7 +14659,6 @@ def _quick_displaced(table, fighters, place, foe, by):
                     found,
                     fighter_2._unchecked or fighter_2._unchecked and _any_unchecked(found),
                 )
-                steps += len(found_2) * 3
                 for hand in found_2:
                     # _held
                     if hand is _Hand_Main:
@@ -14712,7 +14723,7 @@ def _quick_cut_free(table, fighter, hand):
             table._overrun()
         index += 1
         try:
-            hold = fighter.holds[index if index >= 0 else _LARGEST]
+            hold = fighter.holds[index]
         except IndexError:
             _item(fighter.holds, index)
         found = hold.snare
@@ -14727,7 +14738,7 @@ def _quick_cut_free(table, fighter, hand):
                 actions = value if value >= 0 else _within(value, 0, None, "actions")
                 if fighter._unchecked:
                     fighter._verify()
-            value = found.wear + table._total(1, 2)
+            value = found.wear + table._one(2)
             wear = value if value >= 0 else _within(value, 0, None, "wear")
             found_2 = _with_item(
                 fighter.holds, index, _hold_with_snare(hold, _weapon_with_wear(found, wear), False)

@@ -156,7 +156,7 @@ def _item(items: Sequence[_T], index: int) -> _T:
 def _with_item(items: tuple[_T, ...], index: int, item: _T) -> tuple[_T, ...]:
     if (items[index] if 0 <= index < len(items) else _item(items, index)) is item:
         return items
-    copy = list(items)
+    copy = [*items]
     copy[index] = item
     return tuple(copy) if len(copy) <= _FEW else _short(tuple(copy))
 

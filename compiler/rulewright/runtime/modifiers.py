@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from rulewright.runtime.records import _Record
 
 _set = object.__setattr__
+_identity = object.__hash__  # as a ruleset may have taken the name `id`
 
 
 class _Field(NamedTuple):
@@ -126,6 +127,8 @@ class _Tally:
         self.lines.append((self._modifier, "*=", value))
 
     def applied_to(self, value: Any, name: str) -> Any:
+        if len(self.lines) == 1 and self.lines[0][1] == "=":
+            return self.lines[0][2]
         settings = [(by, amount) for by, operator, amount in self.lines if operator == "="]
         for setter, setting in settings:
             value = settings[0][1]
@@ -141,6 +144,41 @@ class _Tally:
             if operator == "*=":
                 value = _limited(value * amount)
         return value
+
+
+_Arrangement = tuple[
+    tuple[_Modifier, ...], tuple[_Modifier, ...], Mapping[str, list[Any]], Mapping[str, list[Any]]
+]
+_ARRANGEMENTS: dict[tuple[object, ...], _Arrangement] = {}
+_MOST_ARRANGEMENTS = 1024
+
+
+def _arranged(modifiers: Iterable[_Modifier], owner: str) -> _Arrangement:
+    """In order: as written, and as in force. Then those in force by field, and by event.
+
+    In a fight the same few come and go, so the work is kept.
+    """
+    written, key = [*modifiers], tuple[object, ...]()
+    for modifier in written:
+        key += (type(modifier),)
+        for value in vars(modifier).values():
+            # Equal values of a kind may still be saved differently. What is kept keeps their ids.
+            key += (value if type(value) in (int, str) else (_identity(value),),)
+    if known := _ARRANGEMENTS.get(key):
+        return known
+    written.sort(key=_Modifier._place)
+    in_force = _in_force(written, owner)
+    changers: dict[str, list[_Modifier]] = {}
+    handlers: dict[str, list[_Modifier]] = {}
+    for modifier in in_force:
+        for attribute in modifier._changes:
+            changers.setdefault(attribute, []).append(modifier)
+        for method in modifier._events:
+            handlers.setdefault(method, []).append(modifier)
+    if len(_ARRANGEMENTS) >= _MOST_ARRANGEMENTS:
+        _ARRANGEMENTS.clear()
+    found = _ARRANGEMENTS[key] = tuple(written), tuple(in_force), changers, handlers
+    return found
 
 
 def _in_force(written: list[_Modifier], owner: str) -> list[_Modifier]:

@@ -11,7 +11,15 @@ from typing import Any, ClassVar, NamedTuple, Self
 from rulewright.runtime.accepting import _UNSET, _accept
 from rulewright.runtime.labels import _label_key
 from rulewright.runtime.limits import RuleError
-from rulewright.runtime.modifiers import _Field, _Frozen, _in_force, _Modifier, _set, _Tally
+from rulewright.runtime.modifiers import (
+    _arranged,
+    _Field,
+    _Frozen,
+    _identity,
+    _Modifier,
+    _set,
+    _Tally,
+)
 from rulewright.runtime.words import _plain
 from rulewright.runtime.work import (
     _FEW,
@@ -26,7 +34,6 @@ from rulewright.runtime.work import (
 
 _FORMAT = 1  # of saved values and saved choices
 _ENTRY = "@entry"
-_identity = object.__hash__  # as a ruleset may have taken the name `id`
 _MOST_RECALLED = 64  # values of each kind
 
 _Errata = Mapping[str, str] | Iterable[tuple[str, str]]
@@ -182,17 +189,11 @@ class _Record(_Frozen):
         for modifier in written:
             if not isinstance(modifier, _Modifier) or modifier._kind is not self._kind:
                 raise RuleError(f"{modifier!r} is not a modifier of {self._kind_name}.")
-        written.sort(key=_Modifier._place)
-        in_force = _in_force(written, self.name)
-        changers: dict[str, list[_Modifier]] = {}
-        handlers: dict[str, list[_Modifier]] = {}
-        for modifier in in_force:
-            for attribute in modifier._changes:
-                changers.setdefault(attribute, []).append(modifier)
-            for method in modifier._events:
-                handlers.setdefault(method, []).append(modifier)
-        self._extras = _Extras(self.about, self.errata, tuple(written), tuple(in_force), changers)
-        self._handlers = handlers
+        self._hold(written)
+
+    def _hold(self, modifiers: Iterable[_Modifier]) -> None:
+        written, in_force, changers, self._handlers = _arranged(modifiers, self.name)
+        self._extras = _Extras(*self._extras[:2], written, in_force, changers)
 
     def _settle(self, attribute: str, value: Any) -> Any:
         """A field's final value, from its written or default one."""
@@ -227,7 +228,7 @@ class _Record(_Frozen):
     def _remodified(self, modifiers: Iterable[_Modifier]) -> Self:
         _spend(_VALUE_WORK)
         copy = self._opened()
-        copy._attach(modifiers)
+        copy._hold(modifiers)
         copy._follow(self)
         copy._unchecked, copy.__class__ = True, self._kind
         return copy

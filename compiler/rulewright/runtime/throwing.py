@@ -191,6 +191,13 @@ class _Thrower:
                     count -= 1
         return total
 
+    def _one(self, sides: int) -> int:
+        if not self._direct:
+            return self._total(1, sides)
+        while (index := self._bits(sides.bit_length())) >= sides:
+            pass
+        return index + 1
+
     def _pair(self, sides: int) -> tuple[int, ...]:
         """The faces of two ordinary dice, which is the commonest roll of all."""
         if not self._direct:

@@ -24,6 +24,7 @@ from rulewright.emit.twins.residue import (
     Line,
     Loop,
     Meter,
+    Onward,
     Raw,
     Set,
     Visit,
@@ -102,6 +103,8 @@ class TwinExpressions(ExpressionWriter):
             ) if model.is_int(bonus.type) and is_harmless(bonus):
                 rolled = self._total(model.Roll(pool.span, pool.type, dice.left)).at(SUM)
                 return Python(f"{rolled} {dice.operator} {self.operand(bonus, PRODUCT)}", SUM)
+            case model.Roll(dice=model.Dice(count=model.Literal(value=1), faces=range() as faces)):
+                return Python(f"{self.table()}._one({len(faces)})")
         return super()._total(pool)
 
 
@@ -194,7 +197,7 @@ class Printer:
         match value:
             case model.Index(items=items, index=index) if is_harmless(items) and is_harmless(index):
                 listed, place = writer.write(items, ATOM), writer.write(index, SUM)
-                if not (isinstance(index, model.Literal) and int(index.value or 0) >= 0):
+                if not isinstance(value, Onward):
                     place = f"{place} if {place} >= 0 else _LARGEST"
                 attempt = block("try:", [f"{names or '_'} = {listed}[{place}]"])
                 return attempt + block("except IndexError:", [writer.write(value)])
@@ -232,11 +235,12 @@ class Printer:
             return block("while True:", self.block(body))
         items = writer.sequence(loop.items)
         head = f"for {writer.locals.of(loop.variable)} in {items}:"
+        is_unchecked = _may_take_long(body) and not isinstance(body[0], Count)
+        lines = block(head, (self._checked(body) if is_unchecked else []) + self.block(body))
         if not loop.meter:
-            return block(head, self.block(body))
+            return lines
         times = f" * {loop.meter.steps}" * (loop.meter.steps > 1)
-        checks = self._checked(body) if _may_take_long(body) else []
-        return [f"{self._steps} += len({items}){times}", *block(head, checks + self.block(body))]
+        return [f"{self._steps} += len({items}){times}", *lines]
 
 
 def _overrun(count: str) -> list[str]:
@@ -248,7 +252,7 @@ def _calls(lines: Sequence[Line]) -> bool:
 
 
 def _may_take_long(lines: Sequence[Line]) -> bool:
-    return _calls(lines) or any(isinstance(e, Loop) and e.repeats for e in every_line(lines))
+    return _calls(lines) or any(isinstance(e, Loop) and e.meter for e in every_line(lines))
 
 
 def _is_one_statement(lines: Sequence[str]) -> bool:

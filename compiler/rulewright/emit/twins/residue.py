@@ -32,6 +32,10 @@ class Raw(Expr):
     acts: bool = False  # it may give something else the next time, or be noticed
 
 
+class Onward(model.Index):
+    """Its index is not negative, so Python's own check of it will do."""
+
+
 ITEM = "{0}[{1}]"  # at a place that the list surely has
 SORTED = "_sorted_by({0}, {1})"  # with as many keys as items
 SAME = "{0}"  # under another type

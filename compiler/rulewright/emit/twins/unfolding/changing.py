@@ -8,7 +8,7 @@ from rulewright import model
 from rulewright.emit.charges import stored
 from rulewright.emit.names import Names
 from rulewright.emit.twins.dissolved import Loose, Parts, can_wait
-from rulewright.emit.twins.residue import ITEM, Raw, is_harmless
+from rulewright.emit.twins.residue import ITEM, Onward, Raw, is_harmless
 from rulewright.emit.twins.unfolding.draft import Draft
 from rulewright.emit.twins.unfolding.facts import NO_DOUBTS, has_conditions
 from rulewright.emit.twins.unfolding.makers import is_any_marked, is_unchecked
@@ -70,7 +70,9 @@ class Changer:
             return held
         if facts.is_place(index, items):
             return plain
-        found = draft.named(replace(read, items=items, index=index), "")
+        is_onward = facts.places(index) or (isinstance(index, model.Literal) and index.value == 0)
+        sort = Onward if is_onward else model.Index
+        found = draft.named(sort(read.span, read.type, items, index), "")
         facts.hold(plain, found)
         facts.confirm_place(index, items)
         return found

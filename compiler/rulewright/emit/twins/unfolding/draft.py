@@ -147,7 +147,6 @@ class Draft:
     ) -> Expr | None:
         """Runs each arm on a path of its own. With `like`, they give a value of its type."""
         if (verdict := self.facts.verdict(test)) is not None:
-            self.do(test)
             return arm() if (arm := then if verdict else otherwise) else None
         age, leaves, place = self.age, self.leaves, self.place
         arms: list[End] = []

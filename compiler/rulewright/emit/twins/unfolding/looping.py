@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from rulewright import model
 from rulewright.emit.speed.loops import all_places_of
+from rulewright.emit.twins.dissolved import Loose
 from rulewright.emit.twins.folding import negation
 from rulewright.emit.twins.residue import ITEM, Count, Jump, Loop, Meter, Raw, Set, local
 from rulewright.emit.twins.unfolding.changing import looked_through
@@ -25,7 +26,7 @@ class Looper:
             return self._draft.steady(items)
         if isinstance(items, model.Range):
             return self._draft.named(items, "")
-        return looked_through(self._draft.bound(items))
+        return self._draft.bound(items)
 
     def each(
         self,
@@ -46,9 +47,12 @@ class Looper:
         if listed := all_places_of(items):
             self._each_place(variable, draft.bound(listed), run, changed, leaves, gathers)
             return
-        is_bulk = not leaves and not isinstance(items, model.Range)
+        # Filling a list took as many steps as reading it will, unless it is read again and again.
+        is_paid = isinstance(items, Loose) and items.loops == len(draft.loops)
+        is_bulk = is_paid or not (leaves or isinstance(items, model.Range))
+        items = looked_through(items)
         item = draft.variable(variable, variable.name, variable.type)
-        loop = Loop([], item, items, meter if is_bulk else None, gathers)
+        loop = Loop([], item, items, meter if is_bulk and not is_paid else None, gathers)
         doubts, places = draft.facts.doubts(items), draft.facts.places(items)
         with self._inside(loop, changed):
             draft.path.values[variable] = local(item)
@@ -77,9 +81,8 @@ class Looper:
             place = draft.path.values[variable] = draft.named(following, variable.name)
             draft.add(Set([last], [place]))
             draft.facts.confirm_place(place, items)
-            draft.facts.hold(
-                Raw(span, item.type, ITEM, [items, place], True), draft.path.values[item]
-            )
+            at_place = Raw(span, item.type, ITEM, [looked_through(items), place], True)
+            draft.facts.hold(at_place, draft.path.values[item])
             run()
             draft.path.values.pop(variable, None)
 
