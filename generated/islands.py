@@ -12761,7 +12761,7 @@ def _by_name(table: Table, techniques: tuple[Technique, ...]) -> tuple[Technique
     table._steps += 1
     found: list[tuple[str, ...]] = []
     for each in techniques and table._passes(techniques):
-        found.append(_stored((each.name, each.style.name)))
+        found.append((each.name, each.style.name))
     return _verified(_sorted_by(techniques, found))
 
 
@@ -15056,15 +15056,16 @@ def _quick_clash(table, attacker, technique, defender, defense, bonus_damage):
             if cap is not None:
                 value = wanted if wanted < cap else cap
                 wanted = 0 if 0 > value else value
-            value = _dice(technique.basic_dice + wanted, 10)
+            number = technique.basic_dice + wanted
+            _ = _dice(number, 10)
             try:
-                value_2 = attacker.ratings[
+                value = attacker.ratings[
                     technique.damage_column if technique.damage_column >= 0 else _LARGEST
                 ]
             except IndexError:
                 _item(attacker.ratings, technique.damage_column)
             # _roll_damage
-            throw = table._sum(value) + value_2
+            throw = table._total(number, 10) + value
             damage = throw + bonus_damage
             if doubled:
                 more = table._one(10)

@@ -52,5 +52,5 @@ def test_a_failure_points_into_a_rule_that_was_loaded_late():
 def test_a_games_examples_pass_with_every_rule_put_off(game):
     whole = compile_source(game).program
     later = [each for each in whole.ruleset.declarations if isinstance(each, Routine)]
-    program, examples = Program(*whole.makings, later), whole.ruleset.all(model.Example)
+    program, examples = Program(*whole.makings[:3], later), whole.ruleset.all(model.Example)
     assert examples and [f for each in examples for f in run_example(program, each).faults] == []

@@ -33,13 +33,14 @@ def stored(expr: model.Expr, python: str) -> str:
     is_unpaid = isinstance(expr, model.Build) and "._make(" in python  # a constructor pays
     if is_unpaid or _may_chain(expr):
         return f"_linked({python})"
-    if isinstance(expr, model.ListOf):
-        is_small = not any(is_bulky(item.type) for item in expr.items)
-    else:
-        is_small = isinstance(expr, model.Literal) or not is_bulky(expr.type)
-    # A text that is only read from somewhere takes no memory of its own.
+    items = expr.items if isinstance(expr, model.ListOf) else [expr]
+    return python if all(map(_is_light, items)) else f"_stored({python})"
+
+
+def _is_light(expr: model.Expr) -> bool:
+    """A text that is only read from somewhere takes no memory of its own."""
     is_shared = expr.type is model.TEXT and isinstance(expr, model.Get | model.ConstRef)
-    return python if is_small or is_shared else f"_stored({python})"
+    return is_shared or isinstance(expr, model.Literal) or not is_bulky(expr.type)
 
 
 def _may_chain(expr: model.Expr) -> bool:

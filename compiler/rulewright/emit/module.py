@@ -14,6 +14,7 @@ from rulewright.emit.context import Prose, unwrapped
 from rulewright.emit.emitter import Emitter
 from rulewright.emit.literals import literal
 from rulewright.emit.names import Names, natural_order
+from rulewright.emit.twins import TwinStock
 from rulewright.emit.twins.twins import Twins
 from rulewright.emit.wrapping import wrapped
 from rulewright.version import GENERATED_MARK
@@ -27,7 +28,7 @@ def module_source(ruleset: model.Ruleset, names: Names, prose: Prose) -> str:
         loader=loader, trim_blocks=True, keep_trailing_newline=True, undefined=StrictUndefined
     )
     emitter = Emitter(ruleset, names, prose)
-    twins = Twins(emitter, advising=False)
+    twins = Twins(emitter, TwinStock(), advising=False)
     for rule in ruleset.all(model.Rule):
         if not (rule.private or isinstance(rule, model.Play)) and twins.plan.deserves_twin(rule):
             emitter.twin_names[rule] = twins.name(rule)

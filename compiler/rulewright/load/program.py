@@ -6,10 +6,9 @@ import hashlib
 import sys
 from collections.abc import Callable, Collection, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property
 from traceback import walk_tb
-from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from types import CodeType, ModuleType
+from typing import Any
 
 from rulewright import model, runtime
 from rulewright.caching import Cache
@@ -17,13 +16,11 @@ from rulewright.describe.expressions import Wording
 from rulewright.diagnostics import Code, CompileError, Diagnostic, Note, Span
 from rulewright.emit import Emitter, Names
 from rulewright.emit.emitter import Routine
+from rulewright.emit.twins import TwinStock
 from rulewright.load.bytecode import base_code, compiled
 from rulewright.load.on_demand import OnDemand
 from rulewright.runtime import RuleError, Table, _Record, _show, _Unfinished
 from rulewright.runtime.work import _apart
-
-if TYPE_CHECKING:
-    from rulewright.emit.twins.twins import Twins
 
 Statistic = Callable[["Program", model.Odds, Mapping[model.Variable, object]], Fraction]
 
@@ -41,9 +38,11 @@ class Program:
         statistic: Statistic,
         cache: Cache,
         later: Collection[Routine] = (),
+        twins: TwinStock | None = None,
     ) -> None:
         """Those for `later` are written and loaded only if they come to be used."""
-        self.makings = ruleset, statistic, cache
+        self._twins, self._twins_loaded = twins or TwinStock(), 0
+        self.makings = ruleset, statistic, cache, (), self._twins
         self.ruleset = ruleset
         self.names = Names(ruleset)
         self.emitter = Emitter(ruleset, self.names)
@@ -72,6 +71,9 @@ class Program:
 
     def _load(self, declaration: model.Declaration, source: str) -> None:
         code = compiled(source) if self.ruleset.owns(declaration) else self.base_code.of(source)
+        self._run(code, source)
+
+    def _run(self, code: CodeType, source: str) -> None:
         self._sources[code.co_filename] = source
         exec(code, self._namespace)
 
@@ -95,19 +97,18 @@ class Program:
 
     def quickest(self, rule: model.Rule) -> Callable[..., Any]:
         """A rule's inner function or its twin, for a table that keeps no trace or story."""
-        name, namespace = self._twins.name(rule), vars(self.module)
-        for lines in self._twins.pieces():
-            code = compiled(source := "\n".join(lines))
-            self._sources[code.co_filename] = source
-            exec(code, namespace)
-        function: Callable[..., Any] = namespace[name]
+        stock, namespace = self._twins, vars(self.module)
+        if rule not in stock.named:
+            from rulewright.emit.twins.twins import Twins
+
+            writer = Twins(self.emitter, stock, advising=True)
+            stock.named[rule] = writer.name(rule)
+            stock.sources += map("\n".join, writer.pieces())
+        for source in stock.sources[self._twins_loaded :]:
+            self._run(compiled(source), source)
+        self._twins_loaded = len(stock.sources)
+        function: Callable[..., Any] = namespace[stock.named[rule]]
         return function
-
-    @cached_property
-    def _twins(self) -> Twins:
-        from rulewright.emit.twins.twins import Twins
-
-        return Twins(self.emitter, advising=True)
 
     def entry(self, entry: model.Entry) -> _Record:
         value: _Record = self.python(entry.kind).entries[entry.key]

@@ -9,6 +9,7 @@ from rulewright import model
 from rulewright.emit.context import Context
 from rulewright.emit.declarations.rules import may_run_away
 from rulewright.emit.lines import INDENT, block
+from rulewright.emit.twins import TwinStock
 from rulewright.emit.twins.plan import Plan
 from rulewright.emit.twins.printing import Printer, TwinExpressions
 from rulewright.emit.twins.tidying.coalescing import name_variables
@@ -23,14 +24,14 @@ _MOST_INDENTS = 90  # as Python has a limit
 
 
 class Twins:
-    def __init__(self, context: Context, advising: bool) -> None:
+    def __init__(self, context: Context, stock: TwinStock, advising: bool) -> None:
         """With `advising`, an encounter's suggestions call twins too."""
         self.plan = Plan(context.ruleset)
         self._context = context
         self._advising = advising
-        self._spare = partial(context.names.spare, others=set())
+        self._spare = partial(context.names.spare, others=stock.taken)
         self._makers = Makers(context, self._spare)
-        self._named: dict[model.Rule, str] = {}
+        self._named = stock.named
         self._unwritten: list[model.Rule] = []
 
     def name(self, rule: model.Rule | model.Table) -> str:

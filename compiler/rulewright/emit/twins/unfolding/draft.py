@@ -104,6 +104,11 @@ class Draft:
         """The same, but what is harmless may wait."""
         if isinstance(value, model.Range):
             return with_parts(value, self.steady)
+        if _is_plain_dice(value):  # whose form makes a roll of them quicker
+            dice = with_parts(value, self.steady)
+            if isinstance(dice, model.Dice):
+                self.do(dice := with_parts(dice, self.bound))
+            return dice
         return value if isinstance(value, Dissolved) or is_harmless(value) else self.bound(value)
 
     def whole(self, value: Expr) -> Expr:
@@ -250,6 +255,13 @@ def _is_same(first: Expr | None, second: Expr | None) -> bool:
 
 def _may_be_none(value: Expr) -> bool:
     return value.type is model.NONE or isinstance(value.type, model.OptionalType)
+
+
+def _is_plain_dice(value: Expr) -> bool:
+    match value:
+        case model.Binary(operator="+" | "-", right=model.Convert(value=bonus)):
+            return model.is_int(bonus.type) and is_harmless(bonus) and _is_plain_dice(value.left)
+    return isinstance(value, model.Dice)
 
 
 def _is_short_list(value: Expr) -> bool:
