@@ -14,9 +14,10 @@ from rulewright.model import NUMBER, Function
 
 
 class Writer(Protocol):
-    """What writes the arguments."""
+    """What writes the parts."""
 
     names: Names
+    strict: bool
     paid: set[model.Variable]
     pairs: dict[model.Variable, list[str]]
 
@@ -27,6 +28,7 @@ class Writer(Protocol):
     def listed(self, expr: model.Expr) -> str: ...
     def sized(self, expr: model.Expr) -> str: ...
     def sequence(self, expr: model.Expr) -> str: ...
+    def dice(self, expr: model.Dice, *bonus: model.Expr) -> Python: ...
     def table(self) -> str: ...
 
 

@@ -8,15 +8,12 @@ from typing import TypeVar, assert_never
 
 from rulewright import model
 from rulewright.emit.builtins import write_builtin
-from rulewright.emit.charges import compared, is_paid, stored
+from rulewright.emit.charges import stored
 from rulewright.emit.fragments import (
-    AND,
     ATOM,
-    COMPARISON,
     LOOSEST,
     NOT,
     OR,
-    PRODUCT,
     SIGN,
     SUM,
     Python,
@@ -25,8 +22,9 @@ from rulewright.emit.fragments import (
 from rulewright.emit.lines import block, branches
 from rulewright.emit.literals import formatted, literal
 from rulewright.emit.names import Locals, Names
+from rulewright.emit.operators import write_binary, write_opposite
 from rulewright.emit.places import Places
-from rulewright.emit.speed.bounds import is_within, may_overflow
+from rulewright.emit.speed.bounds import is_within
 from rulewright.emit.speed.defaults import proviso
 from rulewright.emit.speed.inlining import inlined, is_at_hand, is_named
 from rulewright.emit.speed.loops import all_places_of, is_no_longer
@@ -36,9 +34,6 @@ from rulewright.model import INT, NUMBER, Expr
 _Slot = TypeVar("_Slot", model.Field, model.Variable)
 
 _SHORT_TEXT = 72  # an f-string can't be wrapped
-_LEVELS = {"or": OR, "and": AND, "+": SUM, "-": SUM, "*": PRODUCT}
-_OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<", "in": "not in"}
-_ON_FRACTIONS = {"+": "_plus", "-": "_minus", "*": "_times"}
 _MAKERS: dict[model.Type, str] = {INT: "int", NUMBER: "Fraction", model.DICE: "_flat"}
 
 
@@ -63,7 +58,7 @@ class ExpressionWriter:
         self._asked = odds
         self._filled: set[Expr] = set()  # lists that are only looped over if they have items
         # Outside rules speed is no concern, so every sum and every changed copy is checked at once.
-        self._strict = strict
+        self.strict = strict
 
     def write(self, expr: Expr, level: int = LOOSEST) -> str:
         return self.fragment(expr).at(level)
@@ -81,9 +76,8 @@ class ExpressionWriter:
         match expr := inlined(expr):
             case model.Unary(operator="not"):
                 return self.fragment(expr.operand)
-            case model.Binary(operator=operator, right=right):
-                if operator in _OPPOSITES and not isinstance(right, model.Range):
-                    return self._compare(expr, _OPPOSITES[operator])
+            case model.Binary() if opposite := write_opposite(self, expr):
+                return opposite
         return Python(f"not {self.write(expr, NOT)}", NOT)
 
     def sequence(self, expr: Expr) -> str:
@@ -124,7 +118,7 @@ class ExpressionWriter:
             case model.Text():
                 return self._text(expr)
             case model.Dice():
-                return self._dice(expr)
+                return self.dice(expr)
             case model.Label():
                 return self._label(expr)
             case model.EntryRef():
@@ -151,7 +145,7 @@ class ExpressionWriter:
             case model.Unary():
                 return self._unary(expr)
             case model.Binary():
-                return self._binary(expr)
+                return write_binary(self, expr)
             case model.Conditional():
                 return self._conditional(expr)
             case model.Convert():
@@ -199,7 +193,7 @@ class ExpressionWriter:
         if len(words) == len(expr.parts):
             return Python(literal("".join(words)))
         named = (isinstance(p, str) or (p.type is model.TEXT and is_named(p)) for p in expr.parts)
-        if not self._strict and all(named):
+        if not self.strict and all(named):
             holes = [p if isinstance(p, str) else Python(self.write(p)) for p in expr.parts]
             if len(text := formatted(holes)) <= _SHORT_TEXT:
                 return Python(f"_short({text})")
@@ -210,14 +204,14 @@ class ExpressionWriter:
         """What a player is shown of a value: of a pool, its total."""
         return self._total(expr).text if expr.type is model.POOL else self.write(expr)
 
-    def _dice(self, expr: model.Dice, *bonus: Expr) -> Python:
+    def dice(self, expr: model.Dice, *bonus: Expr) -> Python:
         shape = len(expr.faces) if isinstance(expr.faces, range) else tuple(expr.faces)
         arguments = [self.write(expr.count), str(shape), *map(self.write, bonus)]
         return Python(f"_dice({', '.join(arguments)})")
 
     def _label(self, expr: model.Label) -> Python:
         assert isinstance(expr.type, model.Enum)
-        if not self._strict:
+        if not self.strict:
             return Python(self.names.alias(expr.value))
         return Python(f"{self.names.of(expr.type)}.{self.names.of(expr.value)}")
 
@@ -306,80 +300,6 @@ class ExpressionWriter:
                 return Python(str(value), SIGN).at(level)
         return self.write(expr, level)
 
-    def _binary(self, expr: model.Binary) -> Python:
-        operator, left, right = expr.operator, expr.left, expr.right
-        match operator, left, right:
-            case "+", model.Dice() as dice, model.Convert(value=bonus) if model.is_int(
-                bonus.type
-            ) and model.is_pure(bonus):
-                return self._dice(dice, bonus)  # which remembers the sum
-            case "-", model.Binary(
-                operator="+", left=model.Dice() as dice, right=model.Convert(value=bonus)
-            ), model.Convert(value=less) if all(
-                model.is_int(each.type) and model.is_pure(each) for each in (bonus, less)
-            ):
-                return self._dice(dice, model.Binary(expr.span, INT, "-", bonus, less))
-        if operator == "otherwise":
-            return self._otherwise(expr)
-        if operator == "in" and isinstance(right, model.Range):
-            return self._in_range(left, right)
-        if operator in _OPPOSITES:
-            return self._compare(expr, operator)
-        if operator == "/":
-            return Python(f"_divide({self.operand(left, LOOSEST)}, {self.operand(right, LOOSEST)})")
-        if expr.type is NUMBER and not any(
-            model.is_int(model.bare(side).type) for side in (left, right)
-        ):
-            sides = ", ".join(self.operand(side, LOOSEST) for side in (left, right))
-            return Python(f"{_ON_FRACTIONS[operator]}({sides})")
-        level = _LEVELS[operator]
-        # Of two whole numbers one stays a Fraction, so that the result is one.
-        first = self.write if _is_whole(left) and _is_whole(right) else self.operand
-        text = f"{first(left, level)} {operator} {self.operand(right, level + (level > AND))}"
-        if expr.type is model.TEXT or isinstance(expr.type, model.ListType):
-            return Python(f"_short({text})")
-        return (
-            Python(f"_limited({text})") if may_overflow(expr, self._strict) else Python(text, level)
-        )
-
-    def _in_range(self, value: Expr, bounds: model.Range) -> Python:
-        ends = bounds.low, bounds.high
-        # A chain of comparisons would roll the low end first, and the high end only sometimes.
-        if not all(end is None or model.is_pure(end) for end in ends):
-            given = (self.write(part) if part else "None" for part in (value, *ends))
-            return Python(f"_in_range({', '.join(given)})")
-        parts = [self.operand(part, SUM) for part in (bounds.low, value, bounds.high) if part]
-        text = " <= ".join(parts) if len(parts) > 1 else f"{parts[0]} is not None"
-        return Python(text, COMPARISON)
-
-    def _compare(self, expr: model.Binary, operator: str) -> Python:
-        if operator in ("==", "!=") and any(map(_is_singleton, (expr.left, expr.right))):
-            operator = "is" if operator == "==" else "is not"
-        if operator.endswith("in") and isinstance(expr.left.type, model.Kind):
-            among = Python(f"_among({self.all([expr.left, expr.right])})")
-            return among if operator == "in" else Python(f"not {among.text}", NOT)
-        left, right = self._comparand(expr.left), self._comparand(expr.right)
-        # Two lists are compared no further than the shorter goes.
-        is_short = operator in ("==", "!=") and is_paid(expr.left)
-        right = right if is_short else compared(expr.right, right)
-        return Python(f"{left} {operator} {right}", COMPARISON)
-
-    def _comparand(self, expr: Expr) -> str:
-        """An int compares with a scale's value as it is."""
-        match expr:
-            case model.Convert(type=model.Enum(), value=inner) if model.is_int(inner.type):
-                return self.operand(inner, SUM)
-        return self.operand(expr, SUM)
-
-    def _otherwise(self, expr: model.Binary) -> Python:
-        left = expr.left
-        while isinstance(left, model.Get):
-            left = left.owner
-        if not isinstance(left, model.Local | model.ConstRef):
-            return Python(f"_otherwise({self.write(expr.left)}, lambda: {self.write(expr.right)})")
-        value = self.write(expr.left)
-        return Python(f"{value} if {value} is not None else {self.write(expr.right)}", LOOSEST)
-
     def _conditional(self, expr: model.Conditional) -> Python:
         then, test = self.write(expr.then, OR), self.write(expr.test, OR)
         return Python(f"{then} if {test} else {self.write(expr.otherwise)}", LOOSEST)
@@ -437,11 +357,11 @@ class ExpressionWriter:
     def _build(self, expr: model.Build) -> Python:
         kind = expr.kind
         named = any(field.built_in for field in expr.values)
-        if self._strict or expr.uses or named or not model.is_simple(kind):
+        if self.strict or expr.uses or named or not model.is_simple(kind):
             is_small = not any(
                 isinstance(model.required(f.type), model.ListType) for f in expr.values
             )
-            recall = "._recalled" * (is_small and not self._strict and not expr.uses)
+            recall = "._recalled" * (is_small and not self.strict and not expr.uses)
             return Python(f"{self.names.of(kind)}{recall}({', '.join(self.arguments(expr))})")
         invalid = model.Invalid(expr.span, model.UNKNOWN)
         values = {field: field.value or invalid for field in kind.stored} | expr.values
@@ -466,7 +386,7 @@ class ExpressionWriter:
             arguments = [self.names.of(use.modifier), *self._keywords(use.arguments)]
         text = f"{owner}._{'gaining' if expr.replaces else expr.operator}({', '.join(arguments)})"
         return Python(
-            f"_verified({text})" if self._strict and model.has_conditions(expr.type) else text
+            f"_verified({text})" if self.strict and model.has_conditions(expr.type) else text
         )
 
     def _choose(self, expr: model.Choose) -> Python:
@@ -500,18 +420,3 @@ class ExpressionWriter:
         self._asked.append(expr)
         variables = map(self.locals.of, model.free_variables(expr))
         return Python(f"_statistic({', '.join([str(len(self._asked) - 1), *variables])})")
-
-
-def _is_whole(expr: Expr) -> bool:
-    """Whether it is a `number` that `operand` writes as an int."""
-    if expr.type is not NUMBER:
-        return False
-    if isinstance(expr, model.Literal):
-        return isinstance(expr.value, Fraction) and expr.value.denominator == 1
-    return isinstance(expr, model.Convert) and model.is_int(expr.value.type)
-
-
-def _is_singleton(expr: Expr) -> bool:
-    """None, or a value of an enum. A scale's value may equal an int."""
-    is_enum = isinstance(expr.type, model.Enum) and not expr.type.is_scale
-    return expr.type is model.NONE or (is_enum and isinstance(expr, model.Label))

@@ -64,10 +64,11 @@ def folded(expr: Expr) -> Expr:
 
 def _binary(expr: model.Binary) -> Expr:
     left, right, sign = expr.left, expr.right, expr.operator
-    if sign in ("==", "!=") and right.type is model.NONE:
-        is_sure = not isinstance(left.type, model.OptionalType)
-        if is_sure and (isinstance(left, Dissolved) or is_harmless(left)):
-            return truth(expr, (left.type is model.NONE) == (sign == "=="))
+    if sign in ("==", "!=") and model.NONE in (left.type, right.type):
+        other = right if left.type is model.NONE else left
+        is_sure = not isinstance(other.type, model.OptionalType)
+        if is_sure and (isinstance(other, Dissolved) or is_harmless(other)):
+            return truth(expr, (other.type is model.NONE) == (sign == "=="))
     match left, right:
         case model.Literal(value=int(a)), model.Literal(value=int(b)) if sign in _OPERATORS:
             if expr.type in (INT, BOOL):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from dataclasses import replace
 
 from rulewright import model
 from rulewright.emit.names import Locals
@@ -16,18 +17,14 @@ def name_variables(parameters: list[Variable], lines: list[Line], names: Locals)
     groups = _Groups(parameters, lines)
     for line in every_line(lines):
         if source := _copied(line):
-            assert isinstance(line, Set)
-            groups.join(source, line.targets[0])
+            groups.join(source, *written(line))
     named: dict[str, list[Variable]] = defaultdict(list)
     for variable in groups.variables:
-        wish = groups.wish(variable) if variable in groups.read or variable in parameters else "_"
+        wish = groups.wish(variable) if variable in groups.wanted else "_"
         if not any(groups.join(other, variable) for other in named[wish]):
             named[wish].append(variable)
-            if wish == "_":
-                names.bind(groups.leader(variable), wish)
-            else:
-                names.declare(leader := Variable(variable.span, wish, variable.type))
-                names.bind(groups.leader(variable), names.of(leader))
+            wished = Variable(variable.span, wish, variable.type)
+            names.bind(groups.leader(variable), wish if wish == "_" else names.declare(wished))
     for variable in groups.variables:
         names.bind(variable, names.of(groups.leader(variable)))
     _drop_idle_copies(lines, names)
@@ -37,22 +34,18 @@ class _Groups:
     def __init__(self, parameters: list[Variable], lines: list[Line]) -> None:
         self._rivals: dict[Variable, set[Variable]] = defaultdict(set)
         self._leaders: dict[Variable, Variable] = {}
-        self.read = set(sweep(lines, self._note))
+        self.wanted = set(parameters)  # the others are set, but never read
+        sweep(lines, self._note)
         for parameter in parameters:
             self._oppose(parameter, set(parameters))
-        self.variables = [*parameters]
-        for line in every_line(lines):
-            self.variables += written(line)
+        self.variables = [*parameters, *(v for line in every_line(lines) for v in written(line))]
         self.variables = [*dict.fromkeys(self.variables)]
-        self.read = {v for v in self.variables if v in self.read or v in self._live}
         self._order = {variable: place for place, variable in enumerate(self.variables)}
         self._wishes = {variable: variable.name for variable in self.variables}
 
-    _live: frozenset[Variable] = frozenset()
-
     def _note(self, line: Set | Loop, live: Live) -> None:
         targets = written(line)
-        self._live |= live.intersection(targets)
+        self.wanted |= live.intersection(targets)
         for target in targets:
             self._oppose(target, {*live, *targets} - {_copied(line) or target})
 
@@ -105,7 +98,7 @@ def _set_one_by_one(lines: list[Line]) -> None:
         spares = [Variable(each.span, each.name, each.type) for each in line.targets]
         moves = [*zip(spares, line.values, strict=True)]
         moves += zip(line.targets, map(local, spares), strict=True)
-        result += [Set([target], [value], visit=line.visit) for target, value in moves]
+        result += [replace(line, targets=[target], values=[value]) for target, value in moves]
     lines[:] = result
 
 

@@ -25,12 +25,12 @@ Live = frozenset[Variable]
 Witness = Callable[[Set | Loop, Live], None]  # of each line that sets, and what is live after that
 
 
-def sweep(lines: list[Line], witness: Witness | None = None) -> Live:
-    """Gives the variables that are read before they are set."""
+def sweep(lines: list[Line], witness: Witness | None = None) -> None:
+    """The first sweep only learns what each loop carries from one pass to the next."""
     sweeper = _Sweeper()
     sweeper.block(lines, frozenset(), frozenset())
     sweeper.is_final, sweeper.witness = True, witness
-    return sweeper.block(lines, frozenset(), frozenset())
+    sweeper.block(lines, frozenset(), frozenset())
 
 
 class _Sweeper:
@@ -38,13 +38,12 @@ class _Sweeper:
         self.is_final = False
         self.witness: Witness | None = None
         self._heads: dict[Loop, Live] = {}  # what is live as each pass begins
-        self._facts: dict[Line, tuple[Live, bool]] = {}
 
-    def block(self, lines: list[Line], live: Live, jumped: Live) -> Live:
-        """What is live before them, given what is after them, and after the loop around them."""
-        return self._block(lines, live, jumped)[0]
+    def block(self, lines: list[Line], live: Live, jumped: Live) -> tuple[Live, bool]:
+        """What is live before them, given what is after them and after the loop around them.
 
-    def _block(self, lines: list[Line], live: Live, jumped: Live) -> tuple[Live, bool]:
+        Also whether any of them is needed.
+        """
         kept = []
         for line in reversed(lines):
             if (before := self._line(line, live, jumped)) is not None:
@@ -56,10 +55,8 @@ class _Sweeper:
 
     def _line(self, line: Line, live: Live, jumped: Live) -> Live | None:
         """None if it is not needed."""
-        if line not in self._facts:
-            own = expressions(line)
-            self._facts[line] = frozenset(reads(*own)), all(map(is_harmless, own))
-        read, harmless = self._facts[line]
+        own = expressions(line)
+        read, harmless = frozenset(reads(*own)), all(map(is_harmless, own))
         match line:
             case Set():
                 if harmless and live.isdisjoint(line.targets):
@@ -70,8 +67,8 @@ class _Sweeper:
             case Add():
                 return None if harmless and line.items not in live else live | read | {line.items}
             case Fork():
-                then, first_acts = self._block(line.then, live, jumped)
-                otherwise, second_acts = self._block(line.otherwise, live, jumped)
+                then, first_acts = self.block(line.then, live, jumped)
+                otherwise, second_acts = self.block(line.otherwise, live, jumped)
                 return (
                     then | otherwise | read if first_acts or second_acts or not harmless else None
                 )
@@ -90,7 +87,7 @@ class _Sweeper:
     def _loop(self, loop: Loop, after: Live) -> tuple[Live, bool]:
         head = self._heads.get(loop, frozenset()) | (after if loop.items else frozenset())
         while True:
-            start, acts = self._block(loop.body, head, after)
+            start, acts = self.block(loop.body, head, after)
             if (again := start - {loop.variable}) <= head:
                 break
             head |= again

@@ -112,9 +112,7 @@ class Evaluator:
 
     def _applied(self, expr: Expr, form: Callable[[Expr], Expr] | None = None) -> Expr:
         """One that works out all its parts, in order, and then does its own work."""
-        parts: list[Expr] = []
-        with_parts(expr, lambda part: parts.append(part) or part)  # type: ignore[func-returns-value]
-        values = map(form or self._draft.whole, self.in_turn(parts))
+        values = map(form or self._draft.whole, self.in_turn(_operands(expr)))
         return folded(with_parts(expr, lambda _: next(values)))
 
     def closed(self, expr: Expr) -> Expr:
@@ -172,9 +170,8 @@ class Evaluator:
                     else replace(expr, left=draft.whole(left))
                 )
         result = self._applied(expr)
-        if isinstance(result, model.Binary) and may_overflow(expr, False) > may_overflow(
-            result, False
-        ):
+        is_checked = not isinstance(result, model.Binary) or may_overflow(result, strict=False)
+        if may_overflow(expr, strict=False) and not is_checked:
             return Raw(expr.span, expr.type, "_limited({0})", [result])  # a factor proved small
         return draft.named(result, "") if is_concatenation(result) else result
 
@@ -279,6 +276,12 @@ class Evaluator:
         rest = self.closed(replace(expr, by=None, options=blank, default=blank))
         assert isinstance(rest, model.Choose)
         return replace(rest, by=by[0] if by else None, options=options, default=default)
+
+
+def _operands(code: model.Code) -> list[Expr]:
+    """The expressions that are directly inside it, or in its modifiers."""
+    inside = model.children(code)
+    return [e for part in inside for e in ([part] if isinstance(part, Expr) else _operands(part))]
 
 
 def _sure(value: Expr) -> Expr:
