@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from modules.made_up_fights import PRELUDE, made_up_fight
@@ -10,9 +11,10 @@ from robustness.programs import Writer
 
 from rulewright import model, runtime
 from rulewright.disk import compile_on_disk
+from rulewright.load.examples import run_example
 from rulewright.runtime import RuleError, Table
 from rulewright.runtime.encounters import _encounter, _Referee
-from support import GAMES, compiled, module
+from support import EXAMPLES, GAMES, ROOT, compiled, module
 
 
 def outcome(program, run, seed):
@@ -113,6 +115,22 @@ def test_every_encounter_of_a_game(game):
         for seed in range(2):
             expected = outcome(program, fight(program.unchecked(play), entry), seed)
             assert outcome(program, fight(program.quickest(play), entry), seed) == expected
+
+
+WITH_EXAMPLES = [
+    *GAMES,
+    *EXAMPLES.glob("cookbook/*.rules"),
+    *ROOT.glob("tests/language/good/*.rules"),
+]
+
+
+@pytest.mark.parametrize("source", sorted(map(str, WITH_EXAMPLES)), ids=lambda s: Path(s).stem)
+def test_the_examples_pass_with_a_twin_for_every_rule(source):
+    program = compile_on_disk(source, examples=False).program
+    twins = {rule: program.quickest(rule) for rule in program.ruleset.all(model.Rule)}
+    vars(program.module).update((program.names.inner(rule), twins[rule]) for rule in twins)
+    examples = program.ruleset.all(model.Example)
+    assert examples and [f for each in examples for f in run_example(program, each).faults] == []
 
 
 # Enough to be worth a twin.
