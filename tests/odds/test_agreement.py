@@ -84,7 +84,7 @@ def shortcuts(monkeypatch):
     watch(Cap, "between")
     watch(Cap, "both_ways")
     monkeypatch.setattr(methods.Study, "_run", run)
-    monkeypatch.setattr("rulewright.probability.subjects.FIRST_CAP", 3)
+    monkeypatch.setattr(methods, "_FIRST_CAP", 3)
     return counts
 
 

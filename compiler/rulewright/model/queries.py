@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from rulewright.model.code import (
+    Assign,
     Binary,
     Break,
     Builtin,
@@ -14,6 +15,7 @@ from rulewright.model.code import (
     Clause,
     Code,
     Convert,
+    Dice,
     EntryRef,
     Expr,
     For,
@@ -35,6 +37,7 @@ from rulewright.model.declarations import Field, Kind, Rule, Table
 from rulewright.model.types import Type, innermost
 
 _C = TypeVar("_C", bound=Code)
+_BINDING = Let, For, Clause
 _CHILDLESS = frozenset({EntryRef, Label, Literal, Local})  # half of all that a walk meets
 
 
@@ -51,6 +54,12 @@ def children(code: Code) -> list[Code]:
         return [code.value]
     if type(code) is Get:
         return [code.owner]
+    if type(code) is Assign:
+        return [code.target, code.value]
+    if type(code) is Roll:
+        return [code.dice]
+    if type(code) is Dice:
+        return [code.count]
     found: list[Code] = []
     _gather(vars(code).values(), found)
     return found
@@ -92,10 +101,13 @@ def find(sort: type[_C], *roots: Code | None) -> list[_C]:
 
 def free_variables(*roots: Code) -> list[Variable]:
     """The variables that the code uses and does not itself declare."""
-    inside = list(walk(*roots))
-    bound = {code.variable for code in inside if isinstance(code, Let | For | Clause)}
-    used = (code.variable for code in inside if isinstance(code, Local))
-    return [variable for variable in dict.fromkeys(used) if variable not in bound]
+    bound, used = set[Variable | None](), dict[Variable, None]()
+    for code in walk(*roots):
+        if isinstance(code, Local):
+            used[code.variable] = None
+        elif isinstance(code, _BINDING):
+            bound.add(code.variable)
+    return [variable for variable in used if variable not in bound]
 
 
 def is_random(code: Code) -> bool:

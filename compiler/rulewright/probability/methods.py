@@ -41,6 +41,7 @@ from rulewright.runtime import RuleError
 WORK = 2_000_000  # for the exact method: about as long as a simulation takes
 NUMERIC_WORK = 400_000
 _MORE_IF_FORCED = 10
+_FIRST_CAP = 16
 _MOST_CAPS = 8
 _MOST_UNRESOLVED = 1e-4  # past this, a simulation is likely to say more
 
@@ -146,7 +147,7 @@ class Study:
         subject = self.subject(expr)
         modifiers = self._reach.modifiers(expr, bindings.values())
         heaps, exact = True, method == "exact"
-        caps = [Cap(subject.first_cap)] if exact else []
+        caps = [Cap(subject.cap or _FIRST_CAP)] if exact else []
         while True:
             cap, table = caps[-1] if caps else None, EngineTable(choices, budget)
             try:

@@ -13,7 +13,6 @@ from rulewright.probability.ir.demand import ALL, TOTAL, Demand, of_parts, only
 
 Bindings = Mapping[model.Variable, object]
 
-FIRST_CAP = 16
 _HIGHEST_FIRST_CAP = 64
 
 
@@ -50,7 +49,7 @@ class Subject:
         self.arguments: Bindings | None = None  # of a rule
         if call := as_plain_call(program, source):
             self.origin, self.arguments = call
-        self.first_cap = _first_cap(expr)
+        self.cap = _cap(expr)  # on open-ended rolls, to try first
 
     @property
     def value(self) -> model.Expr:
@@ -85,7 +84,7 @@ def _as_total(expr: model.Expr) -> model.Expr:
     return model.Convert(expr.span, model.INT, expr) if expr.type is model.POOL else expr
 
 
-def _first_cap(expr: model.Expr) -> int:
+def _cap(expr: model.Expr) -> int | None:
     """Just past the bound, if the question is plainly one such as `ace() >= 4`."""
     sides: Sequence[model.Expr] = ()
     if isinstance(expr, model.Binary) and expr.type is model.BOOL:
@@ -96,4 +95,4 @@ def _first_cap(expr: model.Expr) -> int:
         bound = side.value if isinstance(side, model.Literal) else None
         if isinstance(bound, int) and 1 < bound < _HIGHEST_FIRST_CAP:
             return bound + 1
-    return FIRST_CAP
+    return None

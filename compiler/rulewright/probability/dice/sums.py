@@ -18,6 +18,7 @@ Weights = Mapping[int, int]
 
 _SPARSE = 20  # with more gaps than this for each face, a die is not treated as a polynomial
 _TERMS_TO_A_UNIT = 12
+_SHORT = 6_000  # bits, which are quicker to shift than to slice
 _WORD = 30  # the bits in a digit of Python's integers
 
 
@@ -123,6 +124,13 @@ def added(first: Weights, second: Weights, budget: Budget) -> Weights:
 def summed(die: Weights, count: int, budget: Budget) -> Weights:
     if count == 1:
         return die
+    if len(die) == 2:  # the binomial theorem
+        (low, miss), (high, hit) = sorted(die.items())
+        budget.spend(count * (0.2 + _term(_bits(die, count))))
+        return {
+            count * low + n * (high - low): comb(count, n) * hit**n * miss ** (count - n)
+            for n in range(count + 1)
+        }
     if not is_dense(die):
         totals: Weights = {0: 1}
         for _ in range(count):
@@ -210,6 +218,10 @@ def _packed(weights: Weights, slot: int) -> int:
 
 
 def _unpacked(packed: int, slot: int, low: int) -> Weights:
-    data, size = packed.to_bytes((packed.bit_length() + 7) // 8, "little"), slot // 8
-    slots = (int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size))
+    if packed.bit_length() < _SHORT:
+        mask, shifts = (1 << slot) - 1, range(0, packed.bit_length(), slot)
+        slots = [packed >> shift & mask for shift in shifts]
+    else:
+        data, size = packed.to_bytes((packed.bit_length() + 7) // 8, "little"), slot // 8
+        slots = [int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size)]
     return {total: ways for total, ways in enumerate(slots, low) if ways}

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterable, Sequence
 from itertools import groupby
-from math import ceil, comb, log, prod
+from math import ceil, log, prod
 from typing import Any
 
 from rulewright.model import Function
@@ -48,9 +48,33 @@ _UNSEEN = 1e-13  # the numeric method follows an explosion until it is less like
 
 def thrown(throw: Throw, operands: Values, budget: Budget, cap: Cap | None, exact: bool) -> Spread:
     try:
+        if exact and (spread := _plain(throw, operands, budget)):
+            return spread
         return _Thrower(throw, operands, budget).spread(cap, exact)
     except RuleError as error:
         return Spread([], [(str(error), 1)], 1)
+
+
+def _plain(throw: Throw, operands: Values, budget: Budget) -> Spread | None:
+    """The commonest throws by far: the total of dice that don't explode, or one count of them."""
+    dice, question = operands[0], throw.answers[0] if len(throw.answers) == 1 else None
+    if not question or question.keeps or throw.further or throw.keep or type(dice) is not Dice:
+        return None
+    if question.about not in ("total", "count"):
+        return None
+    whole, groups = 1, []
+    for count, die in dice._groups:
+        if die.depth:
+            return None
+        weights = sums.of_die(die, budget)
+        if question.faces:
+            faces = operands[1 + throw.arguments.index(question.faces)]
+            weights = sums.mapped(weights, lambda face: int(face in faces))  # noqa: B023
+        require_printable(whole := whole * len(die.faces) ** count)
+        groups.append((weights, count))
+    budget.spend(_COST_OF_A_THROW * (1 + len(groups)))
+    bonus, totals = 0 if question.faces else dice._bonus, sums.of_groups(groups, budget)
+    return Spread([((total + bonus,), ways) for total, ways in totals.items()], [], whole)
 
 
 class _Thrower:
@@ -154,21 +178,10 @@ class _Thrower:
         found: Iterable[tuple[Values, int]]
         if (totals := _totals(groups, size, tallies, self._budget)) is not None:
             found = [((total,), ways) for total, ways in totals.items()]
-        elif len(groups) == len(tallies) == 1 and tallies[0][:3] == ("count", 0, size):
-            (die, _), faces = groups[0], tallies[0].faces
-            hit, whole = (
-                sum([ways for face, ways in die.items() if face in faces]),
-                sum(die.values()),
-            )
-            counts = range(size + 1) if 0 < hit < whole else [size if hit else 0]
-            self._budget.spend(size)
-            found = [((n,), comb(size, n) * hit**n * (whole - hit) ** (size - n)) for n in counts]
         elif all(t.about in _ADDITIVE and t.stop - t.start == size for t in tallies):
-            packing = _Packing(tallies, sum(n * max(map(abs, (1, *die))) for die, n in groups))
+            packing = _Packing(tallies, size, sum(n * max(map(abs, die)) for die, n in groups))
             packed = [(sums.mapped(die, packing.worth), count) for die, count in groups]
-            found = [
-                (packing.answers(n), w) for n, w in sums.of_groups(packed, self._budget).items()
-            ]
+            found = packing.unpacked(sums.of_groups(packed, self._budget))
         else:
             found = [each[:2] for each in tallied(groups, tallies, self._budget)]
         return self._given_out(found, cap, ("total",))
@@ -180,6 +193,11 @@ class _Thrower:
         found, questions = list(found), self._questions
         if not cap and not self._dice._bonus and self._throw.answers == questions:
             return found
+        if cap and len(questions) == 1 and questions[0].about in capped:
+            past = [(n, ways) for (n,), ways in found if n >= cap.limit]
+            if past:  # as one, before any is an open number
+                found = [each for each in found if each[0][0] < cap.limit]
+                found.append(((min(past)[0],), sum([ways for _, ways in past])))
         columns: list[Sequence[Any]] = list(zip(*(answers for answers, _ in found), strict=True))
         for at, question in enumerate(questions):
             if cap and question.about in capped and max(columns[at]) >= cap.limit:
@@ -234,8 +252,9 @@ class _Thrower:
         """Dice that add further dice, where each face adds its own share to each answer."""
         groups, budget = self._dice._groups, self._budget
         tallies = [self._tally(question, 1) for question in self._questions]
-        most = sum(n * (die.depth + 1) * max(map(abs, (1, *die.faces))) for n, die in groups)
-        packing = _Packing(tallies, most)
+        size = sum(n * (die.depth + 1) for n, die in groups)
+        most = sum(n * (die.depth + 1) * max(map(abs, die.faces)) for n, die in groups)
+        packing = _Packing(tallies, size, most)
         dice = []
         for count, die in groups:
             limit = cap.limit if cap and len(tallies) == 1 else None
@@ -256,9 +275,7 @@ class _Thrower:
         else:
             totals = sums.of_groups(dice, budget)
         if self._throw.answers:
-            return self._given_out(
-                [(packing.answers(n), w) for n, w in totals.items()], cap, _ADDITIVE
-            )
+            return self._given_out(packing.unpacked(totals), cap, _ADDITIVE)
         budget.hold(len(totals) * (1 + max(totals) // 20))
         return [((self._showing(tallies[0], total),), ways) for total, ways in totals.items()]
 
@@ -309,31 +326,38 @@ class _Thrower:
 class _Packing:
     """Answers that each die adds to, as the digits of one number, to be summed as one."""
 
-    def __init__(self, tallies: Sequence[Tally], most: int) -> None:
+    def __init__(self, tallies: Sequence[Tally], size: int, most: int) -> None:
+        """No count is over `size`, and no total is further than `most` from 0."""
         self._tallies = tallies
-        self._base = 2 * most + 1
+        self._digits: list[tuple[int, int, int]] = []  # each one's place value, base and lowest
+        place = 1
+        for tally in tallies:
+            base, low = (2 * most + 1, -most) if tally.about == "total" else (size + 1, 0)
+            self._digits.append((place, base, low))
+            place *= base
+        self._lowest = sum([place * low for place, _, low in self._digits])
 
     def worth(self, face: int) -> int:
-        shares = (
-            face if t.about == "total" else t.about == "size" or face in t.faces
-            for t in self._tallies
-        )
-        return self._packed(shares)
+        packed = 0
+        for tally, (place, _, _) in zip(self._tallies, self._digits, strict=True):
+            if tally.about == "total":
+                packed += face * place
+            elif tally.about == "size" or face in tally.faces:
+                packed += place
+        return packed
 
-    def answers(self, packed: int) -> Values:
-        digits, half = [], self._base // 2
-        for _ in self._tallies:
-            packed, digit = divmod(packed + half, self._base)
-            digits.append(digit - half)
-        return tuple(digits)
+    def unpacked(self, weights: sums.Weights) -> list[tuple[Values, int]]:
+        numbers = [packed - self._lowest for packed in weights]
+        columns = [[n // place % base + low for n in numbers] for place, base, low in self._digits]
+        return [*zip(zip(*columns, strict=True), weights.values(), strict=True)]
 
     def clipped(self, weights: sums.Weights, limit: int) -> sums.Weights:
-        return sums.mapped(
-            weights, lambda n: self._packed([min(limit, a) for a in self.answers(n)])
-        )
-
-    def _packed(self, digits: Iterable[int]) -> int:
-        return sum([digit * int(self._base**at) for at, digit in enumerate(digits)])
+        clipped: dict[int, int] = {}
+        for answers, ways in self.unpacked(weights):
+            pairs = zip(answers, self._digits, strict=True)
+            packed = sum([min(limit, answer) * place for answer, (place, _, _) in pairs])
+            clipped[packed] = clipped.get(packed, 0) + ways
+        return clipped
 
 
 def _is_alike_from(limit: int, faces: Any) -> bool:

@@ -202,8 +202,11 @@ def coarsened(marks: Sequence[Values]) -> Sequence[Values]:
     if not rising:
         return marks
     widest = min(rising, key=lambda each: each.low)
+    low = widest.low
     return [
-        (widest,) if mark and mark[0] is not None and _bounds(mark[0])[0] >= widest.low else mark
+        (widest,)
+        if mark and mark[0] is not None and getattr(mark[0], "low", mark[0]) >= low
+        else mark
         for mark in marks
     ]
 

@@ -117,13 +117,13 @@ class Randomness:
         ]
 
     def __call__(self, code: model.Code | model.Rule | model.Handler) -> bool:
+        if isinstance(code, _NEVER_RANDOM):
+            return False
         if (known := self._known.get(code)) is None:
             known = self._known[code] = self._judge(code)
         return known
 
     def _judge(self, code: model.Code | model.Rule | model.Handler) -> bool:
-        if isinstance(code, _NEVER_RANDOM):
-            return False
         if isinstance(code, model.Rule):
             return not (code.pure or code.broken) and any(map(self, code.body))
         if isinstance(code, model.Handler):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import assert_never
 
@@ -81,6 +81,19 @@ def _before_throws(body: Sequence[Statement], defined: set[model.Variable]) -> B
     return found
 
 
+def _growing(body: Sequence[Statement]) -> Iterator[model.Variable]:
+    """The ints whose new values are made from their old ones."""
+    for each in body:
+        if isinstance(each, model.Assign) and isinstance(each.target, model.Local):
+            variable = each.target.variable
+            if each.target.type is model.INT and variable in model.free_variables(each.value):
+                yield variable
+        elif isinstance(each, model.If):
+            yield from _growing([inner for block in each.blocks for inner in block])
+        elif isinstance(each, model.For | model.While):
+            yield from _growing(each.body)
+
+
 class _Lowering:
     def __init__(self, uses: PoolUses, hoister: Hoister, result: model.Variable | None) -> None:
         self._uses = uses
@@ -102,7 +115,7 @@ class _Lowering:
             case model.Assign(target=model.Local(variable=heap)) if heap in self._uses.heaps:
                 hoist.define(heap, statement.value, out)
             case model.Assign():
-                out.append(replace(statement, value=hoist.value(statement.value, out)))
+                out.append(model.Assign(span, statement.target, hoist.value(statement.value, out)))
             case model.Evaluate():
                 out.append(model.Evaluate(span, hoist.value(statement.value, out)))
             case model.Return():
@@ -147,14 +160,7 @@ class _Lowering:
         if not (isinstance(loop.test, model.Literal) and loop.test.value):
             head.append(when(negation(self._hoist.value(loop.test, head)), [Break(loop.span)]))
         guard, head = ([], head) if self._is_random(loop.test) else (head, [])
-        growing = {
-            each.target.variable
-            for each in model.find(model.Assign, loop)
-            if isinstance(each.target, model.Local)
-            and each.target.type is model.INT
-            and each.target.variable in model.free_variables(each.value)
-        }
-        growing -= set(model.free_variables(loop.test))
+        growing = set(_growing(loop.body)).difference(model.free_variables(loop.test))
         return Repeat(loop.span, guard, head + self.block(loop.body), False, growing)
 
     def _if(self, statement: model.If, out: list[Statement]) -> None:

@@ -10,11 +10,14 @@ from rulewright.model import Statement
 from rulewright.probability.ir.demand import Live
 from rulewright.probability.ir.plans import Cycle, Pause, Throw
 
+_STORING = model.Let, model.Assign
+
 
 def is_costly(statement: Statement) -> bool:
     """Making a record takes several times as long as merging a state."""
-    value = statement.value if isinstance(statement, model.Let | model.Assign) else None
-    return isinstance(value, model.Build | model.Call) and isinstance(value.type, model.Kind)
+    if not isinstance(statement, _STORING) or not isinstance(statement.value.type, model.Kind):
+        return False
+    return isinstance(statement.value, model.Build | model.Call)
 
 
 def with_merges(body: Sequence[Statement], costly: Mapping[Statement, Live]) -> list[Statement]:
@@ -22,7 +25,7 @@ def with_merges(body: Sequence[Statement], costly: Mapping[Statement, Live]) -> 
 
     `costly` has what is live before each costly statement.
     """
-    return _merging(body, costly, [])[0]
+    return _merging(body, costly, [])[0] if costly else list(body)
 
 
 def _merging(

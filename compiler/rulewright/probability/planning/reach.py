@@ -9,12 +9,23 @@ from rulewright.load import Program
 from rulewright.runtime import _Modifier, _Record
 
 _Source = model.Declaration | model.Expr
+_PASSED_OVER = model.Local, model.Literal, model.Label, model.Step, model.Say, model.Show
+_COMPARING = model.Binary, model.Builtin, model.Modified
+_NAMING = (
+    model.Call,
+    model.Build,
+    model.EntryRef,
+    model.ConstRef,
+    model.Lookup,
+    model.Modified,
+    model.Use,
+)
 
 
 class Reach:
     def __init__(self, program: Program) -> None:
         self._program = program
-        self._mentions: dict[_Source, set[model.Declaration]] = {}
+        self._mentions: dict[_Source, _Mentions] = {}
         self._closures: dict[frozenset[_Source], set[_Source]] = {}
         self._by_class: dict[type, model.Declaration] = {}
         self._has_handlers = any(each.handlers for each in program.ruleset.all(model.Modifier))
@@ -30,8 +41,7 @@ class Reach:
 
     def compares_wholes(self, expr: model.Expr, values: Iterable[object]) -> bool:
         """Whether it may compare lists or records, where Python takes an item to equal itself."""
-        roots = (root for source in self._reached(expr, values) for root in _code_of(source))
-        return any(map(_compares_wholes, model.walk(*roots)))
+        return any(self._mentions[each].compares_wholes for each in self._reached(expr, values))
 
     def _reached(self, expr: model.Expr, values: Iterable[object]) -> set[_Source]:
         roots = frozenset[_Source]([expr, *self._held(tuple(values))])
@@ -40,9 +50,9 @@ class Reach:
             while pending:
                 source = pending.pop()
                 if source not in self._mentions:
-                    self._mentions[source] = set(_mentioned(_code_of(source)))
-                pending += self._mentions[source] - seen
-                seen |= self._mentions[source]
+                    self._mentions[source] = _Mentions(_code_of(source))
+                pending += self._mentions[source].declarations - seen
+                seen |= self._mentions[source].declarations
             self._closures[roots] = seen
         return self._closures[roots]
 
@@ -112,17 +122,34 @@ def _compares_wholes(code: model.Code) -> bool:
     return False
 
 
-def _mentioned(roots: list[model.Code | None]) -> Iterator[model.Declaration]:
-    only_tested = set()
-    for code in model.walk(*roots):
-        match code:
-            case model.Call(target=found) | model.Build(kind=found):
-                yield found
-            case model.EntryRef(entry=named) | model.ConstRef(const=named):
-                yield named
-            case model.Lookup(type=model.Kind() as kind):
-                yield from kind.entries
-            case model.Modified(operator="has" | "without"):
-                only_tested.add(code.use)
-            case model.Use() if code not in only_tested:
-                yield code.modifier
+class _Mentions:
+    """What some code names. What it only says or shows can't affect the answer."""
+
+    def __init__(self, roots: list[model.Code | None]) -> None:
+        self.declarations: set[model.Declaration] = set()
+        self._comparing: list[model.Code] = []
+        add, only_tested = self.declarations.add, set()
+        pending = [root for root in roots if root]
+        for code in pending:
+            if isinstance(code, _PASSED_OVER):
+                continue
+            pending += model.children(code)
+            if isinstance(code, _COMPARING):
+                self._comparing.append(code)
+            if not isinstance(code, _NAMING):
+                continue
+            match code:
+                case model.Call(target=found) | model.Build(kind=found):
+                    add(found)
+                case model.EntryRef(entry=named) | model.ConstRef(const=named):
+                    add(named)
+                case model.Lookup(type=model.Kind() as kind):
+                    self.declarations.update(kind.entries)
+                case model.Modified(operator="has" | "without"):
+                    only_tested.add(code.use)
+                case model.Use() if code not in only_tested:
+                    add(code.modifier)
+
+    @property
+    def compares_wholes(self) -> bool:
+        return any(map(_compares_wholes, self._comparing))

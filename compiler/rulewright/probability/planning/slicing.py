@@ -58,11 +58,11 @@ class _Slicer(Needs):
     def block(self, body: Sequence[Statement]) -> list[Statement]:
         kept = []
         for statement in reversed(body):
-            after, before = self.live, self._marks()
+            after, before = self.live, self._effects + self.risks
             self.live = after.copy()
             changed = self._statement(statement)
             # What defines a variable stays while anything mentions it, so that it has a value.
-            if self._marks() > before or not after.keys() <= self.live.keys():
+            if self._effects + self.risks > before or not after.keys() <= self.live.keys():
                 kept.append(changed)
                 if is_costly(changed):
                     self.costly[changed] = self.live.copy()
@@ -161,6 +161,7 @@ class _Slicer(Needs):
         self.risks += not loop.bounded
         hints, forgetting = in_loop(loop, lambda heap: after.get(heap) or self._returned.get(heap))
         self._hints |= hints
+        self.block(loop.guard)  # what it needs is live after a pass too, so this saves going round
         body = self._passes(
             [*loop.guard, Pause(loop.span, {}), *loop.body, *forgetting], lambda: None
         )

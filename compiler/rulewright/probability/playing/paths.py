@@ -7,7 +7,6 @@ plays on past it with made-up values, to learn what is asked of it and how many 
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterator, Mapping
-from contextlib import suppress
 from math import lcm
 from typing import Any, NoReturn
 
@@ -35,7 +34,7 @@ class _Unthrown(Exception):
 
 
 class _Unforeseen(Exception):
-    """A pool has been asked for more than it was thrown for."""
+    """The pool at this depth has been asked for more than it was thrown for."""
 
 
 class Paths(SteadyTable):
@@ -148,7 +147,7 @@ class Paths(SteadyTable):
             if spread.losses:
                 raise TooMuchWork
             self._spreads[key] = spread
-            values = spread.outcomes
+            values = spread.outcomes[::-1]  # what is past the cap comes first, and fails soonest
             if roll.is_pool and not roll.is_whole:
                 values = [((FacelessPool(roll, answers),), ways) for answers, ways in values]
             found = self._outcomes[roll] = values, spread.denominator
@@ -156,10 +155,17 @@ class Paths(SteadyTable):
 
     def _scout(self) -> None:
         defaulted, self.defaulted = self.defaulted, set()
-        self._scouted, self._ahead = [], iter(self._path)
-        steps, done = self._steps, work._work_done()
-        with suppress(_Unforeseen, RuleError, Undecided):  # the paths will meet these again
-            hash(self._play(self, *self._arguments))
+        while True:
+            self._scouted, self._ahead = [], iter(self._path)
+            steps, done = self._steps, work._work_done()
+            try:
+                hash(self._play(self, *self._arguments))
+            except _Unforeseen as unforeseen:
+                if unforeseen.args[0] >= len(self._path):
+                    continue  # with a real pool
+            except (RuleError, Undecided):
+                pass  # the paths will meet these again
+            break
         cost = 2 * (self._steps - steps) + (work._work_done() - done) // _WORK_TO_A_STEP
         self._foresee(cost)
         self._steps += _COST_OF_A_SCOUT
@@ -187,7 +193,7 @@ class Paths(SteadyTable):
 
     def _learn(self, roll: Roll, asked: Asked | None) -> Any:
         if self._scouted is None:
-            raise _Unforeseen
+            raise _Unforeseen(roll.depth)
         if asked not in roll.asked:
             before = roll.ways
             roll.add(asked, self._cap.limit)
@@ -196,7 +202,7 @@ class Paths(SteadyTable):
                 self._ways *= roll.ways / before
         self._foresee()
         if asked is None or roll.is_whole:
-            raise _Unforeseen
+            raise _Unforeseen(roll.depth)
         return roll.made_up(asked)
 
     def _overrun(self) -> NoReturn:

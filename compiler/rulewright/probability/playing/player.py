@@ -13,6 +13,7 @@ from rulewright.probability.subjects import Bindings, Subject
 
 ALLOWANCE = 8_000  # steps, which take about as long as planning a rule and compiling the plan
 
+_FIRST_CAP = 8
 _LOOPS = model.While, model.For, model.Comprehension
 
 
@@ -31,7 +32,7 @@ class Player:
         check: Callable[[Spread, Cap], None],
     ) -> tuple[Spread, set[str]] | None:
         """The answers, and the choices that took their defaults. `check` may raise `Undecided`."""
-        origin, read, cap = subject.origin, subject.read, Cap(subject.first_cap)
+        origin, read, cap = subject.origin, subject.read, Cap(subject.cap or _FIRST_CAP)
         allowed, self._allowed[origin] = self._allowed.get(origin, ALLOWANCE), 0
         if allowed <= 0 or not _is_promising(origin):
             return None
@@ -56,9 +57,9 @@ class Player:
 
 
 def _is_promising(origin: model.Rule | model.Expr) -> bool:
-    """Most `while` loops have no end of paths. What must first be compiled gets a closer look."""
+    """Most loops have too many paths. What must first be compiled gets a closer look."""
     if isinstance(origin, model.Rule):
-        return model.While not in map(type, origin.body)
+        return {model.While, model.For}.isdisjoint(map(type, origin.body))
     code = [*model.walk(origin)]
     for call in [each for each in code if isinstance(each, model.Call)]:
         code += model.walk(*call.target.body) if isinstance(call.target, model.Rule) else ()

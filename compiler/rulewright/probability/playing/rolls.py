@@ -9,12 +9,11 @@ from typing import Any, NamedTuple, NoReturn
 from rulewright import model
 from rulewright.diagnostics import Span
 from rulewright.model import Function
-from rulewright.probability.dice import sums
 from rulewright.probability.dice.throws import thrown
 from rulewright.probability.ir.demand import ALL, HIGHEST, LOWEST, Keep, Question
 from rulewright.probability.ir.open_numbers import Cap
 from rulewright.probability.ir.plans import Throw
-from rulewright.probability.ir.spread import Budget, Spread, Values, require_printable
+from rulewright.probability.ir.spread import Budget, Spread, Values
 from rulewright.runtime import Dice, Pool
 from rulewright.runtime.dice import _Die
 
@@ -61,7 +60,7 @@ class Roll:
             self.ways = prod(_totals(die, cap) ** min(n, 20) for n, die in self.dice._groups)
         elif not self.is_whole:
             # Answers depend on one another, so not all of them go together.
-            self.ways *= self._answers_to(asked, cap) / (2 if self.asked else 1)
+            self.ways *= self._answers_to(asked, cap) / (1 + len(self.asked))
             self.places[asked[0]][asked[1]] = len(self.asked)
             self.asked.append(asked)
 
@@ -103,11 +102,6 @@ class Roll:
         dice = self.dice
         if self.is_whole:
             return thrown(Throw(ALL, [], None, None, []), (dice,), budget, cap, True)
-        if self.asked == [TOTAL] and not any(die.depth for _, die in dice._groups):
-            require_printable(whole := prod([len(die.faces) ** n for n, die in dice._groups]))
-            groups = [(sums.of_die(die, budget), count) for count, die in dice._groups]
-            totals = sums.of_groups(groups, budget).items()
-            return Spread([((total + dice._bonus,), ways) for total, ways in totals], [], whole)
         questions: list[Question | None] = []
         given: dict[model.Expr, object] = {}
         for view, what in self.asked:

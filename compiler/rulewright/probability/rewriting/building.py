@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from copy import copy
 from typing import Any, TypeVar
 
 from rulewright import model
 from rulewright.model import BOOL, Expr, Function, Statement, Variable
 
+_AS_THEY_ARE = "span", "type", "prompt"
 _Code = TypeVar("_Code", bound=model.Code)
 
 
@@ -66,8 +66,9 @@ def with_children(code: _Code, change: Callable[[Any], model.Code]) -> _Code:
             return {key: swapped(each) for key, each in part.items()}
         return type(part)(map(swapped, part)) if type(part) in (list, tuple) else part
 
-    changed = copy(code)
-    vars(changed).update((k, swapped(v)) for k, v in vars(code).items() if k != "prompt")
+    changed = object.__new__(type(code))
+    for name, part in vars(code).items():
+        setattr(changed, name, part if name in _AS_THEY_ARE else swapped(part))
     return changed
 
 

@@ -37,7 +37,7 @@ class LoopStates:
         self.numbers[key] = number
         self.found.append((key, values))
         self._parents.append(parent)
-        self.unfinished += key[0] < RETURNED
+        self.unfinished += stop is not None
         return number
 
     def _past(self, cap: Cap, key: Values, parent: int, stop: Stop) -> dict[int, Any]:
