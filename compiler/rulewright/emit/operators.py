@@ -75,11 +75,25 @@ def _compare(writer: Writer, expr: model.Binary, operator: str) -> Python:
     if operator.endswith("in") and isinstance(expr.left.type, model.Kind):
         among = Python(f"_among({writer.all([expr.left, expr.right])})")
         return among if operator == "in" else Python(f"not {among.text}", NOT)
+    if sides := _multiplied_out(writer, expr.left, expr.right):
+        return Python(f"{sides[0]} {operator} {sides[1]}", COMPARISON)
     left, right = _comparand(writer, expr.left), _comparand(writer, expr.right)
     # Two lists are compared no further than the shorter goes.
     is_short = operator in ("==", "!=") and is_paid(expr.left)
     right = right if is_short else compared(expr.right, right)
     return Python(f"{left} {operator} {right}", COMPARISON)
+
+
+def _multiplied_out(writer: Writer, left: Expr, right: Expr) -> tuple[str, str] | None:
+    """The sides of a comparison such as `hits > size / 2`, as ints, which are far quicker."""
+    for whole, other in (left, right), (right, left):
+        match other:
+            case model.Binary(operator="/", left=top, right=model.Literal(value=by)) if (
+                isinstance(by, int | Fraction) and by > 0 and by.denominator == 1
+            ) and all(model.is_int(each.type) or _is_whole(each) for each in (whole, top)):
+                sides = f"{writer.operand(whole, PRODUCT)} * {by}", writer.operand(top, SUM)
+                return sides if whole is left else sides[::-1]
+    return None
 
 
 def _comparand(writer: Writer, expr: Expr) -> str:

@@ -32,7 +32,8 @@ from rulewright.probability.result import (
     in_order,
     likeliest_first,
 )
-from rulewright.probability.running.engine import Engine, EngineTable
+from rulewright.probability.running.engine import Engine
+from rulewright.probability.running.engine_table import EngineTable
 from rulewright.probability.running.segments import Workshop
 from rulewright.probability.simulation import simulate
 from rulewright.probability.subjects import Bindings, Subject

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from math import gcd, lcm
-from typing import Any, NoReturn
+from typing import Any
 
 from rulewright import model
-from rulewright.probability.dice.heap_making import of_dice
-from rulewright.probability.dice.heaps import Heap
 from rulewright.probability.dice.replaying import called
 from rulewright.probability.dice.throws import thrown
 from rulewright.probability.ir.open_numbers import Cap, Fork, coarsened
@@ -18,7 +16,6 @@ from rulewright.probability.ir.spread import (
     Budget,
     Forecast,
     Loss,
-    NeedsWholePools,
     Spread,
     TooMuchWork,
     Values,
@@ -27,13 +24,13 @@ from rulewright.probability.ir.spread import (
     require_printable,
 )
 from rulewright.probability.running import markov_chains
+from rulewright.probability.running.engine_table import EngineTable, Rolls
 from rulewright.probability.running.looking import looked
 from rulewright.probability.running.loop_states import LoopStates
 from rulewright.probability.running.segments import Segments, Workshop
 from rulewright.probability.running.state_keys import StateKey
 from rulewright.probability.running.steps import RETURNED, Step, Stop
-from rulewright.probability.steady_table import SteadyTable
-from rulewright.runtime import Dice, RuleError, _Record, work
+from rulewright.runtime import RuleError, _Record, work
 
 # Under each key, its weight and the values of one of the states that have it.
 _States = dict[Values, list[Any]]
@@ -54,32 +51,6 @@ _COST_OF_A_CHAIN_STATE = 8
 _MANY_RUNS = 200
 _FEW_STATES = 100
 _FEW_STEPS = 20
-
-
-class _Rolls(Exception):
-    """A rule that was called as it is compiled has come to a roll."""
-
-
-class EngineTable(SteadyTable):
-    """What the steps are given as their table."""
-
-    __slots__ = ("_budget", "_heaps")
-
-    def __init__(self, answers: Mapping[str, object], budget: Budget) -> None:
-        super().__init__(answers)
-        self._direct, self._budget = False, budget
-        self._heaps: dict[Dice, Heap] = {}
-
-    def heap(self, dice: Dice) -> Heap:
-        if (heap := self._heaps.get(dice)) is None:
-            heap = self._heaps[dice] = of_dice(dice, self._budget)
-        return heap
-
-    def refuse_heaps(self) -> NoReturn:
-        raise NeedsWholePools
-
-    def _index(self, sides: int) -> NoReturn:
-        raise _Rolls
 
 
 class Engine:
@@ -163,7 +134,7 @@ class Engine:
             ends, denominator = markov_chains.solved(every_row, [k[0] for k, _ in found], budget)
         else:
             ends, denominator = markov_chains.approached(row_of, budget), 1
-        gathered = _States()
+        gathered: _States = {}
         for number, weight in ends.items():
             if number != markov_chains.NOWHERE and found[number][0][0] >= RETURNED:
                 key, values = found[number]
@@ -208,7 +179,7 @@ class Engine:
                 steps = table._steps
                 try:
                     result = calls[state[0]](table, *state[stop.first_operand :])
-                except _Rolls:
+                except Rolls:
                     credit[stop] = hope - 1
                     break
                 state = (stop.step or segments.step(stop))(table, state, (result,))
@@ -220,8 +191,10 @@ class Engine:
     def _advance(self, segments: Segments, step: Step, draws: _Draws) -> tuple[_Places, int]:
         """Runs the step on each state with each outcome of its draw."""
         table, exact, billed, runs = self._table, self._exact, work._billed, 0
-        places, ended = _Places(), _States()
+        places: _Places = {}
+        ended: _States = {}
         targets: dict[int, tuple[StateKey | None, _States]] = {_LOST: (None, ended)}
+        number, (key_of, reached) = _LOST, targets[_LOST]  # of the latest state
         scale = lcm(*[spread[2] for spread, _ in draws]) if draws[1:] else draws[0][0][2]
         for (outcomes, losses, denominator), states in draws:
             factor, count = scale // denominator, len(outcomes) + 1
@@ -237,11 +210,11 @@ class Engine:
                         state = step(table, values, drawn)
                     except (RuleError, Fork) as error:
                         state = self._instead(error, step, values, drawn)
-                    try:
-                        key_of, reached = targets[state[0]]
-                    except KeyError:
-                        reached = places[state[0]] = ended if state[0] == RETURNED else {}
-                        key_of, _ = targets[state[0]] = segments.key_of(state[0]), reached
+                    if state[0] != number:
+                        if (target := targets.get(number := state[0])) is None:
+                            reached = places[number] = ended if number == RETURNED else {}
+                            target = targets[number] = segments.key_of(number), reached
+                        key_of, reached = target
                     try:
                         key = key_of(state) if key_of else state
                     except Fork:
@@ -287,7 +260,11 @@ class Engine:
             return _NOTHING
         key = key[stop.first_operand :]
         if (spread := self._spreads[stop.source].get(key)) is None:
-            spread = self._spread(stop.source, key, stop.all_operands(state[stop.first_operand :]))
+            try:
+                operands = stop.all_operands(state[stop.first_operand :])
+            except RuleError as error:
+                return Spread([], [(str(error), 1)], 1)
+            spread = self._spread(stop.source, key, operands)
         return spread
 
     def _spread(self, source: Source, key: Values, operands: Values) -> Spread:

@@ -97,22 +97,21 @@ class Keys:
         self._memories += [numbers, seen, alive, first]
         project: Key | None = None
 
-        def number_of(value: object, if_new: int | None = None) -> int:
+        def projected(value: object) -> Hashable:
             nonlocal project
-            if value is not None and value is not _UNSET:
-                project = project or self._projection(type_, demand)
-                value = project(value)
-            return numbers.setdefault(value, len(numbers) if if_new is None else if_new)
+            project = project or self._projection(type_, demand)
+            return value if value is None or value is _UNSET else project(value)
 
         def key(value: object) -> Hashable:
             if (number := seen.get(id(value))) is None:
                 if first:
-                    number_of(first.pop(), _FIRST)
-                if alive:
-                    number = number_of(value)
-                else:
+                    numbers.setdefault(projected(first.pop()), _FIRST)
+                if not (alive and project):
                     number = _FIRST
                     first.append(value)
+                else:
+                    is_there = value is not None and value is not _UNSET
+                    number = numbers.setdefault(project(value) if is_there else value, len(numbers))
                 if len(alive) > _MOST_REMEMBERED:
                     seen.clear()
                     alive.clear()

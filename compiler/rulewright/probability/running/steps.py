@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from rulewright import model
 from rulewright.load import Program
 from rulewright.probability.ir.constants import VARIES, as_faces, constant, shape_of
+from rulewright.probability.ir.demand import ALL
 from rulewright.probability.ir.plans import Cycle, Looking, Operand, Pause, Plan, Throw
 from rulewright.probability.ir.routines import Op, Rework
 from rulewright.probability.ir.spread import Values
@@ -49,8 +50,19 @@ class Stop:
             self._fixed = [as_faces(program, each.value) for each in pause.operands]
             pairs = zip(pause.operands, self._fixed, strict=True)
             self.operands = [operand for operand, value in pairs if value is VARIES]
+        # Dice such as `(n)d6` go by their number, which is its own key.
+        self._shape: int | tuple[int, ...] | None = None
+        if (
+            self._fixed
+            and self._fixed[0] is VARIES
+            and isinstance(dice := self.operands[0].value, model.Dice)
+        ):
+            self._shape, self.operands[0] = shape_of(dice), Operand(dice.count, model.INT, ALL)
 
     def all_operands(self, varying: Values) -> Values:
+        """Raises `RuleError` if there can't be so many dice."""
+        if self._shape:
+            varying = _dice(varying[0], self._shape), *varying[1:]
         if len(varying) == len(self.pause.operands):
             return varying
         given = iter(varying)
