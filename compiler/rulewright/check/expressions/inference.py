@@ -13,7 +13,7 @@ from rulewright.check.expressions.dice import check_dice
 from rulewright.check.expressions.dice_traps import warn_of_index_from_end
 from rulewright.check.expressions.listed_items import check_items
 from rulewright.check.scoping import labels
-from rulewright.check.scoping.conversion import LIST_HINT, common, describe, is_scale
+from rulewright.check.scoping.conversion import LIST_HINT, common, describe, is_scale, list_hint
 from rulewright.check.scoping.optionals import present_if
 from rulewright.check.scoping.scope import Scope
 from rulewright.diagnostics import Code
@@ -171,7 +171,7 @@ def items_of(scope: Scope, node: tree.Expr, hint: Type | None = None) -> tuple[E
         found = "always empty" if isinstance(items.type, model.ListType) else describe(items.type)
         advice = "To count, write a range: `1..n`." if model.is_int(items.type) else None
         message = f"I expected a list here, but this is {found}."
-        scope.world.error(Code.TYPE, node.span, message, advice)
+        scope.world.error(Code.TYPE, node.span, message, advice or list_hint(items))
     return scope.world.invalid(node.span), UNKNOWN
 
 

@@ -11,6 +11,7 @@ from rulewright.check.scoping.conversion import (
     describe,
     is_numeric,
     is_scale,
+    list_hint,
     widened,
 )
 from rulewright.check.scoping.labels import needs_hint, needs_other_first
@@ -80,12 +81,10 @@ def _mismatch(scope: Scope, node: tree.Binary, left: Expr, right: Expr, verb: st
         )
     elif DICE in types and node.operator in ("<", "<=", ">", ">=") and left.type is DICE:
         dice, bound = left.span.text, right.span.text
-        faces = {
-            ">=": f"{bound}..",
-            ">": f"{bound} + 1..",
-            "<=": f"..{bound}",
-            "<": f"..{bound} - 1",
-        }
+        more, less = f"{bound} + 1", f"{bound} - 1"
+        if isinstance(right, model.Literal) and type(right.value) is int:
+            more, less = str(right.value + 1), str(right.value - 1)
+        faces = {">=": f"{bound}..", ">": f"{more}..", "<=": f"..{bound}", "<": f"..{less}"}
         rolled = f"roll ({dice})" if " " in dice else f"roll {dice}"
         hint = f"Dice have to be rolled first: `{rolled} {node.operator} {bound}`."
         if isinstance(left, model.Dice) and not dice.startswith(("d", "1d")):
@@ -185,7 +184,7 @@ def _membership(scope: Scope, node: tree.Binary) -> Expr:
             return model.Binary(node.span, BOOL, "in", left, right)
     elif right.type is not UNKNOWN:
         message = f"I expected a list after `in`, but this is {describe(right.type)}."
-        return scope.world.error(Code.TYPE, right.span, message, LIST_HINT)
+        return scope.world.error(Code.TYPE, right.span, message, list_hint(right) or LIST_HINT)
     return _mismatch(scope, node, left, right, "use `in` with")
 
 

@@ -183,6 +183,14 @@ def excerpt(expr: model.Expr, otherwise: str = "this") -> str:
     return f"`{text}`" if 0 < len(text) <= 30 and "\n" not in text else otherwise
 
 
+def list_hint(expr: model.Expr) -> str | None:
+    """For what stands where a list is wanted."""
+    if expr.type is not POOL:
+        return None
+    roll = expr.span.text if excerpt(expr, "") else "…"
+    return f"For a list of what its dice show, write `faces({roll})`."
+
+
 def _hint(expr: model.Expr, wanted: Type) -> str | None:
     given = expr.type
     if isinstance(given, model.OptionalType) and not isinstance(wanted, model.OptionalType):
@@ -206,6 +214,12 @@ def _hint(expr: model.Expr, wanted: Type) -> str | None:
     if given is TEXT and isinstance(expr, model.Literal):
         is_figure = any(character.isdigit() for character in str(expr.value))
         return "Leave out the quotes." if is_figure or expr.value in ("true", "false") else None
-    if isinstance(wanted, model.ListType) and fits(given, wanted.item):
-        return LIST_HINT
+    if isinstance(wanted, model.ListType):
+        return LIST_HINT if fits(given, wanted.item) else list_hint(expr)
+    if wanted is POOL and isinstance(given, model.ListType):
+        return "For a list, there are `max`, `min`, `sorted` and `len([x for x in xs if …])`."
+    if wanted is POOL and isinstance(expr, model.Binary) and expr.operator == "+":
+        left, right = model.bare(expr.left), model.bare(expr.right)
+        if left.type is right.type is POOL:
+            return f"For one pool of both, write `join({left.span.text}, {right.span.text})`."
     return None

@@ -48,6 +48,8 @@ def unknown_name(scope: Scope, name: tree.Name, wanted: model.Type | None) -> mo
         advice = f"The event `{scope.event.name}` has {parameters or 'no parameters'}."
     if any(_label_key(text) in modifiers for modifiers in world.modifiers.values()):
         advice = f"`{text}` is a modifier, as in `x has {text}` or `x = x with {text}`."
+    if text == "continue":
+        advice = "There is no `continue`. Put the rest of the pass under an `if`."
     if text == "level" and scope.kind and not scope.in_entry:
         advice = "To take a level, a modifier declares it: `modifier Name(level: 1..3) on …`."
     # What is close at hand is likelier meant than a constant or a label that sounds alike.
@@ -85,6 +87,11 @@ def events_that_change(scope: Scope, name: str) -> str | None:
 def _mended(scope: Scope, name: tree.Name, wanted: model.Type | None) -> str | None:
     if wanted is model.TEXT and scope.in_entry:
         return f'"{name.text}"'
+    if dice := re.fullmatch(r"(\w*?)[dD]([0-9]+)", name.text):
+        if dice[1] in scope.variables:
+            return f"({dice[1]})d{dice[2]}"
+        if not dice[1] and wanted in (None, model.DICE):
+            return f"d{dice[2]}"
     if wanted is not model.BOOL:
         return None
     modifier = scope.kind and scope.world.modifiers[scope.kind].get(_label_key(name.text))

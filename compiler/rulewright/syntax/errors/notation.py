@@ -41,6 +41,8 @@ def advice(text: str, rolled: bool = False) -> str | None:
     if (form := our_form(text, rolled)) is None:
         return None
     hint = f"Write `{form}`."
+    if times := re.fullmatch(r"([0-9]*d[0-9]+)x([0-9]+)", text):
+        hint += f" If it means to multiply, write `roll {times[1]} * {times[2]}`."
     if re.search(r"(?<!!)!(?!!)", text):
         hint += " If each further throw is a die of its own, write `again` for `explode`."
     if re.search(r"r(?!o)", text):

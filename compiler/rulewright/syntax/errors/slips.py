@@ -55,6 +55,24 @@ _MODIFIERS = [
 
 _EXPRESSIONS = [
     _instead(r"(?P<it>(?P<n>\d+)‸D(?P<sides>\d+))", "Dice have a small `d`.", "${n}d$sides"),
+    _instead(r"(?P<it>(?P<n>\d+)‸(?:df|Df|DF))\b", "Fate dice are written `dF`.", "${n}dF"),
+    _instead(
+        r"(?P<it>\b(?P<n>\d*)‸?d‸?[{\[]‸?(?P<faces>-?\d+(?:‸?,_-?\d+)+)[}\]])",
+        "A die with faces of its own is written `die[…]`.",
+        "${n}die[$faces]",
+    ),
+    _instead(
+        r"(?P<it>\b(?P<n>\d+)‸k(?P<kept>\d+))\b",
+        "Say which dice are rolled, and that the best are kept.",
+        "keep_highest(roll ${n}d10, $kept)",
+    ),
+    _instead(
+        r"\b(?:count|reroll)\(.*(?P<it>‸>=_(?P<n>\w+))", "Faces are given as a range.", "$n.."
+    ),
+    _instead(
+        r"\b(?:count|reroll)\(.*(?P<it>‸<=_(?P<n>\w+))", "Faces are given as a range.", "..$n"
+    ),
+    _instead(r"\bcount\(.*\b(?P<it>(?P<n>\w+)\+)‸\)", "Faces are given as a range.", "$n.."),
     Slip(r"(?P<it>\d+‸d)\b", "These dice have no sides.", "Say which they are, like `${it}6`."),
     _instead(
         r"(?P<it>(?P<owner>[a-z]\w*)['’]s ‸(?P<field>WORD))",
