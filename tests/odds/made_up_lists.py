@@ -54,6 +54,7 @@ _CHANGES = [
     "if count(p, 3) < limit { p = reroll(p, on: 1) }",
     "if highest(p) < 3 { p = pushed(p) } else { extra = 1 }",
     "if roll d2 == 1 { p = join(p, roll d2) }",
+    "p = reroll(p, on: [f for f in 1..3 if f != set_faces(p)[0]])",
     "for turn in 1..2 { if count(p, 1) > 1 { p = reroll(p, on: 1, most: 1) } }",
 ]
 _READS_OF_A_POOL = [
@@ -62,6 +63,9 @@ _READS_OF_A_POOL = [
     "extra += highest(p) - lowest(p)",
     "extra += count(p, highest(p))",
     "extra += p",
+    "amount += sum(sides(drop_highest(p))) + 9 * keep_highest(p, 1)",
+    "amount += sides(keep_highest(p, 2))[0] + 5 * count(p, 1)",
+    "amount += max(sides(keep_lowest(p, 1))) + 5 * sides(p)[1]",
     "extra += keep_highest(p, 2)",
     "amount += count(reroll(p, on: 1..2), 3)",
     "amount += count(reroll(Held(p).thrown, on: 2), 2..) + count(p, 1)",
@@ -126,6 +130,8 @@ _READS_OF_A_LIST = [
     "for x in xs { if x > amount { amount = x }\n extra = min(extra, 2 - x) }",
     "for x in xs { if x == limit { return -1 }\n amount += x }",
     "for x in xs { if x in xs and x > 2 { amount += 1 } else { extra += 1 } }",
+    "var card# = Card(0, 1)\nfor x in xs { card#.rank += x\n if x > 1 { card#.suit -= 1 } }\n"
+    "extra += card#.rank * card#.suit",
     "for x in xs { if x > 2 { amount += roll d2 } }",
     "for x in xs { if x > 2 { amount += risky() } else { extra += x } }",
     "amount += xs[1]",
@@ -137,6 +143,32 @@ _READS_OF_A_LIST = [
     "for at in 0..2 { if at != 1 { amount += xs[at] - xs[0] } }",
     "var at# = 0\nwhile at# < len(xs) and xs[at#] < 3 { at# += 1 }\nextra += at#",
 ]
+
+
+def made_up_step_rules(seed):
+    """Several rolls that are named first, and used later; perhaps in a loop."""
+    pick, lines, names = random.Random(seed).choice, [], ["limit"]
+
+    def number():
+        one, other, third = pick(names), pick(names), pick([*names, "amount"])
+        forms = [one, f"{one} + {other}", f"max({one}, {other}, {third})", f"half({one})"]
+        return pick([*forms, f"sum([{one}, {other}, {third}])", f"share({one})", f"{one} * 2"])
+
+    def statement():
+        test = f"{number()} {pick(['>', '==', '<='])} {number()}"
+        change = pick([f"amount += {number()}", "extra += 1", "return -amount", "flag = not flag"])
+        return pick([change.replace("return -amount", "extra -= 1"), f"if {test} {{ {change} }}"])
+
+    for name in "abc"[: pick([2, 3, 3])]:
+        throws = ["roll d2", "roll d3 + limit", "risky()", "highest(roll 2d2)", "roll d2 + amount"]
+        lines.append(f"let {name} = {pick(throws)}")
+        names += [name, name]
+        if pick([True, False, False]):
+            lines.append(pick([statement(), f"let {name}2 = {number()} + 0"]))
+            names += [f"{name}2"] * lines[-1].startswith("let")
+    body = "\n".join([*lines, statement(), statement()])
+    loops = ["%s", "for turn in 1..2 {\n%s\n}", "var turn = 0\nwhile turn < 2 { turn += 1\n%s\n}"]
+    return _FRAME % (pick(["2", "roll d2"]), pick(loops) % body)
 
 
 def made_up_list_rules(seed):

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import pytest
 from every_throw import TooManyThrows, every_throw
-from made_up_lists import made_up_list_rules
+from made_up_lists import made_up_list_rules, made_up_step_rules
 from made_up_pools import made_up_open_rules, made_up_pool_rules
 from made_up_rules import QUESTIONS, made_up_ruleset
 from questions import PLAYED, odds
@@ -13,17 +13,25 @@ from questions import PLAYED, odds
 from rulewright import model
 from rulewright.disk import compile_on_disk
 from rulewright.probability import methods
-from rulewright.probability.dice import folds, heap_making, looks, ranks
+from rulewright.probability.dice import folds, heap_making, looks, ranks, throws
 from rulewright.probability.dice.heaps import Heap
 from rulewright.probability.ir.open_numbers import Cap
+from rulewright.probability.planning import narrowing
+from rulewright.probability.rewriting import loop_folds, sweeps
 from support import EXAMPLES, compiled
 
 LOOKS = {
     looks: ["counted", "listed", "mapped", "rerolled", "peeled", "as_groups", "as_pools"],
     heap_making: ["of_deck", "of_calls", "of_calls_on", "joined"],
-    ranks: ["in_rising_order", "_faces_at", "_settled_at"],
+    ranks: ["in_rising_order", "_faces_at", "_settled_at", "_placed_at"],
     folds: ["_thrown", "_dealt"],
     Heap: ["forgetting"],
+    throws: ["bags", "blanked", "coarse", "with_sides"],
+}
+REWRITES = {
+    loop_folds: ["_as_folds", "_as_calls"],
+    sweeps: ["_join", "_as_loop", "_inlined"],
+    narrowing: ["_as_call"],
 }
 FORMS = ["again(", "explode(", "copies(", "digits(", "d(limit)", "pick(", "draw(", "loot()"]
 FORMS += ["grid(", "break", "drop_", "join(", "sides(", "set_faces(", "remainder(", "2..)"]
@@ -101,13 +109,42 @@ def test_made_up_uses_of_pools(shortcuts):
     assert [name for name in LOOKS[looks] if not shortcuts[name]] == []
 
 
-def test_made_up_uses_of_lists(shortcuts):
+@pytest.fixture
+def rewrites(monkeypatch):
+    """Counts the times that each way of rewriting a rule has applied."""
+    counts = Counter()
+
+    def watch(owner, name):
+        original = getattr(owner, name)
+
+        def watched(*given):
+            counts[name] += bool(found := original(*given))
+            return found
+
+        monkeypatch.setattr(owner, name, watched)
+
+    for owner, names in REWRITES.items():
+        for name in names:
+            watch(owner, name)
+    return counts
+
+
+def test_made_up_uses_of_lists(shortcuts, rewrites):
     compared = 0
     for seed in range(300):
         with suppress(TooManyThrows):
             compared += agree(compiled(made_up_list_rules(seed)), "main()", most=700)
     assert compared >= 240
     assert [name for names in LOOKS.values() for name in names if not shortcuts[name]] == []
+    assert [name for name in (*REWRITES[loop_folds], *REWRITES[sweeps]) if not rewrites[name]] == []
+
+
+def test_made_up_runs_of_rolls(rewrites):
+    compared = 0
+    for seed in range(100):
+        with suppress(TooManyThrows):
+            compared += agree(compiled(made_up_step_rules(seed)), "main()", most=700)
+    assert compared >= 40 and rewrites["_as_call"] >= 10
 
 
 def test_made_up_explosions(shortcuts):

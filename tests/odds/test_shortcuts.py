@@ -63,6 +63,39 @@ def test_cards_that_are_thrown_again_until_they_differ():
     assert exact(case("three_cards"), "joker()")[True] == Fraction(52, 477)
 
 
+REDRAWING = """rule best(size: int) -> int {
+  var hand: [int] = []
+  while len(hand) < size {
+    let card = roll d%d
+    if card not in hand { hand += [card] }
+  }
+  return max([0] + hand)
+}"""
+
+
+def test_a_hand_that_is_thrown_for_is_drawn(modest_work):
+    assert exact(compiled(REDRAWING % 52), "best(13)")[52] == Fraction(1, 4)
+
+
+def test_a_hand_that_is_thrown_for_may_be_empty_or_never_full():
+    found = odds(compiled(REDRAWING % 3), "best(2 * roll d3 - 3 + roll d2 - 1)")
+    # The sizes are -1 to 4.
+    assert found.endless == Fraction(1, 6)
+    assert found.outcomes == {
+        0: Fraction(2, 6),
+        1: Fraction(1, 18),
+        2: Fraction(2, 18),
+        3: Fraction(1, 18) + Fraction(2, 18) + Fraction(1, 6),
+    }
+
+
+def test_six_named_scores_are_added_as_they_are_thrown(modest_work):
+    lets = "\n".join(f"let score_{n} = drop_lowest(roll 4d6) + 0" for n in range(6))
+    scores = ", ".join(f"score_{n}" for n in range(6))
+    source = f"rule best() -> int {{\n{lets}\nreturn sum([{scores}]) + max({scores})\n}}"
+    assert exact(compiled(source), "best()")[7 * 18] == Fraction(21, 1296) ** 6
+
+
 def test_a_sheet_has_exact_odds_of_an_open_ended_roll(tmp_path):
     cli("build", str(CASES / "sheet_aces.rules"), "--to", "md", "-o", str(tmp_path))
     (sheet,) = (path.read_text(encoding="utf-8") for path in tmp_path.glob("*.md"))

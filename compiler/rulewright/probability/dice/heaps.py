@@ -48,6 +48,13 @@ class Lot:
         size = self.size - without
         return perm(size, count) if self.run.is_deck else int(size**count)
 
+    def after(self, face: int) -> Lot:
+        """What the others could be, once one item has shown this face."""
+        if not self.run.is_deck:
+            return self
+        left = {at: n - (at == face) for at, n in self.weights.items() if n - (at == face)}
+        return self.run.lot(left)
+
     def parted(self, faces: frozenset[int]) -> tuple[Lot | None, Lot | None]:
         """The part that shows one of these faces, and the rest."""
         if faces not in self._parts:
@@ -60,13 +67,20 @@ class Lot:
         return self._parts[faces]
 
 
+class Placed(NamedTuple):
+    index: int  # type: ignore[assignment]
+    run: Run
+    face: int | None  # None once it is forgotten
+
+
 class Past(NamedTuple):
-    """What a heap has put away, in the hope that none of it is asked for again."""
+    """What a heap has been asked, and has put away in the hope that it is not asked again."""
 
     counted: frozenset[int] = frozenset()  # faces that a loop has counted, to be forgotten
     forgotten: frozenset[int] = frozenset()
-    below: int = 0  # items that have been cut from each end of a sorted heap
+    below: int = 0  # how many items are gone from each end, of one that is read by index
     above: int = 0
+    placed: tuple[Placed, ...] = ()  # the items of an unsorted heap that have been so read
     settled: int = ABSENT  # the face that a loop through a sorted heap has come to
 
 

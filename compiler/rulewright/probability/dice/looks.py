@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Container, Sequence
 from math import lcm
-from typing import Any
 
 from rulewright.probability.dice import sums
 from rulewright.probability.dice.classes import Class, Key, classes, derived, settled, viewed
@@ -141,9 +140,8 @@ def peeled(heap: Heap, budget: Budget) -> Spread:
         others = heap.lots[:at] + heap.lots[at + 1 :]
         rest = heap.narrowed((*others, (lot, count - 1)))
         for face, weight in lot.weights.items():
-            if run.is_deck:
-                left = {f: n - (f == face) for f, n in lot.weights.items() if n - (f == face)}
-                rest = heap.narrowed((*others, (run.lot(left), count - 1)))
+            if run.is_deck and count > 1:
+                rest = heap.narrowed((*others, (lot.after(face), count - 1)))
             item = None if face == ABSENT else heap.faces[face]
             outcomes.append(
                 ((item, face != ABSENT, False, rest), count * weight * scale // lot.size)
@@ -195,21 +193,32 @@ def _first_of(heap: Heap, sorts: Sequence[Class], wanted: bool, budget: Budget) 
 
 
 def _in_order(heap: Heap, budget: Budget) -> Spread:
-    lists: dict[tuple[tuple[int, ...], Heap], list[Any]] = {((), heap): [(), 1]}
-    whole = 1
-    for _ in range(sum(count for _, count in heap.lots)):
-        firsts = {rest: peeled(rest, budget) for rest in {rest for _, rest in lists}}
+    """Lists that leave the same heap go on together."""
+    lists: dict[Heap, list[tuple[Values, int]]] = {heap: [((), 1)]}
+    whole, size = 1, sum(count for _, count in heap.lots)
+    for _ in range(size):
+        firsts = {rest: peeled(rest, budget) for rest in lists}
         scale = lcm(*(each.denominator for each in firsts.values()))
-        following: dict[tuple[tuple[int, ...], Heap], list[Any]] = {}
-        for (seen, rest), (items, weight) in lists.items():
-            outcomes, _losses, denominator = firsts[rest]
-            budget.spend(len(outcomes))
-            for (item, is_there, _ended, left), share in outcomes:
-                key = (*seen, id(item)) if is_there else seen
-                state = following.setdefault(
-                    (key, left), [(*items, item) if is_there else items, 0]
-                )
-                state[1] += weight * share * (scale // denominator)
-            budget.hold(len(following))
-        lists, whole = following, whole * scale
-    return Spread([((items, heap), weight) for items, weight in lists.values()], [], whole)
+        number = sum([len(lists[rest]) * len(each.outcomes) for rest, each in firsts.items()])
+        budget.hold(number)
+        budget.spend(number / 2 + 5 * sum([len(each.outcomes) for each in firsts.values()]))
+        following: dict[Heap, list[tuple[Values, int]]] = {}
+        for rest, (outcomes, _, denominator) in firsts.items():
+            for (item, is_there, _, later), share in outcomes:
+                more, share = (item,) * is_there, share * (scale // denominator)
+                longer = [(items + more, weight * share) for items, weight in lists[rest]]
+                following.setdefault(later, []).extend(longer)
+        is_uneven = any(ABSENT in lot.weights for lot, _ in heap.lots) or heap.lots[1:]
+        lists = (
+            {rest: _merged(each) for rest, each in following.items()} if is_uneven else following
+        )
+        whole *= scale
+    return Spread([((items, heap), w) for each in lists.values() for items, w in each], [], whole)
+
+
+def _merged(lists: list[tuple[Values, int]]) -> list[tuple[Values, int]]:
+    merged: dict[tuple[int, ...], tuple[Values, int]] = {}
+    for items, weight in lists:
+        key = tuple(map(id, items))
+        merged[key] = items, weight + merged.get(key, (items, 0))[1]
+    return list(merged.values())

@@ -1,8 +1,9 @@
-"""Sorted heaps, whose items are read by their place or from the least up."""
+"""Reads the items of a heap by their index, and those of a sorted one from the least up."""
 
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from math import lcm
 
 from rulewright.probability.dice.classes import Class, Key, classes, identity, places_of
 from rulewright.probability.dice.heaps import (
@@ -11,6 +12,7 @@ from rulewright.probability.dice.heaps import (
     Lot,
     Lots,
     Past,
+    Placed,
     Run,
     Stock,
     how_many,
@@ -43,29 +45,75 @@ def in_rising_order(heap: Heap, keys: Sequence[Values] | None, key: Key) -> Spre
     return certain(stock.heap(lots), heap)
 
 
-def ranked(heap: Heap, index: int, later: Window | None, budget: Budget) -> Spread:
+def indexed(heap: Heap, index: int, later: Window | None, budget: Budget) -> Spread:
     """A list that is right at this index. The heap keeps the places that may be read `later`."""
-    past, outcomes = heap.past, dict[tuple[int, int, Heap], int]()
-    if past.forgotten or not heap.stock.is_sorted:
+    past, is_sorted = heap.past, heap.stock.is_sorted
+    if past.forgotten or not (is_sorted or heap.shuffled or past.placed):
         raise NeedsWholePools
+    outcomes: dict[tuple[int, int, Heap], int] = {}
+    scale = 1 if is_sorted else lcm(*range(1, sum([n for _, n in heap.lots]) + 1))
     for _, absent, lots, orders in splits(heap.lots, _LEFT_OUT, budget):
-        count, place, scale = sum([n for _, n in lots]), index - past.below, orders * ways(absent)
+        count, place, share = sum([n for _, n in lots]), index - past.below, orders * ways(absent)
         size = past.below + count + past.above
+        kept = later and later.places(index, size)
         if not 0 <= index < size:
-            found = [(0, heap, ways(lots))]
+            found = [(0, heap, ways(lots) * scale)]
+        elif not is_sorted:
+            found = _placed_at(heap, lots, index, kept, scale)
         elif not 0 <= place < count:
             raise NeedsWholePools
-        elif later is None:
-            found = [(face, heap, weight) for face, weight in _faces_at(lots, place, budget)]
-        else:
-            low, high = later.places(index, size)
-            cuts = low - past.below, size - 1 - high - past.above
+        elif kept:
+            cuts = kept[0] - past.below, size - 1 - kept[1] - past.above
             found = _settled_at(heap, lots, place, cuts, budget)
+        else:
+            found = [(face, heap, weight) for face, weight in _faces_at(lots, place, budget)]
         for face, left, weight in found:
-            outcomes[face, size, left] = outcomes.get((face, size, left), 0) + scale * weight
-    return heap.spread(
+            outcomes[face, size, left] = outcomes.get((face, size, left), 0) + share * weight
+    spread = heap.spread(
         [((heap.faces[at : at + 1] * size, left), n) for (at, size, left), n in outcomes.items()]
     )
+    return spread._replace(denominator=spread.denominator * scale)
+
+
+def _placed_at(
+    heap: Heap, lots: Lots, index: int, kept: tuple[int, int] | None, scale: int
+) -> list[tuple[int, Heap, int]]:
+    """Any item of the index's run that has no place yet is as likely to be there as another."""
+    placed, unplaced = list(heap.past.placed), list(lots)
+    for _, run, face in placed:
+        if face is not None:
+            at = next(at for at, (lot, n) in enumerate(unplaced) if n and lot is run.lot({face: 1}))
+            unplaced[at] = unplaced[at][0], unplaced[at][1] - 1
+
+    def left(lots: list[tuple[Lot, int]], placed: list[Placed]) -> Heap:
+        if not kept:
+            return heap
+        placed = [e if kept[0] <= e.index <= kept[1] else e._replace(face=None) for e in placed]
+        known = [(run.lot({face: 1}), 1) for _, run, face in placed if face is not None]
+        past = Past(below=len(placed) - len(known), placed=tuple(sorted(placed)))
+        return heap.stock.heap([*lots, *known], False, past)
+
+    for each in placed:
+        if each.index == index:
+            if each.face is None:
+                raise NeedsWholePools
+            return [(each.face, left(unplaced, placed), ways(lots) * scale)]
+    runs = [each.run for each in placed] + [lot.run for lot, n in unplaced for _ in range(n)]
+    run = sorted(runs, key=lambda each: each.place)[index]
+    share = ways(lots) * scale // sum([n for lot, n in unplaced if lot.run is run])
+    return [
+        (
+            face,
+            left([*unplaced[:at], (lot.after(face), n - 1), *unplaced[at + 1 :]], [*placed, new])
+            if kept
+            else heap,
+            share * n * weight // lot.size,
+        )
+        for at, (lot, n) in enumerate(unplaced)
+        if n and lot.run is run
+        for face, weight in lot.weights.items()
+        for new in [Placed(index, run, face)]
+    ]
 
 
 def least_taken(heap: Heap, budget: Budget) -> Spread:
@@ -114,8 +162,14 @@ def _settled_at(
     """Settles the face at this place, and how many items are under it, at it and over it."""
     stock, past = heap.stock, heap.past
     found: dict[tuple[int, Lots, int, int], int] = {}
-    for face in _candidates(lots, place):
+    candidates = _candidates(lots, place)
+    for face in candidates:
         known, just = _known(stock, face), frozenset([face])
+        if not candidates[1:] and any(lot is known for lot, _ in lots):
+            kept, below = _cut(list(lots), cuts[0], 1)
+            kept, above = _cut(kept, cuts[1], -1)
+            found[face, tuple(kept), below, above] = ways(lots)
+            break
         for under, low, rest, some in splits(lots, frozenset(range(face)), budget):
             if under > place:
                 continue

@@ -58,11 +58,31 @@ _FOLDS: dict[str, tuple[Any, Callable[[Any, int, int, int | None], Any]]] = {
     "doubles": (False, lambda found, face, dice, top: found or dice > 1),
     "sets": ((), lambda sets, face, dice, top: _largest(sets, dice, top)),
     "set_faces": ((), lambda sets, face, dice, top: _largest(sets, (dice, face), top)),
+    "sides": ((), lambda digits, digit, dice, top: tuple(sorted(digits + (digit,) * dice))),
     "values": ((), lambda runs, face, dice, top: (*runs, (face, dice))),
 }
 
 
-def tallied(groups: Sequence[Group], tallies: Sequence[Tally], budget: Budget) -> list[Tallied]:
+def with_sides(
+    groups: Sequence[Group], tallies: Sequence[Tally], earlier_is_higher: bool, budget: Budget
+) -> list[tuple[Faces, int]]:
+    """A throw for each set of answers, where some are the `sides` of the dice that are kept.
+
+    Each face gets a last digit that names its group, and so breaks ties as keeping does.
+    """
+    base = len(groups)
+    digits = range(base)[:: -1 if earlier_is_higher else 1]
+    marked = [
+        Group({face * base + digit: ways for face, ways in die.items()}, count)
+        for (die, count), digit in zip(groups, digits, strict=True)
+    ]
+    found = tallied(marked, tallies, budget, base)
+    return [(tuple([face // base for face in each.faces()]), each.weight) for each in found]
+
+
+def tallied(
+    groups: Sequence[Group], tallies: Sequence[Tally], budget: Budget, base: int = 1
+) -> list[Tallied]:
     """Each set of answers, with the weight of all the throws that give it."""
     size, counts = sum(group.count for group in groups), tuple(group.count for group in groups)
     if all(tally.about == "count" and tally.stop - tally.start == size for tally in tallies):
@@ -87,7 +107,7 @@ def tallied(groups: Sequence[Group], tallies: Sequence[Tally], budget: Budget) -
         deals: dict[Faces, list[_Deal]] = {}
         answered: dict[tuple[Any, int, int], Any] = {}
         following: dict[tuple[Faces, Any], list[Any]] = {}
-        shown = (face,) * len(groups)
+        shown, shows = (face,) * len(groups), divmod(face, base)
         for (left, answers), (weight, path) in states.items():
             if left not in deals:
                 deals[left] = _deals(groups, beyond, face, left, enough - size + sum(left), budget)
@@ -96,7 +116,7 @@ def tallied(groups: Sequence[Group], tallies: Sequence[Tally], budget: Budget) -
             for taken, dice, rest, ways in deals[left]:
                 new = answers
                 if dice and (new := answered.get(key := (answers, placed, dice))) is None:
-                    new = answered[key] = _answered(answers, tallies, face, placed, placed + dice)
+                    new = answered[key] = _answered(answers, tallies, shows, placed, placed + dice)
                 if placed + dice < enough:
                     if state := following.get((rest, new)):
                         state[0] += weight * ways
@@ -119,17 +139,19 @@ def tallied(groups: Sequence[Group], tallies: Sequence[Tally], budget: Budget) -
 def answers_of(faces: Faces, tallies: Sequence[Tally]) -> Values:
     answers, placed = tuple(_FOLDS[tally.about][0] for tally in tallies), 0
     for face, run in groupby(sorted(faces, reverse=True)):
-        answers = _answered(answers, tallies, face, placed, placed := placed + len(list(run)))
+        answers = _answered(answers, tallies, (face, 0), placed, placed := placed + len(list(run)))
     return answers
 
 
-def _answered(answers: Any, tallies: Sequence[Tally], face: int, first: int, end: int) -> Any:
-    """The answers, once the dice from `first` up to `end` are known to show this face."""
-    new = list(answers)
+def _answered(
+    answers: Any, tallies: Sequence[Tally], shows: tuple[int, int], first: int, end: int
+) -> Any:
+    """The answers, once the dice from `first` up to `end` are known to show a face and digit."""
+    new, (face, digit) = list(answers), shows
     for at, (about, start, stop, faces, top) in enumerate(tallies):
         dice = (end if end < stop else stop) - (first if first > start else start)
         if dice > 0 and (about != "count" or face in faces):
-            new[at] = _FOLDS[about][1](new[at], face, dice, top)
+            new[at] = _FOLDS[about][1](new[at], digit if about == "sides" else face, dice, top)
     return tuple(new)
 
 

@@ -23,6 +23,7 @@ from rulewright.probability.dice.tallies import (
     coarse,
     ordered,
     tallied,
+    with_sides,
 )
 from rulewright.probability.ir.demand import Keep, Question
 from rulewright.probability.ir.open_numbers import Cap
@@ -152,7 +153,10 @@ class _Thrower:
                 dice.append((weights, whole, count))
         else:
             rethrown = _exploded if self._throw.further is Function.EXPLODE_POOL else _rerolled
-            for (face, again), run in groupby(rethrown(source, *further)):
+            each_die = rethrown(source, *further)
+            if isinstance(self._throw.demand, frozenset) and len(self._dice._groups) == 1:
+                each_die.sort(key=lambda pair: (pair[0], pair[1] is None))
+            for (face, again), run in groupby(each_die):
                 weights, whole = self._weights(again, cap, exact) if again else ({0: 1}, 1)
                 dice.append(({face + f: n for f, n in weights.items()}, whole, len(list(run))))
         require_printable(1 << sum((whole.bit_length() - 1) * count for _, whole, count in dice))
@@ -228,7 +232,13 @@ class _Thrower:
 
     def _standing_in(self, groups: Sequence[Group], size: int) -> list[tuple[Faces, int]]:
         """A throw for each set of answers."""
-        asked = [self._tally(each, size) for each in self._questions if each.about != "size"]
+        questions = [each for each in self._questions if not self._is_known(each)]
+        asked = [self._tally(each, size) for each in questions]
+        if ties := {_ties(each) for each in questions if each.about == "sides"}:
+            is_plain = all(each.about in ("sides", *_ADDITIVE) for each in questions)
+            if is_plain and ties in ({True}, {False}):
+                return with_sides(groups, asked, True in ties, self._budget)
+            asked = [Tally("bag", 0, size, ())]
         if any(tally.about == "rough_bag" for tally in asked):
             counts = [tally for tally in asked if tally.about != "rough_bag"]
             if all(tally[:3] == ("count", 0, size) for tally in counts):
@@ -237,9 +247,8 @@ class _Thrower:
         if len(self._dice._groups) == 1:  # so each face is on the same sort of die
             asked = [t._replace(about="values") if t.about == "bag" else t for t in asked]
         tallies = list(dict.fromkeys(asked))
-        if any(
-            t.about == "bag" or (t[:3] == ("values", 0, size) and not groups[1:]) for t in tallies
-        ):
+        is_one_sort = sum(len(group.die) > 1 for group in groups) <= 1
+        if any(t.about == "bag" or (is_one_sort and t[:3] == ("values", 0, size)) for t in tallies):
             return bags(groups, self._budget)
         if (totals := _totals(groups, size, tallies, self._budget)) is not None:
             self._budget.hold(len(totals) * (1 + size // 20))
@@ -247,6 +256,11 @@ class _Thrower:
         found = tallied(groups, tallies, self._budget)
         self._budget.hold(len(found) * (1 + size // 20))
         return [(each.faces(), each.weight) for each in found]
+
+    def _is_known(self, question: Question) -> bool:
+        """Whether any throw would give the same answer."""
+        is_alike = not question.keeps or len(self._dice._groups) <= 1
+        return question.about == "size" or (question.about == "sides" and is_alike)
 
     def _growing(self, cap: Cap | None, exact: bool) -> list[tuple[Values, int]]:
         """Dice that add further dice, where each face adds its own share to each answer."""
@@ -360,10 +374,24 @@ class _Packing:
         return clipped
 
 
+def _ties(question: Question) -> bool | None:
+    """Whether the earlier of two equal faces is kept as the higher; None after several keeps."""
+    return None if question.keeps[1:] else question.keeps[0].function in _HIGHEST
+
+
 def _is_alike_from(limit: int, faces: Any) -> bool:
     if isinstance(faces, range):
         return faces.stop <= limit or (faces.start <= limit and faces.stop > 2**62)
     return all(face < limit for face in faces)
+
+
+def blanked(pool: Pool, on: Container[int]) -> Pool:
+    """With one face for all that are about to be thrown again, so that more pools are alike."""
+    faces = [
+        next((each for each in die.faces if each in on), face) if face in on else face
+        for face, die in zip(pool.faces, pool._each_die(), strict=False)
+    ]
+    return Pool(tuple(faces), pool.total, pool._dice)
 
 
 def _rerolled(

@@ -65,7 +65,16 @@ class Question(NamedTuple):
     """
 
     about: Literal[
-        "total", "size", "count", "doubles", "sets", "set_faces", "values", "bag", "rough_bag"
+        "total",
+        "size",
+        "count",
+        "doubles",
+        "sets",
+        "set_faces",
+        "sides",
+        "values",
+        "bag",
+        "rough_bag",
     ]
     faces: model.Expr | None = None  # to count
     keeps: tuple[Keep, ...] = ()

@@ -62,6 +62,11 @@ class Window(NamedTuple):
     high: int | None = None
     moves: bool = False
 
+    def moved_on(self) -> Window:
+        """As it will be in the next pass."""
+        low, high = self.low, self.high
+        return Window(None if low is None else low + 1, None if high is None else high - 1, True)
+
     def places(self, index: int, size: int) -> tuple[int, int]:
         start = index if self.moves else 0
         low = 0 if self.low is None else start + self.low

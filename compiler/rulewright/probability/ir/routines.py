@@ -32,10 +32,11 @@ class Op(Enum):
     LIST = auto()  # the same, for an ordinary list
     FOLD = auto()  # a heap, and the same for each of several lists that are only folded
     SORT = auto()  # a heap, and the key of each face, if not itself
-    RANK = auto()  # a sorted heap, and the one index at which it is read
+    INDEX = auto()  # a heap, and the one index at which it is read
     POOL = auto()  # a heap, to be made an ordinary pool
     PEEL = auto()  # a heap, whose first item is taken off
-    CALL = auto()  # the arguments of a rule that takes or gives heaps
+    BLANK = auto()  # no heap but an ordinary pool, and the faces that are about to be rerolled
+    CALL = auto()  # the arguments of a rule that takes or gives heaps, or of a routine
 
     @property
     def has_marks(self) -> bool:
@@ -55,7 +56,7 @@ class Look(NamedTuple):
     op: Op
     arguments: list[model.Expr]
     type: model.Type  # of the pool or the list that it gives or stands for
-    target: HeapCall | None = None
+    target: HeapCall | Routine | None = None
 
 
 @node

@@ -37,7 +37,7 @@ from rulewright.probability.ir.plans import (
     Throw,
     Window,
 )
-from rulewright.probability.ir.routines import HEAP, Draw, HeapCall, Look, Op
+from rulewright.probability.ir.routines import HEAP, Draw, HeapCall, Look, Op, Routine
 from rulewright.probability.ir.spread import NeedsWholePools
 from rulewright.probability.planning.needs import Needs
 from rulewright.probability.planning.pool_questions import (
@@ -81,7 +81,10 @@ def _whole(value: Expr, demand: Demand = ALL) -> Operand:
 
 
 def _call(
-    needs: Needs, rule: model.Rule | HeapCall, arguments: Sequence[Expr], wanted: Sequence[Demand]
+    needs: Needs,
+    rule: model.Rule | HeapCall | Routine,
+    arguments: Sequence[Expr],
+    wanted: Sequence[Demand],
 ) -> tuple[Plan, list[Operand]]:
     plan = needs.planner.plan(rule, *wanted)
     needs.risks += plan.summary.risky
@@ -171,7 +174,7 @@ def _look(
                 raise NeedsWholePools
             heap = Operand(given[0], HEAP, item if given[1:] else ALL)
             return looking, [heap, *map(_whole, given[1:])]
-        case Op.RANK:
+        case Op.INDEX:
             looking.window = hint if isinstance(hint, Window) else _window(later)
             read = result if isinstance(given[1], model.Literal) and result != LENGTH else item
             return looking, [Operand(given[0], HEAP, join(read, later)), _whole(given[1])]
@@ -180,6 +183,8 @@ def _look(
                 raise NeedsWholePools
             looking.lists = [Listing(model.INTS, only(_EXTREMES[result]))]
             return looking, [_whole(given[0])]
+        case Op.BLANK:
+            return looking, [Operand(given[0], model.POOL, result), _whole(given[1], result)]
         case Op.COUNT | Op.REROLL:
             return looking, list(map(_whole, given))
         case _:

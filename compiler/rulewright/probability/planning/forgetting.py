@@ -11,7 +11,7 @@ from typing import NamedTuple
 from rulewright import model
 from rulewright.model import Expr, Statement, Variable
 from rulewright.probability.ir.plans import Forgets, Window
-from rulewright.probability.ir.routines import Draw, Look, Op, Repeat, Rework
+from rulewright.probability.ir.routines import HEAP, Draw, Look, Op, Repeat, Rework
 from rulewright.probability.ir.spread import NeedsWholePools
 
 Hints = dict[Draw, Forgets | Window]
@@ -29,15 +29,19 @@ def in_loop(loop: Repeat, is_needed: Callable[[Variable], object]) -> tuple[Hint
     body, hints, reworks = list(_within(loop.body)), Hints(), []
     for heap, draws in _looks_at(body).items():
         looks = [each.source for each in draws if isinstance(each.source, Look)]
-        if is_needed(heap):
-            if any(_goes_by(each, loop) for each in looks):
-                raise NeedsWholePools  # it would learn every face, and by a slower way
-        elif all(map(_is_count, looks)):
+        is_last, indexes = not is_needed(heap), [e.arguments[1] for e in looks if e.op is Op.INDEX]
+        lines = [_line(each, body) for each in indexes]
+        if is_last and all(map(_is_count, looks)):
             hints |= dict.fromkeys(draws, Forgets.AFTER_PASS if draws[1:] else Forgets.AT_ONCE)
             reworks += [Rework(loop.span, heap, None)] if draws[1:] else []
-        elif all(each.op is Op.RANK for each in looks):
-            lines = [_line(each.arguments[1], body) for each in looks]
-            hints |= zip(draws, _windows(lines), strict=False)
+        elif is_last and len(lines) == len(looks) and (windows := _windows(lines)):
+            if _is_read_once(draws[-1], loop):
+                windows[-1] = windows[-1].moved_on()
+            hints |= zip(draws, windows, strict=True)
+        elif not all(line and not line.slope for line in lines) or (
+            not is_last and any(_goes_by(each, loop) for each in looks)
+        ):
+            raise NeedsWholePools  # it would learn every face, and by a slower way
     return hints, reworks
 
 
@@ -63,7 +67,7 @@ def _looks_at(body: Sequence[Statement]) -> dict[Variable, list[Draw]]:
             made.update(statement.variables if look.op is Op.PEEL else ())
         elif isinstance(statement, model.Let | Rework):
             made.add(statement.variable)
-    return {heap: draws for heap, draws in looks.items() if heap not in made}
+    return {heap: draws for heap, draws in looks.items() if heap.type is HEAP and heap not in made}
 
 
 def _is_count(look: Look) -> bool:
@@ -76,10 +80,12 @@ def _is_count(look: Look) -> bool:
 
 def _goes_by(look: Look, loop: Repeat) -> bool:
     """Whether it picks out items by the loop's own variable."""
+    return (_is_count(look) or look.op is Op.CALL) and _reads_counter(look, loop)
+
+
+def _reads_counter(look: Look, loop: Repeat) -> bool:
     first = loop.body[0]
-    if not isinstance(first, model.Let) or not (_is_count(look) or look.op is Op.CALL):
-        return False
-    return first.variable in model.free_variables(*look.arguments)
+    return isinstance(first, model.Let) and first.variable in model.free_variables(*look.arguments)
 
 
 def _windows(lines: Sequence[_Line | None]) -> list[Window]:
@@ -90,6 +96,13 @@ def _windows(lines: Sequence[_Line | None]) -> list[Window]:
     if len(known) == len(lines) and all(each.slope < 0 for each in known):
         return [Window(None, max(offsets) - offset, moves=True) for offset in offsets]
     return []
+
+
+def _is_read_once(draw: Draw, loop: Repeat) -> bool:
+    """Whether it is made once in a pass at most, and each pass has another index."""
+    assert isinstance(draw.source, Look)
+    inner = (each for each in _within(loop.body) if isinstance(each, Repeat))
+    return _reads_counter(draw.source, loop) and not any(draw in _within(e.body) for e in inner)
 
 
 def _line(index: Expr, body: Sequence[Statement]) -> _Line | None:

@@ -78,9 +78,9 @@ class HeapHoister(Hoister):
                 not expr.function.random and (uses.is_heap(items) or items in uses.by_face)
             ):
                 return self._rebuilt(expr, out)
-            case model.Index(items=items) if uses.is_ranked(expr):
+            case model.Index(items=items) if uses.is_indexed(expr):
                 heap, index = self._heap(items, out), self.value(expr.index, out)
-                listed = self._look(Op.RANK, items, items.type, [heap, index], out)
+                listed = self._look(Op.INDEX, items, items.type, [heap, index], out)
                 return replace(expr, items=listed, index=index)
             case model.Binary(operator="in") if uses.may_be_heap(expr.right):
                 return self._among(expr, out)
@@ -94,6 +94,8 @@ class HeapHoister(Hoister):
         match expr:
             case model.ListOf() if not uses.is_random(expr):
                 return self._start(Op.EACH, expr, [expr], out)
+            case model.ListOf() if uses.rolls_each(expr):
+                return self._each_of_list(expr, out)
             case _ if not uses.may_be_heap(expr):
                 raise NeedsWholePools
             case model.Local():
@@ -117,8 +119,6 @@ class HeapHoister(Hoister):
                 return self._start(Op.JOIN, expr, sides, out)
             case model.Call():
                 return self._call(expr, True, out)
-            case model.ListOf():
-                return self._each_of_list(expr, out)
             case model.Comprehension() if uses.rolls_each(expr):
                 return self._each(expr, out)
         assert isinstance(expr, model.Comprehension)

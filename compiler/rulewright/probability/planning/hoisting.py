@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from rulewright import model
 from rulewright.model import BOOL, INT, Break, Expr, Function, Statement
-from rulewright.probability.ir.routines import Draw, Repeat, operands
+from rulewright.probability.ir.routines import Draw, Look, Op, Repeat, operands
 from rulewright.probability.planning.pool_questions import KEEPS, question_of
 from rulewright.probability.planning.pool_uses import PoolUses
 from rulewright.probability.rewriting.building import negation, temporary, when, with_parts
@@ -135,6 +135,12 @@ class Hoister:
                 not self._is_random(on)
             ):
                 return replace(pool, arguments=[self._rebuilt(roll, out), on])
+            case model.Builtin(function=Function.REROLL, arguments=[inner, on]) if not (
+                isinstance(inner, model.Roll) or self._is_random(on)
+            ):
+                blanked, given = temporary(inner), [self.value(inner, out), on]
+                out.append(Draw(pool.span, [blanked.variable], Look(Op.BLANK, given, pool.type)))
+                return replace(pool, arguments=[blanked, on])
         return self._rebuilt(pool, out)
 
     def _rebuilt(self, expr: Expr, out: list[Statement]) -> Expr:

@@ -19,6 +19,7 @@ from rulewright.probability.ir.routines import (
 )
 from rulewright.probability.planning.heap_hoisting import HeapHoister
 from rulewright.probability.planning.hoisting import Hoister
+from rulewright.probability.planning.narrowing import narrowed
 from rulewright.probability.planning.outline import Outline
 from rulewright.probability.planning.pool_uses import Heaps, PoolUses, Wishes
 from rulewright.probability.rewriting.building import negation, temporary, when
@@ -55,6 +56,7 @@ def lower(
         assert isinstance(hoister, HeapHoister)
         hoister.ask_early(heap, lowered)
     lowered += _Lowering(uses, hoister, result).block(uses.with_answers(body))
+    lowered = lowered if is_pure else narrowed(lowered)
     parameters = [uses.heaps.get(each, each) for each in parameters]
     results += (uses.heaps[each] for each in heaps)
     before_throw = _before_throws(lowered, set(parameters))

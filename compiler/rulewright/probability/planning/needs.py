@@ -30,7 +30,14 @@ from rulewright.probability.ir.demand import (
     whole_if,
 )
 from rulewright.probability.ir.plans import Plan, Summary
-from rulewright.probability.ir.routines import HEAP, BeforeThrow, HeapCall, Randomness, operands
+from rulewright.probability.ir.routines import (
+    HEAP,
+    BeforeThrow,
+    HeapCall,
+    Randomness,
+    Routine,
+    operands,
+)
 from rulewright.probability.planning.pool_questions import (
     KEEPS,
     asked_by,
@@ -46,7 +53,9 @@ class Callees(Protocol):
 
     is_random: Randomness
 
-    def plan(self, origin: model.Rule | HeapCall | model.Handler, *results: Demand) -> Plan: ...
+    def plan(
+        self, origin: model.Rule | HeapCall | Routine | model.Handler, *results: Demand
+    ) -> Plan: ...
 
     def summary(
         self, callee: model.Rule | model.Table | model.Field, demand: Demand

@@ -37,10 +37,10 @@ class Planner:
         self._wishes: dict[tuple[model.Rule, bool], Wish] = {}
         self._bodies: dict[tuple[_Source, bool], list[model.Statement]] = {}
         self._routines: dict[tuple[_Origin, tuple[model.Statement, ...], Heaps], Routine] = {}
-        self._plans: dict[tuple[_Origin, tuple[Demand, ...]], Plan] = {}
+        self._plans: dict[tuple[_Origin | Routine, tuple[Demand, ...]], Plan] = {}
         self._summaries: dict[tuple[_Callee, Demand], Summary] = {}
 
-    def plan(self, origin: _Origin, *results: Demand) -> Plan:
+    def plan(self, origin: _Origin | Routine, *results: Demand) -> Plan:
         if (origin, results) in self._plans:
             return self._plans[origin, results]
         for routine in self._ways(origin):
@@ -49,8 +49,11 @@ class Planner:
                 return plan
         raise NeedsWholePools
 
-    def _ways(self, origin: _Origin) -> Iterator[Callable[[], Routine]]:
+    def _ways(self, origin: _Origin | Routine) -> Iterator[Callable[[], Routine]]:
         """To make a routine of it, each for if those before won't do."""
+        if isinstance(origin, Routine):
+            yield lambda: origin
+            return
         source = origin.rule if isinstance(origin, HeapCall) else origin
         if self._heaps:
             body = self._body(source, for_heaps=True)

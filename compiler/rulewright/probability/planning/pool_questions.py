@@ -87,6 +87,8 @@ def asked_by(call: model.Builtin, demand: Demand) -> Demand:
         return only(Question("count", call.arguments[1]))
     if function in _PLAIN:
         return only(_PLAIN[function])
+    if function is Function.SIDES:
+        return only(Question("sides"))
     if function in (Function.SETS, Function.SET_FACES):
         tops = [k.number + 1 if isinstance(k, Place) else None for k in parts or [None]]
         top = None if None in tops else max(filter(None, tops))
@@ -146,7 +148,7 @@ def _of_each(question: Question) -> Question:
         return question
     if (question.about == "total" and not question.keeps) or _is_counting(question):
         return question
-    if question.about in ("bag", "rough_bag"):
+    if question.about in ("bag", "rough_bag", "sides"):
         return Question("bag")
     first = question.keeps[:1]
     return Question("values", keeps=first if first and first[0].function in KEEPS[:2] else ())

@@ -37,7 +37,6 @@ class Wish(NamedTuple):
 
     heaps: list[Variable]  # the parameters that it would take as heaps
     gives: bool  # given those, it can give a heap
-    is_sorted: bool
 
 
 # Of a rule, if its result is or is not wanted as a heap.
@@ -87,7 +86,7 @@ class PoolUses:
             self._gives and bool(outline.returns) and all(map(self.may_be_heap, outline.returns))
         )
         heaps = [each for each in self.heaps if each not in outline.declared]
-        return Wish(heaps, gives, gives and all(map(self._is_sorted, outline.returns)))
+        return Wish(heaps, gives)
 
     def with_answers(self, body: list[model.Statement]) -> list[model.Statement]:
         """The body, with each answer in the place of its question."""
@@ -131,8 +130,10 @@ class PoolUses:
             case model.Builtin(function=Function.JOIN):
                 return all(map(self.may_be_heap, expr.arguments))
             case model.Binary(operator="+", type=model.ListType()):
-                sides = [each for each in (expr.left, expr.right) if not self._is_written(each)]
+                sides = [e for e in (expr.left, expr.right) if not isinstance(e, model.ListOf)]
                 return bool(sides) and all(map(self.may_be_heap, sides))
+            case model.ListOf(items=[_]):
+                return False
             case model.Comprehension() | model.ListOf():
                 return self.rolls_each(expr) or self._maps(expr)
             case model.Call(target=model.Rule() as rule) if is_collection(expr.type):
@@ -166,6 +167,10 @@ class PoolUses:
             parts: list[Code] = [*expr.items]
         elif any(test.variable for test in expr.clauses[1:]):
             return False
+        elif isinstance(items := expr.clauses[0].value, model.ListOf) and model.free_variables(
+            items
+        ):
+            return False  # each state may have a list of its own, and would need its own stock
         else:
             parts = [*expr.clauses[1:], expr.item]
         if not self._allows or not any(map(self._is_random, parts)):
@@ -175,11 +180,10 @@ class PoolUses:
                 return False
         return not model.has_conditions(expr.type) and not model.find(model.Modified, *parts)
 
-    def is_ranked(self, index: model.Index) -> bool:
-        """Whether it reads one item of a sorted heap."""
+    def is_indexed(self, index: model.Index) -> bool:
+        """Whether it reads one item of a heap."""
         items = index.items
-        is_sorted_heap = self._is_sorted(items) and self.may_be_heap(items)
-        return is_sorted_heap and (self.is_heap(items) or not self._is_thrown_ready(index))
+        return self.is_heap(items) or (self.may_be_heap(items) and not self._is_thrown_ready(index))
 
     def heap_arguments(self, call: model.Call, gives: bool = False) -> list[int]:
         """The places of those that the rule is given as heaps."""
@@ -296,11 +300,7 @@ class PoolUses:
             case model.Binary(operator="in"):
                 return parent.right is expr
             case model.Index():
-                return (
-                    parent.items is expr
-                    and self.is_ranked(parent)
-                    and not self._is_thrown_ready(parent)
-                )
+                return parent.items is expr and not self._is_thrown_ready(parent)
             case (
                 model.Builtin(function=Function.FACES | Function.SORTED | Function.JOIN)
                 | model.Binary(operator="+")
@@ -322,7 +322,9 @@ class PoolUses:
         while isinstance(items, model.Local) and self._outline.values[items.variable]:
             items = self._outline.values[items.variable][0]
         match index.index, items:
-            case model.Literal(), model.Builtin(arguments=[faces]) if _is_faces(faces):
+            case model.Literal(), model.Builtin(function=Function.SORTED, arguments=[faces]) if (
+                _is_faces(faces)
+            ):
                 return not self.is_heap(faces)
         return False
 
@@ -349,20 +351,6 @@ class PoolUses:
                     self._maps(by)
                 )
         return False
-
-    def _is_sorted(self, expr: Expr) -> bool:
-        match expr:
-            case model.Local() if expr.variable not in self._outline.assigned:
-                values = self._outline.values.get(expr.variable)
-                return bool(values and self._is_sorted(values[0]))
-            case model.Comprehension() if self._maps(expr):
-                return self._is_sorted(expr.clauses[0].value)
-            case model.Call(target=model.Rule() as rule) if is_collection(expr.type):
-                return self._wishes(rule, True).is_sorted
-        return isinstance(expr, model.Builtin) and expr.function is Function.SORTED
-
-    def _is_written(self, items: Expr) -> bool:
-        return isinstance(items, model.ListOf) and not self._is_random(items)
 
     def _reads_heap(self, *parts: Code) -> bool:
         return bool(self.heaps) and any(

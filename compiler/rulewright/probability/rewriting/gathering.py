@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -21,6 +22,11 @@ class Gathering(NamedTuple):
     variable: Variable
     way: Way
     value: Expr
+    field: model.Field | None = None  # of the variable, to which it adds
+
+    def target(self) -> Expr:
+        whole = model.Local(self.value.span, self.variable.type, self.variable)
+        return model.Get(whole.span, INT, whole, self.field) if self.field else whole
 
     def commutes_with(self, other: Gathering) -> bool:
         if self.way is other.way is Way.SET:
@@ -32,6 +38,12 @@ def gathering_of(statement: model.Code) -> Gathering | None:
     match statement:
         case model.Assign(target=model.Local(variable=variable), value=value):
             return _of_assignment(variable, value)
+        case model.Assign(
+            target=model.Get(owner=model.Local(variable=variable), field=field),
+            value=model.Binary(operator="+" | "-", left=model.Get() as read) as change,
+        ) if read.field is field and _is(read.owner, variable):
+            if field.type is INT and field.floor is None and model.is_simple(field.kind):
+                return Gathering(variable, Way.ADD, _amount(change), field)
         case model.If(
             branches=[
                 (model.Binary(operator="<" | "<=" | ">" | ">=") as test, [model.Assign() as only])
@@ -55,19 +67,33 @@ def _of_assignment(variable: Variable, value: Expr) -> Gathering | None:
         case model.Literal():
             return Gathering(variable, Way.SET, value)
         case model.Binary(operator="+", type=model.ListType()) if _is(value.left, variable):
-            return Gathering(variable, Way.JOIN, value.right)
+            return Gathering(variable, Way.JOIN, _written_out(value.right))
         case _ if variable.type is not INT:
             return None
-        case model.Binary(operator="+") if _is(value.left, variable):
-            return Gathering(variable, Way.ADD, value.right)
-        case model.Binary(operator="-") if _is(value.left, variable):
-            return Gathering(variable, Way.ADD, model.Unary(value.span, INT, "-", value.right))
+        case model.Binary(operator="+" | "-") if _is(value.left, variable):
+            return Gathering(variable, Way.ADD, _amount(value))
         case model.Builtin(function=Function.MAX | Function.MIN, arguments=[first, second]):
             way = Way.MAX if value.function is Function.MAX else Way.MIN
             for old, new in (first, second), (second, first):
                 if _is(old, variable):
                     return Gathering(variable, way, new)
     return None
+
+
+def _written_out(items: Expr) -> Expr:
+    """The checker converts `[thrown]` to a list of totals by a comprehension over it."""
+    match items:
+        case model.Comprehension(
+            clauses=[model.Clause(value=model.ListOf(items=[only])) as clause],
+            item=model.Convert() as item,
+        ) if clause.variable and _is(item.value, clause.variable):
+            return model.ListOf(items.span, items.type, [replace(item, value=only)])
+    return items
+
+
+def _amount(change: model.Binary) -> Expr:
+    is_added = change.operator == "+"
+    return change.right if is_added else model.Unary(change.span, INT, "-", change.right)
 
 
 def _is(expr: Expr, variable: Variable) -> bool:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import reduce
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from rulewright import model
 from rulewright.model import BOOL, INT, Expr, Function, Statement, Variable
 from rulewright.probability.ir.routines import Randomness, is_collection
 from rulewright.probability.rewriting import building as build
 from rulewright.probability.rewriting.gathering import Gathering, Way, gathering_of
+from rulewright.probability.rewriting.redrawing import as_a_draw
 from rulewright.probability.rewriting.sureness import is_sure
 
 _TELLING = model.Step, model.Say
@@ -26,29 +27,31 @@ class _Effect(NamedTuple):
 def with_folds(body: Sequence[Statement], is_random: Randomness, as_calls: bool) -> list[Statement]:
     out: list[Statement] = []
     for statement in body:
-        found: list[Statement] | Literal[False] | None = None
-        if isinstance(statement, model.For):
-            rolls = any(map(is_random, statement.body))
-            found = _as_folds(statement) if not rolls else as_calls and _as_calls(statement)
+        found = None
+        if isinstance(statement, model.While) and (drawing := as_a_draw(statement)):
+            found = drawing if _declaration(drawing[-1], out) is not None else None
+        elif isinstance(statement, model.For) and not any(map(is_random, statement.body)):
+            found = _as_folds(statement)
+        elif isinstance(statement, model.For) and as_calls:
+            found = _as_calls(statement)
         for each in found or ():
-            _add(each, out)
+            if (at := _declaration(each, out)) is not None and (joining := gathering_of(each)):
+                each = model.Let(out.pop(at).span, joining.variable, joining.value)
+            out.append(each)
         out += [] if found else [statement]
     return out
 
 
-def _add(statement: Statement, out: list[Statement]) -> None:
-    """A list that was empty until now is simply declared here."""
-    found = gathering_of(statement)
-    for at in reversed(range(len(out))) if found and found.way is Way.JOIN else ():
-        assert found
-        match out[at]:
-            case model.Let(value=model.ListOf(items=[])) as let if let.variable is found.variable:
-                del out[at]
-                statement = model.Let(let.span, let.variable, found.value)
+def _declaration(statement: Statement, before: Sequence[Statement]) -> int | None:
+    """If it adds to a list that has been empty so far, the place where that is declared."""
+    if (found := gathering_of(statement)) and found.way is Way.JOIN:
+        for at, each in reversed(list(enumerate(before))):
+            match each:
+                case model.Let(value=model.ListOf(items=[])) if each.variable is found.variable:
+                    return at
+            if found.variable in model.free_variables(each):
                 break
-            case other if found.variable in model.free_variables(other):
-                break
-    out.append(statement)
+    return None
 
 
 def _as_folds(loop: model.For) -> list[Statement] | None:
@@ -86,8 +89,12 @@ def _as_folds(loop: model.For) -> list[Statement] | None:
     out += (build.when(ever(tests), [what]) for tests, what in returns)
     for variable, changes in gathered.items():
         if changes[0][1].way is Way.ADD:
-            share = reduce(build.plus, (_share(tests, what.value) for tests, what in changes))
-            out.append(_added(variable, build.fold(Function.SUM, INT, each(share))))
+            for field, added in {what.field: what for _, what in changes}.items():
+                shares = (_share(tests, e.value) for tests, e in changes if e.field is field)
+                total = build.fold(Function.SUM, INT, each(reduce(build.plus, shares)))
+                out.append(
+                    model.Assign(loop.span, added.target(), build.plus(added.target(), total))
+                )
             continue
         for tests, what in changes:
             target = build.local(variable)
@@ -172,7 +179,7 @@ def _as_calls(loop: model.For) -> list[Statement] | None:
                 return None
             call = build.outlined(loop.body[:-1], item) if loop.body[1:] else item
             return [_added(gathered[0], build.for_each(loop.variable, loop.items, call))]
-    if any(each.way is not Way.ADD for each in found):
+    if any(each.way is not Way.ADD or each.field for each in found):
         return None
     body = [*(model.Let(span, each, model.Literal(span, INT, 0)) for each in gathered), *loop.body]
     if len(gathered) == 1:

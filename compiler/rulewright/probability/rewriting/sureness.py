@@ -44,7 +44,8 @@ def is_sure(code: model.Code) -> bool:
             sure = code.operator != "/" or is_nonzero(code.right)
             sure = sure and code.type is not model.DICE
         case model.Convert():
-            sure = not isinstance(code.type, model.IntRange)
+            is_checked = isinstance(code.value.type, model.OptionalType)
+            sure = not (is_checked or isinstance(code.type, model.IntRange))
         case model.Call():
             sure = _is_sure_to_call(code.target)
         case model.Get():

@@ -7,7 +7,7 @@ from math import log2
 from typing import Any, assert_never
 
 from rulewright import model
-from rulewright.probability.dice import folds, heap_making, looks, ranks
+from rulewright.probability.dice import folds, heap_making, looks, ranks, throws
 from rulewright.probability.dice.classes import Key, classes
 from rulewright.probability.dice.heaps import Heap
 from rulewright.probability.dice.replaying import called
@@ -26,7 +26,7 @@ from rulewright.probability.ir.spread import (
 from rulewright.probability.running.state_keys import Keys, is_own_key
 
 _Run = Callable[[Plan, Values], Spread]
-_MIND_THE_PAST = Op.COUNT, Op.LIST, Op.RANK
+_MIND_THE_PAST = Op.COUNT, Op.LIST, Op.INDEX
 
 
 def looked(look: Looking, operands: Values, keys: Keys, budget: Budget, run: _Run) -> Spread:
@@ -64,8 +64,8 @@ def looked(look: Looking, operands: Values, keys: Keys, budget: Budget, run: _Ru
             return looks.rerolled(first, others[0], (*others, None)[1], wanted, budget)
         case Op.SORT:
             return ranks.in_rising_order(first, marks, _item_key(result, keys))
-        case Op.RANK:
-            return ranks.ranked(first, others[0], look.window if wanted else None, budget)
+        case Op.INDEX:
+            return ranks.indexed(first, others[0], look.window if wanted else None, budget)
         case Op.POOL:
             return looks.as_pools(first, folds_of(result.demand) or set(), budget)
         case Op.JOIN:
@@ -77,6 +77,8 @@ def looked(look: Looking, operands: Values, keys: Keys, budget: Budget, run: _Ru
             return called(model.Function.DRAW, operands, budget)  # for its error
         case Op.EACH:
             return _each(look, operands, keys, budget, run)
+        case Op.BLANK:
+            return certain(throws.blanked(first, others[0]))
         case Op.CALL:
             raise AssertionError("It is planned as any other call.")
         case _:

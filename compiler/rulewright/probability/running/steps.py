@@ -42,7 +42,9 @@ class Stop:
         self.step: Step | None = None  # that goes on from here
         op = pause.source.op if isinstance(pause.source, Looking) else None
         self.has_marks = op is not None and op.has_marks
-        self.has_faces = op in (Op.COUNT, Op.REROLL) if op else isinstance(pause.source, Throw)
+        self.has_faces = (
+            op in (Op.COUNT, Op.REROLL, Op.BLANK) if op else isinstance(pause.source, Throw)
+        )
         self.operands = pause.operands
         # What is the same for every state stays out of them, unless other pauses share the source.
         self._fixed: list[Any] = []

@@ -1,0 +1,179 @@
+"""Works out what is wanted of a roll as soon as it can, so that states need not carry the roll.
+
+In a loop, a run of rolls that has been narrowed so becomes a routine, whose odds are found once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import reduce
+from itertools import groupby
+from typing import Any
+
+from rulewright import model
+from rulewright.model import BOOL, Code, Expr, Function, Statement, Variable
+from rulewright.probability.ir.routines import Draw, Look, Op, Repeat, Rework, Routine
+from rulewright.probability.rewriting import building as build
+from rulewright.probability.rewriting.sureness import is_sure
+
+_ENOUGH_DRAWS = 3  # outside a loop, fewer make few states
+
+
+def narrowed(body: list[Statement], loop: Repeat | None = None) -> list[Statement]:
+    out: list[Statement] = []
+    for statement in body:
+        if isinstance(statement, model.If):
+            branches = [(test, narrowed(block, loop)) for test, block in statement.branches]
+            statement = model.If(statement.span, branches, narrowed(statement.otherwise, loop))
+        elif isinstance(statement, Repeat):
+            statement = replace(statement, body=narrowed(statement.body, statement))
+        out.append(statement)
+    if sum(map(_is_plain_draw, out)) < _ENOUGH_DRAWS - bool(loop):
+        return out
+    changing = {each for each in _written(loop) if _is_plain(each.type)} if loop else set()
+    changing -= {each for statement in out for each in _defined(statement) if not each.mutable}
+    done: list[Statement] = []
+    rest, drawn = list(map(_in_pairs, out)), set[Variable]()
+    while rest:
+        done.append(statement := rest.pop(0))
+        if _is_plain_draw(statement):
+            drawn.update(_defined(statement))
+            lets, rest = _Early(drawn, changing).taken_from(rest)
+            done += lets
+    return _with_routines(done, changing) if loop else done
+
+
+class _Early:
+    """Finds what could be worked out at once, from the `drawn` variables and others known."""
+
+    def __init__(self, drawn: set[Variable], changing: set[Variable]) -> None:
+        self._drawn, self._unknown = drawn, set(changing)
+        self._found: dict[Expr, set[Variable]] = {}  # with the drawn variables that each reads
+        self._bare: set[Variable] = set()  # those that are needed as they are
+
+    def taken_from(self, body: Sequence[Statement]) -> tuple[list[Statement], list[Statement]]:
+        lets: list[Statement] = []
+        rest: list[Statement] = []
+        for statement in body:
+            is_let = isinstance(statement, model.Let) and not statement.variable.mutable
+            if is_let and isinstance(statement, model.Let) and self._reads(statement.value):
+                lets.append(statement)
+                self._drawn.add(statement.variable)
+            else:
+                self._unknown |= _written(statement)
+                self._visit(statement)
+                rest.append(statement)
+        useful = [expr for expr, read in self._found.items() if read - self._bare]
+        names = {expr: build.temporary(expr).variable for expr in useful}
+        self._drawn.update(names.values())
+        lets += (model.Let(expr.span, name, expr) for expr, name in names.items())
+
+        def changed(code: Any) -> Any:
+            if code in names:
+                return build.local(names[code])
+            return code if isinstance(code, Draw) else build.with_children(code, changed)
+
+        return lets, list(map(changed, rest)) if names else rest
+
+    def _reads(self, expr: Expr) -> set[Variable]:
+        """The drawn variables in it, if it could be worked out at once."""
+        if isinstance(expr, model.Local | model.Literal) or not _is_plain(expr.type):
+            return set()
+        read = set(model.free_variables(expr))
+        is_ready = read & self._drawn and not read & self._unknown and is_sure(expr)
+        return read & self._drawn if is_ready else set()
+
+    def _visit(self, code: Code) -> None:
+        if isinstance(code, Draw | model.Local):
+            self._bare.update(_mentioned(code))
+        elif isinstance(code, Expr) and (read := self._reads(code)):
+            self._found[code] = read
+        elif not isinstance(code, model.Choose | model.Odds):
+            for child in model.children(code):
+                self._visit(child)
+
+
+def _with_routines(body: list[Statement], changing: set[Variable]) -> list[Statement]:
+    def is_steady(statement: Statement) -> bool:
+        is_let = isinstance(statement, model.Let) and not statement.variable.mutable
+        is_plain = _is_plain_draw(statement) or (is_let and _is_plain(_defined(statement)[0].type))
+        if is_plain and changing.isdisjoint(_mentioned(statement)):
+            return True
+        changing.update(each for each in _defined(statement) if _is_plain(each.type))
+        return False
+
+    out: list[Statement] = []
+    runs = [(steady, list(run)) for steady, run in groupby(body, is_steady)]
+    for at, (steady, run) in enumerate(runs):
+        draws = [each for each in run if isinstance(each, Draw)] if steady else []
+        later = set(_mentioned(*(each for _, more in runs[at + 1 :] for each in more)))
+        if draws[1:] and isinstance(run[-1], model.Let) and not later & _written(*draws):
+            run = [_as_call(run)]
+        out += run
+    return out
+
+
+def _as_call(run: list[Statement]) -> Draw:
+    span, results = run[0].span, [each for statement in run for each in _defined(statement)]
+    inner = _written(*run)
+    parameters = [each for each in dict.fromkeys(_mentioned(*run)) if each not in inner]
+    origin = model.Rule(span, "part", parameters, result=model.NOTHING, pure=False)
+    routine = Routine(parameters, results, [*run, model.Return(span, None)], origin, {})
+    return Draw(span, results, Look(Op.CALL, [*map(build.local, parameters)], BOOL, routine))
+
+
+def _in_pairs(code: Any) -> Any:
+    """With `max(a, b, c)` as `max(max(a, b), c)`, and the like, so that a part can be early."""
+    if isinstance(code, Draw):
+        return code
+    code = build.with_children(code, _in_pairs)
+    if not isinstance(code, model.Builtin) or code.type is not model.INT:
+        return code
+    first, *others = items = code.arguments
+    items = first.items if isinstance(first, model.ListOf) and not others else items
+    if items[2:] and code.function in (Function.MIN, Function.MAX):
+        return reduce(lambda one, other: replace(code, arguments=[one, other]), items)
+    if items[2:] and code.function is Function.SUM:
+        return reduce(lambda one, other: model.Binary(code.span, code.type, "+", one, other), items)
+    return code
+
+
+def _is_plain(type_: model.Type) -> bool:
+    return type_ is BOOL or model.is_int(type_) or isinstance(type_, model.Enum)
+
+
+def _is_plain_draw(statement: Statement) -> bool:
+    if not isinstance(statement, Draw) or not isinstance(statement.source, Expr):
+        return False
+    return all(_is_plain(each.type) and not each.mutable for each in statement.variables)
+
+
+def _inside(*roots: Code) -> Iterator[Code]:
+    for code in model.walk(*roots):
+        yield code
+        if isinstance(code, Draw):
+            given = code.source.arguments if isinstance(code.source, Look) else []
+            yield from model.walk(*given, *(e for each in code.questions for e in each.arguments))
+
+
+def _mentioned(*roots: Code) -> list[Variable]:
+    return [each.variable for each in _inside(*roots) if isinstance(each, model.Local)]
+
+
+def _defined(code: Code) -> list[Variable]:
+    if isinstance(code, Draw):
+        return code.variables
+    is_named = isinstance(code, model.Let | model.For | model.Clause | Rework)
+    return [variable] if is_named and (variable := vars(code)["variable"]) else []
+
+
+def _written(*roots: Code) -> set[Variable]:
+    written: set[Variable | None] = set()
+    for code in _inside(*roots):
+        written.update(_defined(code))
+        if isinstance(code, model.Assign):
+            written.add(model.root_of(code.target))
+        elif isinstance(code, model.Trigger):
+            written.update(map(model.root_of, code.arguments))
+    return set(filter(None, written))
