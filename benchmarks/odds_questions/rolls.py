@@ -1,29 +1,12 @@
-"""Questions about `examples/cookbook`, each with the quickest way found to put it to icepool.
+"""Questions about a roll or a few, and about fights that are made of them."""
 
-That side may use what a person knows and a compiler must find out: how deep an explosion can
-matter, which faces are alike, and which stages can be worked out apart. It packs several counts
-into one int, which is quicker than its `Vector`.
-"""
-
-from collections.abc import Callable
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import icepool
 from icepool import Deck, Die, MultisetEvaluator, Order, d
 
-
-class Question(NamedTuple):
-    ruleset: str
-    expression: str
-    with_icepool: Callable[[], Die]
-
-
-QUESTIONS: list[Question] = []
-
-
-def asks(ruleset: str, expression: str) -> Callable[[Callable[[], Die]], None]:
-    return lambda answer: QUESTIONS.append(Question(ruleset, expression, answer))
+from odds_questions.asking import Question, asks
 
 
 def islands_attack() -> Die:
