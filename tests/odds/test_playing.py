@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 from icepool import d, highest
-from questions import of_die
+from questions import exact, of_die
 
 from rulewright import model
 from rulewright.probability import distribution
@@ -79,6 +79,8 @@ def played(game, text):
             "min(9, max(roll explode(d4), roll explode(d6)))",
             highest(d(4).explode(depth=3), d(6).explode(depth=2)).clip(None, 9),
         ),
+        ("blow(Wary, Ada, d6, 0) != 3", (d(4) > 2).if_else(d(6), 0) != 3),
+        ("count(roll 6d6, 6) < 2", 6 @ (d(6) == 6).if_else(1, 0) < 2),
         ("pick(1..16)", d(16)),
         ("asked_late()", (d(4) > 1).if_else(3 @ (d(6) == 6).if_else(1, 0), d(6).highest(3))),
         ("read_late()", d(6).map(lambda a, b: 0 if a + b > 3 else a, d(6))),
@@ -86,6 +88,12 @@ def played(game, text):
 )
 def test_what_is_played(game, text, die):
     assert played(game, text) == of_die(die)
+
+
+@pytest.mark.parametrize("sign", ["==", "!=", "<", "<=", ">", ">="])
+def test_a_bound_that_is_read_off_the_result_means_what_it_does_in_a_rule(game, sign):
+    call = "blow(Bold, Ada, d4, 0)"
+    assert exact(game, f"{call} {sign} 4") == exact(game, f"{call} {sign} 3 + 1")
 
 
 def test_each_reroll_is_a_throw_of_its_own(game):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from operator import attrgetter
+from operator import attrgetter, eq, ge, gt, le, lt, ne
 from typing import Any
 
 from rulewright import model
@@ -12,15 +12,19 @@ from rulewright.probability.ir.constants import as_plain_call
 from rulewright.probability.ir.demand import ALL, TOTAL, Demand, of_parts, only
 
 Bindings = Mapping[model.Variable, object]
+_Read = Callable[[Any], object]
 
+_COMPARISONS: dict[str, Callable[[Any, Any], object]] = {
+    "==": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge,
+}  # fmt: skip
 _HIGHEST_FIRST_CAP = 64
 
 
 class Subject:
     """Dice are rolled, a pool gives its total, and a record gives a tuple of its simple fields.
 
-    Stored fields are read straight off the result, and constant arguments go straight to their
-    rule, so that most questions need no code of their own.
+    Constant arguments go straight to their rule, and stored fields and a bound such as `>= 4` are
+    read straight off its result, so that most questions need no code of their own.
     """
 
     def __init__(self, program: Program, expr: model.Expr) -> None:
@@ -28,28 +32,32 @@ class Subject:
             expr = model.Roll(expr.span, model.POOL, expr)
         self.whole = source = _as_total(expr)
         self.fields = _shown(expr.type) if isinstance(expr.type, model.Kind) else []
+        self.cap = _cap(expr)  # on open-ended rolls, to try first
         self.demand: Demand = ALL  # on the origin's result
-        paths = [""]
+        self.read: _Read | None = None  # the answer, from the origin's result
         if any(field.derived for field in self.fields):
             source = self.value
         elif self.fields:
-            paths = [
-                f".{program.names.of(f)}{'.total' * (f.type is model.POOL)}" for f in self.fields
-            ]
-            self.demand = of_parts({f: TOTAL if f.type is model.POOL else ALL for f in self.fields})
+            self._read_fields(program)
+        elif isinstance(source, model.Binary) and (test := _as_bound(source)):
+            self.read, source = test, source.left
         while isinstance(source, model.Get) and not source.field.derived:
-            paths = [f".{program.names.of(source.field)}{path}" for path in paths]
+            self._read_first(attrgetter(program.names.of(source.field)))
             self.demand, source = only(source.field, self.demand), source.owner
-        self.read: Callable[[Any], object] | None = None  # the answer, from the origin's result
-        if paths[0]:
-            self.read = read = attrgetter(*[path[1:] for path in paths])
-            if len(self.fields) == 1:
-                self.read = lambda record: (read(record),)
         self.origin: model.Rule | model.Expr = source
         self.arguments: Bindings | None = None  # of a rule
         if call := as_plain_call(program, source):
             self.origin, self.arguments = call
-        self.cap = _cap(expr)  # on open-ended rolls, to try first
+
+    def _read_fields(self, program: Program) -> None:
+        pools = [field for field in self.fields if field.type is model.POOL]
+        self.demand = of_parts({field: TOTAL if field in pools else ALL for field in self.fields})
+        read = attrgetter(*[program.names.of(f) + ".total" * (f in pools) for f in self.fields])
+        self.read = read if self.fields[1:] else lambda record: (read(record),)
+
+    def _read_first(self, first: _Read) -> None:
+        then = self.read
+        self.read = (lambda result: then(first(result))) if then else first
 
     @property
     def value(self) -> model.Expr:
@@ -65,6 +73,13 @@ class Subject:
             span, model.ListType(row), [clause], model.ListOf(span, row, reads)
         )
         return model.Index(span, row, rows, model.Literal(span, model.INT, 0))
+
+
+def _as_bound(test: model.Binary) -> _Read | None:
+    compare, bound = _COMPARISONS.get(test.operator), test.right
+    if compare and isinstance(bound, model.Literal) and bound.type is test.left.type is model.INT:
+        return lambda result: compare(result, bound.value)
+    return None
 
 
 def _shown(kind: model.Kind) -> list[model.Field]:

@@ -7,6 +7,8 @@ from functools import lru_cache
 from rulewright import model
 from rulewright.probability.ir.demand import ALL, Demand, each_item, join_all, of_parts, only
 
+_has_conditions = lru_cache(maxsize=128)(model.has_conditions)
+
 
 def modifiers_of(kind: model.Kind) -> Demand:
     return only(kind.fields["modifiers"])
@@ -30,7 +32,7 @@ def to_verify(type_: model.Type, outer: tuple[model.Kind, ...] = ()) -> Demand:
 
 @lru_cache(maxsize=512)
 def _of_kind(kind: model.Kind, outer: tuple[model.Kind, ...]) -> Demand:
-    if not model.has_conditions(kind):
+    if not _has_conditions(kind):
         return None
     if kind in outer:
         return ALL

@@ -146,7 +146,9 @@ class Keys:
         plain, others = ["__class__"], []
         for field, inner in demand if isinstance(demand, frozenset) else _every_field(kind):
             name = program.names.of(field)
-            plain += ["errata"] * (name == "modifiers")
+            if name == "modifiers":  # straight from where they are kept, which is quicker
+                name = "_extras.modifiers"
+                plain.append("_extras.errata")
             for attribute in filter(None, (name, slots.get(name))):
                 if is_own_key(field.type):
                     plain.append(attribute)
@@ -158,7 +160,8 @@ class Keys:
             return read
         if not others[1:]:
             ((name, key),) = others
-            return lambda value: (read(value), key(getattr(value, name)))
+            read_other = attrgetter(name)
+            return lambda value: (read(value), key(read_other(value)))
         # Copies of a record mostly share these parts, so they are known together by identity.
         read_others, keys = attrgetter(*[name for name, _ in others]), [key for _, key in others]
         seen: dict[Values, tuple[Values, Values]] = {}  # their keys, and they to keep them alive
