@@ -2,6 +2,8 @@
 
 The engine never evaluates anything itself. A question goes through these steps:
 
+- `subjects` finds what has to be worked out. If that can fall in few ways, `playing` runs it once
+  for each, and is done.
 - `planning` makes each roll a statement, then goes backward from the answer to find what each
   place still needs. `ir` has the forms that it works on.
 - `running` has the emitter write the code between one roll and the next, and runs it on every
