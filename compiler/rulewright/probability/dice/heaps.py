@@ -7,7 +7,7 @@ that show 5 or 6. Looking at it splits a lot in two, and leaves a heap again.
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from math import comb, perm, prod
+from math import comb, perm
 from typing import Any, NamedTuple
 
 from rulewright.probability.dice.sums import Weights, added
@@ -17,6 +17,8 @@ from rulewright.runtime import Dice
 ABSENT = -1  # in place of the index of a face, for an item that a comprehension has left out
 
 Lots = tuple[tuple["Lot", int], ...]
+# How many show some faces, their lots, the others' lots, and in how many orders.
+Split = tuple[int, Lots, Lots, int]
 
 
 class Run:
@@ -29,9 +31,9 @@ class Run:
         self._lots: dict[frozenset[tuple[int, int]], Lot] = {}
 
     def lot(self, weights: Weights) -> Lot:
-        if (key := frozenset(weights.items())) not in self._lots:
-            self._lots[key] = Lot(self, weights, (self.place, len(self._lots)))
-        return self._lots[key]
+        if (lot := self._lots.get(key := frozenset(weights.items()))) is None:
+            lot = self._lots[key] = Lot(self, weights, (self.place, len(self._lots)))
+        return lot
 
 
 class Lot:
@@ -42,6 +44,7 @@ class Lot:
         self.size = sum(weights.values())
         self.first, self.last = min(weights, default=0), max(weights, default=0)
         self._parts: dict[frozenset[int], tuple[Lot | None, Lot | None]] = {}
+        self._splits: dict[tuple[int, frozenset[int]], list[Split]] = {}
 
     def ways(self, count: int, without: int = 0) -> int:
         """That so many items can come from it, if faces of that much weight are ruled out."""
@@ -65,6 +68,30 @@ class Lot:
                 outside = {at: n for at, n in self.weights.items() if at not in faces}
                 self._parts[faces] = self.run.lot(inside), self.run.lot(outside)
         return self._parts[faces]
+
+    def splits(self, count: int, faces: frozenset[int]) -> list[Split]:
+        """Of so many of its items."""
+        if (found := self._splits.get((count, faces))) is None:
+            inside, outside = self.parted(faces)
+            if inside and outside:
+                shares = range(count + 1)
+                if self.run.is_deck:
+                    shares = range(max(0, count - outside.size), min(count, inside.size) + 1)
+                found = [
+                    (
+                        n,
+                        ((inside, n),) if n else (),
+                        ((outside, count - n),) if n < count else (),
+                        comb(count, n),
+                    )
+                    for n in shares
+                ]
+            else:
+                found = [
+                    (count, ((self, count),), (), 1) if inside else (0, (), ((self, count),), 1)
+                ]
+            self._splits[count, faces] = found
+        return found
 
 
 class Placed(NamedTuple):
@@ -106,13 +133,16 @@ class Stock:
     def heap(
         self, lots: Iterable[tuple[Lot, int]], shuffled: bool = True, past: Past = NO_PAST
     ) -> Heap:
-        tidy: list[tuple[Lot, int]] = []
-        for lot, count in sorted(lots, key=_rank):
-            if tidy and tidy[-1][0] is lot and not lot.run.is_deck:
-                count += tidy.pop()[1]
-            if count:
-                tidy.append((lot, count))
-        key = tuple(tidy), shuffled and not self.is_sorted, past
+        tidy = [*lots]
+        if len(tidy) != 1 or not tidy[0][1]:
+            tidy.sort(key=_rank)
+            lots, tidy = tidy, []
+            for lot, count in lots:
+                if tidy and tidy[-1][0] is lot and not lot.run.is_deck:
+                    count += tidy.pop()[1]
+                if count:
+                    tidy.append((lot, count))
+        key = (*tidy,), shuffled and not self.is_sorted, past
         if (heap := self._heaps.get(key)) is None:
             heap = self._heaps[key] = Heap(self, *key)
         return heap
@@ -159,34 +189,30 @@ def _rank(pair: tuple[Lot, int]) -> tuple[int, int]:
 
 
 def ways(lots: Lots) -> int:
-    return prod([lot.ways(count) for lot, count in lots])
-
-
-def splits(lots: Lots, faces: frozenset[int], budget: Budget) -> list[tuple[int, Lots, Lots, int]]:
-    """How many show these faces, their lots, the others' lots, and in how many orders."""
-    found: list[tuple[int, Lots, Lots, int]] = [(0, (), (), 1)]
+    found = 1
     for lot, count in lots:
-        inside, outside = lot.parted(faces)
-        if inside and outside:
-            shares = range(count + 1)
-            if lot.run.is_deck:
-                shares = range(max(0, count - outside.size), min(count, inside.size) + 1)
-            budget.spend(len(found) * len(shares) * (2 + count * lot.size.bit_length() / 200))
-            found = [
-                (
-                    shown + n,
-                    (*taken, (inside, n)) if n else taken,
-                    (*rest, (outside, count - n)) if n < count else rest,
-                    orders * comb(count, n),
-                )
-                for shown, taken, rest, orders in found
-                for n in shares
-            ]
-        elif inside:
-            found = [(n + count, (*taken, (lot, count)), rest, o) for n, taken, rest, o in found]
-        else:
-            found = [(n, taken, (*rest, (lot, count)), o) for n, taken, rest, o in found]
+        found *= perm(lot.size, count) if lot.run.is_deck else lot.size**count
     return found
+
+
+def splits(lots: Lots, faces: frozenset[int], budget: Budget) -> list[Split]:
+    """Each way that some items can show these faces and the others not."""
+    found: list[Split] | None = None
+    for lot, count in lots:
+        own = lot.splits(count, faces)
+        if len(own) > 1:
+            cost = 2 + count * lot.size.bit_length() / 200
+            budget.spend((len(found) if found else 1) * len(own) * cost)
+        found = (
+            own
+            if found is None
+            else [
+                (shown + n, taken + inside, rest + outside, orders * more)
+                for shown, taken, rest, orders in found
+                for n, inside, outside, more in own
+            ]
+        )
+    return [(0, (), (), 1)] if found is None else found
 
 
 def how_many(lots: Lots, faces: frozenset[int], budget: Budget) -> Weights:

@@ -39,11 +39,17 @@ class Tallied(NamedTuple):
     deals: Any  # one way to those answers: a face, how many of each group show it, and so on
 
     def faces(self) -> Faces:
-        runs, deals = [], self.deals
+        steps, deals = [], self.deals
         while deals:
             faces, taken, deals = deals
-            runs += [(at, face) for at, face in enumerate(faces) for _ in range(taken[at])]
-        return tuple([face for _, face in sorted(runs)])
+            steps.append((faces, taken))
+        shown: list[int] = []
+        for group in range(len(steps[0][0]) if steps else 0):
+            own: list[int] = []
+            for faces, taken in steps:
+                own += [faces[group]] * taken[group]
+            shown += sorted(own)
+        return tuple(shown)
 
 
 def _largest(sets: Values, more: Any, top: int | None) -> Values:

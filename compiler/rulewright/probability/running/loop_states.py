@@ -46,18 +46,19 @@ class LoopStates:
             at: capped for at in stop.growing if (capped := _capped(cap, key[at])) is not key[at]
         }
         unproven = [at for at in past if type(key[at]) is int and (key[0], at) not in self._grown]
-        if unproven:
-            blanks = dict.fromkeys([*past, *range(stop.first_operand, len(key))])
-            rest = hash(_with(key, blanks))  # open numbers can't be asked whether they are equal
-            for earlier in (self.found[number][0] for number in self._lineage(parent)):
-                if earlier[0] == key[0] and hash(_with(earlier, blanks)) == rest:
-                    larger = (
-                        at
-                        for at in unproven
-                        if type(earlier[at]) is int and abs(earlier[at]) < abs(key[at])
-                    )
-                    self._grown.update((key[0], at) for at in larger)
-                    break
+        if not unproven:
+            return past
+        blanks = dict.fromkeys([*past, *range(stop.first_operand, len(key))])
+        rest = hash(_with(key, blanks))  # open numbers can't be asked whether they are equal
+        for earlier in (self.found[number][0] for number in self._lineage(parent)):
+            if earlier[0] == key[0] and hash(_with(earlier, blanks)) == rest:
+                larger = (
+                    at
+                    for at in unproven
+                    if type(earlier[at]) is int and abs(earlier[at]) < abs(key[at])
+                )
+                self._grown.update((key[0], at) for at in larger)
+                break
         return {
             at: n for at, n in past.items() if at not in unproven or (key[0], at) in self._grown
         }
@@ -79,4 +80,7 @@ def _capped(cap: Cap, number: Any) -> Any:
 
 
 def _with(values: Values, changes: dict[int, Any]) -> Values:
-    return tuple([changes.get(at, value) for at, value in enumerate(values)])
+    changed = [*values]
+    for at in changes:
+        changed[at] = changes[at]
+    return (*changed,)

@@ -34,6 +34,7 @@ _FOLDS: dict[Fold, Key] = {
     Fold.MOST: lambda items: max(items) if items and type(items) is tuple else items,
     Fold.LEAST: lambda items: min(items) if items and type(items) is tuple else items,
 }
+_SURE_FOLDS: dict[Key, Key] = {_FOLDS[Fold.LENGTH]: len, _FOLDS[Fold.TOTAL]: sum}  # if it is there
 
 
 def is_own_key(type_: model.Type) -> bool:
@@ -61,6 +62,8 @@ class Keys:
             inner = model.required(type_)
             if inner is not type_:
                 key = _folded(inner, demand) or self._numbered(inner, demand)
+            elif (key := _folded(type_, demand)) is not None:
+                key = _SURE_FOLDS.get(key, key)
             elif isinstance(type_, model.Kind) and _is_small(type_, demand):
                 key = self._of_record(type_, demand)
             else:
@@ -133,7 +136,9 @@ class Keys:
             if key:
                 return lambda items: tuple(map(key, items))
         if type_ is model.POOL and isinstance(demand, frozenset):
-            answers = [_ANSWERS.get(question, _bag) for question, _ in demand]
+            answers = [*{_ANSWERS.get(question, _bag) for question, _ in demand}]
+            if len(answers) == 1:
+                return answers[0]
             return lambda pool: tuple([answer(pool) for answer in answers])
         return lambda value: value
 
@@ -210,5 +215,8 @@ def _every_field(kind: model.Kind) -> list[tuple[model.Field, Demand]]:
 
 
 def _bag(pool: Pool) -> Hashable:
+    dice = pool._dice
+    if len(dice._groups) == 1:
+        return dice._groups, dice._bonus, *sorted(pool.faces)
     groups = [place for place, (count, _) in enumerate(pool._dice._groups) for _ in range(count)]
-    return pool._dice, tuple(sorted(zip(groups, pool.faces, strict=False)))
+    return dice._groups, dice._bonus, *sorted(zip(groups, pool.faces, strict=False))
