@@ -26,6 +26,7 @@ from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from fractions import Fraction
 from functools import lru_cache
+from itertools import groupby
 from sys import _getframe
 from typing import Any, ClassVar, NamedTuple, NoReturn, Self, TypeVar
 from typing import no_type_check as _derived
@@ -869,8 +870,10 @@ class Pool:
 
 def _pool(faces: Sequence[int], dice: Sequence[_Die], bonus: int) -> Pool:
     """Of a die for each face."""
-    groups = tuple((1, die) for die in dice)
-    return Pool(tuple(faces), sum(faces) + bonus, Dice() + Dice(groups, bonus))
+    _spend(8 * len(dice))
+    _limit_dice(len(dice))
+    groups = tuple([(len([*alike]), die) for die, alike in groupby(dice)])
+    return Pool(tuple(faces), sum(faces) + bonus, Dice(groups, bonus))
 
 
 def _join(first: Pool, second: Pool) -> Pool:

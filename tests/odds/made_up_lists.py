@@ -63,6 +63,8 @@ _READS_OF_A_POOL = [
     "extra += highest(p) - lowest(p)",
     "extra += count(p, highest(p))",
     "extra += p",
+    "for x in faces(p) { if count(p, x) > 1 { amount = max(amount, x) } }",
+    "for x in faces(p) { if count(p, x) > 1 { extra += x } else { flag = true } }",
     "amount += sum(sides(drop_highest(p))) + 9 * keep_highest(p, 1)",
     "amount += sides(keep_highest(p, 2))[0] + 5 * count(p, 1)",
     "amount += max(sides(keep_lowest(p, 1))) + 5 * sides(p)[1]",

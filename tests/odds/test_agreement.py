@@ -13,9 +13,10 @@ from questions import PLAYED, odds
 from rulewright import model
 from rulewright.disk import compile_on_disk
 from rulewright.probability import methods
-from rulewright.probability.dice import folds, heap_making, looks, ranks, throws
+from rulewright.probability.dice import folds, heap_making, looks, ranks, rethrows, throws
 from rulewright.probability.dice.heaps import Heap
 from rulewright.probability.ir.open_numbers import Cap
+from rulewright.probability.ir.spread import Budget
 from rulewright.probability.planning import narrowing
 from rulewright.probability.rewriting import loop_folds, sweeps
 from support import EXAMPLES, compiled
@@ -26,7 +27,8 @@ LOOKS = {
     ranks: ["in_rising_order", "_faces_at", "_settled_at", "_placed_at"],
     folds: ["_thrown", "_dealt"],
     Heap: ["forgetting"],
-    throws: ["bags", "blanked", "coarse", "with_sides"],
+    throws: ["bags", "coarse", "with_sides"],
+    rethrows: ["blanked"],
 }
 REWRITES = {
     loop_folds: ["_as_folds", "_as_calls"],
@@ -161,7 +163,7 @@ def test_made_up_open_ended_loops(shortcuts):
     for seed in range(40):
         ruleset = compiled(made_up_open_rules(seed, loops=True))
         program, expr = ruleset.program, ruleset.expression("main()")
-        if found := methods.study_of(program).attempt(expr, {}, {}, "exact", 20_000):
+        if found := methods.study_of(program).attempt(expr, {}, {}, "exact", Budget(20_000)):
             least, _ = every_throw(program.module, program.function(expr, []), longest=12)
             assert sum(least.values()) > 0.99
             assert all(found.outcomes[value] >= chance for value, chance in least.items()), seed

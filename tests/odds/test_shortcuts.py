@@ -130,6 +130,34 @@ def test_explosions_too_deep_to_be_exact_are_followed_in_decimals():
     assert found.mean == pytest.approx(44.8910968658, abs=1e-6)
 
 
+def test_floats_are_not_tried_where_they_would_cut_nothing_off(monkeypatch):
+    tried, planned = [], methods.Study.planned
+
+    def watched(study, expr, bindings, choices, method, budget):
+        tried.append(method)
+        return planned(study, expr, bindings, choices, method, budget)
+
+    monkeypatch.setattr(methods.Study, "planned", watched)
+    assert odds(compiled(""), "faces(roll 9d10)", trials=10).method == "simulated"
+    assert tried == ["exact"]
+
+
+def test_a_loop_is_given_up_once_one_pass_is_dear():
+    source = """rule harm(life: int) -> int {
+      var total = 0
+      for blow in 1..8 { total = remainder(total * life + roll d100, 1000) }
+      return 1 + remainder(total, 3)
+    }
+    rule fight(var life: int) -> int {
+      while life > 0 { life -= harm(life) }
+      return life
+    }"""
+    ruleset, budget = compiled(source), spread.Budget(2_000_000)
+    study = methods.study_of(ruleset.program)
+    assert study.attempt(ruleset.expression("fight(37)"), {}, {}, "exact", budget) is None
+    assert budget.left > 1_700_000
+
+
 def test_states_that_would_fill_the_memory_are_refused(monkeypatch):
     ruleset, question = compiled(""), "roll d100 * 100 + roll d100"
     assert odds(ruleset, question).method == "exact"

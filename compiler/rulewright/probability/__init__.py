@@ -4,11 +4,13 @@ The engine never evaluates anything itself. A question goes through these steps:
 
 - `subjects` finds what has to be worked out. If that can fall in few ways, `playing` runs it once
   for each, and is done.
+- `rewriting` puts a rule's loops in forms that have the same odds, and need no order.
 - `planning` makes each roll a statement, then goes backward from the answer to find what each
   place still needs. `ir` has the forms that it works on.
 - `running` has the emitter write the code between one roll and the next, and runs it on every
   state, merging those that are alike. It gets the outcomes of a roll from `dice`.
-- Past a budget of work, `methods` tries again in floats, and then turns to `simulation`.
+- Past a budget of work, `methods` tries again in floats if that could help, and then turns to
+  `simulation`.
 """
 
 from rulewright.probability.chance_and_mean import estimating, statistic

@@ -10,6 +10,7 @@ from fractions import Fraction
 
 from rulewright import model
 from rulewright.load import Program
+from rulewright.probability.ir.spread import Budget
 from rulewright.probability.methods import NUMERIC_WORK, WORK, distribution, study_of
 from rulewright.probability.report.numbers import percent
 from rulewright.probability.result import Distribution
@@ -51,9 +52,9 @@ def statistic(
         found: Distribution | None = distribution(program, odds.value, bindings)
     else:
         study = study_of(program)
-        found = study.attempt(odds.value, bindings, {}, "exact", WORK)
+        found = study.attempt(odds.value, bindings, {}, "exact", Budget(WORK))
         if found is None and _is_rounded(program.ruleset, odds):
-            found = study.attempt(odds.value, bindings, {}, "numeric", NUMERIC_WORK)
+            found = study.attempt(odds.value, bindings, {}, "numeric", Budget(NUMERIC_WORK))
             found = found if found and found.unresolved < _UNSEEN else None
     if found is None:
         raise RuleError(

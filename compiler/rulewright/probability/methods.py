@@ -39,7 +39,7 @@ from rulewright.probability.simulation import simulate
 from rulewright.probability.subjects import Bindings, Subject
 from rulewright.runtime import RuleError
 
-WORK = 2_000_000  # for the exact method: about as long as a simulation takes
+WORK = 3_000_000  # for the exact method: about as long as a simulation takes
 NUMERIC_WORK = 400_000
 _MORE_IF_FORCED = 10
 _FIRST_CAP = 16
@@ -71,11 +71,12 @@ def distribution(
     study, bindings, choices = study_of(program), bindings or {}, choices or {}
     found = None
     if method is None:
-        found = study.attempt(expr, bindings, choices, "exact", WORK, working)
-        found = found or study.attempt(expr, bindings, choices, "numeric", NUMERIC_WORK, working)
+        found = study.attempt(expr, bindings, choices, "exact", budget := Budget(WORK, working))
+        if not found and budget.met_rare_states:
+            found = study.attempt(expr, bindings, choices, "numeric", Budget(NUMERIC_WORK, working))
     elif method != "simulated":
         work = _MORE_IF_FORCED * (WORK if method == "exact" else NUMERIC_WORK)
-        found = study.attempt(expr, bindings, choices, method, work, working)
+        found = study.attempt(expr, bindings, choices, method, Budget(work, working))
         if found is None or not (found.outcomes or found.failures or found.endless):
             raise RuleError(f"These odds are too much work for the {method} method.")
     if found is None or (
@@ -119,14 +120,12 @@ class Study:
         bindings: Bindings,
         choices: Mapping[str, object],
         method: Method,
-        work: int,
-        progress: Progress | None = None,
+        budget: Budget,
     ) -> Distribution | None:
         if method == "exact" and (found := self.played(expr, bindings, choices)):
             return found
-        found = self.planned(expr, bindings, choices, method, Budget(work, progress))
-        if progress:
-            progress(work, work)
+        found = self.planned(expr, bindings, choices, method, budget)
+        budget.close()
         return found
 
     def played(

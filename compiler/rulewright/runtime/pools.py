@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Container, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from itertools import groupby
 
 from rulewright.runtime.arithmetic import _limited
-from rulewright.runtime.dice import Dice, _Die, _test_work
+from rulewright.runtime.dice import Dice, _Die, _limit_dice, _test_work
 from rulewright.runtime.limits import RuleError
 from rulewright.runtime.work import (
     _FEW,
@@ -88,8 +89,10 @@ class Pool:
 
 def _pool(faces: Sequence[int], dice: Sequence[_Die], bonus: int) -> Pool:
     """Of a die for each face."""
-    groups = tuple((1, die) for die in dice)
-    return Pool(tuple(faces), sum(faces) + bonus, Dice() + Dice(groups, bonus))
+    _spend(8 * len(dice))
+    _limit_dice(len(dice))
+    groups = tuple([(len([*alike]), die) for die, alike in groupby(dice)])
+    return Pool(tuple(faces), sum(faces) + bonus, Dice(groups, bonus))
 
 
 def _join(first: Pool, second: Pool) -> Pool:

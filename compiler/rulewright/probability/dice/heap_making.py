@@ -51,6 +51,7 @@ class _Faces:
 def of_dice(dice: Dice, budget: Budget) -> Heap:
     if any(die.apart for _, die in dice._groups):
         raise NeedsWholePools
+    budget.met_rare_states |= any(die.depth for _, die in dice._groups)
     weights = [sums.of_die(die, budget) for _, die in dice._groups]
     faces = sorted({face for die in weights for face in die})
     places = {face: at for at, face in enumerate(faces)}

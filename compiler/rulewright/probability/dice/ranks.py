@@ -60,6 +60,7 @@ def indexed(heap: Heap, index: int, later: Window | None, budget: Budget) -> Spr
             found = [(0, heap, ways(lots) * scale)]
         elif not is_sorted:
             found = _placed_at(heap, lots, index, kept, scale)
+            budget.spend(len(found) * (len(heap.faces) / 3 if kept and heap.has_deck else 1))
         elif not 0 <= place < count:
             raise NeedsWholePools
         elif kept:

@@ -14,6 +14,7 @@ from rulewright.model import Function
 from rulewright.probability.dice import looks, sums
 from rulewright.probability.dice.heaps import Heap
 from rulewright.probability.dice.replaying import replayed
+from rulewright.probability.dice.rethrows import exploded, rerolled
 from rulewright.probability.dice.tallies import (
     Faces,
     Group,
@@ -25,6 +26,7 @@ from rulewright.probability.dice.tallies import (
     tallied,
     with_sides,
 )
+from rulewright.probability.dice.totals import Packing, lone_total, with_faces
 from rulewright.probability.ir.demand import Keep, Question
 from rulewright.probability.ir.open_numbers import Cap
 from rulewright.probability.ir.plans import Throw
@@ -91,6 +93,8 @@ class _Thrower:
             )
         asked = throw.demand if isinstance(throw.demand, frozenset) else ()
         self._questions: list[Question] = [question for question, _ in asked]
+        budget.met_rare_states |= throw.further is Function.EXPLODE_POOL
+        budget.met_rare_states |= any(die.depth for _, die in self._dice._groups)
         self._whole = 1  # the weight of all throws, with any that are cut off
 
     def spread(self, cap: Cap | None, exact: bool) -> Spread:
@@ -152,7 +156,7 @@ class _Thrower:
                     weights, whole = sums.twice(weights, weights, further[0], whole), whole**2
                 dice.append((weights, whole, count))
         else:
-            rethrown = _exploded if self._throw.further is Function.EXPLODE_POOL else _rerolled
+            rethrown = exploded if self._throw.further is Function.EXPLODE_POOL else rerolled
             each_die = rethrown(source, *further)
             if isinstance(self._throw.demand, frozenset) and len(self._dice._groups) == 1:
                 each_die.sort(key=lambda pair: (pair[0], pair[1] is None))
@@ -180,10 +184,10 @@ class _Thrower:
         size = sum(group.count for group in groups)
         tallies = [self._tally(question, size) for question in self._questions]
         found: Iterable[tuple[Values, int]]
-        if (totals := _totals(groups, size, tallies, self._budget)) is not None:
+        if (totals := lone_total(groups, size, tallies, self._budget)) is not None:
             found = [((total,), ways) for total, ways in totals.items()]
         elif all(t.about in _ADDITIVE and t.stop - t.start == size for t in tallies):
-            packing = _Packing(tallies, size, sum(n * max(map(abs, die)) for die, n in groups))
+            packing = Packing(tallies, size, sum(n * max(map(abs, die)) for die, n in groups))
             packed = [(sums.mapped(die, packing.worth), count) for die, count in groups]
             found = packing.unpacked(sums.of_groups(packed, self._budget))
         else:
@@ -250,9 +254,9 @@ class _Thrower:
         is_one_sort = sum(len(group.die) > 1 for group in groups) <= 1
         if any(t.about == "bag" or (is_one_sort and t[:3] == ("values", 0, size)) for t in tallies):
             return bags(groups, self._budget)
-        if (totals := _totals(groups, size, tallies, self._budget)) is not None:
+        if (totals := lone_total(groups, size, tallies, self._budget)) is not None:
             self._budget.hold(len(totals) * (1 + size // 20))
-            return _with_faces(totals, groups, size, tallies[0])
+            return with_faces(totals, groups, size, tallies[0])
         found = tallied(groups, tallies, self._budget)
         self._budget.hold(len(found) * (1 + size // 20))
         return [(each.faces(), each.weight) for each in found]
@@ -268,7 +272,7 @@ class _Thrower:
         tallies = [self._tally(question, 1) for question in self._questions]
         size = sum(n * (die.depth + 1) for n, die in groups)
         most = sum(n * (die.depth + 1) * max(map(abs, die.faces)) for n, die in groups)
-        packing = _Packing(tallies, size, most)
+        packing = Packing(tallies, size, most)
         dice = []
         for count, die in groups:
             limit = cap.limit if cap and len(tallies) == 1 else None
@@ -337,43 +341,6 @@ class _Thrower:
         return Tally(question.about, start, stop, faces, question.top)
 
 
-class _Packing:
-    """Answers that each die adds to, as the digits of one number, to be summed as one."""
-
-    def __init__(self, tallies: Sequence[Tally], size: int, most: int) -> None:
-        """No count is over `size`, and no total is further than `most` from 0."""
-        self._tallies = tallies
-        self._digits: list[tuple[int, int, int]] = []  # each one's place value, base and lowest
-        place = 1
-        for tally in tallies:
-            base, low = (2 * most + 1, -most) if tally.about == "total" else (size + 1, 0)
-            self._digits.append((place, base, low))
-            place *= base
-        self._lowest = sum([place * low for place, _, low in self._digits])
-
-    def worth(self, face: int) -> int:
-        packed = 0
-        for tally, (place, _, _) in zip(self._tallies, self._digits, strict=True):
-            if tally.about == "total":
-                packed += face * place
-            elif tally.about == "size" or face in tally.faces:
-                packed += place
-        return packed
-
-    def unpacked(self, weights: sums.Weights) -> list[tuple[Values, int]]:
-        numbers = [packed - self._lowest for packed in weights]
-        columns = [[n // place % base + low for n in numbers] for place, base, low in self._digits]
-        return [*zip(zip(*columns, strict=True), weights.values(), strict=True)]
-
-    def clipped(self, weights: sums.Weights, limit: int) -> sums.Weights:
-        clipped: dict[int, int] = {}
-        for answers, ways in self.unpacked(weights):
-            pairs = zip(answers, self._digits, strict=True)
-            packed = sum([min(limit, answer) * place for answer, (place, _, _) in pairs])
-            clipped[packed] = clipped.get(packed, 0) + ways
-        return clipped
-
-
 def _ties(question: Question) -> bool | None:
     """Whether the earlier of two equal faces is kept as the higher; None after several keeps."""
     return None if question.keeps[1:] else question.keeps[0].function in _HIGHEST
@@ -383,71 +350,3 @@ def _is_alike_from(limit: int, faces: Any) -> bool:
     if isinstance(faces, range):
         return faces.stop <= limit or (faces.start <= limit and faces.stop > 2**62)
     return all(face < limit for face in faces)
-
-
-def blanked(pool: Pool, on: Container[int]) -> Pool:
-    """With one face for all that are about to be thrown again, so that more pools are alike."""
-    faces = [
-        next((each for each in die.faces if each in on), face) if face in on else face
-        for face, die in zip(pool.faces, pool._each_die(), strict=False)
-    ]
-    return Pool(tuple(faces), pool.total, pool._dice)
-
-
-def _rerolled(
-    pool: Pool, on: Container[int], most: int | None = None
-) -> list[tuple[int, _Die | None]]:
-    """For each die, what it keeps and what is thrown on top of that."""
-    again = [at for at, face in enumerate(pool.faces) if face in on]
-    places = set(again if most is None else again[: max(most, 0)])
-    return [
-        (0, die) if at in places else (pool.faces[at], None)
-        for at, die in enumerate(pool._each_die())
-    ]
-
-
-def _exploded(
-    pool: Pool, depth: int, on: Container[int] | None = None
-) -> list[tuple[int, _Die | None]]:
-    dice = [die.exploding(depth, on) for die in pool._each_die()]
-    return [
-        (
-            face,
-            die._replace(depth=depth - 1)
-            if die.depth and face * die.sign in die.triggers
-            else None,
-        )
-        for face, die in zip(pool.faces, dice, strict=True)
-    ]
-
-
-def _totals(
-    groups: Sequence[Group], size: int, tallies: Sequence[Tally], budget: Budget
-) -> sums.Weights | None:
-    """The odds of the one total that is asked for, if there is a quick way to them."""
-    if len(tallies) != 1 or tallies[0].about != "total" or tallies[0].start == tallies[0].stop:
-        return None
-    start, stop = tallies[0].start, tallies[0].stop
-    if stop - start == size:
-        return sums.of_groups(groups, budget)
-    if len(groups) == 1 and stop - start == 1:
-        return sums.ranked(*groups[0], start, budget)
-    if len(groups) > 1 or not sums.is_dense(groups[0].die) or (start > 0 and stop < size):
-        return None
-    summed = sums.lowest_summed if start else sums.highest_summed
-    return summed(*groups[0], stop - start, budget)
-
-
-def _with_faces(
-    totals: sums.Weights, groups: Sequence[Group], size: int, tally: Tally
-) -> list[tuple[Faces, int]]:
-    """Dice that are dropped show the face that is dropped first, and one makes up the total."""
-    low, high = min(groups[0].die), max(groups[0].die)
-    filler = high if tally.stop == size and tally.start else low
-    others = (
-        (high,) * tally.start
-        + (filler,) * (tally.stop - tally.start - 1)
-        + (low,) * (size - tally.stop)
-    )
-    made = filler * (tally.stop - tally.start - 1)
-    return [((total - made, *others), ways) for total, ways in totals.items()]

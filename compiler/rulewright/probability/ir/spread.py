@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
@@ -18,6 +18,7 @@ _SAMPLE = 200  # states
 _MUCH_WORK = 30_000
 _WORK_BETWEEN_REPORTS = 20_000
 _BITS_TO_A_THING = 3_000
+_MANY_BITS = 200
 
 
 class Loss(Enum):
@@ -58,6 +59,11 @@ class Budget:
         self._units, self._progress = units, progress
         self._notice = max(0, units - _WORK_BETWEEN_REPORTS) if progress else 0  # when less is left
         self._reserved = self._kept = 0.0
+        self.met_rare_states = False  # which floats could cut off, or weigh with less work
+
+    def close(self) -> None:
+        if self._progress:
+            self._progress(self._units, self._units)
 
     def spend(self, units: float) -> None:
         self.left -= units
@@ -75,6 +81,8 @@ class Budget:
 
     def hold(self, things: float, bits: int = 0) -> None:
         """Gives up if so many states or outcomes, with weights so long, would not fit in memory."""
+        if bits > _MANY_BITS:
+            self.met_rare_states = True
         if self._kept + things * (1 + bits / _BITS_TO_A_THING) > MOST_HELD:
             raise TooMuchWork
 
@@ -89,13 +97,22 @@ class Budget:
     @contextmanager
     def at_most(self, share: float) -> Iterator[None]:
         """Abandons the block once it has spent this share of what is left, and keeps the rest."""
-        kept = self.left * (1 - share)
-        self.left -= kept
-        self._reserved += kept
-        with suppress(TooMuchWork):
+        with suppress(TooMuchWork), self._keeping(self.left * (1 - share)):
             yield
-        self.left += kept
-        self._reserved -= kept
+
+    def within(self, share: float) -> AbstractContextManager[None]:
+        """Gives up if the block takes more than this share of all that there was."""
+        return self._keeping(max(0, self.left - share * self._units))
+
+    @contextmanager
+    def _keeping(self, units: float) -> Iterator[None]:
+        self.left -= units
+        self._reserved += units
+        try:
+            yield
+        finally:
+            self.left += units
+            self._reserved -= units
 
 
 class Forecast:

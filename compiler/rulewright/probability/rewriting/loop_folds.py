@@ -69,8 +69,6 @@ def _as_folds(loop: model.For) -> list[Statement] | None:
     read = set(model.free_variables(*parts))
     if read & gathered.keys() or returns[1:] or not all(map(_agree, gathered.values())):
         return None
-    if any(each.type is model.POOL for each in read - {loop.variable}):
-        return None
     if returns and {loop.variable, *gathered} & set(model.free_variables(returns[0][1])):
         return None
     listed = build.temporary(loop.items)

@@ -49,6 +49,7 @@ _COST_OF_A_HEAP = 5
 _COST_OF_A_CALL = 15
 _COST_OF_A_CHAIN_STATE = 8
 _MANY_RUNS = 200
+_SHARE_OF_A_PASS = 0.1  # a loop whose one pass takes more of the budget will not be finished
 _FEW_STATES = 100
 _FEW_STEPS = 20
 
@@ -102,7 +103,7 @@ class Engine:
         """A loop can come back to a state, so each is followed once, as part of a Markov chain."""
         ((key, (_, values)),) = [pair for first in places.values() for pair in first.items()]
         states, budget, stops = LoopStates(key, values, self._cap), self._budget, segments.stops
-        found, numbers = states.found, states.numbers
+        found, numbers, budget.met_rare_states = states.found, states.numbers, True
         rows: dict[int, markov_chains.Row] = {}
 
         def row_of(number: int) -> markov_chains.Row | None:
@@ -264,7 +265,10 @@ class Engine:
                 operands = stop.all_operands(state[stop.first_operand :])
             except RuleError as error:
                 return Spread([], [(str(error), 1)], 1)
-            spread = self._spread(stop.source, key, operands)
+            if not stop.recurs:
+                return self._spread(stop.source, key, operands)
+            with self._budget.within(_SHARE_OF_A_PASS):
+                spread = self._spread(stop.source, key, operands)
         return spread
 
     def _spread(self, source: Source, key: Values, operands: Values) -> Spread:
@@ -277,7 +281,7 @@ class Engine:
                 spread = thrown(source, operands, self._budget, self._cap, self._exact)
             elif isinstance(source, Looking):
                 spread = looked(source, operands, self._workshop.keys, self._budget, self.run)
-                self._budget.spend(_COST_OF_A_HEAP * len(spread.outcomes))
+                self._budget.spend((_COST_OF_A_HEAP if source.wanted else 1) * len(spread.outcomes))
                 self._budget.keep(2 * len(spread.outcomes) * source.wanted)
             else:
                 spread = called(source.function, operands, self._budget)

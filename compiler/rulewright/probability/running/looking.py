@@ -7,7 +7,7 @@ from math import log2
 from typing import Any, assert_never
 
 from rulewright import model
-from rulewright.probability.dice import folds, heap_making, looks, ranks, throws
+from rulewright.probability.dice import folds, heap_making, looks, ranks, rethrows
 from rulewright.probability.dice.classes import Key, classes
 from rulewright.probability.dice.heaps import Heap
 from rulewright.probability.dice.replaying import called
@@ -78,7 +78,7 @@ def looked(look: Looking, operands: Values, keys: Keys, budget: Budget, run: _Ru
         case Op.EACH:
             return _each(look, operands, keys, budget, run)
         case Op.BLANK:
-            return certain(throws.blanked(first, others[0]))
+            return certain(rethrows.blanked(first, others[0]))
         case Op.CALL:
             raise AssertionError("It is planned as any other call.")
         case _:

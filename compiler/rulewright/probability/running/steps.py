@@ -7,6 +7,7 @@ laid out alike, but has only what tells apart states that could end differently.
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -60,6 +61,14 @@ class Stop:
             and isinstance(dice := self.operands[0].value, model.Dice)
         ):
             self._shape, self.operands[0] = shape_of(dice), Operand(dice.count, model.INT, ALL)
+
+    @cached_property
+    def recurs(self) -> bool:
+        """Whether it is a call that a `while` loop is apt to make anew in each pass."""
+        if not isinstance(self.source, Plan) or not self.rest.loop or self.rest.loop.bounded:
+            return False
+        given = model.free_variables(*(each.value for each in self.pause.operands))
+        return any(each.mutable for each in given)
 
     def all_operands(self, varying: Values) -> Values:
         """Raises `RuleError` if there can't be so many dice."""
