@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import product
 from math import gcd, lcm
+from operator import itemgetter
 from typing import Any
 
 from rulewright import model
@@ -36,7 +38,7 @@ from rulewright.runtime import RuleError, _Record, work
 _States = dict[Values, list[Any]]
 
 _Places = dict[int, _States]  # by the number of a stop; all that has ended is at RETURNED
-_Draws = list[tuple[Spread, Iterable[Any]]]  # each with the weights and values of some states
+_Draws = list[tuple[Spread, list[Any]]]  # each with the weights and values of some states
 
 _LOST = RETURNED + 1  # starts the key of a loss
 _NOTHING = certain()
@@ -105,23 +107,43 @@ class Engine:
         states, budget, stops = LoopStates(key, values, self._cap), self._budget, segments.stops
         found, numbers, budget.met_rare_states = states.found, states.numbers, True
         rows: dict[int, markov_chains.Row] = {}
+        table, runs = self._table, 0
 
         def row_of(number: int) -> markov_chains.Row | None:
+            """As `_advance` for one state, which would take as long to set up as to run."""
+            nonlocal runs
             key, values = found[number]
-            if key[0] < RETURNED and number not in rows:
-                stop = stops[key[0]]
-                draws: _Draws = [(self._drawn(stop, key, values), [(1, values)])]
-                places, _ = self._advance(segments, self._step(segments, stop), draws)
-                row = rows[number] = {}
-                for at, reached in places.items():
-                    following = stops[at] if at < RETURNED else None
-                    for target, (weight, state) in reached.items():
-                        if (place := numbers.get(target)) is None:
-                            place = states.add(target, state, number, following)
-                        row[place] = row.get(place, 0) + weight
-                budget.spend(_COST_OF_A_CHAIN_STATE)
+            if key[0] >= RETURNED or number in rows:
+                return rows.get(number)
+            outcomes, losses, _ = self._drawn(stop := stops[key[0]], key, values)
+            step, billed, at = self._step(segments, stop), work._billed, -1
+            row: markov_chains.Row = {}
+            for why, ways in losses:
+                end = numbers.get(lost := (_LOST, why)) or states.add(lost, lost, number, None)
+                row[end] = row.get(end, 0) + ways
+            for drawn, ways in outcomes:
+                try:
+                    state = step(table, values, drawn)
+                except (RuleError, Fork) as error:
+                    state = self._instead(error, step, values, drawn)
+                if state[0] != at:
+                    at = state[0]
+                    key_of = None if at == _LOST else segments.key_of(at)
+                try:
+                    key = key_of(state) if key_of else state
+                except Fork:
+                    key = self._both_ways(key_of, state)
+                if (place := numbers.get(key)) is None:
+                    place = states.add(key, state, number, stops[at] if at < RETURNED else None)
+                row[place] = row.get(place, 0) + ways
+                if table._steps > _MANY_STEPS or work._billed != billed:
+                    billed = self._charge(0)
+            rows[number] = row
+            if (runs := runs + _COST_OF_A_CHAIN_STATE + len(outcomes) + 1) > _MANY_RUNS:
+                self._charge(runs)
+                runs = 0
                 budget.hold(3 * len(found))
-            return rows.get(number)
+            return row
 
         if self._exact:
             every_row: list[markov_chains.Row | None] = []
@@ -146,19 +168,23 @@ class Engine:
 
     def _leave(self, segments: Segments, stop: Stop, states: _States) -> tuple[_Places, int]:
         """Take states from one pause through its draw, and on to the pauses that follow."""
-        groups: dict[Values, tuple[Values, list[Any]]] = {}  # those that have the same operands
+        groups: dict[object, list[Any]] = {}  # those that have the same operands
+        keys = [] if stop.operands else [next(iter(states))]  # one of each group
         if stop.operands:
-            first = stop.first_operand
+            operands_of = itemgetter(
+                *range(stop.first_operand, stop.first_operand + len(stop.operands))
+            )
             for key, state in states.items():
-                if (group := groups.get(operands := key[first:])) is None:
-                    groups[operands] = key, [state]
+                if (group := groups.get(operands := operands_of(key))) is None:
+                    groups[operands] = [state]
+                    keys.append(key)
                 else:
-                    group[1].append(state)
+                    group.append(state)
         else:
-            groups[()] = next(iter(states)), [*states.values()]
+            groups[()] = [*states.values()]
         draws: _Draws = []
         runs, forecast = 0, Forecast(self._budget) if len(states) > _FEW_STATES else None
-        for key, alike in groups.values():
+        for key, alike in zip(keys, groups.values(), strict=True):
             draws.append((spread := self._drawn(stop, key, alike[0][1]), alike))
             runs += len(spread.outcomes) * len(alike)
             if forecast:
@@ -198,15 +224,16 @@ class Engine:
         number, (key_of, reached) = _LOST, targets[_LOST]  # of the latest state
         scale = lcm(*[spread[2] for spread, _ in draws]) if draws[1:] else draws[0][0][2]
         for (outcomes, losses, denominator), states in draws:
-            factor, count = scale // denominator, len(outcomes) + 1
-            for weight, values in states:
-                if not exact and weight < _NEGLIGIBLE:
-                    _lose(ended, Loss.CUT_OFF, weight)
-                    continue
-                weight *= factor
-                for reason, ways in losses:
-                    _lose(ended, reason, weight * ways)
-                for drawn, ways in outcomes:
+            if not exact:
+                states = _worth_following(states, ended)
+            if (factor := scale // denominator) > 1:
+                outcomes = [(drawn, ways * factor) for drawn, ways in outcomes]
+            for reason, ways in losses if states else ():
+                _lose(ended, reason, sum([weight for weight, _ in states]) * ways * factor)
+            size = 1 + _MANY_RUNS // (len(outcomes) + 1)
+            for start in range(0, len(states), size):
+                some = states[start : start + size]
+                for (weight, values), (drawn, ways) in product(some, outcomes):
                     try:
                         state = step(table, values, drawn)
                     except (RuleError, Fork) as error:
@@ -226,8 +253,8 @@ class Engine:
                         known[0] += weight * ways
                     if table._steps > _MANY_STEPS or work._billed != billed:
                         billed = self._charge(0)
-                if (runs := runs + count) > _MANY_RUNS:
-                    bits = weight.bit_length() + denominator.bit_length() if exact else 0
+                if (runs := runs + len(some) * (len(outcomes) + 1)) > _MANY_RUNS:
+                    bits = some[0][0].bit_length() + scale.bit_length() if exact else 0
                     billed, runs = self._charge(runs * (1 + bits / _BITS_TO_A_UNIT)), 0
                     self._budget.hold(sum(map(len, places.values())), bits)
         self._charge(runs)
@@ -332,6 +359,14 @@ class Engine:
             else:
                 losses.append((state[1], weight))
         return Spread(outcomes, losses, denominator // common)
+
+
+def _worth_following(states: list[Any], ended: _States) -> list[Any]:
+    """The others are cut off."""
+    for weight, _ in states:
+        if weight < _NEGLIGIBLE:
+            _lose(ended, Loss.CUT_OFF, weight)
+    return [state for state in states if state[0] >= _NEGLIGIBLE]
 
 
 def _lose(states: _States, reason: str | Loss, weight: Weight) -> None:

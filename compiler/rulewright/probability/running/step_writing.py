@@ -69,7 +69,8 @@ class StepWriter:
         write = self._writer.sequence if stop.has_faces else self._writer.write
         state = [*map(self._name, stop.live), *[write(each.value) for each in stop.operands]]
         line = f"return {stop.number}, {', '.join(state)}"
-        if stop.has_marks:  # they may fail on a face that no die shows
+        # Marks may fail on a face that no die shows.
+        if stop.has_marks and not all(type(each.value) is model.Local for each in stop.operands):
             return [f"try: {line}", "except RuleError: table.refuse_heaps()"]
         return [line]
 
