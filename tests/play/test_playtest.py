@@ -159,6 +159,42 @@ def test_where_the_order_matters_it_practises_as_written(sign):
     assert (found.wins("theirs"), found.to_json()["failures"]) == (1, [])
 
 
+def test_a_side_finds_whom_to_fell_first():
+    """The suggestion is whoever has least health, and one blow at another does not change that."""
+    text = f"""ruleset sample "Sample" extends "{BRAWL}"
+    fighter Giant {{ health: 60, weapon: Weapon(damage: d20) }}
+    fighter Page {{ health: 40, weapon: Weapon(damage: d2) }}
+    fighter Ogre {{ health: 90, weapon: Weapon(damage: d12) }}
+    encounter Test {{ party: [Giant, Page], foes: [Ogre] }}"""
+    found = Playtest(Encounter.named(compiled(text).program, "Test"), 1, 200, 600).finish()
+    assert found.tactics[0].startswith("Ogre prefers Giant")
+    assert found.tally.falls["Page"] == found.tally.wins["foes"] <= found.tally.falls["Giant"]
+
+
+def test_a_habit_is_dropped_if_it_loses_fights_in_the_end():
+    """Each curse hurts the foe at once. What it costs comes much later, and is on no board."""
+    text = """
+    kind Witch { hp: int = 12, derived standing = hp > 0 }
+    kind Feud { left: Witch, right: Witch }
+    feud Test { left: Witch(name: "Ann"), right: Witch(name: "Bea") }
+    play on Feud {
+      var pair = [left, right]
+      var debt = 0
+      for night in 1..20 {
+        show pair
+        if night <= 8 {
+          let curses = choose curse by pair[0] from [true, false] default false
+          if curses { debt += 1; pair[1].hp -= 1 }
+        }
+        if night == 9 { pair[1].hp = 12 }
+        pause pair
+      }
+      return if debt < 4 and roll d10 > 1 then left else right
+    }"""
+    found = Playtest(Encounter.named(compiled(text).program, "Test"), 1, 400, 1200).finish()
+    assert found.wins("left") == pytest.approx(0.9, abs=0.05)
+
+
 def test_a_standoff_does_not_last():
     """Whoever attacks one who waits comes off worse, so each would wait for ever."""
     text = """
@@ -188,7 +224,7 @@ def test_a_standoff_does_not_last():
 
 def test_prospects_come_to_the_true_chances():
     """From the start, half the fights are lost at once. The rest get ahead, and win 3 in 4."""
-    start, ahead = {("", "start"): 1.0}, {("", "ahead"): 1.0}
+    start, ahead = {("", "", "start"): 1.0}, {("", "", "ahead"): 1.0}
     fights = [([start], -1)] * 4 + [([start, ahead], 1)] * 3 + [([start, ahead], -1)]
     weights = {}
     for _ in range(6):
@@ -197,7 +233,7 @@ def test_prospects_come_to_the_true_chances():
             for boards, outcome in fights * 100
         ]
         weights = Evidence.of(courses).weights()
-    wanted = {("", "start"): atanh(3 / 8 - 5 / 8), ("", "ahead"): atanh(3 / 4 - 1 / 4)}
+    wanted = {("", "", "start"): atanh(3 / 8 - 5 / 8), ("", "", "ahead"): atanh(3 / 4 - 1 / 4)}
     assert weights == pytest.approx(wanted, abs=0.002)
 
 

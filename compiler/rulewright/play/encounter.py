@@ -41,6 +41,10 @@ class Encounter:
         (entry,) = found
         return cls(program, plays[entry], program.entry(entry), entry.key)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Without what it has worked out, which would take a worker longer to read than to find."""
+        return Encounter, (self.program, self.play, self.value, self.key)
+
     @property
     def name(self) -> str:
         return self.value.name

@@ -12,8 +12,7 @@ from math import tanh
 from operator import mul
 from typing import NamedTuple
 
-from rulewright.play.playtest.prospects import Weights
-from rulewright.play.playtest.roster import Feature
+from rulewright.play.playtest.prospects import Feature, Weights
 
 _TRACE = 0.75  # λ: how much of a round's news bears on each round before
 _LEAST_SLOPE = 0.2  # or one upset in a rout would throw the weights far off

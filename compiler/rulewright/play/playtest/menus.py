@@ -28,6 +28,7 @@ class Menu:
     places: dict[str, list[int]]  # by key; fighters who are alike share one
     distinct: tuple[str, ...]
     words: Sequence[str]
+    enemies: list[str]  # those of the keys that are
 
 
 class Menus:
@@ -59,7 +60,8 @@ class Menus:
         for place, key in keys.items():
             if not key.endswith(_LEADS_ON):
                 places.setdefault(key, []).append(place)
-        return Menu(keys, places, tuple(sorted(places)), words)
+        enemies = [key for key in places if key.startswith(ENEMY)]
+        return Menu(keys, places, tuple(sorted(places)), words, enemies)
 
     def _key(self, who: str, side: str, label: str) -> str:
         if (other := self._members.get(label)) is None:

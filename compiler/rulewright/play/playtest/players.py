@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from itertools import accumulate
 from random import Random
 from typing import Any, NamedTuple, TypeVar
 
-from rulewright.play.playtest.menus import BETWEEN, Menu, Menus
+from rulewright.play.playtest.menus import BETWEEN, ENEMY, Menu, Menus
 from rulewright.play.playtest.prospects import Weights
 from rulewright.play.playtest.roster import Board, Harms, Roster
 from rulewright.play.playtest.tactics import Decided, Situation, Slot, Tactics
@@ -19,6 +18,15 @@ _T = TypeVar("_T")
 
 DEGREES = 6  # of harm
 _FIRST_CURIOSITY = 0.1  # about a choice that has not been met before
+
+# A side also makes two sorts of choice for the length of a fight. These stand in place of a role.
+# One blow at another enemy is wasted, even where all would do best to go for that one. So it picks
+# a quarry, who takes the place of any enemy that is suggested, and picks again as each falls.
+QUARRY, _NO_QUARRY = "\0quarry", "\0whoever is suggested"
+# An option that looks good each time, such as backing away, may lose the fight if it is kept to. So
+# it chooses whether to keep to each habit that it has learnt.
+HABIT, _KEEP, _DROP = "\0habit", "keep", "drop"
+_CURIOSITY = {QUARRY: 0.65, HABIT: 0.35}
 
 
 class Plan(NamedTuple):
@@ -32,22 +40,15 @@ class Plan(NamedTuple):
 
 
 class Move:
-    """One answer to a question, as often as it is given."""
+    """One answer to a question, however often it is given. It is quick to count."""
 
-    __slots__ = ("decided", "places", "side")
+    __slots__ = ("decided", "side")
 
-    def __init__(self, decided: Decided, side: str, menu: Menu) -> None:
+    def __init__(self, decided: Decided, side: str) -> None:
         self.decided, self.side = decided, side
-        is_suggested = decided.taken == decided.situation[2]
-        self.places = [] if is_suggested else menu.places[decided.taken]
 
 
-class _Stance(NamedTuple):
-    """How a question is answered."""
-
-    usual: Move
-    curiosity: float  # the chance of another
-    others: list[tuple[float, Move]]  # each with the chance of it or an earlier one
+_Stance = list[tuple[float, Move]]  # each move with its chance, the likeliest first
 
 
 class Memory:
@@ -55,35 +56,43 @@ class Memory:
 
     def __init__(self, roster: Roster, plan: Plan) -> None:
         self.roster, self.plan, self.menus = roster, plan, Menus(roster)
-        self.stances: dict[tuple[object, ...], _Stance] = {}
+        self._stances: dict[tuple[object, ...], _Stance] = {}
+        self.advice: dict[object, tuple[Any, Any, bool]] = {}  # by its code, if it never varies
         self._harms: dict[object, float] = {}
         self._sides: dict[object, Harms] = {}
 
     def harm(self, value: _Record) -> float:
-        vitals = self.roster.kinds[type(value)].vitals(value)
+        vitals = self.roster.kinds[type(value)].vitals_of(value)
         if (harm := self._harms.get(vitals)) is None:
             harm = self._harms[vitals] = self.roster.harm(value, self.plan.spans)
         return harm
 
     def harms(self, board: Board) -> Harms:
         kinds = self.roster.kinds
-        vitals = tuple([kinds[type(value)].vitals(value) for value in board])
+        vitals = tuple([kinds[type(value)].vitals_of(value) for value in board])
         if (harms := self._sides.get(vitals)) is None:
             harms = self._sides[vitals] = self.roster.harms(board, self.harm)
         return harms
 
-    def stance(self, situation: Situation, side: str, menu: Menu, unasked: bool) -> _Stance:
-        def move(option: str) -> Move:
-            return Move(Decided(situation, menu.distinct, option, unasked), side, menu)
+    def stance(
+        self, situation: Situation, side: str, offered: tuple[str, ...], unasked: bool
+    ) -> _Stance:
+        question = situation, side, offered, unasked
+        if (stance := self._stances.get(question)) is None:
+            stance = self._stances[question] = self._stance(*question)
+        return stance
 
-        wonder = self.plan.curiosity
-        curiosity = 0.0 if wonder is None else wonder.get(situation[:2], _FIRST_CURIOSITY)
-        chances = self.plan.tactics.chances(situation, menu.distinct, curiosity)
-        usual, *others = sorted(chances, key=chances.__getitem__, reverse=True)
-        ends = list(accumulate(chances[option] for option in others))
-        return _Stance(
-            move(usual), ends[-1] if ends else 0.0, [*zip(ends, map(move, others), strict=True)]
-        )
+    def _stance(
+        self, situation: Situation, side: str, offered: tuple[str, ...], unasked: bool
+    ) -> _Stance:
+        role, wonder, curiosity = situation[0], self.plan.curiosity, 0.0
+        if wonder is not None:
+            curiosity = _CURIOSITY.get(role) or wonder.get(situation[:2], _FIRST_CURIOSITY)
+        chances = self.plan.tactics.chances(situation, offered, curiosity)
+        return [
+            (chances[option], Move(Decided(situation, offered, option, unasked), side))
+            for option in sorted(chances, key=chances.__getitem__, reverse=True)
+        ]
 
 
 class Players(_Referee):
@@ -93,9 +102,10 @@ class Players(_Referee):
         self.boards: list[Board] = []  # as each round began
         self.departures: dict[int, int] = {}  # as `Fight.start` takes them
         self.thought = 0  # the steps spent on suggestions
+        self.longest_lull = self._lull = self._choices = 0
         self._memory, self._members = memory, memory.roster.members
         self._whim = Random(f"whim {seed}").random
-        self.longest_lull = self._lull = self._choices = 0
+        self._resolutions: dict[tuple[str, Situation], str] = {}
         self._judged: Board | None = None
         self._harms: Harms = {}  # on that board
 
@@ -127,10 +137,12 @@ class Players(_Referee):
         prompt: Callable[[], str] | str,
         advice: _Advice | None,
     ) -> _T:
+        memory, board = self._memory, self.values
+        if advice and name in memory.roster.fixed_advice:
+            advice = self._recalled(advice)
         labels, suggestion, unasked = self.advised(options, default, advice)
         self._choices += 1
         self.thought += self.dry._steps if advice else 0
-        memory, board = self._memory, self.values
         if isinstance(by, _Record) and (member := self._members.get(by.name)):
             who, side, role, hurt = by.name, member.side, member.role, _degree(memory.harm(by))
         elif known := self.side_of(by):
@@ -142,25 +154,58 @@ class Players(_Referee):
             return suggestion
         if board is not self._judged:
             self._judged, self._harms = board, memory.harms(board)
-        menu = memory.menus.of(who, side, options, labels)
         enemy = _degree(self._harms[side][1]) if side in self._harms else 0
-        suggested = menu.keys.get(options.index(suggestion), BETWEEN)
-        question = menu, name, suggested, hurt, enemy, unasked
-        if (stance := memory.stances.get(question)) is None:
-            situation = role, name, suggested, hurt, enemy
-            stance = memory.stances[question] = memory.stance(situation, side, menu, unasked)
-        move, curiosity, others = stance
-        if curiosity and (whim := self._whim()) < curiosity:
-            move = next(other for chance, other in others if whim < chance)
-        self.moves.append((move, board, self.rounds))
-        if not move.places:
+        menu = memory.menus.of(who, side, options, labels)
+        usual = suggested = menu.keys.get(options.index(suggestion), BETWEEN)
+        is_a_target = len(menu.enemies) > 1 and suggested in menu.enemies
+        if is_a_target and (quarry := self._quarry(side)) in menu.enemies:
+            usual = quarry
+        situation, offered = (role, name, usual, hurt, enemy), menu.distinct
+        while True:
+            stance = memory.stance(situation, side, offered, unasked)
+            habit = stance[0][1].decided.taken
+            if habit == usual or self._keeps(side, f"{role}\0{name}\0{habit}"):
+                break
+            offered = tuple([option for option in offered if option != habit])
+        if (taken := self._taken(stance)) == suggested:
             return suggestion
-        place = self.departures[self._choices] = self._place(menu, move.places)
+        place = self.departures[self._choices] = self._place(menu, taken)
         return options[place]
 
-    def _place(self, menu: Menu, places: list[int]) -> int:
+    def _recalled(self, advice: _Advice) -> _Advice:
+        known, code = self._memory.advice, advice.__code__
+        if code not in known:
+            self.dry._steps = 0
+            known[code] = advice(self.dry)
+        return lambda table: known[code]
+
+    def _quarry(self, side: str) -> str:
+        members, stands = self._members, self._memory.roster.stands
+        standing = (members[v.name] for v in self.values if v.name in members and stands(v))
+        left = tuple(sorted({ENEMY + each.role for each in standing if each.side != side}))
+        return self._resolved(side, (QUARRY, "".join(left), _NO_QUARRY, 0, 0), left)
+
+    def _keeps(self, side: str, habit: str) -> bool:
+        return self._resolved(side, (HABIT, habit, _KEEP, 0, 0), (_DROP, _KEEP)) == _KEEP
+
+    def _resolved(self, side: str, situation: Situation, offered: tuple[str, ...]) -> str:
+        """A side's choice, which is made once in a fight."""
+        if (taken := self._resolutions.get((side, situation))) is None:
+            stance = self._memory.stance(situation, side, offered, unasked=False)
+            taken = self._resolutions[side, situation] = self._taken(stance)
+        return taken
+
+    def _taken(self, stance: _Stance) -> str:
+        move = stance[0][1]
+        if len(stance) > 1:
+            whim = self._whim()
+            move = next((each for chance, each in stance if (whim := whim - chance) < 0), move)
+        self.moves.append((move, self.values, self.rounds))
+        return move.decided.taken
+
+    def _place(self, menu: Menu, key: str) -> int:
         """Of several fighters who are alike, the one who is most hurt."""
-        if len(places) == 1:
+        if len(places := menu.places[key]) == 1:
             return places[0]
         harms = {value.name: self._memory.harm(value) for value in self.values}
         return max(places, key=lambda place: harms.get(menu.words[place], 0))

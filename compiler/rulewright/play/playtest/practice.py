@@ -12,7 +12,7 @@ from rulewright.play.playtest.tactics import Findings, Slot, Tactics
 
 # Each side has to answer what the other has learnt, so many generations beat large ones.
 GENERATIONS = 16
-_FORGETTING = 1.5  # the lessons of a generation count as its number to this power
+_FORGETTING = 1.0  # the lessons of a generation count as its number to this power
 _ROUT, _ROUTS_ENOUGH = 0.02, 5  # practice ends after so many generations in which losers win so few
 _LEAST_PATIENCE, _LEAST_LULL = 6, 3  # rounds
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from enum import StrEnum
 from fractions import Fraction
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -19,7 +18,6 @@ from rulewright.runtime.encounters import _Referee, _Stalemate
 
 Board = tuple[_Record, ...]
 Harms = dict[str, tuple[float, float]]  # for each side, its mean harm and that of the others
-Feature = tuple[str, str]  # a role, or none for all; and a figure or a trait
 
 
 class Member(NamedTuple):
@@ -37,8 +35,8 @@ class _Figures(NamedTuple):
     standing: str | None
     tracks: dict[str, str]  # those that are amounts, by name
     others: list[str]  # all else that a fight may change
-    vitals: Callable[[_Record], object]  # all that its harm depends on
-    state: Callable[[_Record], object]  # and its features
+    vitals: list[str]  # all that its harm depends on
+    vitals_of: Callable[[_Record], object]
 
 
 class _Opening(_Referee):
@@ -61,6 +59,7 @@ class Roster:
         kinds = program.ruleset.all(model.Kind)
         self.kinds = {program.python(kind): _figures(encounter, kind) for kind in kinds}
         self.encounter, self.sides = encounter, encounter.sides
+        self.fixed_advice = _fixed_advice(encounter)
         self.members: dict[str, Member] = {}
         self.seated = referee.seat(encounter.value, encounter.attributes)
         self.lineup = referee.values
@@ -103,39 +102,11 @@ class Roster:
     def health(self, value: _Record) -> float:
         """Its first track, whichever way that runs."""
         track = self.kinds[type(value)].health
-        return _amount(getattr(value, track)) if track else 0.0
+        return amount_of(getattr(value, track)) if track else 0.0
 
     def tracks(self, value: _Record) -> dict[str, int]:
         tracks = self.kinds[type(value)].tracks.items()
-        return {name: int(_amount(getattr(value, attribute))) for name, attribute in tracks}
-
-    def features(self, value: _Record) -> dict[Feature, float]:
-        """What may bear on who wins: that it stands, and how it differs from how it began."""
-        if not self.stands(value) or (side := self.side_of(value)) is None:
-            return {}
-        member = self.members.get(value.name)
-        if member is None or type(member.value) is not type(value):
-            role = member.role if member else side
-            return {(role, "other"): 1.0, (role, "other's health"): self.health(value)}
-        role, first = member.role, member.value
-        found = {("", "stands"): 1.0, (role, "stands"): 1.0}
-        if change := (self.health(value) - member.health) / (abs(member.health) or 1):
-            found["", "health"] = found[role, "health"] = change
-            found[role, "health squared"] = change * change
-        for attribute in self.kinds[type(value)].others:
-            now, then = getattr(value, attribute), getattr(first, attribute)
-            if now is then:
-                continue
-            if isinstance(now, _Record | StrEnum) and str(now) != str(then):
-                found[role, f"{attribute} is {now}"] = 1.0
-            elif difference := _amount(now) - _amount(then):
-                found[role, f"its {attribute}"] = difference
-        if value.modifiers is not first.modifiers:
-            has, had = ({each._name for each in one.modifiers} for one in (value, first))
-            found |= {
-                (role, f"has {name}"): 1.0 if name in has else -1.0 for name in sorted(has ^ had)
-            }
-        return found
+        return {name: int(amount_of(getattr(value, attribute))) for name, attribute in tracks}
 
     def harm(self, value: _Record, spans: Mapping[str, float]) -> float:
         """From 0 for unhurt to 1 for fallen."""
@@ -168,12 +139,30 @@ def _figures(encounter: Encounter, kind: model.Kind) -> _Figures:
         standing,
         {field.name: name(field) for field in amounts},
         others,
+        vitals,
         attrgetter(*vitals),
-        attrgetter(*vitals, *others, "modifiers"),
     )
 
 
-def _amount(figure: Any) -> float:
+def _fixed_advice(encounter: Encounter) -> set[str]:
+    """The choices whose labels and suggestion are the same every time."""
+    choices = [code for code in encounter.code if isinstance(code, model.Choose)]
+    varying = {
+        choice.name
+        for choice in choices
+        for part in (vars(choice.advice).values() if choice.advice else ())
+        if part and not _is_fixed(part)
+    }
+    return {choice.name for choice in choices} - varying
+
+
+def _is_fixed(expr: model.Expr) -> bool:
+    functions = (each.function for each in model.find(model.Builtin, expr))
+    looks = model.free_variables(expr) or model.Function.BOARD in functions
+    return model.is_pure(expr) and not looks
+
+
+def amount_of(figure: Any) -> float:
     """A list counts by its length, and anything else that is no number by whether it is there."""
     if type(figure) is int or isinstance(figure, int | Fraction):
         return float(figure)

@@ -101,6 +101,8 @@ class Tactics:
     ) -> dict[str, float]:
         """Of taking each option. `curiosity` is the most that goes on trying poorer ones."""
         ratings = (self.slots.get(situation[:2]) or Merits()).ratings(situation, offered)
+        if len(ratings) == 1:
+            return dict.fromkeys(ratings, 1.0)
         best = max(ratings, key=lambda option: ratings[option].sure)
         blur = _BLUR * ratings[situation[2]].error
         bar = ratings[best].sure - blur
