@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from rulewright.probability.dice.heap_making import of_dice
 from rulewright.probability.dice.heaps import Heap
-from rulewright.probability.ir.spread import Budget, NeedsWholePools
+from rulewright.probability.ir.spread import Budget, NeedsWholePools, Values
 from rulewright.probability.steady_table import SteadyTable
 from rulewright.runtime import Dice
 
@@ -17,12 +17,13 @@ class Rolls(Exception):
 
 
 class EngineTable(SteadyTable):
-    __slots__ = ("_budget", "_heaps")
+    __slots__ = ("_budget", "_heaps", "marks")
 
     def __init__(self, answers: Mapping[str, object], budget: Budget) -> None:
         super().__init__(answers)
         self._direct, self._budget = False, budget
         self._heaps: dict[Dice, Heap] = {}
+        self.marks: dict[Values, Values] = {}  # that loops have made, by all that they depend on
 
     def heap(self, dice: Dice) -> Heap:
         if (heap := self._heaps.get(dice)) is None:

@@ -9,8 +9,9 @@ from rulewright.emit.stretches import StretchWriter
 from rulewright.load import Program
 from rulewright.model import Break, Statement
 from rulewright.probability.ir.plans import Cycle, Pause, Plan
-from rulewright.probability.ir.routines import Rework
+from rulewright.probability.ir.routines import HEAP, Rework
 from rulewright.probability.planning.merge_points import is_costly
+from rulewright.probability.running.state_keys import is_own_key
 from rulewright.probability.running.steps import RETURNED, Step, Stop, is_checked
 
 _SHORT_ENDING = 3  # statements, which are written again at each `break` to save a pause
@@ -67,12 +68,28 @@ class StepWriter:
 
     def _pause(self, stop: Stop) -> list[str]:
         write = self._writer.sequence if stop.has_faces else self._writer.write
+        if stop.has_marks and stop.rest.loop:
+            write = self._remembered
         state = [*map(self._name, stop.live), *[write(each.value) for each in stop.operands]]
         line = f"return {stop.number}, {', '.join(state)}"
         # Marks may fail on a face that no die shows.
         if stop.has_marks and not all(type(each.value) is model.Local for each in stop.operands):
             return [f"try: {line}", "except RuleError: table.refuse_heaps()"]
         return [line]
+
+    def _remembered(self, expr: model.Expr) -> str:
+        """Many states of a loop have the same marks, and each list of them is long."""
+        text = self._writer.write(expr)
+        match expr:
+            case model.Comprehension(
+                clauses=[model.Clause(value=model.Builtin(arguments=[model.Local() as heap]))]
+            ) if heap.type is HEAP:
+                read = [each for each in model.free_variables(expr) if each is not heap.variable]
+                if all(is_own_key(each.type) for each in read):
+                    given = [f"{self._name(heap.variable)}.stock", *map(self._name, read)]
+                    key = f"({id(expr)}, {', '.join(given)})"
+                    return f"table.marks.get(__ := {key}) or table.marks.setdefault(__, {text})"
+        return text
 
     def _return(self) -> list[str]:
         names = [*map(self._name, self._plan.routine.results)]
