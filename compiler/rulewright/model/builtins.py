@@ -194,6 +194,8 @@ class Function(Enum):
     CHANCE = _Facts("How likely a test is to hold.", {"test": BOOL}, NUMBER)
     MEAN = _Facts("The average of a value.", {"value": None}, NUMBER)
 
+    __hash__ = object.__hash__  # several times as quick as an enum's own
+
     def __init__(self, facts: _Facts) -> None:
         self.about, self.result, self.words = facts.about, facts.result, facts.words
         self.fails_on, self.random = facts.fails_on, facts.random

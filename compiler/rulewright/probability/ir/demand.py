@@ -35,7 +35,10 @@ class Fold(Enum):
     LEAST = auto()
     BAG = auto()  # its items in any order
 
+    __hash__ = object.__hash__  # several times as quick as an enum's own
 
+
+_EVERY_FOLD = frozenset(Fold)
 FOLDS = {
     model.Function.LEN: Fold.LENGTH,
     model.Function.SUM: Fold.TOTAL,
@@ -134,8 +137,8 @@ def folds_of(demand: Demand) -> set[Fold] | None:
     """All that is asked of a list, unless its order matters."""
     if isinstance(demand, str):
         return None
-    keys = {key for key, _ in demand or ()}
-    return keys if all(isinstance(key, Fold) for key in keys) else None
+    keys = set(dict(demand or ()))
+    return keys if keys <= _EVERY_FOLD else None
 
 
 def of_stretch(demand: Demand) -> Demand:

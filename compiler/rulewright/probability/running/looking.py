@@ -46,7 +46,10 @@ def looked(look: Looking, operands: Values, keys: Keys, budget: Budget, run: _Ru
             return looks.peeled(first, budget)
         case Op.LIST:
             asked = folds_of(result.demand)
-            sorts = classes(first, marks, _item_key(result, keys), in_order=asked is None)
+            if (name := (look, id(marks))) not in first.stock.derived:  # a loop has few marks
+                sorts = classes(first, marks, _item_key(result, keys), in_order=asked is None)
+                first.stock.derived[name] = sorts, marks  # so that their identity is not reused
+            sorts, _ = first.stock.derived[name]
             return looks.listed(first, sorts, asked, keys.of(*result), wanted, look.forgets, budget)
         case Op.FOLD:
             columns = [
