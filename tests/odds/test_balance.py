@@ -5,7 +5,7 @@ import json
 import pytest
 from questions import LOOPS
 
-from support import BRAWL, cli
+from support import cli
 
 ARMS = """
 ruleset arms "Arms"
@@ -91,6 +91,7 @@ def test_a_measure_can_do_arithmetic_on_a_very_long_fraction(balance):
     assert (figure["method"], figure["value"]) == ("numeric", pytest.approx(0.95**40 / 2))
 
 
-def test_without_measures_it_shows_how_to_write_one():
-    status, out, _ = cli("balance", BRAWL)
+def test_without_measures_it_shows_how_to_write_one(tmp_path):
+    (path := tmp_path / "bare.rules").write_text('ruleset bare "Bare"')
+    status, out, _ = cli("balance", path)
     assert status == 0 and "declares no measures" in out and 'measure "' in out

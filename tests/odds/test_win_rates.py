@@ -187,6 +187,29 @@ def test_kept_figures_follow_what_a_change_rests_on():
     assert spark["figures"]["Chance to kill"]["value"] == "1/12"
 
 
+def test_only_the_tables_that_a_homebrew_is_in_are_measured(monkeypatch):
+    base = DUEL + 'mage Old { hp: 2 }\nmeasure "Health" on Mage { hp }'
+    files = {"duel.rules": base, "my.rules": "ruleset my extends duel\nmage New { hp: 3 }"}
+    compiled = compile_source("my.rules", MemoryFiles(files), MemoryCache())
+    with monkeypatch.context() as patch:
+        patch.setattr(gauges, "endings", None)  # nobody may fight
+        brief = list(balance(compiled, everything=False).lines())
+    whole = balance(compiled)
+    assert brief == list(whole.lines()) and len(whole.to_json()["rankings"]) == 2
+
+
+def test_a_wave_and_a_marvel_are_weighed_by_one_who_uses_no_other():
+    text = """ruleset t extends flumina
+        trait Mighty on Wave { on wave_resolves { fighter.opening += 9 } }
+        trait Deadly on Marvel { on marvel_lands { defender.major_conditions += 1 } }
+        wave Avalanche { with Mighty }
+        marvel Heartstop { with Deadly }"""
+    compiled = compile_source("t.rules", MemoryFiles({"t.rules": text}))
+    best = max(win_rates(compiled, 120, "Find an Opening", "Disrupt"))
+    for figure in win_rates(compiled, 120, "Avalanche", "Heartstop"):
+        assert figure.value - figure.margin > best.value + best.margin
+
+
 ARMS = """ruleset duel "Arms"
 kind Arm { force: int, speed: int }
 measure "Force" on Arm { force }

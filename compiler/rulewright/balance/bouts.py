@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
 from rulewright.load import Program
 from rulewright.play import Encounter
+from rulewright.play.fixed_advice import FixedAdvice
 from rulewright.runtime import RuleError, Table, _Record
+from rulewright.runtime.choices import _Advice
 from rulewright.runtime.encounters import _Referee
+
+_T = TypeVar("_T")
 
 
 class Ending(NamedTuple):
@@ -19,10 +23,32 @@ class Ending(NamedTuple):
     tracks: list[object]
 
 
-def endings(encounters: Sequence[Encounter], numbers: range) -> Iterator[Ending]:
+class _Obedient(_Referee):
+    def __init__(self, fixed: FixedAdvice) -> None:
+        super().__init__()
+        self._fixed = fixed
+
+    def decide(
+        self,
+        table: Table,
+        name: str,
+        by: object,
+        options: Sequence[_T],
+        default: _T,
+        prompt: Callable[[], str] | str,
+        advice: _Advice | None,
+    ) -> _T:
+        if advice and name in self._fixed.choices:
+            advice = self._fixed.recalled(advice)
+        return self.advised(options, default, advice)[1]
+
+
+def endings(
+    encounters: Sequence[Encounter], numbers: range, fixed: FixedAdvice
+) -> Iterator[Ending]:
     """The encounters take turns. A fight's number is its seed, so all meet the same dice."""
     for number in numbers:
-        encounter, referee = encounters[number % len(encounters)], _Referee()
+        encounter, referee = encounters[number % len(encounters)], _Obedient(fixed)
         try:
             winner = encounter.run(Table(seed=number), referee)
         except RuleError as error:

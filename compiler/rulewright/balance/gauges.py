@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from operator import ne
 from typing import Any, NamedTuple
 
 from rulewright import model
-from rulewright.balance.bouts import endings
+from rulewright.balance.bouts import Ending, endings
 from rulewright.describe.terms import price_field
 from rulewright.load import Program
 from rulewright.play import Encounter
+from rulewright.play.fixed_advice import FixedAdvice
 from rulewright.probability.chance_and_mean import estimating
 from rulewright.probability.confidence import margin
 from rulewright.probability.result import METHODS, Method
@@ -51,6 +53,16 @@ class Gauge:
         self._applies: Callable[..., Any] = lambda table, entry: True
         if measure.test:
             self._applies = program.function(measure.test, [measure.kind.self])
+        self._fixed: FixedAdvice | None = None
+        # Of the latest entry, which is compared with itself less each of its modifiers in turn.
+        self._latest: tuple[_Record, Fraction | list[Ending]] | None = None
+
+    def applies_to(self, entry: model.Entry) -> bool:
+        """It does if its test fails, so that the failure is reported."""
+        try:
+            return bool(self._applies(Table(), self._program.entry(entry)))
+        except RuleError:
+            return True
 
     def read(self, entry: model.Entry, fights: int, before: Figure | None = None) -> Reading:
         """A measure by fights plays that many in all, counting those of the figure `before`."""
@@ -59,30 +71,38 @@ class Gauge:
             if not self._applies(Table(), value):
                 return None
             if not self.measure.play:
-                return self._figure(value)
+                self._latest = value, (figure := self._figure(value)).value
+                return figure
             played, wins = (before.fights, int(before.value * before.fights)) if before else (0, 0)
-            wins += sum(end.won for end in endings(self._bouts(value), range(played, fights)))
-            return Figure.of_wins(wins, fights)
+            ends = list(self._endings(value, range(played, fights)))
+            if not played and fights >= _FIGHTS_TO_SHOW:
+                self._latest = value, ends[:_FIGHTS_TO_SHOW]
+            return Figure.of_wins(wins + sum(end.won for end in ends), fights)
         except RuleError as error:
             return str(error)
 
     def tells_apart(self, value: _Record, other: _Record) -> bool:
+        shown = range(_FIGHTS_TO_SHOW)
         try:
             if not (applies := self._applies(Table(), value)) or not self._applies(Table(), other):
                 return bool(applies)
-            if not self.measure.play:
-                return self._figure(value).value != self._figure(other).value
-            ours, theirs = (endings(self._bouts(v), range(_FIGHTS_TO_SHOW)) for v in (value, other))
-            return any(one != two for one, two in zip(ours, theirs, strict=True))
+            if not self._latest or self._latest[0] is not value:
+                by_fights = self.measure.play and list(self._endings(value, shown))
+                self._latest = value, by_fights or self._figure(value).value
+            if isinstance(ours := self._latest[1], Fraction):
+                return ours != self._figure(other).value
+            return any(map(ne, ours, self._endings(other, shown)))
         except RuleError:
             return True
 
-    def _bouts(self, value: _Record) -> list[Encounter]:
+    def _endings(self, value: _Record, numbers: range) -> Iterator[Ending]:
         given = self._value(Table(), value)
         if not (listed := given if isinstance(given, tuple) else (given,)):
             raise RuleError("It gives no encounter to play.")
         assert self.measure.play
-        return [Encounter(self._program, self.measure.play, each) for each in listed]
+        encounters = [Encounter(self._program, self.measure.play, each) for each in listed]
+        self._fixed = self._fixed or FixedAdvice(encounters[0])
+        return endings(encounters, numbers, self._fixed)
 
     def _figure(self, value: _Record, rounding: bool = False) -> Figure:
         try:

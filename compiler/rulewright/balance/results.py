@@ -27,21 +27,32 @@ _NO_MEASURES = (
 )
 
 
-def balance(compiled: Compiled, progress: Progress | None = None) -> Balance:
-    """The same ruleset always has the same figures. The base's are kept in its cache."""
+def balance(
+    compiled: Compiled, progress: Progress | None = None, everything: bool = True
+) -> Balance:
+    """The same ruleset always has the same figures. The base's are kept in its cache.
+
+    Unless `everything`, it leaves out the tables in which a homebrew has nothing, if it has any.
+    """
+    measures = compiled.ruleset.all(model.Measure)
     with Survey(compiled) as survey:
-        survey.take(progress)
-        found = families(compiled.ruleset.all(model.Measure), survey.entries)
+        entries = survey.entries
+        if not everything and any(each.homebrew for each in entries):
+            tables = [family.members for family in families(measures, survey.sketched())]
+            wanted = {e.entry for t in tables if any(each.homebrew for each in t) for e in t}
+            entries = [each for each in entries if each.entry in wanted]
+        survey.take(entries, progress)
+        found = families(measures, entries)
         for family in found:
             if family.lead:
                 survey.look_closer(family.members, family.lead)
-    return Balance(compiled.program, list(map(Ranking, found)))
+    return Balance(compiled.program, list(map(Ranking, found)), entries == survey.entries)
 
 
 class Balance:
-    def __init__(self, program: Program, rankings: list[Ranking]) -> None:
+    def __init__(self, program: Program, rankings: list[Ranking], is_whole: bool) -> None:
         self._program, self._ruleset = program, program.ruleset
-        self._rankings = rankings
+        self._rankings, self._is_whole = rankings, is_whole
         self._name = entry_names(self._ruleset).__getitem__
         self._judges = {ranking: Judge(ranking, self._name) for ranking in rankings}
         self.verdicts = sorted(self._verdicts(), key=lambda each: _URGENCY.index(each.finding))
@@ -77,10 +88,11 @@ class Balance:
                 yield from wrapped(f"{measure.name}: {self._about(measure)}", hang="  ")
         if shown:
             yield from ("", *self._key([each for listed in shown.values() for each in listed]))
-        if not self._rankings:
-            yield "No entry has any of this ruleset's measures, so there is nothing to rank."
-        elif sum(map(len, shown.values())) < sum(len(r.standings) for r in self._rankings):
+        is_cut = sum(map(len, shown.values())) < sum(len(r.standings) for r in self._rankings)
+        if is_cut or not self._is_whole:
             yield "`--all` shows every entry of the base."
+        elif not self._rankings:
+            yield "No entry has any of this ruleset's measures, so there is nothing to rank."
 
     def to_json(self) -> dict[str, Any]:
         verdicts = [

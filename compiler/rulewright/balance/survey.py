@@ -96,10 +96,18 @@ class Survey:
                 self._kept.store(f"{kind} {measure.name}", [measure], found)
             self._kept.store(kind.name, measures, {each.entry.key: each.unseen for each in base})
 
-    def take(self, progress: Progress | None) -> None:
+    def sketched(self) -> list[Measured]:
+        """Stand-ins for the entries, which show only what measures apply to each."""
+        sketches = [Measured(each.entry, each.homebrew) for each in self.entries]
+        for each in sketches:
+            gauges = (gauge_of(self._program, m) for m in self._measures[each.entry.kind])
+            each.readings = {g.measure: "" for g in gauges if g.applies_to(each.entry)}
+        return sketches
+
+    def take(self, entries: Sequence[Measured], progress: Progress | None) -> None:
         tasks = {}
         counts = [sum(each.homebrew is own for each in self.entries) for own in (False, True)]
-        for each in self.entries:
+        for each in entries:
             measures = self._measures[each.entry.kind]
             usual = _OF_A_HOMEBREW if each.homebrew else _OF_THE_BASE
             fights = max(_FEWEST, min(usual, _MOST_IN_ALL // counts[each.homebrew] // 12 * 12))

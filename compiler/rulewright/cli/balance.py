@@ -25,7 +25,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     compiled = compile_on_disk(arguments.source)
     print_diagnostics(compiled.warnings)
-    found = balance(compiled, ProgressLine(sys.stderr, "Measuring", "entries"))
+    progress = ProgressLine(sys.stderr, "Measuring", "entries")
+    found = balance(compiled, progress, everything=arguments.all or arguments.json)
     if arguments.json:
         print_json(found.to_json())
     else:

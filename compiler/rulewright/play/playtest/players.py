@@ -57,7 +57,6 @@ class Memory:
     def __init__(self, roster: Roster, plan: Plan) -> None:
         self.roster, self.plan, self.menus = roster, plan, Menus(roster)
         self._stances: dict[tuple[object, ...], _Stance] = {}
-        self.advice: dict[object, tuple[Any, Any, bool]] = {}  # by its code, if it never varies
         self._harms: dict[object, float] = {}
         self._sides: dict[object, Harms] = {}
 
@@ -138,8 +137,8 @@ class Players(_Referee):
         advice: _Advice | None,
     ) -> _T:
         memory, board = self._memory, self.values
-        if advice and name in memory.roster.fixed_advice:
-            advice = self._recalled(advice)
+        if advice and name in (fixed := memory.roster.fixed_advice).choices:
+            advice = fixed.recalled(advice)
         labels, suggestion, unasked = self.advised(options, default, advice)
         self._choices += 1
         self.thought += self.dry._steps if advice else 0
@@ -171,13 +170,6 @@ class Players(_Referee):
             return suggestion
         place = self.departures[self._choices] = self._place(menu, taken)
         return options[place]
-
-    def _recalled(self, advice: _Advice) -> _Advice:
-        known, code = self._memory.advice, advice.__code__
-        if code not in known:
-            self.dry._steps = 0
-            known[code] = advice(self.dry)
-        return lambda table: known[code]
 
     def _quarry(self, side: str) -> str:
         members, stands = self._members, self._memory.roster.stands

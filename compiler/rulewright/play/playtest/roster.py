@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from rulewright import model
 from rulewright.describe.english import series
 from rulewright.play.encounter import Encounter
+from rulewright.play.fixed_advice import FixedAdvice
 from rulewright.runtime import RuleError, Table, _Record
 from rulewright.runtime.board import _as_list
 from rulewright.runtime.encounters import _Referee, _Stalemate
@@ -59,7 +60,7 @@ class Roster:
         kinds = program.ruleset.all(model.Kind)
         self.kinds = {program.python(kind): _figures(encounter, kind) for kind in kinds}
         self.encounter, self.sides = encounter, encounter.sides
-        self.fixed_advice = _fixed_advice(encounter)
+        self.fixed_advice = FixedAdvice(encounter)
         self.members: dict[str, Member] = {}
         self.seated = referee.seat(encounter.value, encounter.attributes)
         self.lineup = referee.values
@@ -142,24 +143,6 @@ def _figures(encounter: Encounter, kind: model.Kind) -> _Figures:
         vitals,
         attrgetter(*vitals),
     )
-
-
-def _fixed_advice(encounter: Encounter) -> set[str]:
-    """The choices whose labels and suggestion are the same every time."""
-    choices = [code for code in encounter.code if isinstance(code, model.Choose)]
-    varying = {
-        choice.name
-        for choice in choices
-        for part in (vars(choice.advice).values() if choice.advice else ())
-        if part and not _is_fixed(part)
-    }
-    return {choice.name for choice in choices} - varying
-
-
-def _is_fixed(expr: model.Expr) -> bool:
-    functions = (each.function for each in model.find(model.Builtin, expr))
-    looks = model.free_variables(expr) or model.Function.BOARD in functions
-    return model.is_pure(expr) and not looks
 
 
 def amount_of(figure: Any) -> float:
