@@ -3052,6 +3052,7 @@ class Fighter(_Record, name="Fighter"):
         "river",
         "side",
         "skills",
+        "specialty",
         "speed",
         "strike",
         "team",
@@ -3077,7 +3078,7 @@ class Fighter(_Record, name="Fighter"):
     _tracks = (
         "ripples", "trivial_conditions", "minor_conditions", "major_conditions", "chi", "river"
     )
-    _unseen = ("side", "waves", "opening", "cover", "team", "plan")
+    _unseen = ("side", "waves", "opening", "cover", "team", "plan", "specialty")
 
     rank: int
     """Lower is better: your Lake is 8 dice, less your Rank."""
@@ -3116,6 +3117,7 @@ class Fighter(_Record, name="Fighter"):
     """Added to Block until this fighter's next turn."""
     team: str | None
     plan: _Plan | None
+    specialty: _Specialty | None
 
     def __init__(
         self,
@@ -3143,6 +3145,7 @@ class Fighter(_Record, name="Fighter"):
         cover: int = 0,
         team: str | None = None,
         plan: _Plan | None = None,
+        specialty: _Specialty | None = None,
         *,
         name: str = "Fighter",
         about: str = "",
@@ -3228,6 +3231,7 @@ class Fighter(_Record, name="Fighter"):
             _Field("cover", "cover", int),
             _Field("team", "team", _Maybe(str)),
             _Field("plan", "plan", _Maybe(_Plan)),
+            _Field("specialty", "specialty", _Maybe(_Specialty)),
         )
 
     def _key(self) -> tuple[object, ...]:
@@ -3256,6 +3260,7 @@ class Fighter(_Record, name="Fighter"):
             self.cover,
             self.team,
             self.plan,
+            self.specialty,
         )
 
     @staticmethod
@@ -3284,6 +3289,7 @@ class Fighter(_Record, name="Fighter"):
         cover: int,
         team: str | None,
         plan: _Plan | None,
+        specialty: _Specialty | None,
     ) -> Fighter:
         self: Fighter = Fighter._draft()
         self.name, self._unchecked = "Fighter", False
@@ -3312,6 +3318,7 @@ class Fighter(_Record, name="Fighter"):
         self.cover = cover
         self.team = team
         self.plan = plan
+        self.specialty = specialty
         self.__class__ = Fighter
         return self
 
@@ -3345,6 +3352,7 @@ class Fighter(_Record, name="Fighter"):
         copy.cover = self.cover
         copy.team = self.team
         copy.plan = self.plan
+        copy.specialty = self.specialty
         return copy
 
     def _fill(self) -> None:
@@ -3470,6 +3478,14 @@ class Fighter(_Record, name="Fighter"):
             return self
         copy = self._opened()
         copy.plan = value
+        copy.__class__ = Fighter
+        return copy
+
+    def _set_specialty(self, value: _Specialty | None) -> Fighter:
+        if value is self.specialty:
+            return self
+        copy = self._opened()
+        copy.specialty = value
         copy.__class__ = Fighter
         return copy
 
@@ -4093,6 +4109,55 @@ class _Plan(_Record, name="Plan"):
         copy = self._opened()
         copy.against = value
         copy.__class__ = _Plan
+        return copy
+
+
+class _Specialty(_Record, name="Specialty"):
+    __slots__ = ("marvel", "wave")
+
+    entries: ClassVar[_Entries[_Specialty]] = _Entries("Specialty")
+
+    wave: Wave | None
+    marvel: Marvel | None
+
+    def __init__(
+        self,
+        wave: Wave | str | None = None,
+        marvel: Marvel | str | None = None,
+        *,
+        name: str = "Specialty",
+        about: str = "",
+        modifiers: Iterable[_Modifier] = (),
+        errata: _Errata = (),
+    ) -> None:
+        self._take(locals())
+
+    @staticmethod
+    @_once
+    def _fields() -> tuple[_Field, ...]:
+        return (_Field("wave", "wave", _Maybe(Wave)), _Field("marvel", "marvel", _Maybe(Marvel)))
+
+    def _key(self) -> tuple[object, ...]:
+        return (self.wave, self.marvel)
+
+    @staticmethod
+    def _make(wave: Wave | None, marvel: Marvel | None) -> _Specialty:
+        self: _Specialty = _Specialty._draft()
+        self.name, self._unchecked = "Specialty", False
+        self._extras, self._handlers = _NO_EXTRAS, _NO_HANDLERS
+        self.wave = wave
+        self.marvel = marvel
+        self.__class__ = _Specialty
+        return self
+
+    def _opened(self) -> _Specialty:
+        copy: _Specialty = self._draft()
+        copy.name = self.name
+        copy._extras = self._extras
+        copy._handlers = self._handlers
+        copy._unchecked = self._unchecked
+        copy.wave = self.wave
+        copy.marvel = self.marvel
         return copy
 
 
@@ -5221,7 +5286,7 @@ def _declare_wave(table: Table, fighter: Fighter, bonus: int) -> Fighter:
     trace = table._trace
     if trace:
         trace.step("Name the Wave.")
-    wave = table._choose(
+    named = table._choose(
         "wave",
         fighter,
         (Wave.entries["Find an Opening"], Wave.entries["Take Cover"], Wave.entries["Close In"]),
@@ -5229,6 +5294,7 @@ def _declare_wave(table: Table, fighter: Fighter, bonus: int) -> Fighter:
         "Name the Wave.",
         table._referee and (lambda table: (None, _sensible_wave(table, fighter), False)),
     )
+    wave = _otherwise(_specialty_of(table, fighter).wave, lambda: named)
     if trace:
         trace.step(
             "Name the non-combat skill that drives it, and add the minor action's dice for its strength."
@@ -5644,25 +5710,21 @@ def _attack(table: Table, attacker: Fighter, defender: Fighter) -> Blow:
                 if attacker.internal is not None or not marvel.needs_internal:
                     found.append(marvel)
             known: tuple[Marvel, ...] = tuple(found)
+            named = table._choose(
+                "marvel",
+                attacker,
+                known,
+                Marvel.entries["Disrupt"],
+                "If it is a marvel, name it now. You roll for it after the main attack.",
+                table._referee
+                and (
+                    lambda table: (
+                        None, _sensible_marvel(table, attacker, defender, bonus, split.main), False
+                    )
+                ),
+            )
             marvels = _short(
-                marvels
-                + (
-                    table._choose(
-                        "marvel",
-                        attacker,
-                        known,
-                        Marvel.entries["Disrupt"],
-                        "If it is a marvel, name it now. You roll for it after the main attack.",
-                        table._referee
-                        and (
-                            lambda table: (
-                                None,
-                                _sensible_marvel(table, attacker, defender, bonus, split.main),
-                                False,
-                            )
-                        ),
-                    ),
-                )
+                marvels + (_otherwise(_specialty_of(table, attacker).marvel, lambda: named),)
             )
             marvel_bonuses = _short(marvel_bonuses + (bonus,))
     if trace:
@@ -6658,6 +6720,33 @@ def _hardiness(table: Table, fighter: Fighter, foe: Fighter) -> int:
     )
 
 
+def _specialty_of(table: Table, fighter: Fighter) -> _Specialty:
+    table._steps += 1
+    return fighter.specialty if fighter.specialty is not None else _no_specialty
+
+
+def _bouts_for(table: Table, specialty: _Specialty) -> tuple[Encounter, ...]:
+    table._steps += 1
+    champion = Fighter.entries["Mountain Adept"]
+    champion = champion._set_name("Champion")
+    champion = champion._set_specialty(specialty)
+    found: list[Encounter] = []
+    for foe in table._passes(
+        (Fighter.entries["Mountain Adept"], Fighter.entries["Wandering Blade"])
+    ):
+        for distance in table._passes((0, 2)):
+            found.append(
+                _linked(
+                    Encounter._make(
+                        (champion,),
+                        (foe,),
+                        distance if distance >= 0 else _within(distance, 0, None, "distance"),
+                    )
+                )
+            )
+    return _gathered(found)
+
+
 def _opening_strike(table: Table, fighter: Fighter) -> int:
     table._steps += 1
     strike = _combat_level(table, fighter, _CombatSkill_Strike)
@@ -6689,6 +6778,7 @@ def _opening_strike(table: Table, fighter: Fighter) -> int:
             (),
             0,
             0,
+            None,
             None,
             None,
         ),
@@ -6729,6 +6819,7 @@ def _opening_block(table: Table, fighter: Fighter) -> int:
             0,
             None,
             None,
+            None,
         ),
         fighter,
         block,
@@ -6767,6 +6858,7 @@ def _bare_stress(table: Table, fighter: Fighter) -> int:
             (),
             0,
             0,
+            None,
             None,
             None,
         ),
@@ -6920,6 +7012,7 @@ river_minor_start: int = lake_minor_start - 1
 """**Minor actions from the River.** One that you buy with a plus from the River starts at
 +0, as if that plus were a blank.
 """
+_no_specialty: _Specialty = _Specialty()
 
 
 # Twins of the rules above, for a table that keeps no trace or story. Each does just what its rule
@@ -7505,10 +7598,10 @@ def _fighter_with_chi_ripples_trivial_conditions_and_more(
 
 @_derived
 def _quick_declare_wave(table, fighter, bonus):
-    steps = 4
+    steps = 5
     found = (Wave.entries["Find an Opening"], Wave.entries["Take Cover"], Wave.entries["Close In"])
     wave = Wave.entries["Find an Opening"]
-    wave = (
+    named = (
         wave
         if table._unasked and found and found[0] is wave
         else table._choose(
@@ -7521,6 +7614,8 @@ def _quick_declare_wave(table, fighter, bonus):
             and (lambda table, fighter=fighter: (None, _sensible_wave(table, fighter), False)),
         )
     )
+    specialty = fighter.specialty
+    wave = (specialty if specialty is not None else _no_specialty).wave
     # _best_skill
     found = []
     found_2 = (_Skill_Athletics, _Skill_Awareness, _Skill_Lore, _Skill_Presence)
@@ -7611,7 +7706,9 @@ def _quick_declare_wave(table, fighter, bonus):
         value = fighter.river - drawn
         fighter = _fighter_with_river(fighter, 0 if 0 > value else value)
         result += drawn
-    found = fighter.waves + (_linked(_new_rising(wave, skill, result)),)
+    found = (
+        fighter.waves + (_linked(_new_rising(wave if wave is not None else named, skill, result)),)
+    )
     if len(found) > _FEW:
         _short(found)
     table._steps += steps
@@ -7995,13 +8092,13 @@ def _quick_attack(table, attacker, defender):
             for marvel in found:
                 if attacker.internal is not None or not marvel.needs_internal:
                     known.append(marvel)
-            marvel = Marvel.entries["Disrupt"]
-            if not (table._unasked and known and known[0] is marvel):
-                marvel = table._choose(
+            named = Marvel.entries["Disrupt"]
+            if not (table._unasked and known and known[0] is named):
+                named = table._choose(
                     "marvel",
                     attacker,
                     tuple(known),
-                    marvel,
+                    named,
                     "If it is a marvel, name it now. You roll for it after the main attack.",
                     table._referee
                     and (
@@ -8016,7 +8113,9 @@ def _quick_attack(table, attacker, defender):
                         ),
                     ),
                 )
-            marvels = marvels + (marvel,)
+            specialty = attacker.specialty
+            marvel = (specialty if specialty is not None else _no_specialty).marvel
+            marvels = marvels + (marvel if marvel is not None else named,)
             if len(marvels) > _FEW:
                 _short(marvels)
             marvel_bonuses = marvel_bonuses + (bonus,)

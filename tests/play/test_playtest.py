@@ -171,6 +171,18 @@ def test_a_side_finds_whom_to_fell_first():
     assert found.tally.falls["Page"] == found.tally.wins["foes"] <= found.tally.falls["Giant"]
 
 
+def test_several_may_fall_in_one_round():
+    text = f"""ruleset sample "Sample" extends "{BRAWL}"
+    fighter Rat {{ health: 1 }}
+    fighter Bat {{ health: 1 }}
+    fighter Cat {{ health: 1 }}
+    fighter Hero {{ skill: Master, health: 99 }}
+    encounter Test {{ party: [Hero, Hero, Hero], foes: [Bat, Cat, Rat] }}"""
+    found = Playtest(Encounter.named(compiled(text).program, "Test"), 1, 50, 200).finish()
+    assert found.wins("party") == 1
+    assert found.practice < 100  # since it is a rout
+
+
 def test_a_habit_is_dropped_if_it_loses_fights_in_the_end():
     """Each curse hurts the foe at once. What it costs comes much later, and is on no board."""
     text = """

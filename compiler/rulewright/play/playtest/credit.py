@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from math import tanh
-from operator import sub
 
 from rulewright.play.playtest.evidence import Course
 from rulewright.play.playtest.players import HABIT, QUARRY, Memory, Move, Players
@@ -57,7 +56,8 @@ class Judge:
             tolls = [self._toll(board, side) for board in [*players.boards, players.values]]
             ends = [number for _, number in made[1:]] + [len(players.boards)]
             for (move, start), end in zip(made, ends, strict=True):
-                gains[move] += map(sub, tolls[start + 1 : end + 1], tolls[start:end])
+                for number in range(start, end):
+                    gains[move].append(tolls[number + 1] - tolls[number])
 
     def _futures(self, players: Players, winner: str | None) -> dict[str, list[float]]:
         """For each side and round, what the later boards were worth, the nearer the most."""
