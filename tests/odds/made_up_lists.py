@@ -63,6 +63,9 @@ _READS_OF_A_POOL = [
     "extra += highest(p) - lowest(p)",
     "extra += count(p, highest(p))",
     "extra += p",
+    "let kept# = roll d2 + 0\nextra += keep_highest(p, kept#)",
+    "var gone# = count(p, 1)\nif gone# > 1 { gone# -= 1 }\n"
+    "extra += count(join(drop_lowest(p, gone#), roll d2), 2)",
     "for x in faces(p) { if count(p, x) > 1 { amount = max(amount, x) } }",
     "for x in faces(p) { if count(p, x) > 1 { extra += x } else { flag = true } }",
     "amount += sum(sides(drop_highest(p))) + 9 * keep_highest(p, 1)",
@@ -84,6 +87,8 @@ _READS_OF_A_POOL = [
     "for f in 1..3 { amount = max(amount, f * count(p, f)) }",
     "for f in 1..3 { amount = 2 * amount + count(p, f) }",
     "for f in 1..3 { if count(p, f) > 1 { extra += f * count(p, f) } }",
+    "for f in 1..3 { var n = count(p, f)\n n += 1\n amount += n * count(p, f) }",
+    "for f in 1..3 { if count(p, f) > 0 { extra += count(p, [f]) + count(p, f + 1) } }",
     "for f in 1..3 { if count(p, f) == extra { break }\n extra += 1 }",
     "var run# = 0\nfor f in 1..3 { run# = if count(p, f) > 0 then run# + f else 0\n"
     "amount = max(amount, run#) }",
@@ -142,6 +147,7 @@ _READS_OF_A_LIST = [
     "amount += sum([xs[at] for at in 1..2])",
     "for at in 0..(len(xs) - 1) { amount = 2 * amount + xs[len(xs) - 1 - at] }",
     "for at in 1..(len(xs) - 1) { if xs[at] == xs[at - 1] { extra += at } }",
+    "for at in 0..2 { if at > 0 and xs[at - 1] > 1 { amount += xs[at - 1] * xs[at] + xs[at] } }",
     "for at in 0..2 { if at != 1 { amount += xs[at] - xs[0] } }",
     "var at# = 0\nwhile at# < len(xs) and xs[at#] < 3 { at# += 1 }\nextra += at#",
 ]
@@ -159,10 +165,12 @@ def made_up_step_rules(seed):
     def statement():
         test = f"{number()} {pick(['>', '==', '<='])} {number()}"
         change = pick([f"amount += {number()}", "extra += 1", "return -amount", "flag = not flag"])
+        change = pick([change, change, f"extra += {number()}", "card.rank += 1"])
         return pick([change.replace("return -amount", "extra -= 1"), f"if {test} {{ {change} }}"])
 
     for name in "abc"[: pick([2, 3, 3])]:
         throws = ["roll d2", "roll d3 + limit", "risky()", "highest(roll 2d2)", "roll d2 + amount"]
+        throws += ["roll (min(2, max(0, extra)))d2", "roll d2 + card.suit"]
         lines.append(f"let {name} = {pick(throws)}")
         names += [name, name]
         if pick([True, False, False]):
@@ -170,7 +178,8 @@ def made_up_step_rules(seed):
             names += [f"{name}2"] * lines[-1].startswith("let")
     body = "\n".join([*lines, statement(), statement()])
     loops = ["%s", "for turn in 1..2 {\n%s\n}", "var turn = 0\nwhile turn < 2 { turn += 1\n%s\n}"]
-    return _FRAME % (pick(["2", "roll d2"]), pick(loops) % body)
+    body = f"var card = Card(0, 1)\n{pick(loops) % body}\namount += 9 * card.rank"
+    return _FRAME % (pick(["2", "roll d2"]), body)
 
 
 def made_up_list_rules(seed):
@@ -186,7 +195,7 @@ def made_up_list_rules(seed):
         items = "xs"
     if chance.random() < 0.4 and reads is not _READS_OF_A_POOL:
         lines.append(f"let ordered = {pick(_ORDERS) % items}")
-        items, reads = "ordered", reads + _READS_OF_A_LIST[-8:] * 2
+        items, reads = "ordered", reads + _READS_OF_A_LIST[-9:] * 2
     for number in range(pick([1, 1, 2, 2, 3])):
         lines.append(pick(reads).replace("xs", items).replace("#", str(number)))
     return _FRAME % (pick(["2", "2", "roll d2"]), "\n".join(lines))

@@ -18,7 +18,7 @@ from rulewright.probability.dice.heaps import Heap
 from rulewright.probability.ir.open_numbers import Cap
 from rulewright.probability.ir.spread import Budget
 from rulewright.probability.planning import narrowing
-from rulewright.probability.rewriting import loop_folds, sweeps
+from rulewright.probability.rewriting import loop_folds, passes, sweeps
 from support import EXAMPLES, compiled
 
 LOOKS = {
@@ -31,7 +31,8 @@ LOOKS = {
     rethrows: ["blanked"],
 }
 REWRITES = {
-    loop_folds: ["_as_folds", "_as_calls"],
+    loop_folds: ["_as_folds"],
+    passes: ["as_calls", "with_a_call"],
     sweeps: ["_join", "_as_loop", "_inlined"],
     narrowing: ["_as_call"],
 }
@@ -138,7 +139,9 @@ def test_made_up_uses_of_lists(shortcuts, rewrites):
             compared += agree(compiled(made_up_list_rules(seed)), "main()", most=700)
     assert compared >= 240
     assert [name for names in LOOKS.values() for name in names if not shortcuts[name]] == []
-    assert [name for name in (*REWRITES[loop_folds], *REWRITES[sweeps]) if not rewrites[name]] == []
+    assert [
+        name for name in ("_as_folds", "as_calls", *REWRITES[sweeps]) if not rewrites[name]
+    ] == []
 
 
 def test_made_up_runs_of_rolls(rewrites):
@@ -146,7 +149,7 @@ def test_made_up_runs_of_rolls(rewrites):
     for seed in range(100):
         with suppress(TooManyThrows):
             compared += agree(compiled(made_up_step_rules(seed)), "main()", most=700)
-    assert compared >= 40 and rewrites["_as_call"] >= 10
+    assert compared >= 40 and rewrites["_as_call"] >= 5 and rewrites["with_a_call"] >= 3
 
 
 def test_made_up_explosions(shortcuts):

@@ -57,7 +57,7 @@ def indexed(heap: Heap, index: int, later: Window | None, budget: Budget) -> Spr
         size = past.below + count + past.above
         kept = later and later.places(index, size)
         if not 0 <= index < size:
-            found = [(0, heap, ways(lots) * scale)]
+            found = [(0, heap.narrowed(lots), ways(lots) * scale)]
         elif not is_sorted:
             found = _placed_at(heap, lots, index, kept, scale)
             budget.spend(len(found) * (len(heap.faces) / 3 if kept and heap.has_deck else 1))

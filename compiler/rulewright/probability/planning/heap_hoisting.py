@@ -19,6 +19,7 @@ from rulewright.probability.ir.routines import (
 from rulewright.probability.ir.spread import NeedsWholePools
 from rulewright.probability.planning.hoisting import Hoister
 from rulewright.probability.planning.pool_uses import named
+from rulewright.probability.planning.repeated_looks import looking_once
 from rulewright.probability.rewriting import building as build
 from rulewright.probability.rewriting.building import temporary, when
 
@@ -26,7 +27,7 @@ from rulewright.probability.rewriting.building import temporary, when
 class HeapHoister(Hoister):
     def each(self, variable: model.Variable, items: Expr, body: list[Statement]) -> list[Statement]:
         if not self._uses.may_be_heap(items):
-            return super().each(variable, items, body)
+            return super().each(variable, items, looking_once(body))
         out: list[Statement] = []
         rest, there, ended = self.owned(items, out), temporary(items, BOOL), temporary(items, BOOL)
         drawn = [variable, there.variable, ended.variable, rest.variable]

@@ -13,6 +13,8 @@ from rulewright.probability.ir.routines import (
     BeforeThrow,
     Draw,
     HeapCall,
+    Look,
+    Op,
     Randomness,
     Repeat,
     Routine,
@@ -70,6 +72,8 @@ def _before_throws(body: Sequence[Statement], defined: set[model.Variable]) -> B
             case Draw(
                 variables=[pool], source=model.Roll() | model.Builtin(function=Function.REROLL)
             ):
+                found[pool] = set(defined)
+            case Draw(variables=[pool, _], source=Look(op=Op.POOL)):
                 found[pool] = set(defined)
             case model.If():
                 blocks = [_before_throws(inner, defined) for inner in statement.blocks]

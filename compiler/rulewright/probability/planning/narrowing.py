@@ -31,7 +31,7 @@ def narrowed(body: list[Statement], loop: Repeat | None = None) -> list[Statemen
         out.append(statement)
     if sum(map(_is_plain_draw, out)) < _ENOUGH_DRAWS - bool(loop):
         return out
-    changing = {each for each in _written(loop) if _is_plain(each.type)} if loop else set()
+    changing = {each for each in written(loop) if _is_plain(each.type)} if loop else set()
     changing -= {each for statement in out for each in _defined(statement) if not each.mutable}
     done: list[Statement] = []
     rest, drawn = list(map(_in_pairs, out)), set[Variable]()
@@ -61,7 +61,7 @@ class _Early:
                 lets.append(statement)
                 self._drawn.add(statement.variable)
             else:
-                self._unknown |= _written(statement)
+                self._unknown |= written(statement)
                 self._visit(statement)
                 rest.append(statement)
         useful = [expr for expr, read in self._found.items() if read - self._bare]
@@ -108,7 +108,7 @@ def _with_routines(body: list[Statement], changing: set[Variable]) -> list[State
     for at, (steady, run) in enumerate(runs):
         draws = [each for each in run if isinstance(each, Draw)] if steady else []
         later = set(_mentioned(*(each for _, more in runs[at + 1 :] for each in more)))
-        if draws[1:] and isinstance(run[-1], model.Let) and not later & _written(*draws):
+        if draws[1:] and isinstance(run[-1], model.Let) and not later & written(*draws):
             run = [_as_call(run)]
         out += run
     return out
@@ -116,7 +116,7 @@ def _with_routines(body: list[Statement], changing: set[Variable]) -> list[State
 
 def _as_call(run: list[Statement]) -> Draw:
     span, results = run[0].span, [each for statement in run for each in _defined(statement)]
-    inner = _written(*run)
+    inner = written(*run)
     parameters = [each for each in dict.fromkeys(_mentioned(*run)) if each not in inner]
     origin = model.Rule(span, "part", parameters, result=model.NOTHING, pure=False)
     routine = Routine(parameters, results, [*run, model.Return(span, None)], origin, {})
@@ -168,12 +168,13 @@ def _defined(code: Code) -> list[Variable]:
     return [variable] if is_named and (variable := vars(code)["variable"]) else []
 
 
-def _written(*roots: Code) -> set[Variable]:
-    written: set[Variable | None] = set()
+def written(*roots: Code) -> set[Variable]:
+    """The variables that the code declares or changes."""
+    found: set[Variable | None] = set()
     for code in _inside(*roots):
-        written.update(_defined(code))
+        found.update(_defined(code))
         if isinstance(code, model.Assign):
-            written.add(model.root_of(code.target))
+            found.add(model.root_of(code.target))
         elif isinstance(code, model.Trigger):
-            written.update(map(model.root_of, code.arguments))
-    return set(filter(None, written))
+            found.update(map(model.root_of, code.arguments))
+    return set(filter(None, found))

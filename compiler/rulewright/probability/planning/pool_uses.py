@@ -295,6 +295,8 @@ class PoolUses:
                 return True
             case model.Builtin(function=Function.COUNT, arguments=[pool, faces]) if pool is expr:
                 return not self._is_asked_at_once(pool, faces)
+            case model.Builtin(function=function, arguments=[pool, count]) if function in KEEPS:
+                return pool is expr and not self._is_asked_at_once(pool, count)
             case model.Builtin(function=Function.REROLL):
                 return parent.arguments[0] is expr
             case model.Binary(operator="in"):
@@ -328,12 +330,15 @@ class PoolUses:
                 return not self.is_heap(faces)
         return False
 
-    def _is_asked_at_once(self, pool: Expr, faces: Expr) -> bool:
-        """Whether the throw of an ordinary pool can be told which faces are counted."""
-        if not isinstance(pool, model.Local) or not readers.is_early(self._outline, faces, pool):
-            return False
+    def _is_asked_at_once(self, pool: Expr, argument: Expr) -> bool:
+        """Whether the throw of an ordinary pool can be told which faces or how many are meant."""
+        if not isinstance(pool, model.Local):
+            return not model.free_variables(argument) and cannot_fail(argument)
         values = self._outline.values[pool.variable]
-        return not model.free_variables(faces) or (bool(values) and self.is_throw(values[0]))
+        is_thrown = not model.free_variables(argument) or (
+            bool(values) and self.is_throw(values[0])
+        )
+        return is_thrown and readers.is_early(self._outline, argument, pool)
 
     def _maps(self, expr: model.Comprehension | model.ListOf) -> bool:
         """Whether it makes one item or none of each item of a heap, whatever the others are."""

@@ -24,7 +24,12 @@ class Gathering(NamedTuple):
     value: Expr
     field: model.Field | None = None  # of the variable, to which it adds
 
-    def target(self) -> Expr:
+    def adding(self, more: Expr) -> model.Assign:
+        """A statement that adds something else to the same place."""
+        value = model.Binary(more.span, self._place().type, "+", self._place(), more)
+        return model.Assign(more.span, self._place(), value)
+
+    def _place(self) -> Expr:
         whole = model.Local(self.value.span, self.variable.type, self.variable)
         return model.Get(whole.span, INT, whole, self.field) if self.field else whole
 

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from rulewright import model
 from rulewright.model import BOOL, INT, Expr, Function, Statement, Variable
-from rulewright.probability.ir.routines import Randomness, is_collection
+from rulewright.probability.ir.routines import Randomness
 from rulewright.probability.rewriting import building as build
+from rulewright.probability.rewriting import passes
 from rulewright.probability.rewriting.gathering import Gathering, Way, gathering_of
 from rulewright.probability.rewriting.redrawing import as_a_draw
 from rulewright.probability.rewriting.sureness import is_sure
@@ -33,7 +34,9 @@ def with_folds(body: Sequence[Statement], is_random: Randomness, as_calls: bool)
         elif isinstance(statement, model.For) and not any(map(is_random, statement.body)):
             found = _as_folds(statement)
         elif isinstance(statement, model.For) and as_calls:
-            found = _as_calls(statement)
+            found = passes.as_calls(statement)
+        elif isinstance(statement, model.While) and as_calls:
+            found = passes.with_a_call(statement, is_random)
         for each in found or ():
             if (at := _declaration(each, out)) is not None and (joining := gathering_of(each)):
                 each = model.Let(out.pop(at).span, joining.variable, joining.value)
@@ -90,9 +93,7 @@ def _as_folds(loop: model.For) -> list[Statement] | None:
             for field, added in {what.field: what for _, what in changes}.items():
                 shares = (_share(tests, e.value) for tests, e in changes if e.field is field)
                 total = build.fold(Function.SUM, INT, each(reduce(build.plus, shares)))
-                out.append(
-                    model.Assign(loop.span, added.target(), build.plus(added.target(), total))
-                )
+                out.append(added.adding(total))
             continue
         for tests, what in changes:
             target = build.local(variable)
@@ -100,7 +101,7 @@ def _as_folds(loop: model.For) -> list[Statement] | None:
                 out.append(build.when(ever(tests), [model.Assign(loop.span, target, what.value)]))
             elif what.way is Way.JOIN:
                 assert isinstance(what.value, model.ListOf)
-                out.append(_added(variable, each(what.value.items[0], tests)))
+                out.append(what.adding(each(what.value.items[0], tests)))
             else:
                 every = build.plus(build.list_of(build.local(variable)), each(what.value, tests))
                 extreme = Function.MAX if what.way is Way.MAX else Function.MIN
@@ -149,47 +150,3 @@ def _share(tests: Sequence[Expr], amount: Expr) -> Expr:
     for test in reversed(tests):
         amount = model.Conditional(test.span, INT, test, amount, model.Literal(test.span, INT, 0))
     return amount
-
-
-def _added(variable: Variable, more: Expr) -> Statement:
-    return model.Assign(more.span, build.local(variable), build.plus(build.local(variable), more))
-
-
-def _as_calls(loop: model.For) -> list[Statement] | None:
-    """For a loop whose passes roll, but know nothing of each other. Each pass becomes a call."""
-    span, inside = loop.span, list(model.walk(*loop.body))
-    if model.breaks(loop.body) or any(isinstance(e, model.Return | model.Trigger) for e in inside):
-        return None
-    outer = set(model.free_variables(*loop.body)) - {loop.variable}
-    changes = [
-        e for e in inside if isinstance(e, model.Assign) and model.root_of(e.target) in outer
-    ]
-    found = [each for each in map(gathering_of, changes) if each]
-    gathered = list(dict.fromkeys(each.variable for each in found))
-    mentions = sum(isinstance(each, model.Local) and each.variable in gathered for each in inside)
-    if not found or len(found) < len(changes) or mentions > 2 * len(found):
-        return None
-    if any(is_collection(each.type) for each in outer - set(gathered)):
-        return None  # it may be a heap, which the passes would share
-    match found:
-        case [Gathering(way=Way.JOIN, value=model.ListOf(items=[item]))]:
-            if changes[0] is not loop.body[-1]:
-                return None
-            call = build.outlined(loop.body[:-1], item) if loop.body[1:] else item
-            return [_added(gathered[0], build.for_each(loop.variable, loop.items, call))]
-    if any(each.way is not Way.ADD or each.field for each in found):
-        return None
-    body = [*(model.Let(span, each, model.Literal(span, INT, 0)) for each in gathered), *loop.body]
-    if len(gathered) == 1:
-        call = build.outlined(body, build.local(gathered[0]))
-        passes = build.for_each(loop.variable, loop.items, call)
-        return [_added(gathered[0], build.fold(Function.SUM, INT, passes))]
-    call = build.outlined(body, model.ListOf(span, model.INTS, [*map(build.local, gathered)]))
-    passes = build.for_each(loop.variable, loop.items, call)
-    rows, row = build.temporary(passes).variable, build.temporary(call).variable
-    out: list[Statement] = [model.Let(span, rows, passes)]
-    for at, variable in enumerate(gathered):
-        share = model.Index(span, INT, build.local(row), model.Literal(span, INT, at))
-        shares = build.for_each(row, build.local(rows), share)
-        out.append(_added(variable, build.fold(Function.SUM, INT, shares)))
-    return out
