@@ -9,13 +9,12 @@ from functools import partial
 from rulewright import model
 from rulewright.probability.ir.demand import ALL, Demand
 from rulewright.probability.ir.plans import Plan, Summary
-from rulewright.probability.ir.routines import HeapCall, Randomness, Repeat, Routine, is_collection
+from rulewright.probability.ir.routines import HeapCall, Randomness, Routine, is_collection
 from rulewright.probability.ir.spread import NeedsWholePools
 from rulewright.probability.planning.lowering import lower
 from rulewright.probability.planning.needs import Needs
 from rulewright.probability.planning.outline import Outline
 from rulewright.probability.planning.pool_uses import Heaps, PoolUses, Wish
-from rulewright.probability.planning.recounts import without_recounts
 from rulewright.probability.planning.slicing import sliced
 from rulewright.probability.rewriting import in_each_block
 from rulewright.probability.rewriting.loop_folds import with_folds
@@ -70,10 +69,7 @@ class Planner:
         self, origin: _Origin, body: tuple[model.Statement, ...], allowed: Heaps
     ) -> Routine:
         if (key := (origin, body, allowed)) not in self._routines:
-            routine = lower(origin, list(body), self.is_random, self._wished, allowed)
-            if Repeat in map(type, routine.body):
-                routine.body = without_recounts(routine.body)
-            self._routines[key] = routine
+            self._routines[key] = lower(origin, list(body), self.is_random, self._wished, allowed)
         return self._routines[key]
 
     def _body(self, source: _Source, for_heaps: bool) -> list[model.Statement]:
