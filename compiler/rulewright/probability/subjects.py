@@ -9,7 +9,7 @@ from typing import Any
 from rulewright import model
 from rulewright.load import Program
 from rulewright.probability.ir.constants import as_plain_call
-from rulewright.probability.ir.demand import ALL, TOTAL, Demand, of_parts, only
+from rulewright.probability.ir.demand import ALL, TOTAL, Demand, by_cuts, of_parts, only
 
 Bindings = Mapping[model.Variable, object]
 _Read = Callable[[Any], object]
@@ -40,7 +40,11 @@ class Subject:
         elif self.fields:
             self._read_fields(program)
         elif isinstance(source, model.Binary) and (test := _as_bound(source)):
-            self.read, source = test, source.left
+            self.read, self.demand, source = (
+                test,
+                by_cuts(source.operator, source.right),
+                source.left,
+            )
         while isinstance(source, model.Get) and not source.field.derived:
             self._read_first(attrgetter(program.names.of(source.field)))
             self.demand, source = only(source.field, self.demand), source.owner

@@ -1,8 +1,8 @@
 """How much of a value can still affect the answer.
 
 A demand is None for nothing, `ALL`, or a set of parts with a demand on each: a record's fields,
-the questions that are asked of a pool, or a list's `ITEM`, a `Place` in it or a `Fold` of it. Any
-demand but None includes whether an optional is there.
+the questions that are asked of a pool, a list's `ITEM`, a `Place` in it or a `Fold` of it, or an
+int's `Cut`. Any demand but None includes whether an optional is there.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Mapping
 from enum import Enum, auto
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias, cast
 
 from rulewright import model
 
@@ -23,6 +23,7 @@ ALL: Demand = "all"
 SHAPE: Demand = frozenset()
 ITEM = "item"
 
+_CUTS = {"<": [0], ">=": [0], "<=": [1], ">": [1], "==": [0, 1], "!=": [0, 1]}  # past the bound
 _DEEPEST = 6  # a kind may hold itself, and a loop could then deepen a demand for ever
 
 
@@ -53,6 +54,13 @@ class Place(NamedTuple):
     """A list's item at a fixed index, or its length if it has no such item."""
 
     number: int
+
+
+class Cut(NamedTuple):
+    """Whether an int is at least this. To keep all of the int is always safe too."""
+
+    least: int
+    of_an_int: bool = True  # so that it is never equal to a `Place`
 
 
 class Keep(NamedTuple):
@@ -139,6 +147,26 @@ def folds_of(demand: Demand) -> set[Fold] | None:
         return None
     keys = set(dict(demand or ()))
     return keys if keys <= _EVERY_FOLD else None
+
+
+def by_cuts(operator: str, bound: model.Expr) -> Demand:
+    """The demand on an int that is compared with this."""
+    if not isinstance(bound, model.Literal) or bound.type is not model.INT:
+        return ALL
+    least, steps = cast(int, bound.value), _CUTS.get(operator)
+    return frozenset([(Cut(least + step), ALL) for step in steps]) if steps else ALL
+
+
+def cuts_of(demand: Demand) -> list[int]:
+    """In rising order, if it is a demand on an int that asks nothing else."""
+    if not isinstance(demand, frozenset):
+        return []
+    return sorted([key.least for key, _ in demand if type(key) is Cut])
+
+
+def to_rank(demand: Demand) -> Demand:
+    """On values of which the greatest or the like is so demanded, since cuts keep their order."""
+    return demand if cuts_of(demand) else whole_if(demand)
 
 
 def of_stretch(demand: Demand) -> Demand:

@@ -17,6 +17,7 @@ from rulewright.probability.ir.demand import (
     Fold,
     Place,
     Question,
+    cuts_of,
     each_item,
     folds_of,
     join,
@@ -172,7 +173,7 @@ def _look(
         case Op.SORT:
             if later is not None:
                 raise NeedsWholePools
-            heap = Operand(given[0], HEAP, item if given[1:] else ALL)
+            heap = Operand(given[0], HEAP, item if given[1:] or cuts_of(of_items(result)) else ALL)
             return looking, [heap, *map(_whole, given[1:])]
         case Op.INDEX:
             looking.window = hint if isinstance(hint, Window) else _window(later)

@@ -18,6 +18,7 @@ from rulewright.probability.ir.demand import (
     Fold,
     Live,
     Place,
+    by_cuts,
     each_item,
     folds_of,
     in_any_order,
@@ -27,6 +28,7 @@ from rulewright.probability.ir.demand import (
     of_stretch,
     only,
     part,
+    to_rank,
     whole_if,
 )
 from rulewright.probability.ir.plans import Plan, Summary
@@ -86,13 +88,13 @@ class Needs:
             case model.Convert():
                 self._convert(expr, demand)
             case model.Get(field=field) if field.derived:
-                self._apply(field, [expr.owner], demand)
+                self._apply(field, [expr.owner], _without_cuts(expr.type, demand))
             case model.Get():
-                self.need(expr.owner, only(expr.field, demand))
+                self.need(expr.owner, only(expr.field, _without_cuts(expr.type, demand)))
             case model.Builtin():
                 self._builtin(expr, demand)
             case model.Call():
-                self._apply(expr.target, expr.arguments, demand)
+                self._apply(expr.target, expr.arguments, _without_cuts(expr.type, demand))
             case model.Dice():
                 if not is_count(expr.count):
                     self.risk(expr.count)
@@ -190,6 +192,9 @@ class Needs:
         elif expr.operator == "in":
             self.need(expr.left, whole_if(demand))
             self.need(expr.right, only(Fold.BAG, whole_if(demand)))
+        elif demand is not None and expr.left.type is model.INT:
+            self.need(expr.left, by_cuts(expr.operator, expr.right))
+            self.need(expr.right, ALL)
         else:
             self.need_all(sides, whole_if(demand))
 
@@ -210,11 +215,10 @@ class Needs:
         elif function in FOLDS and isinstance(first.type, model.ListType):
             may_fail = function in (Function.MIN, Function.MAX)  # on an empty list
             self.risks += may_fail
-            self.need(
-                first, only(FOLDS[function], whole_if(demand)) or (LENGTH if may_fail else None)
-            )
+            items = to_rank(demand) if may_fail else whole_if(demand)
+            self.need(first, only(FOLDS[function], items) or (LENGTH if may_fail else None))
         elif function in (Function.MIN, Function.MAX):
-            self.need_all(expr.arguments, whole_if(demand))
+            self.need_all(expr.arguments, to_rank(demand))
         elif function is Function.SORTED:
             self._sorted(first, others, demand)
         else:
@@ -276,3 +280,8 @@ def _is_negated(keys: Expr, items: Expr) -> bool:
         ), model.Local():
             return source.variable is items.variable and item.variable is clause.variable
     return False
+
+
+def _without_cuts(type_: model.Type, demand: Demand) -> Demand:
+    """Where they would only make for more plans and summaries."""
+    return whole_if(demand) if type_ is model.INT else demand

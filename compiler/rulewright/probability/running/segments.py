@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from rulewright import model
 from rulewright.load import Program
 from rulewright.model import Statement
+from rulewright.probability.ir.demand import ALL
 from rulewright.probability.ir.plans import Cycle, Pause, Plan
 from rulewright.probability.running.state_keys import Keys, StateKey
 from rulewright.probability.running.step_writing import StepWriter
@@ -41,7 +42,9 @@ class Segments:
         for cycle in self._cycles:
             head = self._by_pause[cycle.head]
             head.growing = [
-                at for at, v in enumerate(head.live, 1) if v in cycle.growing and cycle.head.live[v]
+                at
+                for at, v in enumerate(head.live, 1)
+                if v in cycle.growing and cycle.head.live[v] == ALL
             ]
             self.unbounded |= not cycle.bounded
             self.may_not_roll.pop(head.number, None)  # each pass has to pause

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterable
 from operator import attrgetter, call
 from typing import Any
@@ -9,7 +10,16 @@ from typing import Any
 from rulewright import model
 from rulewright.load import Program
 from rulewright.probability.ir import field_demands
-from rulewright.probability.ir.demand import ALL, Demand, Fold, Question, folds_of, of_items
+from rulewright.probability.ir.demand import (
+    ALL,
+    Demand,
+    Fold,
+    Question,
+    cuts_of,
+    folds_of,
+    of_items,
+)
+from rulewright.probability.ir.open_numbers import OpenNumber
 from rulewright.probability.ir.spread import Values
 from rulewright.runtime import Pool
 from rulewright.runtime.accepting import _UNSET
@@ -73,11 +83,14 @@ class Keys:
 
     def of_state(self, parts: Iterable[tuple[model.Type, Demand]]) -> StateKey | None:
         """For a number and then values, unless that is a key as it is."""
-        keys = [
-            (at, _nothing if demand is None else self.of(type_, demand))
-            for at, (type_, demand) in enumerate(parts, 1)
-            if demand is None or not is_own_key(type_)
-        ]
+        keys: list[tuple[int, Key]] = []
+        for at, (type_, demand) in enumerate(parts, 1):
+            if demand is None:
+                keys.append((at, _nothing))
+            elif type_ is model.INT:
+                keys += [(at, _between(cuts))] if (cuts := cuts_of(demand)) else []
+            elif not is_own_key(type_):
+                keys.append((at, self.of(type_, demand)))
 
         def key_of(state: Values) -> Values:
             parts = [*state]
@@ -191,6 +204,18 @@ def _is_small(kind: model.Kind, demand: Demand) -> bool:
         and len(demand) <= _FEW_FIELDS
         and all(is_own_key(field.type) for field, _ in demand)
     )
+
+
+def _between(cuts: list[int]) -> Key:
+    """Which two of them a number lies between. An open one that spans a cut is its own key."""
+
+    def key(number: Any) -> Hashable:
+        if type(number) is not OpenNumber:
+            return bisect_right(cuts, number)
+        place = bisect_right(cuts, number.low)
+        return place if place == bisect_right(cuts, number.high) else number
+
+    return key
 
 
 def _nothing(value: object) -> None:
