@@ -89,7 +89,7 @@ class Stop:
 def moving_step(
     program: Program, plan: Plan, stop: Stop, stops: Mapping[Pause, Stop]
 ) -> Step | None:
-    """The step, if it only moves values about and names dice, and so needs no code."""
+    """The step, if it needs no code: it only moves values, or wraps one as dice or a list."""
     statements, routine = stop.rest.statements, plan.routine
     if isinstance(statements[0], model.If | model.Assign):
         return None
@@ -104,6 +104,13 @@ def moving_step(
         if isinstance(expr, model.Dice) and isinstance(expr.count, model.Local):
             shape = shape_of(expr)
             return making(places[expr.count.variable], lambda table, count: _dice(count, shape))
+        if isinstance(expr, model.ListOf) and [*map(type, expr.items)] == [model.Local]:
+            item = place_of(expr.items[0])
+            return (
+                making(item, lambda table, item: (item,))
+                if item and is_own_key(expr.items[0].type)
+                else None
+            )
         constants.append(constant(program, expr))
         return None if constants[-1] is VARIES else len(held) + len(constants) - 1
 
