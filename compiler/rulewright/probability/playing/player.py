@@ -11,7 +11,7 @@ from rulewright.probability.ir.spread import Spread, TooMuchWork
 from rulewright.probability.playing.paths import Paths
 from rulewright.probability.subjects import Bindings, Subject
 
-ALLOWANCE = 8_000  # steps, which take about as long as planning a rule and compiling the plan
+ALLOWANCE = 15_000  # steps, which take about as long as planning a rule and compiling the plan
 
 _FIRST_CAP = 8
 _LOOPS = model.While, model.For, model.Comprehension
