@@ -11,6 +11,7 @@ from questions import LOOPS
 
 import rulewright
 from rulewright.cli.progress import ProgressLine
+from rulewright.probability import distribution
 from support import BRAWL, cli, cli_process
 
 STRIKE = "strike(Fighter(luck: 1), Fighter())"
@@ -197,6 +198,13 @@ def test_a_long_exact_run_shows_its_progress(monkeypatch):
     assert status == 0 and out.endswith("These odds are exact.\n")
     assert re.match(r"Working out the odds: [\d,]+ of 100,000 steps at most\n", err)
     assert "Working out the table: 1 of 2 rows\n" in err
+
+
+def test_progress_goes_on_through_a_loop(brawl):
+    spent = []
+    expr = brawl.expression("duel(Fighter(), Fighter()) and roll d300 > roll d300")
+    distribution(brawl.program, expr, working=lambda done, most: spent.append(done))
+    assert spent == sorted(spent) and len(spent) >= 4
 
 
 def test_a_mean_too_long_to_print_is_a_decimal():

@@ -127,7 +127,7 @@ class Stock:
         self.faces, self.runs = tuple(faces), runs
         self.dice = dice or Dice()
         self.is_sorted = is_sorted  # its items come in the order of `faces`
-        self.derived: dict[object, Any] = {}  # stocks that were made from this one
+        self.derived: dict[object, Any] = {}  # stocks and classes that were made from this one
         self._heaps: dict[object, Heap] = {}
 
     def heap(

@@ -57,7 +57,7 @@ class Budget:
     def __init__(self, units: int, progress: Progress | None = None) -> None:
         self.left: float = units
         self._units, self._progress = units, progress
-        self._notice = max(0, units - _WORK_BETWEEN_REPORTS) if progress else 0  # when less is left
+        self._notice = self._next_notice()  # progress is reported when less than this is left
         self._reserved = self._kept = 0.0
         self.met_rare_states = False  # which floats could cut off, or weigh with less work
 
@@ -71,8 +71,11 @@ class Budget:
             if self.left < 0:
                 raise TooMuchWork
             assert self._progress
-            self._notice = max(0, int(self.left) - _WORK_BETWEEN_REPORTS)
+            self._notice = self._next_notice()
             self._progress(int(self._units - self.left - self._reserved), self._units)
+
+    def _next_notice(self) -> float:
+        return max(0, self.left - _WORK_BETWEEN_REPORTS) if self._progress else 0
 
     def foresee(self, units: float) -> None:
         """Gives up at once if the work that lies ahead is too much."""
@@ -108,11 +111,13 @@ class Budget:
     def _keeping(self, units: float) -> Iterator[None]:
         self.left -= units
         self._reserved += units
+        self._notice = self._next_notice()
         try:
             yield
         finally:
             self.left += units
             self._reserved -= units
+            self._notice = self._next_notice()
 
 
 class Forecast:
