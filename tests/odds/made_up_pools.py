@@ -227,6 +227,13 @@ rule doubling() -> int {
   return times
 }
 
+rule burst() -> int { return roll explode(d2, depth: 4) }
+
+rule extremes() -> int {
+  let both = [burst() for each in 1..2]
+  return sum(both) - min(both) + len([each for each in both if each == 3])
+}
+
 rule wounded(harm: int) -> Hero {
   var hero = Hero()
   hero.life -= harm
@@ -244,6 +251,9 @@ _EXPLODING = ["roll explode(d2, depth: 6)", "roll (explode(d3, depth: 4) + 1)"]
 _EXPLODING += ["highest(roll explode(2d2, depth: 4))", "count(roll again(2d2, depth: 4), 2)"]
 _EXPLODING += ["keep_lowest(roll explode(2d2, depth: 4), 1)", "explode(roll 2d2, depth: 4)"]
 _EXPLODING += ["count(roll explode(2d2, depth: 4), 5..)", "roll again(d3, depth: 4)", "roll d3"]
+_EXPLODING += ["sum([burst() for each in 1..2])", "sorted([burst(), roll d3 + 0])[1]", "extremes()"]
+_EXPLODING += ["sum([3 - burst() for each in 1..2])", "min([burst() for each in 1..2])"]
+_EXPLODING += ["len([each for each in [burst(), burst()] if each > 4])"]
 
 
 def made_up_open_rules(seed, loops):

@@ -267,6 +267,56 @@ TRAPS = {
           for turn in 1..100002 { total += if turn == 7 then roll d2 else 0 }
           return total
         }""",
+    "a handler that leaves a loop with some of its sum made": """
+        kind Hero {}
+        event hurt(var harm: int)
+        trait Wary on Hero {
+          on hurt {
+            let thrown = roll 3d3
+            for face in faces(thrown) {
+              if face == 1 { return }
+              harm += face
+            }
+            for face in 1..3 { if count(thrown, face) == 3 { return } }
+            for face in 1..3 { harm += face * count(thrown, face) }
+          }
+        }
+        rule main() -> int {
+          var harm = 0
+          trigger hurt(harm) for Hero(with Wary)
+          return harm
+        }""",
+    "a sum of rolls with what may be none": """
+        rule main() -> int {
+          let bonus: int? = if roll d2 == 1 then 2 else none
+          let first = roll d2 + 0
+          let second = roll d2 + 0
+          let third = roll d2 + 0
+          return if bonus != none then first + bonus + second + third else third
+        }""",
+    "a loop that adds to a field with a floor": """
+        kind Hero { life: int = 2 stops at 0 }
+        rule main() -> int {
+          var hero = Hero()
+          for face in faces(roll 3d3) { hero.life += 2 * face - 5 }
+          for turn in 1..2 { hero.life += roll d3 - 2 }
+          return hero.life
+        }""",
+    "a loop that adds to the list that it goes through": """
+        rule main() -> int {
+          var shown = faces(roll 2d3)
+          var total = 0
+          for face in shown {
+            if face > 1 { shown += [face] }
+            total += face
+          }
+          return 10 * total + len(shown)
+        }""",
+    "a tie in the keys of a sort": """
+        rule main() -> int {
+          let shown = faces(roll 3d3)
+          return sorted(shown, by: [min(face, 2) for face in shown])[1]
+        }""",
     "a reroll of the first of several faces": """
         rule main() -> int { return reroll(roll 3d3, on: 1..2, most: 1) }""",
     "a test that decides only whether an unwanted value fails": """
