@@ -5,7 +5,7 @@ In a loop, a run of rolls that has been narrowed so becomes a routine, whose odd
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import groupby
@@ -13,7 +13,8 @@ from typing import Any
 
 from rulewright import model
 from rulewright.model import BOOL, Code, Expr, Function, Statement, Variable
-from rulewright.probability.ir.routines import Draw, Look, Op, Repeat, Rework, Routine
+from rulewright.probability.ir.routines import Draw, Look, Op, Repeat, Routine
+from rulewright.probability.ir.variables import defined, mentioned, written
 from rulewright.probability.rewriting import building as build
 from rulewright.probability.rewriting.sureness import is_sure
 
@@ -32,13 +33,13 @@ def narrowed(body: list[Statement], loop: Repeat | None = None) -> list[Statemen
     if sum(map(_is_plain_draw, out)) < _ENOUGH_DRAWS - bool(loop):
         return out
     changing = {each for each in written(loop) if _is_plain(each.type)} if loop else set()
-    changing -= {each for statement in out for each in _defined(statement) if not each.mutable}
+    changing -= {each for statement in out for each in defined(statement) if not each.mutable}
     done: list[Statement] = []
     rest, drawn = list(map(_in_pairs, out)), set[Variable]()
     while rest:
         done.append(statement := rest.pop(0))
         if _is_plain_draw(statement):
-            drawn.update(_defined(statement))
+            drawn.update(defined(statement))
             lets, rest = _Early(drawn, changing).taken_from(rest)
             done += lets
     return _with_routines(done, changing) if loop else done
@@ -86,7 +87,7 @@ class _Early:
 
     def _visit(self, code: Code) -> None:
         if isinstance(code, Draw | model.Local):
-            self._bare.update(_mentioned(code))
+            self._bare.update(mentioned(code))
         elif isinstance(code, Expr) and (read := self._reads(code)):
             self._found[code] = read
         elif not isinstance(code, model.Choose | model.Odds):
@@ -97,17 +98,17 @@ class _Early:
 def _with_routines(body: list[Statement], changing: set[Variable]) -> list[Statement]:
     def is_steady(statement: Statement) -> bool:
         is_let = isinstance(statement, model.Let) and not statement.variable.mutable
-        is_plain = _is_plain_draw(statement) or (is_let and _is_plain(_defined(statement)[0].type))
-        if is_plain and changing.isdisjoint(_mentioned(statement)):
+        is_plain = _is_plain_draw(statement) or (is_let and _is_plain(defined(statement)[0].type))
+        if is_plain and changing.isdisjoint(mentioned(statement)):
             return True
-        changing.update(each for each in _defined(statement) if _is_plain(each.type))
+        changing.update(each for each in defined(statement) if _is_plain(each.type))
         return False
 
     out: list[Statement] = []
     runs = [(steady, list(run)) for steady, run in groupby(body, is_steady)]
     for at, (steady, run) in enumerate(runs):
         draws = [each for each in run if isinstance(each, Draw)] if steady else []
-        later = set(_mentioned(*(each for _, more in runs[at + 1 :] for each in more)))
+        later = set(mentioned(*(each for _, more in runs[at + 1 :] for each in more)))
         if draws[1:] and isinstance(run[-1], model.Let) and not later & written(*draws):
             run = [_as_call(run)]
         out += run
@@ -115,9 +116,9 @@ def _with_routines(body: list[Statement], changing: set[Variable]) -> list[State
 
 
 def _as_call(run: list[Statement]) -> Draw:
-    span, results = run[0].span, [each for statement in run for each in _defined(statement)]
+    span, results = run[0].span, [each for statement in run for each in defined(statement)]
     inner = written(*run)
-    parameters = [each for each in dict.fromkeys(_mentioned(*run)) if each not in inner]
+    parameters = [each for each in dict.fromkeys(mentioned(*run)) if each not in inner]
     origin = model.Rule(span, "part", parameters, result=model.NOTHING, pure=False)
     routine = Routine(parameters, results, [*run, model.Return(span, None)], origin, {})
     return Draw(span, results, Look(Op.CALL, [*map(build.local, parameters)], BOOL, routine))
@@ -147,34 +148,3 @@ def _is_plain_draw(statement: Statement) -> bool:
     if not isinstance(statement, Draw) or not isinstance(statement.source, Expr):
         return False
     return all(_is_plain(each.type) and not each.mutable for each in statement.variables)
-
-
-def _inside(*roots: Code) -> Iterator[Code]:
-    for code in model.walk(*roots):
-        yield code
-        if isinstance(code, Draw):
-            given = code.source.arguments if isinstance(code.source, Look) else []
-            yield from model.walk(*given, *(e for each in code.questions for e in each.arguments))
-
-
-def _mentioned(*roots: Code) -> list[Variable]:
-    return [each.variable for each in _inside(*roots) if isinstance(each, model.Local)]
-
-
-def _defined(code: Code) -> list[Variable]:
-    if isinstance(code, Draw):
-        return code.variables
-    is_named = isinstance(code, model.Let | model.For | model.Clause | Rework)
-    return [variable] if is_named and (variable := vars(code)["variable"]) else []
-
-
-def written(*roots: Code) -> set[Variable]:
-    """The variables that the code declares or changes."""
-    found: set[Variable | None] = set()
-    for code in _inside(*roots):
-        found.update(_defined(code))
-        if isinstance(code, model.Assign):
-            found.add(model.root_of(code.target))
-        elif isinstance(code, model.Trigger):
-            found.update(map(model.root_of, code.arguments))
-    return set(filter(None, found))

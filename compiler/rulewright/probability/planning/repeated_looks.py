@@ -9,7 +9,7 @@ from typing import Any
 from rulewright import model
 from rulewright.model import Statement, Variable
 from rulewright.probability.ir.routines import Draw, Look, Op, Repeat
-from rulewright.probability.planning.narrowing import written
+from rulewright.probability.ir.variables import written
 from rulewright.probability.rewriting import building as build
 
 _READS = Op.COUNT, Op.INDEX  # neither fails, nor changes what a heap holds

@@ -9,6 +9,7 @@ from typing import Any
 from rulewright import model
 from rulewright.model import BOOL, INT, Code, Expr, Statement, Variable
 from rulewright.probability.ir.routines import is_collection
+from rulewright.probability.ir.variables import written
 from rulewright.probability.rewriting import building as build
 from rulewright.probability.rewriting.gathering import Gathering, gathering_of
 from rulewright.probability.rewriting.sureness import is_sure
@@ -44,11 +45,7 @@ def _collections(code: Code) -> set[Variable]:
 def _laid_bare(statement: Statement) -> list[Statement]:
     """Each sweep in an expression, or in a rule that it calls, becomes a loop before it."""
     before: list[Statement] = []
-    unsettled = _written(statement) | {
-        each.variable
-        for each in model.walk(statement)
-        if isinstance(each, model.For | model.Clause)
-    }
+    unsettled = written(statement)
 
     def bared(code: Any) -> Any:
         is_own = isinstance(code, model.Comprehension) and _is_sweep(code)
@@ -181,10 +178,10 @@ def _is_movable(statement: Statement) -> bool:
 
 def _commute(some: Sequence[Statement], others: Sequence[Statement]) -> bool:
     """Whether neither changes what the other uses, but to gather into it in the same way."""
-    one, other, written = _uses(some), _uses(others), _written(*some, *others)
+    one, other, changed = _uses(some), _uses(others), written(*some, *others)
     for variable in one.keys() & other.keys():
         first, second = one[variable], other[variable]
-        if variable in written and not (first and second and first.commutes_with(second)):
+        if variable in changed and not (first and second and first.commutes_with(second)):
             return False
     return True
 
@@ -202,15 +199,3 @@ def _uses(body: Sequence[Statement]) -> _Uses:
                 uses[code.variable] = None
             pending += model.children(code)
     return uses
-
-
-def _written(*body: Statement) -> set[Variable | None]:
-    written: set[Variable | None] = set()
-    for code in model.walk(*body):
-        if isinstance(code, model.Let):
-            written.add(code.variable)
-        elif isinstance(code, model.Assign):
-            written.add(model.root_of(code.target))
-        elif isinstance(code, model.Trigger):
-            written.update(map(model.root_of, code.arguments))
-    return written
