@@ -24,7 +24,7 @@ _FIRST_TRIALS = 200
 
 # Unless a number is given, practice is for so many steps of the rules, within bounds on the fights.
 _STEPS = 12_000_000
-_FEWEST_FIGHTS, _MOST_FIGHTS = 800, 4800
+_FEWEST_FIGHTS, _MOST_FIGHTS = 960, 4800
 _LOOK = 40  # fights
 
 
@@ -150,4 +150,4 @@ class Playtest:
         """One who asks for a closer measurement gets more practice too."""
         fights = min(max(_STEPS * look.fights // max(1, look.steps), _FEWEST_FIGHTS), _MOST_FIGHTS)
         care = self._trials_needed(Tally()) / trials_for(0.5, MARGIN)
-        return int(fights * min(max(care, 0.7), 8))
+        return int(fights * min(max(care, 1), 8))

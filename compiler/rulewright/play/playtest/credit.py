@@ -6,7 +6,7 @@ from collections import defaultdict
 from math import tanh
 
 from rulewright.play.playtest.evidence import Course
-from rulewright.play.playtest.players import HABIT, QUARRY, Memory, Move, Players
+from rulewright.play.playtest.players import HABIT, KEEP, QUARRY, Memory, Move, Players
 from rulewright.play.playtest.prospects import Prospects
 from rulewright.play.playtest.roster import Board
 
@@ -18,6 +18,7 @@ _HARM = 0.4
 # A side plays to win, so a draw is no better than a loss. And lest a doomed one run away for ever,
 # each round has a cost, and so has a draw in which both are still standing.
 _DAWDLING, _STALLING = 0.001, 0.3
+_LOYALTY = 0.1  # a habit was learnt on better evidence than a few whole fights give
 
 
 class Judge:
@@ -50,7 +51,9 @@ class Judge:
             elif move.side in futures:
                 if board is not judged:
                     judged, worths = board, self._worths(board)
-                later = futures[move.side][-1 if role == HABIT else number]
+                later = futures[move.side][number]
+                if role == HABIT:
+                    later = futures[move.side][-1] + _LOYALTY * (move.decided.taken == KEEP)
                 gains[move].append(later - worths[move.side])
         for side, made in picks.items():
             tolls = [self._toll(board, side) for board in [*players.boards, players.values]]

@@ -25,7 +25,7 @@ _FIRST_CURIOSITY = 0.1  # about a choice that has not been met before
 QUARRY, _NO_QUARRY = "\0quarry", "\0whoever is suggested"
 # An option that looks good each time, such as backing away, may lose the fight if it is kept to. So
 # it chooses whether to keep to each habit that it has learnt.
-HABIT, _KEEP, _DROP = "\0habit", "keep", "drop"
+HABIT, KEEP, _DROP = "\0habit", "keep", "drop"
 _CURIOSITY = {QUARRY: 0.65, HABIT: 0.35}
 
 
@@ -178,7 +178,7 @@ class Players(_Referee):
         return self._resolved(side, (QUARRY, "".join(left), _NO_QUARRY, 0, 0), left)
 
     def _keeps(self, side: str, habit: str) -> bool:
-        return self._resolved(side, (HABIT, habit, _KEEP, 0, 0), (_DROP, _KEEP)) == _KEEP
+        return self._resolved(side, (HABIT, habit, KEEP, 0, 0), (_DROP, KEEP)) == KEEP
 
     def _resolved(self, side: str, situation: Situation, offered: tuple[str, ...]) -> str:
         """A side's choice, which is made once in a fight."""
