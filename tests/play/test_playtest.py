@@ -84,9 +84,8 @@ def test_the_order_of_options_does_not_matter():
 
 
 def test_a_mirror_match_is_even():
-    summary = Playtest(encounter(BRAWL, "A Fair Fight"), seed=3).finish()
-    low, high = summary.interval("party")
-    assert low < 0.5 < high
+    summary = Playtest(encounter(BRAWL, "A Fair Fight"), 3, trials=10_000, practice=2000).finish()
+    assert summary.wins("party") == pytest.approx(0.5, abs=0.015)  # three standard errors
 
 
 def test_the_steps_do_not_change_the_answer():
