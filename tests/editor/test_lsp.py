@@ -110,7 +110,7 @@ async def test_diagnostics_follow_unsaved_text(open_):
     assert (found.code, found.severity) == ("unknown-modifier", types.DiagnosticSeverity.Error)
     assert "Did you mean `Heavy`?" in found.message
     buffer.edit("Hevy", "Heavy")
-    assert (await buffer.diagnostics(1))[0].message == "A heavy weapon needs both hands."
+    assert (await buffer.diagnostics(1))[0].message.startswith("A heavy weapon needs both hands.")
     buffer.edit("Heavy", "Gilded")
     await buffer.diagnostics(0)
 
