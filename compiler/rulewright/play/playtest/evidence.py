@@ -17,7 +17,7 @@ from rulewright.play.playtest.prospects import Feature, Weights
 _TRACE = 0.75  # λ: how much of a round's news bears on each round before
 _LEAST_SLOPE = 0.2  # or one upset in a rout would throw the weights far off
 # How many fights it takes to half believe in the worth of something: of one role, and of all.
-_CAUTION, _CAUTION_IF_SHARED = 4.0, 0.2
+_CAUTION, _CAUTION_IF_SHARED = 2.0, 0.2
 
 
 class Course(NamedTuple):

@@ -87,7 +87,7 @@ class Memory:
         role, wonder, curiosity = situation[0], self.plan.curiosity, 0.0
         if wonder is not None:
             curiosity = _CURIOSITY.get(role) or wonder.get(situation[:2], _FIRST_CURIOSITY)
-        chances = self.plan.tactics.chances(situation, offered, curiosity)
+        chances = self.plan.tactics.chances(situation, offered, unasked, curiosity)
         return [
             (chances[option], Move(Decided(situation, offered, option, unasked), side))
             for option in sorted(chances, key=chances.__getitem__, reverse=True)
@@ -163,9 +163,10 @@ class Players(_Referee):
         while True:
             stance = memory.stance(situation, side, offered, unasked)
             habit = stance[0][1].decided.taken
-            if habit == usual or self._keeps(side, f"{role}\0{name}\0{habit}"):
+            if habit == usual or self._keeps(side, f"{role}\0{name}\0{habit * (not unasked)}"):
                 break
-            offered = tuple([option for option in offered if option != habit])
+            # All the ways to interrupt are one habit, or the next would just take its place.
+            offered = () if unasked else tuple([each for each in offered if each != habit])
         if (taken := self._taken(stance)) == suggested:
             return suggestion
         place = self.departures[self._choices] = self._place(menu, taken)

@@ -17,10 +17,10 @@ _ROUT, _ROUTS_ENOUGH = 0.02, 5  # practice ends after so many generations in whi
 _LEAST_PATIENCE, _LEAST_LULL = 6, 3  # rounds
 
 # How often in a round a choice may be answered against the plan, if it comes up often enough.
-_TRIES, _TRIES_IF_UNASKED = 0.3, 0.04
-_TRIES_A_FIGHTER = 0.7  # among all its choices
-_MOST_CURIOSITY = 0.25
-_LAST_KEENNESS = 0.5  # the share of these that is left in the end, when play is nearly for real
+_TRIES, _TRIES_IF_UNASKED = 0.45, 0.04
+_TRIES_A_FIGHTER = 1.2  # among all its choices
+_MOST_CURIOSITY = 0.45
+_LAST_KEENNESS = 0.7  # the share of these that is left in the end, when play is nearly for real
 
 
 class Practice:

@@ -16,6 +16,8 @@ from math import copysign, exp, sqrt
 from operator import mul
 from typing import NamedTuple
 
+from rulewright.play.playtest.menus import ENEMY
+
 Slot = tuple[str, str]  # a role and a choice
 Situation = tuple[str, str, str, int, int]  # a slot, the suggestion, and two degrees of harm
 Term = tuple[object, ...]
@@ -35,10 +37,12 @@ _FEWEST_COMPARISONS = 8  # an untried option is as uncertain as if it had so man
 _SWEEPS = 4
 
 # In standard errors:
-_DOUBT = 0.9  # the lead that an option needs over the suggestion
+_DOUBT = 0.7  # the lead that an option needs over the suggestion
+_DOUBT_OF_A_TARGET = 0.4  # less, since one blow shows little of what a change of target is worth
+_DOUBT_IF_UNASKED = 1.6  # more, since these come up often and are seldom tried
 _BLUR = 0.5  # options as close as this share the choice, so that no fight hangs on a hair
-_HOPE = 1.5  # an option that is so far behind is tried 6 times in 10
-_FAINT_HOPE = 0.04  # the least that one is tried, since the other side's play may change
+_HOPE = 1.2  # an option that is so far behind is tried 6 times in 10
+_FAINT_HOPE = 0.02  # the least that one is tried, since the other side's play may change
 
 
 class Decided(NamedTuple):
@@ -80,7 +84,9 @@ class Merits:
     weights: dict[tuple[object, ...], float] = field(default_factory=dict)
     noise: float = 1.0  # the standard deviation of one gain
 
-    def ratings(self, situation: Situation, offered: Sequence[str]) -> dict[str, _Rating]:
+    def ratings(
+        self, situation: Situation, offered: Sequence[str], doubt: float
+    ) -> dict[str, _Rating]:
         """The suggestion's is first."""
         state, suggested, ratings = situation[2:], situation[2], {}
         most, term = self.weights.get((suggested, suggested), 0.0), self.terms.get
@@ -88,7 +94,7 @@ class Merits:
             weight = min(most, self.weights.get((option, suggested), 0.0))
             error = self.noise / sqrt(weight + _FEWEST_COMPARISONS)
             merit = sum([term(each, 0.0) for each in _terms(option, *state)])
-            ratings[option] = _Rating(merit - _DOUBT * error * (option != suggested), merit, error)
+            ratings[option] = _Rating(merit - doubt * error * (option != suggested), merit, error)
         return ratings
 
 
@@ -97,16 +103,20 @@ class Tactics:
     slots: dict[Slot, Merits] = field(default_factory=dict)
 
     def chances(
-        self, situation: Situation, offered: Sequence[str], curiosity: float = 0.0
+        self, situation: Situation, offered: Sequence[str], unasked: bool, curiosity: float
     ) -> dict[str, float]:
         """Of taking each option. `curiosity` is the most that goes on trying poorer ones."""
-        ratings = (self.slots.get(situation[:2]) or Merits()).ratings(situation, offered)
+        is_a_target = situation[2].startswith(ENEMY)
+        doubt = _DOUBT_IF_UNASKED if unasked else _DOUBT_OF_A_TARGET if is_a_target else _DOUBT
+        ratings = (self.slots.get(situation[:2]) or Merits()).ratings(situation, offered, doubt)
         if len(ratings) == 1:
             return dict.fromkeys(ratings, 1.0)
         best = max(ratings, key=lambda option: ratings[option].sure)
         blur = _BLUR * ratings[situation[2]].error
         bar = ratings[best].sure - blur
         shares = {option: max(0.0, each.sure - bar) for option, each in ratings.items()}
+        if is_a_target:  # to share blows out is worse than either target
+            shares = {option: float(option == best) for option in ratings}
         tries = {}
         if curiosity:
             most = max(each.merit for each in ratings.values())
