@@ -25,7 +25,6 @@ from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from fractions import Fraction
 from functools import lru_cache
-from itertools import groupby
 from sys import _getframe
 from typing import Any, ClassVar, NamedTuple, NoReturn, Self, TypeVar
 from typing import no_type_check as _derived
@@ -824,8 +823,11 @@ def _pool(faces: Sequence[int], dice: Sequence[_Die], bonus: int) -> Pool:
     """Of a die for each face."""
     _spend(8 * len(dice))
     _limit_dice(len(dice))
-    groups = tuple([(len([*alike]), die) for die, alike in groupby(dice)])
-    return Pool(tuple(faces), sum(faces) + bonus, Dice(groups, bonus))
+    groups: list[tuple[int, _Die]] = []
+    for die in dice:
+        alike = groups.pop()[0] if groups and groups[-1][1] == die else 0
+        groups.append((alike + 1, die))
+    return Pool(tuple(faces), sum(faces) + bonus, Dice(tuple(groups), bonus))
 
 
 def _join(first: Pool, second: Pool) -> Pool:
