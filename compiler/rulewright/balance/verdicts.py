@@ -29,6 +29,7 @@ class Judge:
         for each in base:
             self._base_beaters &= each.beaters
         self._places = {each: place for place, each in enumerate(ranking.standings)}
+        self._first_of_base = min(map(self._places.__getitem__, base), default=0)
         # The base's entries and their win rates, from the worst to the best.
         lead = ranking.lead
         rated = (each for each in reversed(base) if lead in each.figures)
@@ -47,7 +48,7 @@ class Judge:
         does = "does" if len(standing.unseen) == 1 else "do"
         sweeps = self._base_beaters >> self._places[standing] & 1
         # Among a few entries, even a win rate near 100% may be no outlier.
-        if side == "high" or (high and sweeps):
+        if side == "high" or (high and self._places[standing] < self._first_of_base):
             why = self._wins(rate, -1, "the best") if rate else f"it is unusually high on {high}"
             more = " It beats every entry of the base." * sweeps
             if drawbacks := listing(standing.unseen_drawbacks, "or"):
