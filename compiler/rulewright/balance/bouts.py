@@ -38,9 +38,7 @@ class _Obedient(_Referee):
         prompt: Callable[[], str] | str,
         advice: _Advice | None,
     ) -> _T:
-        if advice and name in self._fixed.choices:
-            advice = self._fixed.recalled(advice)
-        return self.advised(options, default, advice)[1]
+        return self.advised(options, default, self._fixed.recalled(name, advice))[1]
 
 
 def endings(

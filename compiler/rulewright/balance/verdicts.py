@@ -46,10 +46,10 @@ class Judge:
         side = standing.outliers.get(lead) if lead and rate else "high" if high else low and "low"
         unseen = listing(standing.unseen, "and")
         does = "does" if len(standing.unseen) == 1 else "do"
-        sweeps = self._base_beaters >> self._places[standing] & 1
         # Among a few entries, even a win rate near 100% may be no outlier.
         if side == "high" or (high and self._places[standing] < self._first_of_base):
             why = self._wins(rate, -1, "the best") if rate else f"it is unusually high on {high}"
+            sweeps = self._base_beaters >> self._places[standing] & 1
             more = " It beats every entry of the base." * sweeps
             if drawbacks := listing(standing.unseen_drawbacks, "or"):
                 more += f" No measure sees the drawback of {drawbacks}."

@@ -205,8 +205,7 @@ class ExpressionWriter:
         return self._total(expr).text if expr.type is model.POOL else self.write(expr)
 
     def dice(self, expr: model.Dice, *bonus: Expr) -> Python:
-        shape = len(expr.faces) if isinstance(expr.faces, range) else tuple(expr.faces)
-        arguments = [self.write(expr.count), str(shape), *map(self.write, bonus)]
+        arguments = [self.write(expr.count), str(expr.shape), *map(self.write, bonus)]
         return Python(f"_dice({', '.join(arguments)})")
 
     def _label(self, expr: model.Label) -> Python:

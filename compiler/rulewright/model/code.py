@@ -70,6 +70,11 @@ class Dice(Expr):
     count: Expr
     faces: Sequence[int]  # a `range` for an ordinary die
 
+    @property
+    def shape(self) -> int | tuple[int, ...]:
+        """As the runtime takes it: the number of sides, or else the faces."""
+        return len(self.faces) if isinstance(self.faces, range) else tuple(self.faces)
+
 
 @node
 class Label(Expr):
@@ -322,6 +327,12 @@ class Trigger(Statement):
     event: Event
     arguments: list[Expr]
     owners: list[Expr]  # each a kind, a list of one, or an optional one
+
+    @property
+    def targets(self) -> list[Expr]:
+        """The arguments that its handlers may change."""
+        pairs = zip(self.event.parameters, self.arguments, strict=True)
+        return [argument for parameter, argument in pairs if parameter.mutable]
 
 
 @node

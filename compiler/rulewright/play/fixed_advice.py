@@ -18,14 +18,16 @@ class FixedAdvice:
             for choice in choices
             if choice.advice and not all(map(_is_fixed, filter(None, vars(choice.advice).values())))
         }
-        self.choices = {choice.name for choice in choices if choice.advice} - varying
+        self._choices = {choice.name for choice in choices if choice.advice} - varying
         self._known: dict[object, _Advice] = {}  # by its code, since choices may share a name
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_known": {}}
 
-    def recalled(self, advice: _Advice) -> _Advice:
-        """For one of `choices`."""
+    def recalled(self, name: str, advice: _Advice | None) -> _Advice | None:
+        """A choice's advice as it is, unless that is always the same."""
+        if not advice or name not in self._choices:
+            return advice
         if (known := self._known.get(advice.__code__)) is None:
             given = advice(Table(seed=0))
             known = self._known[advice.__code__] = lambda table: given

@@ -12,8 +12,7 @@ def targets(statement: model.Statement) -> Iterator[model.Expr]:
         if isinstance(code, model.Assign):
             yield code.target
         elif isinstance(code, model.Trigger):
-            pairs = zip(code.event.parameters, code.arguments, strict=True)
-            yield from (argument for parameter, argument in pairs if parameter.mutable)
+            yield from code.targets
         elif isinstance(code, model.Show):
             yield code.value
 

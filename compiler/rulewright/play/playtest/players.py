@@ -137,8 +137,7 @@ class Players(_Referee):
         advice: _Advice | None,
     ) -> _T:
         memory, board = self._memory, self.values
-        if advice and name in (fixed := memory.roster.fixed_advice).choices:
-            advice = fixed.recalled(advice)
+        advice = memory.roster.fixed_advice.recalled(name, advice)
         labels, suggestion, unasked = self.advised(options, default, advice)
         self._choices += 1
         self.thought += self.dry._steps if advice else 0

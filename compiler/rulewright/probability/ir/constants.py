@@ -60,14 +60,10 @@ def as_faces(program: Program, expr: model.Expr) -> Any:
     return constant(program, expr)
 
 
-def shape_of(dice: model.Dice) -> int | tuple[int, ...]:
-    return len(dice.faces) if isinstance(dice.faces, range) else tuple(dice.faces)
-
-
 def _as_dice(expr: model.Expr) -> Any:
     match expr:
         case model.Dice(count=model.Literal(value=int(count))):
-            return _dice(count, shape_of(expr))
+            return _dice(count, expr.shape)
         case model.Convert(value=model.Literal(value=int(bonus))):
             return _flat(bonus)
         case model.Binary(operator="+" | "-"):

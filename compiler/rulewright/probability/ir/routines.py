@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator
-from dataclasses import field
+from collections.abc import Callable, Container, Iterator
+from dataclasses import field, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -87,6 +87,18 @@ class Repeat(model.Statement):
     body: list[model.Statement]
     bounded: bool  # it goes through a list, so it can't come back to a state
     growing: set[model.Variable] = field(default_factory=set)  # ints that may grow without end
+
+
+def with_blocks(
+    statement: model.Statement, change: Callable[[list[model.Statement]], list[model.Statement]]
+) -> model.Statement:
+    """With each block of an `If`, or the body of a `Repeat`, changed."""
+    if isinstance(statement, model.If):
+        branches = [(test, change(block)) for test, block in statement.branches]
+        return model.If(statement.span, branches, change(statement.otherwise))
+    if isinstance(statement, Repeat):
+        return replace(statement, body=change(statement.body))
+    return statement
 
 
 @node

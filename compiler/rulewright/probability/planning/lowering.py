@@ -182,8 +182,7 @@ class _Lowering:
         lowered.otherwise += self.block(statement.otherwise)
 
     def _trigger(self, trigger: model.Trigger, out: list[Statement]) -> None:
-        pairs = zip(trigger.event.parameters, trigger.arguments, strict=True)
-        targets = [argument for parameter, argument in pairs if parameter.mutable]
+        targets = trigger.targets
         operands = self._hoist.values([*trigger.owners, *trigger.arguments], out)
         count = len(trigger.owners)
         source = replace(trigger, owners=operands[:count], arguments=operands[count:])

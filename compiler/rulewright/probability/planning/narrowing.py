@@ -7,13 +7,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from itertools import groupby
 from typing import Any
 
 from rulewright import model
 from rulewright.model import BOOL, Code, Expr, Function, Statement, Variable
-from rulewright.probability.ir.routines import Draw, Look, Op, Repeat, Routine
+from rulewright.probability.ir.routines import Draw, Look, Op, Repeat, Routine, with_blocks
 from rulewright.probability.ir.variables import defined, mentioned, written
 from rulewright.probability.rewriting import building as build
 from rulewright.probability.rewriting.sureness import is_sure
@@ -24,12 +24,8 @@ _ENOUGH_DRAWS = 3  # outside a loop, fewer make few states
 def narrowed(body: list[Statement], loop: Repeat | None = None) -> list[Statement]:
     out: list[Statement] = []
     for statement in body:
-        if isinstance(statement, model.If):
-            branches = [(test, narrowed(block, loop)) for test, block in statement.branches]
-            statement = model.If(statement.span, branches, narrowed(statement.otherwise, loop))
-        elif isinstance(statement, Repeat):
-            statement = replace(statement, body=narrowed(statement.body, statement))
-        out.append(statement)
+        innermost = statement if isinstance(statement, Repeat) else loop
+        out.append(with_blocks(statement, partial(narrowed, loop=innermost)))
     if sum(map(_is_plain_draw, out)) < _ENOUGH_DRAWS - bool(loop):
         return out
     changing = {each for each in written(loop) if _is_plain(each.type)} if loop else set()

@@ -84,8 +84,7 @@ class Outline:
                 self.values[variable].append(code.value)
                 inside = [code.value]
         elif isinstance(code, model.Trigger):
-            pairs = zip(code.event.parameters, code.arguments, strict=True)
-            changed = {model.root_of(each) for parameter, each in pairs if parameter.mutable}
+            changed = set(map(model.root_of, code.targets))
             self.assigned |= changed
             self.altered |= changed
         elif isinstance(code, model.Return) and code.value:

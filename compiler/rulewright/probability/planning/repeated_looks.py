@@ -8,7 +8,7 @@ from typing import Any
 
 from rulewright import model
 from rulewright.model import Statement, Variable
-from rulewright.probability.ir.routines import Draw, Look, Op, Repeat
+from rulewright.probability.ir.routines import Draw, Look, Op, with_blocks
 from rulewright.probability.ir.variables import written
 from rulewright.probability.rewriting import building as build
 
@@ -42,16 +42,11 @@ def _without(body: list[Statement], answers: dict[Draw, Variable | None]) -> lis
     """Each of these draws is left out, or takes the value of another variable."""
     out: list[Statement] = []
     for statement in body:
-        if isinstance(statement, model.If):
-            branches = [(test, _without(block, answers)) for test, block in statement.branches]
-            statement = model.If(statement.span, branches, _without(statement.otherwise, answers))
-        elif isinstance(statement, Repeat):
-            statement = replace(statement, body=_without(statement.body, answers))
-        elif isinstance(statement, Draw) and statement in answers:
+        if isinstance(statement, Draw) and statement in answers:
             if (answer := answers[statement]) is None:
                 continue
             statement = model.Let(statement.span, statement.variables[0], build.local(answer))
-        out.append(statement)
+        out.append(with_blocks(statement, lambda block: _without(block, answers)))
     return out
 
 

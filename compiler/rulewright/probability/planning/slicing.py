@@ -177,8 +177,7 @@ class _Slicer(Needs):
 
     def _trigger(self, trigger: model.Trigger) -> None:
         handled = bool(self.planner.is_random.handlers(trigger))
-        pairs = zip(trigger.event.parameters, trigger.arguments, strict=True)
-        targets = [target for parameter, target in pairs if parameter.mutable]
+        targets = trigger.targets
         wanted = [self._store(each, certain=False) if handled else None for each in targets[::-1]]
         for operand in dispatch_for(self, trigger, wanted[::-1])[1]:
             self.need(operand.value, operand.demand)

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from rulewright import model
 from rulewright.load import Program
-from rulewright.probability.ir.constants import VARIES, as_faces, constant, shape_of
+from rulewright.probability.ir.constants import VARIES, as_faces, constant
 from rulewright.probability.ir.demand import ALL
 from rulewright.probability.ir.plans import Cycle, Looking, Operand, Pause, Plan, Throw
 from rulewright.probability.ir.routines import Op, Rework
@@ -60,7 +60,7 @@ class Stop:
             and self._fixed[0] is VARIES
             and isinstance(dice := self.operands[0].value, model.Dice)
         ):
-            self._shape, self.operands[0] = shape_of(dice), Operand(dice.count, model.INT, ALL)
+            self._shape, self.operands[0] = dice.shape, Operand(dice.count, model.INT, ALL)
 
     @cached_property
     def recurs(self) -> bool:
@@ -102,7 +102,7 @@ def moving_step(
         if isinstance(expr, model.Local):
             return places[expr.variable]
         if isinstance(expr, model.Dice) and isinstance(expr.count, model.Local):
-            shape = shape_of(expr)
+            shape = expr.shape
             return making(places[expr.count.variable], lambda table, count: _dice(count, shape))
         if isinstance(expr, model.ListOf) and [*map(type, expr.items)] == [model.Local]:
             item = place_of(expr.items[0])

@@ -230,9 +230,8 @@ class _Executor:
 
         def dispatch() -> None:
             whole = [*map(draft.whole, given)]
-            changed = iter(self._dispatcher.run(event, whole[:count], whole[count:]))
-            pairs = zip(event.parameters, trigger.arguments, strict=True)
-            stores = [(target, next(changed)) for parameter, target in pairs if parameter.mutable]
+            changed = self._dispatcher.run(event, whole[:count], whole[count:])
+            stores = zip(trigger.targets, changed, strict=True)
             for target, value in sorted(stores, key=lambda s: not isinstance(s[0], model.Local)):
                 self._store(target, partial(draft.bound, value))
 
