@@ -148,7 +148,8 @@ def test_a_project_that_opens_with_a_mistake_has_a_book(bench):
     page = bench.open(a_rules=f"{text}x }}").go("Book").page
     expect(bench.sheet).to_contain_text("Topper")
     expect(page.locator(".stale")).to_contain_text("leaves out")
-    bench.go("Write").editor.fill(f"{text}5 }}")
+    bench.go("Write").editor.press("Control+a")
+    page.keyboard.insert_text(f"{text}5 }}")
     expect(bench.go("Book").sheet).to_contain_text("Cap")
     expect(page.locator(".stale")).to_have_count(0)
 
