@@ -41,7 +41,7 @@ def odds(compiled, text, **options):
         found = distribution(program, expr, **options)
     if found.method == "exact":
         study = Study(program)
-        with patch.multiple(player, ALLOWANCE=20_000, _is_promising=lambda origin: True):
+        with patch.object(player, "ALLOWANCE", 10_000):
             played = study.played(expr, {}, options.get("choices") or {})
         assert played in (None, replace(found, fields={})), text
         PLAYED.extend([text] * bool(played))

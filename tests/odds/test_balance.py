@@ -80,7 +80,7 @@ def test_a_measure_that_fails_for_one_entry_spoils_no_other(balance):
 def test_estimates_are_marked(balance, little_work):
     text = balance(f"""{LOOPS}
         measure "Wait" on Arm if shield {{ mean(throws_until_six()) }}
-        measure "Any" on Arm if shield {{ chance(sum([x * x for x in faces(roll 9d20)]) > 0) }}""")
+        measure "Any" on Arm if shield {{ chance(sum([x * x for x in faces(roll 19d20)]) > 0) }}""")
     assert ["1", "Buckler", "50.00%", "~6", "~100%"] in [line.split() for line in text.splitlines()]
     assert "~ is numeric or simulated, not exact." in text
 

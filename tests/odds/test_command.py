@@ -194,7 +194,7 @@ def test_with_csv_they_are_named_beside_the_file():
 def test_a_long_exact_run_shows_its_progress(monkeypatch):
     monkeypatch.setattr("rulewright.cli.progress._PATIENCE", 0)
     monkeypatch.setattr("rulewright.probability.methods.WORK", 100_000)
-    status, out, err = cli("odds", BRAWL, "roll d250 > roll d250 + x", "--vary", "x=0..1")
+    status, out, err = cli("odds", BRAWL, "roll d250 * roll d250 > 99 + x", "--vary", "x=0..1")
     assert status == 0 and out.endswith("These odds are exact.\n")
     assert re.match(r"Working out the odds: [\d,]+ of 100,000 steps at most\n", err)
     assert "Working out the table: 1 of 2 rows\n" in err

@@ -1,14 +1,19 @@
 """Small questions are played down every path, and the rest are left to a plan."""
 
+from collections import Counter
+from contextlib import suppress
 from fractions import Fraction
 
 import pytest
+from every_throw import TooManyThrows, every_throw
 from icepool import d, highest
+from made_up_numbers import made_up_number_rules
 from questions import exact, of_die
 
 from rulewright import model
 from rulewright.probability import distribution
 from rulewright.probability.methods import Study
+from rulewright.probability.playing import calls, paths, player, rolls, terms, unknowns
 from support import compiled
 
 RULES = """
@@ -47,6 +52,31 @@ rule picky() -> int {
   return choose never from [1, 2] default 1
 }
 
+rule ace(sides: int) -> int {
+  var total = 0
+  while true {
+    let face = roll d(sides)
+    total += face
+    if face < sides { return total }
+  }
+}
+
+rule better() -> int {
+  var first: int = roll explode(d4)
+  var second: int = roll explode(d6)
+  return if first > second then first else second
+}
+
+rule wins() -> bool { return roll explode(d4) > roll explode(d6) }
+
+rule rolled_after(edge: int) -> int { return roll d2 + edge }
+
+rule settled_late() -> text {
+  var first: int = roll d2
+  let second = rolled_after(first)
+  return if roll d2 == 1 then "{first} {second}" else "no"
+}
+
 rule spin(turns: int) -> int {
   var total = 0
   for turn in 1..turns { total += 1 }
@@ -83,6 +113,10 @@ def played(game, text):
         ("count(roll 6d6, 6) < 2", 6 @ (d(6) == 6).if_else(1, 0) < 2),
         ("pick(1..16)", d(16)),
         ("asked_late()", (d(4) > 1).if_else(3 @ (d(6) == 6).if_else(1, 0), d(6).highest(3))),
+        ("roll d100 * roll d50", d(100) * d(50)),
+        ("sum([roll d6 * n for n in 1..8])", sum(d(6) * n for n in range(1, 9))),
+        ("max([keep_highest(roll 4d6, 3) + 0 for n in 1..6])", d(6).highest(4, 3).highest(6)),
+        ("sorted([ace(6), ace(6), ace(6)])[1] >= 9", d(6).explode(depth=2).middle(3) >= 9),
         ("read_late()", d(6).map(lambda a, b: 0 if a + b > 3 else a, d(6))),
     ],
 )
@@ -97,8 +131,18 @@ def test_a_bound_that_is_read_off_the_result_means_what_it_does_in_a_rule(game, 
 
 
 def test_each_reroll_is_a_throw_of_its_own(game):
-    assert played(game, "rerolled_twice()")[True] == Fraction(3, 4)
-    assert played(game, "before_and_after()")[True] == Fraction(3, 16)
+    assert exact(game, "rerolled_twice()")[True] == Fraction(3, 4)
+    assert exact(game, "before_and_after()")[True] == Fraction(3, 16)
+
+
+def test_a_test_that_could_go_either_way_is_played_if_both_ways_agree(game):
+    best = highest(d(4).explode(depth=3), d(6).explode(depth=2))
+    assert played(game, "better() >= 9") == of_die(best >= 9)
+
+
+def test_rolls_keep_their_places_when_a_number_is_settled_late(game):
+    eighths = dict.fromkeys(["1 2", "1 3", "2 3", "2 4"], Fraction(1, 8))
+    assert played(game, "settled_late()") == eighths | {"no": Fraction(1, 2)}
 
 
 def test_a_choice_that_no_path_reaches_takes_no_default(game):
@@ -108,20 +152,102 @@ def test_a_choice_that_no_path_reaches_takes_no_default(game):
 @pytest.mark.parametrize(
     "text",
     [
-        "roll d100 * roll d100",
-        "faces(roll 8d6)[0]",
+        "len([face for face in faces(roll 10d6) if face > 4])",
+        "sides(roll 8d6)[0]",
+        "before_and_after()",
+        "wins()",
         "explode(d6)",
         "6 / (roll d6 - 1)",
         "roll d6 + spin(50000)",
     ],
-    ids=["many paths", "many throws", "no bound", "a failure", "long paths"],
+    ids=[
+        "many paths",
+        "many throws",
+        "a look and a reroll",
+        "two without bound",
+        "no bound",
+        "a failure",
+        "long paths",
+    ],
 )
 def test_what_is_left_to_a_plan(game, text):
     assert played(game, text) is None
 
 
-def test_a_question_that_is_asked_often_gets_a_plan(game):
+def test_what_is_kept_from_one_asking_does_not_leak_into_the_next():
+    game = compiled(
+        """
+        kind Hero {
+          top: int = 3
+          life: int = top
+        }
+        rule raised(var hero: Hero) -> int {
+          hero.top = roll d2
+          return hero.life
+        }
+        rule dare() -> int { return roll d2 + (choose push from 0..1 default 0) }
+        """
+    )
+    study = Study(game.program)
+
+    def asked(text, **choices):
+        found = study.played(game.expression(text), {}, choices)
+        return [*found.outcomes], found.defaults
+
+    assert asked("dare() + 0") == asked("0 + dare()") == ([1, 2], ("push",))
+    assert asked("dare() + 0", push=1) == ([2, 3], ())
+    assert asked("raised(Hero()) + 0") == ([1, 2], ())
+    assert asked("raised(Hero(life: 3)) + 0") == ([3], ())  # an equal hero
+
+
+def test_a_question_is_played_for_each_value_of_a_name(game):
     bonus = model.Variable(game.expression("0").span, "bonus", model.INT)
-    expr, study = game.expression("roll d20 + bonus > roll d10", [bonus]), Study(game.program)
-    answers = [study.played(expr, {bonus: n}, {}) for n in range(100)]
-    assert answers[0].outcomes[True] == Fraction(145, 200) and answers[-1] is None
+    expr = game.expression("blow(Wary, Hero(luck: bonus), d6, 0) > 0", [bonus])
+    study = Study(game.program)
+    chances = [study.played(expr, {bonus: n}, {}).mean for n in range(6)]
+    assert chances == [Fraction(min(n, 4), 4) for n in range(6)]
+
+
+SHORTCUTS = {
+    Study: ["_planned_call"],
+    calls: ["_drawn", "_mapped"],
+    paths: ["together"],
+    rolls.Roll: ["_by_pools", "_by_answers"],
+    rolls.UnknownPool: ["rerolled", "_decided", "_kept"],
+    terms: ["_tested", "_extreme"],
+    terms.Tables: ["_convolved"],
+    unknowns.Unknown: ["extreme", "_divided", "__abs__", "__index__", "__hash__", "__repr__"],
+}
+
+
+def test_made_up_arithmetic_is_played_as_every_throw_would_have_it(monkeypatch):
+    counts, used = Counter(), set()
+
+    def watch(owner, name):
+        original = getattr(owner, name)
+
+        def watched(*given):
+            used.add(name)
+            found = original(*given)
+            used.update(["either way"] * (found is terms.EITHER))
+            return found
+
+        monkeypatch.setattr(owner, name, watched)
+
+    names = [name for each in SHORTCUTS.values() for name in each]
+    for owner, each in SHORTCUTS.items():
+        for name in each:
+            watch(owner, name)
+    monkeypatch.setattr(player, "ALLOWANCE", 20_000)
+    monkeypatch.setattr(player, "_FIRST_CAP", 3)
+    for seed in range(300):
+        game, choices = compiled(made_up_number_rules(seed)), {"push": 1} if seed % 2 else {}
+        program, expr = game.program, game.expression("main()")
+        used.clear()
+        if found := Study(program).played(expr, {}, choices):
+            with suppress(TooManyThrows):
+                expected = every_throw(program.module, program.function(expr, []), 600, choices)
+                assert (found.outcomes, {}) == expected, seed
+                counts.update(["all", *used])
+    assert counts["all"] >= 200
+    assert [name for name in [*names, "either way"] if not counts[name]] == []

@@ -1,9 +1,9 @@
 """The odds of any expression: exact where that is affordable, and otherwise said not to be.
 
-The engine never evaluates anything itself. A question goes through these steps:
+The engine never runs a rule itself. A question goes through these steps:
 
-- `subjects` finds what has to be worked out. If that can fall in few ways, `playing` runs it once
-  for each, and is done.
+- `subjects` finds what has to be worked out. If its tests can go in few ways, `playing` runs it
+  once for each, on numbers that stand for the rolls, and is done.
 - `rewriting` puts a rule's loops in forms that have the same odds, and need no order.
 - `planning` makes each roll a statement, then goes backward from the answer to find what each
   place still needs. `ir` has the forms that it works on.

@@ -27,7 +27,7 @@ def as_plain_call(
 
 
 def constant(program: Program, expr: model.Expr) -> Any:
-    """Of a literal, a label, an entry, dice like `2d6 + 1` or a short list; or else `VARIES`."""
+    """Of a literal, a label, an entry, dice, or a record or short list of them; or `VARIES`."""
     if isinstance(expr, model.Literal):
         return VARIES if isinstance(expr.type, model.Enum) else expr.value
     if expr.type is model.DICE:
@@ -39,6 +39,11 @@ def constant(program: Program, expr: model.Expr) -> Any:
     elif isinstance(expr, model.EntryRef):
         with suppress(RuleError):
             return program.entry(expr.entry)
+    elif isinstance(expr, model.Build) and not expr.uses:
+        given = {program.names.of(f): constant(program, value) for f, value in expr.values.items()}
+        with suppress(RuleError):
+            if not any(each is VARIES for each in given.values()):
+                return program.python(expr.kind)(**given)
     elif isinstance(expr, model.Convert) and isinstance(expr.type, model.IntRange):
         value = constant(program, expr.value)
         return value if type(value) is int and value in expr.type else VARIES

@@ -1,1 +1,1 @@
-"""Answers a small question with no plan, by playing its compiled rules down every path."""
+"""Answers a question with no plan, by running its compiled rules on unknown numbers."""

@@ -1,233 +1,246 @@
-"""Plays a function once for each way that its rolls can fall, if those are few.
+"""Plays a function once for each way that its tests can go, if those are few.
 
-A path is the values of the rolls so far. Before the dice of a new roll are worked out, a *scout*
-plays on past it with made-up values, to learn what is asked of it and how many paths lie ahead.
+A roll gives an unknown number. A path is what its tests have shown of those so far, and each is
+played from the start.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterator, Mapping
-from math import lcm
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from math import lcm, prod
 from typing import Any, NoReturn
 
+from rulewright import model
 from rulewright.diagnostics import Span
-from rulewright.probability.ir.open_numbers import Cap, Fork, Undecided
-from rulewright.probability.ir.spread import Budget, Spread, TooMuchWork, Values
-from rulewright.probability.playing.rolls import TOTAL, Asked, FacelessPool, Roll
+from rulewright.probability.ir.open_numbers import OpenNumber, Undecided
+from rulewright.probability.ir.spread import (
+    Spread,
+    TooMuchWork,
+    Values,
+    require_printable,
+)
+from rulewright.probability.playing.rolls import MOST_FACES, TOTAL, Roll, UnknownPool, pool_of
+from rulewright.probability.playing.terms import EITHER, Tables, Term
+from rulewright.probability.playing.unknowns import Unknown, Unsettled, number_of, together
 from rulewright.probability.steady_table import SteadyTable
 from rulewright.runtime import Dice, Pool, RuleError, work
 from rulewright.runtime.dice import _dice
 from rulewright.runtime.limits import _MOST_DICE, _MOST_STEPS
 
-_DEEPEST = 12
-_WORK_OF_THE_DICE = 3_000
-_WORK_TO_A_STEP = 20  # of the runtime's count
-_COST_OF_A_BRANCH = 15
-_COST_OF_A_SCOUT = 100
+_MOST_ROLLS = 1 << 100  # as a bit
+_WORK_TO_A_UNIT = 40  # of the runtime's count
 _SLACK = 2  # what was foreseen to be affordable may take so many times as much
-
-_Outcomes = tuple[list[tuple[Values, int]], int]  # each value with its weight, and the sum of those
-
-
-class _Unthrown(Exception):
-    """The path has come to its end at a roll: of these dice, and for a pool or only a total."""
+_COST_OF_A_PATH = 6
+_COST_OF_A_ROLL = 1  # in steps
+_COST_OF_A_TEST = 3
+_COST_OF_A_FACT = 2  # to a path that meets it again
 
 
-class _Unforeseen(Exception):
-    """The pool at this depth has been asked for more than it was thrown for."""
+@dataclass
+class Sitting:
+    """What all the paths of one asking share, with those of the rules that they call."""
+
+    tables: Tables
+    answers: Mapping[str, object]
+    span: Span
+    # The odds of a rule that can't be played, and the choices that took their defaults in it.
+    planned: Callable[[model.Rule, Values, Tables], tuple[Spread, set[str]]]
+    allowed: int  # for the paths, in a budget's units; the tables have a budget of their own
+    spent: int = 0
+
+
+# Facts that bear on one another: their rolls, their terms and the values of those; the weight of
+# that out of a whole; and how many paths they have made of one.
+_Group = tuple[int, tuple[Term, ...], Values, int, int, int]
+# A path's facts, and their groups. Then, past a test that could go either way, the one result that
+# both ways must have, and whether this is the way that counts.
+_Start = tuple[dict[object, Any], tuple[_Group, ...], set[object] | None, bool]
 
 
 class Paths(SteadyTable):
-    """Costs are in steps, each about a call of a small rule."""
-
     __slots__ = (
-        "_ahead", "_allowed", "_arguments", "_budget", "_cap", "_outcomes", "_path", "_play",
-        "_results", "_rolls", "_scouted", "_span", "_spreads", "_ways",
+        "_counts", "_doubt", "_groups", "_waiting", "calls_made", "counted", "facts", "listed",
+        "next_bit", "rerolled", "sitting", "tables",
     )  # fmt: skip
 
-    def __init__(
-        self,
-        play: Callable[..., object],
-        arguments: Values,
-        answers: Mapping[str, object],
-        span: Span,
-        allowed: int,
-    ) -> None:
-        super().__init__(answers)
-        self._direct, self._steps = False, _MOST_STEPS - _SLACK * allowed
-        self._play, self._arguments, self._span, self._allowed = play, arguments, span, allowed
-        self._budget = Budget(_WORK_OF_THE_DICE)
-        self._rolls: dict[tuple[int, Dice, bool], Roll] = {}
-        self._scouted: list[Roll] | None = None  # the rolls that the scout has met past the path
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__(sitting.answers)
+        self._direct, self.sitting, self.tables = False, sitting, sitting.tables
+        self._waiting: list[_Start] = [({}, (), None, True)]
 
-    @property
-    def allowed(self) -> int:
-        """What is left of the allowance."""
-        return (_MOST_STEPS - self._steps) // _SLACK
-
-    def spread(self, cap: Cap) -> Spread:
+    def spread(self, play: Callable[..., object], arguments: Values) -> Spread:
         """Raises `TooMuchWork` unless the paths are few and none fails, or else `Undecided`."""
-        self._cap = cap
-        self._spreads: dict[object, Spread] = {}
-        while True:
-            self._path: Values = ()
-            self._ways = 1.0  # the paths that there would be, if all were like this one
-            self._outcomes: dict[Roll, _Outcomes] = {}
-            self._results: dict[int, dict[object, int]] = {}  # weights, by their denominator
-            self.defaulted.clear()
+        results: dict[int, dict[object, int]] = {}  # weights, by their denominator
+        sitting, waiting = self.sitting, self._waiting
+        while waiting:
+            self.facts, self._groups, self._doubt, self._counts = waiting.pop()
+            self.next_bit, self.calls_made, done = 1, 0, work._work_done()
+            self._steps = steps = _MOST_STEPS - sitting.allowed
+            self.rerolled: set[Roll] = set()
+            self.listed: set[Roll] = set()
+            self.counted: set[tuple[Roll, int]] | None = None
             try:
-                if not self._rolls:
-                    self._scout()
-                self._follow(None, 1, 1)
-                break
-            except _Unforeseen:
-                self._scout()
-            except TypeError:
-                if not cap.reached:
-                    raise
-                raise Undecided from None  # such as `Fraction`, which takes only real numbers
+                self._tally(play(self, *arguments), results)
+            except Unsettled as unsettled:
+                self.decide(*unsettled.args)
+                waiting.append((self.facts, self._groups, self._doubt, self._counts))
             except RuleError:  # a plan knows which failures can affect the answer
                 raise TooMuchWork from None
-        whole = lcm(*self._results)
+            steps = self._steps - steps + (work._work_done() - done) // _WORK_TO_A_UNIT
+            sitting.spent += (
+                cost := _COST_OF_A_PATH + _COST_OF_A_FACT * len(self.facts) + 2 * steps
+            )
+            self._foresee(cost)
+        require_printable(whole := lcm(*results))
         outcomes = [
             ((result,), weight * (whole // denominator))
-            for denominator, weights in self._results.items()
+            for denominator, weights in results.items()
             for result, weight in weights.items()
         ]
         return Spread(outcomes, [], whole)
 
-    def _follow(self, roll: Roll | None, weight: int, denominator: int) -> None:
-        """Plays on from the path with each value of its next roll, or else from the start."""
-        outcomes, whole = self._thrown_for(roll) if roll else ([((), 1)], 1)
-        before, ways, billed = self._path, self._ways, work._billed
-        self._ways *= len(outcomes)
-        self._steps += _COST_OF_A_BRANCH + len(outcomes) * (2 + len(before))
-        if self._steps > _MOST_STEPS or self._ways > self._allowed:
+    def _tally(self, result: Any, results: dict[int, dict[object, int]]) -> None:
+        """An unknown result needs no path for each of its values, nor do a record's fields."""
+        if type(result) is Unknown:
+            others, (*_, denominator, _), odds = self._odds(result.term)
+            if offset := result.offset:
+                odds = {value + offset: weight for value, weight in odds.items()}
+        elif type(result) is tuple and Unknown in map(type, result):
+            term = together([each for each in result if type(each) is Unknown])
+            others, (*_, denominator, _), odds = self._odds(term)
+            odds = {_filled(result, values): weight for values, weight in odds.items()}
+        else:
+            others, denominator, odds = self._groups, 1, {result: 1}
+        if self._doubt is not None:
+            self._doubt.update(odds)
+            if len(self._doubt) > 1:
+                raise Undecided
+        share = int(self._counts)
+        for group in others:
+            share, denominator = share * group[3], denominator * group[4]
+        weights = results.setdefault(denominator, {})
+        for value, weight in odds.items():
+            weights[value] = weights.get(value, 0) + weight * share
+
+    def _odds(self, term: Term) -> tuple[tuple[_Group, ...], _Group, dict[Any, int]]:
+        """The groups that don't bear on it, the rest as one, and the weights of its values."""
+        others: tuple[_Group, ...] = ()
+        mask, paths = term.mask, 1
+        terms: tuple[Term, ...] = ()
+        values: Values = ()
+        for group in self._groups:
+            if group[0] & term.mask:
+                mask, paths = mask | group[0], paths * group[5]
+                terms, values = terms + group[1], values + group[2]
+            else:
+                others += (group,)
+        rows, whole = self.tables.given(terms := (*terms, term))
+        odds = rows.get(values, {})
+        if self.tables.cap.reached:  # two tables may have capped different throws
+            known = [group for group in self._groups if group[0] & mask]
+            weight = sum(odds.values()) * prod([group[4] for group in known])
+            if weight != whole * prod([group[3] for group in known]):
+                raise Undecided
+        return others, (mask, terms, values, 0, whole, paths), odds
+
+    def decide(self, term: Term) -> Any:
+        """One of its values. The others wait for paths of their own."""
+        others, (mask, terms, values, _, whole, paths), odds = self._odds(term)
+        self.sitting.spent += _COST_OF_A_TEST
+        if self.tables.cap.reached and OpenNumber in map(type, odds):
+            raise Undecided
+        if len(odds) == 1 and EITHER not in odds:
+            (self.facts[term],) = odds
+            return self.facts[term]
+        # Facts about the same rolls often rule one another out, so they only add to the paths.
+        paths, waiting = paths + len(odds) - 1, self._waiting
+        for value, weight in odds.items():
+            groups = *others, (mask, terms, (*values, value), weight, whole, paths)
+            if value is EITHER:
+                doubt = set() if self._doubt is None else self._doubt
+                waiting.append(({**self.facts, term: False}, groups, doubt, False))
+                waiting.append(({**self.facts, term: True}, groups, doubt, self._counts))
+            else:
+                waiting.append(({**self.facts, term: value}, groups, self._doubt, self._counts))
+        self.facts, self._groups, self._doubt, self._counts = waiting.pop()
+        self._foresee(cost := _COST_OF_A_PATH + _COST_OF_A_FACT * len(self.facts))
+        for roll in self.listed:  # what is asked of its first die is apt to be asked of each
+            if term.mask & roll.mask == roll.first_bit:
+                cost += _COST_OF_A_FACT * roll.width
+                self._foresee(cost * len(odds) ** (roll.width - 1))
+        return self.facts[term]
+
+    def _foresee(self, cost: int) -> None:
+        """Gives up if there are too many paths, should all be like this one."""
+        for group in self._groups:
+            cost *= group[5]
+        if max(cost, self.sitting.spent // _SLACK) > self.sitting.allowed:
             raise TooMuchWork
-        denominator *= whole
-        play, arguments = self._play, self._arguments
-        results = self._results.setdefault(denominator, {})
-        for value, share in outcomes:
-            self._path = path = before + value
-            self._ahead: Iterator[Any] = iter(path)
-            try:
-                try:
-                    result = play(self, *arguments)
-                except Fork:
-                    result = self._both_ways()
-                results[result] = results.get(result, 0) + weight * share
-                if work._billed - billed > 2 * work._BILL_SIZE:
-                    raise TooMuchWork
-                continue
-            except _Unthrown as unthrown:
-                key: Any = len(path), *unthrown.args
-            if key not in self._rolls:
-                self._scout()
-            self._follow(self._rolls[key], weight * share, denominator)
-        self._ways = ways
-
-    def _both_ways(self) -> object:
-        def run() -> tuple[Values, object]:
-            self._ahead = iter(self._path)
-            self._steps += _COST_OF_A_BRANCH
-            return (0,), self._play(self, *self._arguments)
-
-        try:
-            return self._cap.both_ways(run)[1]
-        except (_Unthrown, _Unforeseen):
-            raise Undecided from None
-
-    def _thrown_for(self, roll: Roll) -> _Outcomes:
-        if (found := self._outcomes.get(roll)) is None:
-            if not (roll.asked or roll.is_whole):
-                return [((FacelessPool(roll, ()),), 1)], 1
-            key = roll.dice, *roll.asked
-            if (spread := self._spreads.get(key)) is None:
-                spread = roll.spread(self._span, self._budget, self._cap)
-            if spread.losses:
-                raise TooMuchWork
-            self._spreads[key] = spread
-            values = spread.outcomes[::-1]  # what is past the cap comes first, and fails soonest
-            if roll.is_pool and not roll.is_whole:
-                values = [((FacelessPool(roll, answers),), ways) for answers, ways in values]
-            found = self._outcomes[roll] = values, spread.denominator
-        return found
-
-    def _scout(self) -> None:
-        defaulted, self.defaulted = self.defaulted, set()
-        while True:
-            self._scouted, self._ahead = [], iter(self._path)
-            steps, done = self._steps, work._work_done()
-            try:
-                hash(self._play(self, *self._arguments))
-            except _Unforeseen as unforeseen:
-                if unforeseen.args[0] >= len(self._path):
-                    continue  # with a real pool
-            except (RuleError, Undecided):
-                pass  # the paths will meet these again
-            break
-        cost = 2 * (self._steps - steps) + (work._work_done() - done) // _WORK_TO_A_STEP
-        self._foresee(cost)
-        self._steps += _COST_OF_A_SCOUT
-        self._scouted, self.defaulted = None, defaulted
-
-    def _foresee(self, cost: int = 0) -> None:
-        """Gives up if the paths would be too many, by that of the scout."""
-        assert self._scouted is not None
-        ways, depth = self._ways, len(self._path) + len(self._scouted)
-        for roll in self._scouted:
-            ways, cost = ways * roll.ways, cost + len(roll.asked) ** 2
-        if depth > _DEEPEST or ways * (1 + depth + cost) > self._allowed or self.allowed < 0:
-            raise TooMuchWork
-
-    def _met(self, dice: Dice, is_pool: bool) -> Roll:
-        """A roll past the end of the path, which only a scout goes on from."""
-        if self._scouted is None:
-            raise _Unthrown(dice, is_pool)
-        key = len(self._path) + len(self._scouted), dice, is_pool
-        if (roll := self._rolls.get(key)) is None:
-            roll = self._rolls[key] = Roll(*key, self._learn)
-        self._scouted.append(roll)
-        self._foresee()
-        return roll
-
-    def _learn(self, roll: Roll, asked: Asked | None) -> Any:
-        if self._scouted is None:
-            raise _Unforeseen(roll.depth)
-        if asked not in roll.asked:
-            before = roll.ways
-            roll.add(asked, self._cap.limit)
-            self._outcomes.pop(roll, None)
-            if roll.depth < len(self._path):
-                self._ways *= roll.ways / before
-        self._foresee()
-        if asked is None or roll.is_whole:
-            raise _Unforeseen(roll.depth)
-        return roll.made_up(asked)
 
     def _overrun(self) -> NoReturn:
         raise TooMuchWork
+
+    def _passes(self, items: Sequence[Any]) -> Iterable[Any]:
+        self.counted = self.counted or set()
+        return super()._passes(items)
+
+    def _tick(self) -> None:
+        self.counted = self.counted or set()
+        super()._tick()
+
+    def take_bits(self, width: int) -> int:
+        """The first of so many, which tell a roll from all the others of a path."""
+        first = self.next_bit
+        self._steps += _COST_OF_A_ROLL
+        self.next_bit <<= width
+        if first > _MOST_ROLLS:
+            raise TooMuchWork
+        return first
+
+    def _rolled(self, dice: Dice, width: int) -> Roll:
+        key = self.take_bits(width), width, dice
+        roll: Roll | None = self.tables.origins.get(key)
+        if roll is None:
+            roll = self.tables.origins[key] = Roll(dice, key[0], width, self.sitting.span)
+        return roll
 
     def _index(self, sides: int) -> int:
         return int(self._total(1, sides)) - 1
 
     def _total(self, count: int, sides: int) -> Any:
-        for total in self._ahead:
-            return total
-        return self._learn(self._met(_dice(count, sides), False), TOTAL)
+        return self._sum(_dice(count.__index__(), sides))
 
     def _sum(self, dice: Dice) -> Any:
-        for total in self._ahead:
-            return total
-        return self._learn(self._met(dice, False), TOTAL)
+        return number_of(self, self._rolled(dice, 1).leaf(TOTAL))
 
-    def _roll(self, dice: Dice) -> Any:
-        for pool in self._ahead:
-            return pool
-        roll = self._met(dice, True)
-        return roll.sample() if roll.is_whole else FacelessPool(roll, ())
+    def _pair(self, sides: int) -> tuple[Any, ...]:
+        return self._total(1, sides), self._total(1, sides)
+
+    def _roll(self, dice: Dice) -> Pool:
+        size = sum([count for count, _ in dice._groups])
+        return pool_of(self, self._rolled(dice, min(size, MOST_FACES) or 1))
 
     def _reroll(self, pool: Pool, on: Container[int], most: int = _MOST_DICE) -> Pool:
-        if isinstance(pool, FacelessPool) and most is _MOST_DICE:
-            return pool.rerolled(on, self._ahead)
+        hash((on, most))
+        if isinstance(pool, UnknownPool):
+            return pool.rerolled(on) if most is _MOST_DICE else pool.settle()
         return super()._reroll(pool, on, most)
+
+    def _explode(self, pool: Pool, depth: int, on: Container[int] | None = None) -> NoReturn:
+        raise TooMuchWork
+
+    def _draw(self, items: Sequence[Any], count: int) -> tuple[Any, ...]:
+        if len(items) ** min(count.__index__(), 10) * _COST_OF_A_PATH > self.sitting.allowed:
+            raise TooMuchWork
+        return super()._draw(items, count)
+
+    def _choose(self, name: str, by: object, options: Any, default: Any, *more: Any) -> Any:
+        if type(default) is Unknown or name in self._given:
+            hash((options, default))
+        return super()._choose(name, by, options, default, *more)
+
+
+def _filled(fields: Values, values: Values) -> Values:
+    given = iter(values)
+    return tuple([next(given) if type(each) is Unknown else each for each in fields])

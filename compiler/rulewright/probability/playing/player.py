@@ -3,64 +3,115 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from typing import Any
 
 from rulewright import model
 from rulewright.load import Program
-from rulewright.probability.ir.open_numbers import Cap, Undecided
-from rulewright.probability.ir.spread import Spread, TooMuchWork
-from rulewright.probability.playing.paths import Paths
+from rulewright.probability.ir.open_numbers import Cap, Undecided, is_open
+from rulewright.probability.ir.spread import Budget, Spread, TooMuchWork, Values
+from rulewright.probability.playing.calls import Rebound, is_open_ended
+from rulewright.probability.playing.paths import Paths, Sitting
+from rulewright.probability.playing.terms import Tables
+from rulewright.probability.rewriting import building as build
 from rulewright.probability.subjects import Bindings, Subject
+from rulewright.runtime import RuleError, _begin
 
-ALLOWANCE = 15_000  # steps, which take about as long as planning a rule and compiling the plan
-
+ALLOWANCE = 2_000  # for paths, which then take about as long as planning a rule and compiling that
+_MORE_FOR_A_CALL = 100
+_MOST_CALLS = 100
+_WORK_OF_THE_TABLES = 6_000
+_MOST_KEPT = 100_000  # rows
 _FIRST_CAP = 8
-_LOOPS = model.While, model.For, model.Comprehension
+
+_Function = Callable[..., Any]
+Planned = Callable[[model.Rule, Values, Tables], tuple[Spread, set[str]]]
 
 
 class Player:
-    """The allowance is for all the askings of one rule or expression."""
+    """It keeps its tables from one asking to the next, and remembers what it could not play."""
 
     def __init__(self, program: Program) -> None:
         self._program = program
-        self._allowed: dict[model.Rule | model.Expr, int] = {}
+        self._rebound = Rebound(program)
+        self._functions: dict[Values, tuple[_Function, _Function | None]] = {}
+        self._refused: set[model.Rule | model.Expr] = set()
+        # One question may ask another, or come from a thread.
+        self._idle: list[tuple[Tables, Mapping[str, object]]] = []
 
     def attempt(
-        self,
-        subject: Subject,
-        bindings: Bindings,
-        choices: Mapping[str, object],
-        check: Callable[[Spread, Cap], None],
+        self, subject: Subject, bindings: Bindings, choices: Mapping[str, object], planned: Planned
     ) -> tuple[Spread, set[str]] | None:
-        """The answers, and the choices that took their defaults. `check` may raise `Undecided`."""
-        origin, read, cap = subject.origin, subject.read, Cap(subject.cap or _FIRST_CAP)
-        allowed, self._allowed[origin] = self._allowed.get(origin, ALLOWANCE), 0
-        if allowed <= 0 or not _is_promising(origin):
+        """The answers, and the choices that took their defaults."""
+        origin, read = subject.origin, subject.read
+        if origin in self._refused or not (allowed := _allowance(origin)):
             return None
-        if isinstance(origin, model.Rule):
-            run, bindings = self._program.unchecked(origin), subject.arguments or {}
-        else:
-            run = self._program.function(origin, list(bindings))
+        try:
+            compiled, arguments = self._prepared(origin, subject.arguments or bindings)
+        except RuleError:
+            return None
+        run = self._rebound.function(compiled)
         play = (lambda *given: read(run(*given))) if read else run
-        paths = Paths(play, tuple(bindings.values()), choices, origin.span, allowed)
+        cap, budget = Cap(subject.cap or _FIRST_CAP), Budget(_WORK_OF_THE_TABLES)
+        sitting = Sitting(
+            self._tables(cap, budget, choices), choices, origin.span, planned, allowed
+        )
         while True:
             try:
-                check(spread := paths.spread(cap), cap)
-            except (TooMuchWork, RecursionError):
-                return None
+                spread = (paths := Paths(sitting)).spread(play, arguments)
+                if cap.reached and any(is_open(values) for values, _ in spread.outcomes):
+                    raise Undecided
             except Undecided:
-                if not cap.shortfall:
-                    return None
-                cap = cap.raised()
+                if cap.shortfall:
+                    sitting.tables = Tables(cap := cap.raised(), budget)
+                    continue
+            except (TooMuchWork, RecursionError):
+                pass
             else:
-                self._allowed[origin] = paths.allowed
+                if not cap.reached and sitting.tables.size < _MOST_KEPT:
+                    self._idle.append((sitting.tables, dict(choices)))
                 return spread, paths.defaulted
+            self._refused.add(origin)
+            return None
+
+    def _prepared(self, origin: model.Rule | model.Expr, given: Bindings) -> tuple[object, Values]:
+        """A function and its arguments. Records take long to build, so no path builds them anew."""
+        program = self._program
+        if isinstance(origin, model.Rule):
+            return program.unchecked(origin), tuple([given[each] for each in origin.parameters])
+        if (key := (origin, *given)) not in self._functions:
+            built: dict[model.Variable, model.Expr] = {}
+            run = program.function(_without_records(origin, given, built), [*given, *built])
+            records = model.ListOf(origin.span, model.UNKNOWN, [*built.values()])
+            self._functions[key] = run, program.function(records, [*given]) if built else None
+        (run, records_of), values = self._functions[key], tuple(given.values())
+        return run, values + (records_of(_begin(None), *values) if records_of else ())
+
+    def _tables(self, cap: Cap, budget: Budget, choices: Mapping[str, object]) -> Tables:
+        tables, answers = self._idle.pop() if self._idle else (None, None)
+        if tables is None or answers != choices:
+            return Tables(cap, budget)
+        tables.cap, tables.budget = cap, budget
+        return tables
 
 
-def _is_promising(origin: model.Rule | model.Expr) -> bool:
-    """Most loops have too many paths. What must first be compiled gets a closer look."""
+def _without_records(code: Any, given: Bindings, built: dict[model.Variable, model.Expr]) -> Any:
+    """With a variable for each record that is the same on every path."""
+    if isinstance(code, model.Build | model.Modified) and model.is_pure(code):  # noqa: SIM102
+        if all(each in given for each in model.free_variables(code)):
+            built[(name := build.temporary(code)).variable] = code
+            return name
+    if isinstance(code, model.Odds):
+        return code
+    return build.with_children(code, lambda part: _without_records(part, given, built))
+
+
+def _allowance(origin: model.Rule | model.Expr) -> int:
+    """More, the more rules a plan would have to go through. Nothing, for what needs one anyway."""
+    whole = origin.target if isinstance(origin, model.Call) else origin
+    if isinstance(whole, model.Rule) and is_open_ended(whole.body):
+        return 0
     if isinstance(origin, model.Rule):
-        return {model.While, model.For}.isdisjoint(map(type, origin.body))
-    code = [*model.walk(origin)]
-    for call in [each for each in code if isinstance(each, model.Call)]:
-        code += model.walk(*call.target.body) if isinstance(call.target, model.Rule) else ()
-    return not any(isinstance(each, _LOOPS) for each in code)
+        calls = origin.most_calls
+    else:
+        calls = sum([each.target.most_calls for each in model.find(model.Call, origin)])
+    return ALLOWANCE + _MORE_FOR_A_CALL * min(calls, _MOST_CALLS)

@@ -1,0 +1,179 @@
+"""The compiled rules, bound anew so that a call can stand as one term and need no paths."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from types import BuiltinFunctionType, FunctionType
+from typing import Any, NamedTuple
+
+from rulewright import model
+from rulewright.load import Program
+from rulewright.probability.ir.open_numbers import OpenNumber
+from rulewright.probability.ir.spread import TooMuchWork, Values
+from rulewright.probability.playing.paths import Paths
+from rulewright.probability.playing.rolls import as_joint
+from rulewright.probability.playing.stand_ins import STAND_INS
+from rulewright.probability.playing.terms import Joint, Tables, Term
+from rulewright.probability.playing.unknowns import Unknown, Unsettled, number_of
+from rulewright.runtime import RuleError, _Record
+from rulewright.runtime.work import _spend
+
+_Function = Callable[..., Any]
+_MOST_TRIED = 200  # values of an argument
+
+
+class Rebound(dict[str, Any]):
+    """Stands as the `__builtins__` of an empty module, and fills that from the program's own."""
+
+    def __init__(self, program: Program) -> None:
+        super().__init__()
+        self._program = program
+        self._module: dict[str, Any] = {"__builtins__": self, "_spend": _spend}
+        self._rules: dict[str, model.Rule | model.Table] = {}
+
+    def function(self, compiled: Any) -> _Function:
+        self._compiled = compiled
+        return FunctionType(compiled.__code__, self._module)
+
+    def __missing__(self, name: str) -> Any:
+        module, builtins = self._compiled.__globals__, self._compiled.__builtins__
+        found = module[name] if name in module else builtins[name]
+        if name == "_statistic":
+            found = partial(_when_settled, found)
+        elif type(found) is FunctionType and found.__globals__ is module:
+            found = self._called(name, found)
+        elif type(found) is FunctionType or type(found) is BuiltinFunctionType:
+            found = STAND_INS.get(found, found)
+        self._module[name] = found
+        return found
+
+    def _called(self, name: str, compiled: _Function) -> _Function:
+        if not self._rules:
+            for each in self._program.ruleset.declarations:
+                if isinstance(each, model.Rule | model.Table):
+                    called = each.rule if isinstance(each, model.Table) else None
+                    self._rules[self._program.names.inner(each)] = called or each
+        if (rule := self._rules.get(name)) is None:
+            return compiled
+        function = self.function(compiled)
+        is_plain = _is_simple(rule.result) and all(map(_has_a_key, rule.parameters))
+        if isinstance(rule, model.Table) or rule.pure:
+            return partial(_mapped, rule, function) if is_plain else function
+        if is_plain:
+            return partial(_drawn, rule, None if is_open_ended(rule.body) else function)
+        return _refuse if is_open_ended(rule.body) else function
+
+
+def is_open_ended(body: Sequence[model.Statement]) -> bool:
+    """Whether it has a `while` loop, which a plan solves with no need to follow each path."""
+    for each in body:
+        if type(each) is model.While:
+            return True
+        blocks = each.blocks if type(each) is model.If else ()
+        if any(map(is_open_ended, [each.body] if type(each) is model.For else blocks)):
+            return True
+    return False
+
+
+def _is_simple(type_: model.Type) -> bool:
+    inner = model.required(type_)
+    return inner is not model.POOL and not isinstance(inner, model.Kind | model.ListType)
+
+
+def _has_a_key(parameter: model.Variable) -> bool:
+    is_record = isinstance(model.required(parameter.type), model.Kind)
+    return is_record or _is_simple(model.innermost(parameter.type))
+
+
+def _key(arguments: Values) -> Values:
+    """Equal records may differ in what was written. Raises `Unsettled` if anything is unknown."""
+    hash(arguments)
+    return tuple([id(each) if isinstance(each, _Record) else each for each in arguments])
+
+
+def _refuse(*given: object) -> None:
+    raise TooMuchWork
+
+
+def _when_settled(function: _Function, *arguments: object) -> object:
+    hash(arguments)
+    return function(*arguments)
+
+
+class _Call(NamedTuple):
+    """The odds of a rule on some arguments."""
+
+    arguments: Values  # so that no other record takes the identity of one
+    odds: Joint
+    defaulted: set[str]
+    leaves: dict[int, Term]  # by their bits
+
+    def joint(self, leaves: Sequence[Term], tables: Tables) -> Joint:
+        return self.odds._replace(columns=[*self.odds.columns] * len(leaves))
+
+
+def _drawn(rule: model.Rule, function: _Function | None, path: Paths, *arguments: object) -> Any:
+    """A rule that rolls is itself one roll, whose odds are found once, if its arguments are known.
+
+    A path that has once gone into a call always does, so that its later rolls keep their places.
+    """
+    path.calls_made += 1
+    if path.calls_made not in path.facts:
+        try:
+            key = rule, _key(arguments)
+        except Unsettled:
+            path.facts[path.calls_made] = True
+    if path.calls_made in path.facts:
+        return (function or _refuse)(path, *arguments)
+    tables = path.tables
+    if (call := tables.origins.get(key)) is None:
+        if function:
+            inner = Paths(path.sitting)
+            spread, defaulted = inner.spread(function, arguments), inner.defaulted
+        else:
+            spread, defaulted = path.sitting.planned(rule, arguments, tables)
+        call = tables.origins[key] = _Call(arguments, as_joint(spread), defaulted, {})
+    path.defaulted |= call.defaulted
+    if (term := call.leaves.get(bit := path.take_bits(1))) is None:
+        term = call.leaves[bit] = Term(None, call, None, bit, *_bounds(rule, *call.odds.columns))
+    return _value_of(path, rule, term)
+
+
+def _mapped(rule: model.Rule | model.Table, function: _Function, table: Any, *given: Any) -> Any:
+    """A rule with no roll is tried on each value of its one unknown argument."""
+    if (sorts := [*map(type, given)]).count(Unknown) != 1:
+        return function(table, *given)
+    number = given[at := sorts.index(Unknown)]
+    before, after, path, source = given[:at], given[at + 1 :], number.path, number.term
+    try:
+        key = rule, number.offset, _key(before), _key(after)
+    except Unsettled:
+        return function(table, *given)
+    if key not in source.derived:
+        term, (values,) = None, path.tables.joint((source,)).columns
+        if len(values) <= _MOST_TRIED and OpenNumber not in map(type, values):
+            try:
+                results = {n: function(table, *before, n + number.offset, *after) for n in values}
+            except RuleError:
+                pass  # perhaps on a value that this path has ruled out
+            else:
+                bounds = _bounds(rule, [*results.values()])
+                term = Term(results.__getitem__, source, None, source.mask, *bounds)
+        source.derived[key] = term, before, after
+    term = source.derived[key][0]
+    return function(table, *given) if term is None else _value_of(path, rule, term)
+
+
+def _bounds(rule: model.Rule | model.Table, values: Sequence[Any]) -> tuple[Any, ...]:
+    if not model.is_int(rule.result):
+        return ()
+    if OpenNumber not in map(type, values):
+        return min(values), max(values)
+    return min(getattr(n, "low", n) for n in values), max(getattr(n, "high", n) for n in values)
+
+
+def _value_of(path: Paths, rule: model.Rule | model.Table, term: Term) -> Any:
+    if model.is_int(rule.result):
+        return number_of(path, term)
+    return path.facts[term] if term in path.facts else path.decide(term)
