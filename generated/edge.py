@@ -1209,17 +1209,29 @@ class _Breach(NamedTuple):
 _BREACHES: ContextVar[list[_Breach] | None] = ContextVar("breaches", default=None)
 
 
-class _Extras(NamedTuple):
-    """What a value has besides its fields, in one piece so that a copy can share it."""
+class _Extras:
+    """What a value has besides its fields, in one piece so that a copy can share it.
 
-    about: str
-    errata: tuple[tuple[str, str], ...]
-    modifiers: tuple[_Modifier, ...]
-    in_force: tuple[_Modifier, ...]  # with those that they bring
-    changers: Mapping[str, list[_Modifier]]
+    Two values that share one differ only by what rules have assigned, unless `_make` made them.
+    """
+
+    __slots__ = ("about", "changers", "errata", "in_force", "modifiers", "origin")
+
+    def __init__(self, about: str, errata: tuple[tuple[str, str], ...]) -> None:
+        self.about, self.errata = about, errata
+        self.modifiers: tuple[_Modifier, ...] = ()
+        self.in_force: tuple[_Modifier, ...] = ()  # with those that they bring
+        self.changers: Mapping[str, list[_Modifier]] = {}
+        self.origin = object()  # which stays when the modifiers change
+
+    def changed(self, about: str, errata: tuple[tuple[str, str], ...]) -> _Extras:
+        new = _Extras(about, errata)
+        new.modifiers, new.in_force, new.changers = self.modifiers, self.in_force, self.changers
+        return new
 
 
-_NO_EXTRAS = _Extras("", (), (), (), {})
+_NO_EXTRAS = _Extras("", ())
+_REMODIFIED: dict[tuple[object, int], _Extras] = {}  # by origin, and the identity of `changers`
 _NO_HANDLERS: Mapping[str, list[Any]] = {}
 
 
@@ -1264,7 +1276,7 @@ class _Record(_Frozen):
 
     @about.setter
     def about(self, about: str) -> None:
-        self._extras = self._extras._replace(about=about)
+        self._extras = self._extras.changed(about, self.errata)
 
     @property
     def modifiers(self) -> tuple[_Modifier, ...]:
@@ -1316,7 +1328,7 @@ class _Record(_Frozen):
             errata = tuple(sorted(dict(given["errata"]).items()))
         except (TypeError, ValueError):
             raise RuleError("errata= takes a mapping from a condition to the reason.") from None
-        self._extras = _Extras(_accept(given["about"], str, "about"), errata, (), (), {})
+        self._extras = _Extras(_accept(given["about"], str, "about"), errata)
         self._handlers, self._unchecked = _NO_HANDLERS, False
         if given["modifiers"]:
             self._attach(given["modifiers"])
@@ -1350,7 +1362,15 @@ class _Record(_Frozen):
 
     def _hold(self, modifiers: Iterable[_Modifier]) -> None:
         written, in_force, changers, self._handlers = _arranged(modifiers, self.name)
-        self._extras = _Extras(*self._extras[:2], written, in_force, changers)
+        old = self._extras
+        if (new := _REMODIFIED.get(key := (old.origin, _identity(changers)))) is None:
+            new = _Extras(old.about, old.errata)
+            new.modifiers, new.in_force, new.changers = written, in_force, changers
+            new.origin = old.origin
+            if len(_REMODIFIED) >= _MOST_ARRANGEMENTS:
+                _REMODIFIED.clear()
+            _REMODIFIED[key] = new
+        self._extras = new
 
     def _settle(self, attribute: str, value: Any) -> Any:
         """A field's final value, from its written or default one."""
@@ -1380,7 +1400,7 @@ class _Record(_Frozen):
     def _waive(self, condition: str, why: str) -> None:
         """For an entry that nothing else has seen yet."""
         errata = tuple(sorted((*self.errata, (condition, why))))
-        _set(self, "_extras", self._extras._replace(errata=errata))
+        _set(self, "_extras", self._extras.changed(self.about, errata))
 
     def _remodified(self, modifiers: Iterable[_Modifier]) -> Self:
         _spend(_VALUE_WORK)
@@ -1499,20 +1519,23 @@ class _Record(_Frozen):
         """What makes two values equal."""
         raise NotImplementedError
 
-    def _weighed_key(self) -> tuple[object, ...]:
+    def _weighed_key(self, other: object = None) -> tuple[object, ...]:
+        """A list that the other shares takes no time to compare."""
         _spend(_PART_WORK)
         for attribute in self._bulky:
-            if items := getattr(self, attribute):
+            if (items := getattr(self, attribute)) and items is not getattr(other, attribute, None):
                 _weighed(items)
         return self._key()
 
     def __eq__(self, other: object) -> bool:
+        if self is other or not isinstance(other, self._kind) or self.name != other.name:
+            return self is other
+        ours, theirs = self._extras, other._extras
         try:
-            return self is other or (
-                isinstance(other, self._kind)
-                and self.name == other.name
-                and self._weighed_key() == other._key()
-                and self._extras[:3] == other._extras[:3]
+            return (
+                self._weighed_key(other) == other._key()
+                and (ours.about, ours.errata) == (theirs.about, theirs.errata)
+                and ours.modifiers == theirs.modifiers
             )
         except RecursionError:
             raise _too_deep() from None
@@ -2535,6 +2558,83 @@ def _aside() -> Table:
 
 def _alone(work: Callable[[Table], _T]) -> _T:
     return work(_aside())
+
+
+_MOST_REMEMBERED = 16_384  # calls of one rule
+# Whatever stays in memory has cost work, so this bounds the size of what is remembered.
+_WORK_REMEMBERED = _MOST_WORK // 4
+_TRIAL = 512  # calls that are not known, for which half as many must be
+_TOO_MANY = _MOST_STEPS + 1  # steps, for a call that has to be made each time
+
+
+class _Acted(Exception):
+    """A handler has come to roll, to ask or to show."""
+
+
+class _Mute(Table):
+    """A table with nothing on it, so a call that comes to an end at one has needed nothing."""
+
+    __slots__ = ()
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise _Acted
+
+
+class _Memory:
+    """Each result has its steps and work with it, to be counted as if the call were made again.
+
+    A key may hold the identities of values, which are kept so that no other takes them. If few
+    calls turn out to be known, the rule itself takes the name of the function that looks them up.
+    """
+
+    __slots__ = ("_last", "_misses", "_name", "_until", "hits", "known")
+
+    def __init__(self, name: str = "") -> None:
+        self.known: dict[object, tuple[Any, ...]] = {}
+        self.hits = self._misses = 0
+        self._name = name
+        self._until = 0
+        self._last: tuple[object, object] = None, None
+
+    def learn(
+        self, key: object, kept: object, rule: Callable[..., Any], table: Table, *given: object
+    ) -> Any:
+        self._misses += 1
+        if self._misses >= _TRIAL:
+            if self.hits < _TRIAL // 2:
+                rule.__globals__[self._name] = rule
+                self.known.clear()
+            self.hits, self._misses = self.hits - _TRIAL // 2, 0
+        if key in self.known or type(table) is _Aside:
+            return rule(table, *given)
+        mute, work = _Mute.__new__(_Mute), _work_done()
+        mute._steps, mute._unasked = table._steps, table._unasked
+        mute._trace = mute._story = None
+        try:
+            result = rule(mute, *given)
+        except _Acted:
+            self._keep(key, None, _TOO_MANY, 0, kept)
+        else:
+            self._keep(key, result, mute._steps - table._steps, _work_done() - work, kept)
+            table._steps = mute._steps
+            return result
+        return rule(table, *given)
+
+    def token(self, values: Sequence[Any], key_of: Callable[[Any], object]) -> object:
+        """Stands in a key for a list, which is often the one that was given last."""
+        last, token = self._last
+        if last is not values:
+            key = key_of(values) if len(values) <= _FEW else _identity(values)
+            token = (self.known.get(key) or self._keep(key, object(), values))[0]
+            self._last = values, token
+        return token
+
+    def _keep(self, key: object, *known: object) -> tuple[object, ...]:
+        if len(self.known) >= _MOST_REMEMBERED or _work_done() > self._until:
+            self.known.clear()
+            self._until = _work_done() + _WORK_REMEMBERED
+        self.known[key] = known
+        return known
 
 
 _MOST_ROUNDS = 200
@@ -8062,14 +8162,9 @@ def _quick_roll_attack(table, attacker, defender, feet):
                     attacker=attacker,
                     margin=margin,
                     defender=defender: (
-                        _gathered(
-                            [
-                                _stored(_priced(table, points, margin + points))
-                                for points in table._passes(range(attacker.fudge_points + 1))
-                            ]
-                        ),
+                        _quick_each_priced(table, attacker, margin),
                         _sensible_damage(table, attacker, defender, margin),
-                        _same_wounds(table, margin, margin + attacker.fudge_points, defender)
+                        _same_wounds(table, margin, margin + attacker.fudge_points, defender),
                     ),
                 ),
             )
@@ -8141,25 +8236,11 @@ def _quick_roll_attack(table, attacker, defender, feet):
                 lambda table,
                 margin=margin,
                 defender=defender: (
-                    _gathered(
-                        [
-                            _stored(_priced(table, points, margin - points))
-                            for points in table._passes(
-                                range(
-                                    (
-                                        margin
-                                        if margin < defender.fudge_points
-                                        else defender.fudge_points
-                                    )
-                                    + 1
-                                )
-                            )
-                        ]
-                    ),
+                    _quick_each_priced_(table, margin, defender),
                     _sensible_soak(table, defender, margin),
                     _same_wounds(
                         table, _higher(0, margin - defender.fudge_points), margin, defender
-                    )
+                    ),
                 ),
             ),
         )
@@ -8333,7 +8414,7 @@ def _new_exchange(first, second, first_took, second_took, unchecked):
 
 @_derived
 def _quick_skirmish(table, fighters, targets):
-    steps = 3
+    steps = 2
     places = _listed(0, len(fighters) - 1)
     if len(targets) == len(fighters):
         found = []
@@ -8356,18 +8437,7 @@ def _quick_skirmish(table, fighters, targets):
     steps += len(fighters)
     for fighter in fighters:
         names.append(fighter.name)
-    # _distinct
-    found = []
-    for name in names:
-        if steps > _MOST_STEPS:
-            table._overrun()
-        found_2 = []
-        steps += len(names)
-        for other in names:
-            if other == name:
-                found_2.append(_stored(other))
-        found.append(len(found_2) == 1)
-    if not all(_scanned(found)):
+    if not _quick_distinct(table, tuple(names)):
         found = []
         place = -1
         steps += len(names)
@@ -8742,14 +8812,9 @@ def _quick_duel(table, first, second):
                         lambda table,
                         options=options,
                         first=first: (
-                            tuple(
-                                [
-                                    _stored(_action_words(table, first, option))
-                                    for option in options and table._passes(options)
-                                ]
-                            ),
+                            _quick_each_action_words(table, options, first),
                             _sensible_action(table, first),
-                            False
+                            False,
                         ),
                     ),
                 )
@@ -8782,14 +8847,9 @@ def _quick_duel(table, first, second):
                         lambda table,
                         options=options,
                         second=second: (
-                            tuple(
-                                [
-                                    _stored(_action_words(table, second, option))
-                                    for option in options and table._passes(options)
-                                ]
-                            ),
+                            _quick_each_action_words(table, options, second),
                             _sensible_action(table, second),
-                            False
+                            False,
                         ),
                     ),
                 )
@@ -8873,14 +8933,9 @@ def _quick_fight_round(table, fighters, heroes):
                         lambda table,
                         options=options,
                         fighter=fighter: (
-                            tuple(
-                                [
-                                    _stored(_action_words(table, fighter, option))
-                                    for option in options and table._passes(options)
-                                ]
-                            ),
+                            _quick_each_action_words(table, options, fighter),
                             _sensible_action(table, fighter),
-                            False
+                            False,
                         ),
                     ),
                 )
@@ -9018,6 +9073,87 @@ def _fighter_with_weapon_crowded_spare(old, weapon, crowded, spare, unchecked):
     return new
 
 
+_memory_each_priced = _Memory("_quick_each_priced")
+
+
+@_derived
+def _quick_each_priced(table, attacker, margin):
+    key = (attacker.fudge_points, margin)
+    known = _memory_each_priced.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_each_priced.learn(key, (), _afresh_each_priced, table, attacker, margin)
+    table._steps = steps
+    _memory_each_priced.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_each_priced(table, attacker, margin):
+    steps = 1
+    found = []
+    for points in range(attacker.fudge_points + 1):
+        steps += 3
+        if table._steps + steps > _MOST_STEPS:
+            table._overrun()
+        value = (
+            _text("no ", "point", "s")
+            if points == 0
+            else _text("1 ", "point")
+            if points == 1
+            else _text(points, " ", "point", "s")
+        )
+        found.append(
+            _stored(_text("Spend ", value, " (", _damage_chart(table, margin + points), ")"))
+        )
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _gathered(found)
+
+
+_memory_each_priced_ = _Memory("_quick_each_priced_")
+
+
+@_derived
+def _quick_each_priced_(table, margin, defender):
+    key = (margin, defender.fudge_points)
+    known = _memory_each_priced_.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_each_priced_.learn(key, (), _afresh_each_priced_, table, margin, defender)
+    table._steps = steps
+    _memory_each_priced_.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_each_priced_(table, margin, defender):
+    steps = 1
+    found = []
+    value = defender.fudge_points
+    for points in range((margin if margin < value else value) + 1):
+        steps += 3
+        if table._steps + steps > _MOST_STEPS:
+            table._overrun()
+        value = (
+            _text("no ", "point", "s")
+            if points == 0
+            else _text("1 ", "point")
+            if points == 1
+            else _text(points, " ", "point", "s")
+        )
+        found.append(
+            _stored(_text("Spend ", value, " (", _damage_chart(table, margin - points), ")"))
+        )
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _gathered(found)
+
+
 @_derived
 def _quick_end_exchange(table, first, second, first_wounds, second_wounds):
     table._steps += 3
@@ -9085,3 +9221,82 @@ def _fighter_with_wound_points_shock(old, wound_points, shock):
     new.shock = shock
     new.__class__ = Fighter
     return new
+
+
+_memory_distinct = _Memory("_quick_distinct")
+
+
+@_derived
+def _quick_distinct(table, names):
+    key = (_identity(names) if names and len(names) > _FEW else names,)
+    known = _memory_distinct.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_distinct.learn(key, (names,), _afresh_distinct, table, names)
+    table._steps = steps
+    _memory_distinct.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_distinct(table, names):
+    steps = 1
+    found = []
+    steps += len(names)
+    for name in names:
+        if steps > _MOST_STEPS:
+            table._overrun()
+        found_2 = []
+        steps += len(names)
+        for other in names:
+            if other == name:
+                found_2.append(_stored(other))
+        found.append(len(found_2) == 1)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return all(_scanned(found))
+
+
+_memory_each_action_words = _Memory("_quick_each_action_words")
+
+
+@_derived
+def _quick_each_action_words(table, options, fighter):
+    key = (
+        _identity(options) if options and len(options) > _FEW else options,
+        fighter.spare and fighter.spare._extras,
+    )
+    known = _memory_each_action_words.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_each_action_words.learn(
+            key, (options,), _afresh_each_action_words, table, options, fighter
+        )
+    table._steps = steps
+    _memory_each_action_words.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_each_action_words(table, options, fighter):
+    steps = 1
+    found = []
+    steps += len(options) * 2
+    for option in options:
+        spare = fighter.spare
+        found.append(
+            _stored(
+                _text(option)
+                if option is not _Action_Other
+                else "Do something else"
+                if spare is None
+                else _short(f"Take up the {spare.name}")
+            )
+        )
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return tuple(found)

@@ -1191,17 +1191,29 @@ class _Breach(NamedTuple):
 _BREACHES: ContextVar[list[_Breach] | None] = ContextVar("breaches", default=None)
 
 
-class _Extras(NamedTuple):
-    """What a value has besides its fields, in one piece so that a copy can share it."""
+class _Extras:
+    """What a value has besides its fields, in one piece so that a copy can share it.
 
-    about: str
-    errata: tuple[tuple[str, str], ...]
-    modifiers: tuple[_Modifier, ...]
-    in_force: tuple[_Modifier, ...]  # with those that they bring
-    changers: Mapping[str, list[_Modifier]]
+    Two values that share one differ only by what rules have assigned, unless `_make` made them.
+    """
+
+    __slots__ = ("about", "changers", "errata", "in_force", "modifiers", "origin")
+
+    def __init__(self, about: str, errata: tuple[tuple[str, str], ...]) -> None:
+        self.about, self.errata = about, errata
+        self.modifiers: tuple[_Modifier, ...] = ()
+        self.in_force: tuple[_Modifier, ...] = ()  # with those that they bring
+        self.changers: Mapping[str, list[_Modifier]] = {}
+        self.origin = object()  # which stays when the modifiers change
+
+    def changed(self, about: str, errata: tuple[tuple[str, str], ...]) -> _Extras:
+        new = _Extras(about, errata)
+        new.modifiers, new.in_force, new.changers = self.modifiers, self.in_force, self.changers
+        return new
 
 
-_NO_EXTRAS = _Extras("", (), (), (), {})
+_NO_EXTRAS = _Extras("", ())
+_REMODIFIED: dict[tuple[object, int], _Extras] = {}  # by origin, and the identity of `changers`
 _NO_HANDLERS: Mapping[str, list[Any]] = {}
 
 
@@ -1246,7 +1258,7 @@ class _Record(_Frozen):
 
     @about.setter
     def about(self, about: str) -> None:
-        self._extras = self._extras._replace(about=about)
+        self._extras = self._extras.changed(about, self.errata)
 
     @property
     def modifiers(self) -> tuple[_Modifier, ...]:
@@ -1298,7 +1310,7 @@ class _Record(_Frozen):
             errata = tuple(sorted(dict(given["errata"]).items()))
         except (TypeError, ValueError):
             raise RuleError("errata= takes a mapping from a condition to the reason.") from None
-        self._extras = _Extras(_accept(given["about"], str, "about"), errata, (), (), {})
+        self._extras = _Extras(_accept(given["about"], str, "about"), errata)
         self._handlers, self._unchecked = _NO_HANDLERS, False
         if given["modifiers"]:
             self._attach(given["modifiers"])
@@ -1332,7 +1344,15 @@ class _Record(_Frozen):
 
     def _hold(self, modifiers: Iterable[_Modifier]) -> None:
         written, in_force, changers, self._handlers = _arranged(modifiers, self.name)
-        self._extras = _Extras(*self._extras[:2], written, in_force, changers)
+        old = self._extras
+        if (new := _REMODIFIED.get(key := (old.origin, _identity(changers)))) is None:
+            new = _Extras(old.about, old.errata)
+            new.modifiers, new.in_force, new.changers = written, in_force, changers
+            new.origin = old.origin
+            if len(_REMODIFIED) >= _MOST_ARRANGEMENTS:
+                _REMODIFIED.clear()
+            _REMODIFIED[key] = new
+        self._extras = new
 
     def _settle(self, attribute: str, value: Any) -> Any:
         """A field's final value, from its written or default one."""
@@ -1362,7 +1382,7 @@ class _Record(_Frozen):
     def _waive(self, condition: str, why: str) -> None:
         """For an entry that nothing else has seen yet."""
         errata = tuple(sorted((*self.errata, (condition, why))))
-        _set(self, "_extras", self._extras._replace(errata=errata))
+        _set(self, "_extras", self._extras.changed(self.about, errata))
 
     def _remodified(self, modifiers: Iterable[_Modifier]) -> Self:
         _spend(_VALUE_WORK)
@@ -1481,20 +1501,23 @@ class _Record(_Frozen):
         """What makes two values equal."""
         raise NotImplementedError
 
-    def _weighed_key(self) -> tuple[object, ...]:
+    def _weighed_key(self, other: object = None) -> tuple[object, ...]:
+        """A list that the other shares takes no time to compare."""
         _spend(_PART_WORK)
         for attribute in self._bulky:
-            if items := getattr(self, attribute):
+            if (items := getattr(self, attribute)) and items is not getattr(other, attribute, None):
                 _weighed(items)
         return self._key()
 
     def __eq__(self, other: object) -> bool:
+        if self is other or not isinstance(other, self._kind) or self.name != other.name:
+            return self is other
+        ours, theirs = self._extras, other._extras
         try:
-            return self is other or (
-                isinstance(other, self._kind)
-                and self.name == other.name
-                and self._weighed_key() == other._key()
-                and self._extras[:3] == other._extras[:3]
+            return (
+                self._weighed_key(other) == other._key()
+                and (ours.about, ours.errata) == (theirs.about, theirs.errata)
+                and ours.modifiers == theirs.modifiers
             )
         except RecursionError:
             raise _too_deep() from None
@@ -2517,6 +2540,83 @@ def _aside() -> Table:
 
 def _alone(work: Callable[[Table], _T]) -> _T:
     return work(_aside())
+
+
+_MOST_REMEMBERED = 16_384  # calls of one rule
+# Whatever stays in memory has cost work, so this bounds the size of what is remembered.
+_WORK_REMEMBERED = _MOST_WORK // 4
+_TRIAL = 512  # calls that are not known, for which half as many must be
+_TOO_MANY = _MOST_STEPS + 1  # steps, for a call that has to be made each time
+
+
+class _Acted(Exception):
+    """A handler has come to roll, to ask or to show."""
+
+
+class _Mute(Table):
+    """A table with nothing on it, so a call that comes to an end at one has needed nothing."""
+
+    __slots__ = ()
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise _Acted
+
+
+class _Memory:
+    """Each result has its steps and work with it, to be counted as if the call were made again.
+
+    A key may hold the identities of values, which are kept so that no other takes them. If few
+    calls turn out to be known, the rule itself takes the name of the function that looks them up.
+    """
+
+    __slots__ = ("_last", "_misses", "_name", "_until", "hits", "known")
+
+    def __init__(self, name: str = "") -> None:
+        self.known: dict[object, tuple[Any, ...]] = {}
+        self.hits = self._misses = 0
+        self._name = name
+        self._until = 0
+        self._last: tuple[object, object] = None, None
+
+    def learn(
+        self, key: object, kept: object, rule: Callable[..., Any], table: Table, *given: object
+    ) -> Any:
+        self._misses += 1
+        if self._misses >= _TRIAL:
+            if self.hits < _TRIAL // 2:
+                rule.__globals__[self._name] = rule
+                self.known.clear()
+            self.hits, self._misses = self.hits - _TRIAL // 2, 0
+        if key in self.known or type(table) is _Aside:
+            return rule(table, *given)
+        mute, work = _Mute.__new__(_Mute), _work_done()
+        mute._steps, mute._unasked = table._steps, table._unasked
+        mute._trace = mute._story = None
+        try:
+            result = rule(mute, *given)
+        except _Acted:
+            self._keep(key, None, _TOO_MANY, 0, kept)
+        else:
+            self._keep(key, result, mute._steps - table._steps, _work_done() - work, kept)
+            table._steps = mute._steps
+            return result
+        return rule(table, *given)
+
+    def token(self, values: Sequence[Any], key_of: Callable[[Any], object]) -> object:
+        """Stands in a key for a list, which is often the one that was given last."""
+        last, token = self._last
+        if last is not values:
+            key = key_of(values) if len(values) <= _FEW else _identity(values)
+            token = (self.known.get(key) or self._keep(key, object(), values))[0]
+            self._last = values, token
+        return token
+
+    def _keep(self, key: object, *known: object) -> tuple[object, ...]:
+        if len(self.known) >= _MOST_REMEMBERED or _work_done() > self._until:
+            self.known.clear()
+            self._until = _work_done() + _WORK_REMEMBERED
+        self.known[key] = known
+        return known
 
 
 _MOST_ROUNDS = 200
@@ -7051,16 +7151,9 @@ def _quick_split_lake(table, fighter, minors_allowed):
                         pluses=pluses,
                         fighter=fighter,
                         minuses=minuses: (
-                            _gathered(
-                                [
-                                    _stored(
-                                        _counted(table, number, "minor action", "minor actions")
-                                    )
-                                    for number in table._passes(range(pluses + 1))
-                                ]
-                            ),
+                            _quick_each_counted(table, pluses),
                             _sensible_minors(table, fighter, minuses),
-                            False
+                            False,
                         ),
                     ),
                 )
@@ -7097,14 +7190,9 @@ def _quick_split_lake(table, fighter, minors_allowed):
                     fighter=fighter,
                     minors=minors,
                     minuses=minuses: (
-                        _gathered(
-                            [
-                                _stored(_counted(table, number, "minor action", "minor actions"))
-                                for number in table._passes(range(fighter.river + 1))
-                            ]
-                        ),
+                        _quick_each_counted_(table, fighter),
                         _sensible_river_minors(table, fighter, len(minors), minuses),
-                        _sensible_river_minors(table, fighter, len(minors), minuses) == 0
+                        _sensible_river_minors(table, fighter, len(minors), minuses) == 0,
                     ),
                 ),
             )
@@ -7134,15 +7222,10 @@ def _quick_split_lake(table, fighter, minors_allowed):
                 fighter=fighter,
                 pluses=pluses,
                 minuses=minuses: (
-                    _gathered(
-                        [
-                            _stored(_text("Float ", _counted(table, number, "plus", "pluses")))
-                            for number in table._passes(range(pluses + 1))
-                        ]
-                    ),
+                    _quick_each_river_room(table, fighter, pluses),
                     _sensible_float(table, fighter, pluses, minuses),
                     _is_defending(table, fighter)
-                    or _sensible_float(table, fighter, pluses, minuses) == 0
+                    or _sensible_float(table, fighter, pluses, minuses) == 0,
                 ),
             ),
         )
@@ -7172,14 +7255,9 @@ def _quick_split_lake(table, fighter, minors_allowed):
                     fighter=fighter,
                     minors_2=minors_2,
                     place=place: (
-                        _gathered(
-                            [
-                                _stored(_counted(table, number, "minus", "minuses"))
-                                for number in table._passes(range(minuses + 1))
-                            ]
-                        ),
+                        _quick_each_counted__(table, minuses),
                         _sensible_minuses(table, fighter, _item(minors_2, place), minuses),
-                        True
+                        True,
                     ),
                 ),
             )
@@ -7249,16 +7327,11 @@ def _quick_act(table, fighter, skill):
                     lambda table,
                     fighter=fighter,
                     result=result: (
-                        _gathered(
-                            [
-                                _stored(_draw_words(table, fighter, result, number))
-                                for number in table._passes(range(fighter.river + 1))
-                            ]
-                        ),
+                        _quick_each_draw_words(table, fighter, result),
                         _sensible_draw(table, fighter, result),
                         _worth(
                             table, fighter.plan, result + fighter.river
-                        ) == _worth(table, fighter.plan, result)
+                        ) == _worth(table, fighter.plan, result),
                     ),
                 ),
             )
@@ -7292,16 +7365,11 @@ def _quick_act(table, fighter, skill):
                         lambda table,
                         fighter=fighter,
                         bonus=bonus: (
-                            _gathered(
-                                [
-                                    _stored(_draw_words(table, fighter, bonus, number))
-                                    for number in table._passes(range(fighter.river + 1))
-                                ]
-                            ),
+                            _quick_each_draw_words(table, fighter, bonus),
                             _sensible_draw(table, fighter, bonus),
                             _worth(
                                 table, fighter.plan, bonus + fighter.river
-                            ) == _worth(table, fighter.plan, bonus)
+                            ) == _worth(table, fighter.plan, bonus),
                         ),
                     ),
                 )
@@ -7336,56 +7404,14 @@ def _new_action(fighter, result, minors):
 
 @_derived
 def _quick_spend_chi(table, fighter, stress):
-    steps = 1
+    table._steps += 1
     if fighter.chi == 0:
-        table._steps += steps
-        if table._steps > _MOST_STEPS:
-            table._overrun()
         return 0
-    # _prudent_chi
-    aura = fighter.toughness + fighter.armor + fighter.chi
-    excess = stress + fighter.ripples - aura
-    value = (
-        _Harm_Major
-        if excess >= 6
-        else _Harm_Minor
-        if excess >= 3
-        else _Harm_Trivial
-        if excess >= 0
-        else _Harm_Ripple
-        if 2 * stress >= aura
-        else _Harm_Unharmed
-    )
-    best = max(_Harm_Ripple, value)
-    found = []
-    for chi in range(fighter.chi + 1):
-        steps += 2
-        if steps > _MOST_STEPS:
-            table._overrun()
-        aura = fighter.toughness + fighter.armor + chi
-        excess = stress + fighter.ripples - aura
-        value = (
-            _Harm_Major
-            if excess >= 6
-            else _Harm_Minor
-            if excess >= 3
-            else _Harm_Trivial
-            if excess >= 0
-            else _Harm_Ripple
-            if 2 * stress >= aura
-            else _Harm_Unharmed
-        )
-        if value <= best:
-            found.append(chi)
-    found = _gathered(found)
-    table._steps += steps
-    if table._steps > _MOST_STEPS:
-        table._overrun()
     return table._choose(
         "spend_chi",
         fighter,
         range(fighter.chi + 1),
-        min(_filled(found)),
+        _quick_prudent_chi(table, fighter, stress),
         lambda stress=stress: _text(
             "You may spend Chi against the Stress (",
             stress,
@@ -7396,32 +7422,11 @@ def _quick_spend_chi(table, fighter, stress):
             lambda table,
             fighter=fighter,
             stress=stress: (
-                _gathered(
-                    [
-                        _stored(
-                            _text(
-                                "Spend ",
-                                chi_2,
-                                " Chi (",
-                                _harm_words(
-                                    table,
-                                    _harm(
-                                        table,
-                                        stress,
-                                        fighter.toughness + fighter.armor + chi_2,
-                                        fighter.ripples,
-                                    ),
-                                ),
-                                ")",
-                            )
-                        )
-                        for chi_2 in table._passes(range(fighter.chi + 1))
-                    ]
-                ),
+                _quick_each_harm_words(table, fighter, stress),
                 _sensible_chi(table, fighter, stress),
                 _harm(
                     table, stress, fighter.toughness + fighter.armor + fighter.chi, fighter.ripples
-                ) == _harm(table, stress, fighter.toughness + fighter.armor + 0, fighter.ripples)
+                ) == _harm(table, stress, fighter.toughness + fighter.armor + 0, fighter.ripples),
             ),
         ),
     )
@@ -7600,7 +7605,7 @@ def _fighter_with_chi_ripples_trivial_conditions_and_more(
 
 @_derived
 def _quick_declare_wave(table, fighter, bonus):
-    steps = 5
+    steps = 4
     found = (Wave.entries["Find an Opening"], Wave.entries["Take Cover"], Wave.entries["Close In"])
     wave = Wave.entries["Find an Opening"]
     named = (
@@ -7618,34 +7623,8 @@ def _quick_declare_wave(table, fighter, bonus):
     )
     specialty = fighter.specialty
     wave = (specialty if specialty is not None else _no_specialty).wave
-    # _best_skill
-    found = []
-    found_2 = (_Skill_Athletics, _Skill_Awareness, _Skill_Lore, _Skill_Presence)
-    steps += len(found_2) * 2
-    for skill in found_2:
-        if steps > _MOST_STEPS:
-            table._overrun()
-        # _skill_level
-        found_2 = []
-        found_3 = fighter.skills
-        steps += len(found_3)
-        for rating in found_3:
-            if rating.skill == skill:
-                found_2.append(rating.level)
-        level = _limited(sum(_scanned(found_2)))
-        found_2 = []
-        found_3 = fighter.disoriented
-        steps += len(found_3)
-        for each in found_3:
-            if each == skill:
-                found_2.append(each)
-        found.append(-(level - fighter.minor_conditions - len(found_2)))
-    found = _sorted_by((_Skill_Athletics, _Skill_Awareness, _Skill_Lore, _Skill_Presence), found)
-    try:
-        value = found[0]
-    except IndexError:
-        _item(found, 0)
     found = (_Skill_Athletics, _Skill_Awareness, _Skill_Lore, _Skill_Presence)
+    value = _quick_best_skill(table, fighter)
     skill = (
         value
         if table._unasked and found and found[0] is value
@@ -7691,16 +7670,11 @@ def _quick_declare_wave(table, fighter, bonus):
                     lambda table,
                     fighter=fighter,
                     result=result: (
-                        _gathered(
-                            [
-                                _stored(_draw_words(table, fighter, result, number))
-                                for number in table._passes(range(fighter.river + 1))
-                            ]
-                        ),
+                        _quick_each_draw_words(table, fighter, result),
                         _sensible_draw(table, fighter, result),
                         _worth(
                             table, fighter.plan, result + fighter.river
-                        ) == _worth(table, fighter.plan, result)
+                        ) == _worth(table, fighter.plan, result),
                     ),
                 ),
             )
@@ -7825,16 +7799,11 @@ def _quick_break_wave(table, attacker, defender, bonus):
                     lambda table,
                     fighter=fighter,
                     result=result: (
-                        _gathered(
-                            [
-                                _stored(_draw_words(table, fighter, result, number))
-                                for number in table._passes(range(fighter.river + 1))
-                            ]
-                        ),
+                        _quick_each_draw_words(table, fighter, result),
                         _sensible_draw(table, fighter, result),
                         _worth(
                             table, fighter.plan, result + fighter.river
-                        ) == _worth(table, fighter.plan, result)
+                        ) == _worth(table, fighter.plan, result),
                     ),
                 ),
             )
@@ -7908,37 +7877,11 @@ def _new_clash(attacker, defender, success):
 
 @_derived
 def _quick_work_marvel(table, attacker, defender, marvel, bonus):
-    steps = 5
+    steps = 4
     if not (attacker.internal is not None or not marvel.needs_internal):
         raise RuleError(_short(f"{marvel.name} needs an internal, and {attacker.name} has none."))
-    # _best_skill
-    found = []
-    found_2 = (_Skill_Athletics, _Skill_Awareness, _Skill_Lore, _Skill_Presence)
-    steps += len(found_2) * 2
-    for skill in found_2:
-        if steps > _MOST_STEPS:
-            table._overrun()
-        # _skill_level
-        found_2 = []
-        found_3 = attacker.skills
-        steps += len(found_3)
-        for rating in found_3:
-            if rating.skill == skill:
-                found_2.append(rating.level)
-        level = _limited(sum(_scanned(found_2)))
-        found_2 = []
-        found_3 = attacker.disoriented
-        steps += len(found_3)
-        for each in found_3:
-            if each == skill:
-                found_2.append(each)
-        found.append(-(level - attacker.minor_conditions - len(found_2)))
-    found = _sorted_by((_Skill_Athletics, _Skill_Awareness, _Skill_Lore, _Skill_Presence), found)
-    try:
-        value = found[0]
-    except IndexError:
-        _item(found, 0)
     found = (_Skill_Athletics, _Skill_Awareness, _Skill_Lore, _Skill_Presence)
+    value = _quick_best_skill(table, attacker)
     skill = (
         value
         if table._unasked and found and found[0] is value
@@ -8083,24 +8026,16 @@ def _quick_attack(table, attacker, defender):
             attacker = tried.attacker
             defender = tried.defender
         else:
-            known = []
-            found = (
-                Marvel.entries["Disorient"],
-                Marvel.entries["Disrupt"],
-                Marvel.entries["Knockback"],
-                Marvel.entries["Secondary Strike"],
-            )
-            steps += len(found)
-            for marvel in found:
-                if attacker.internal is not None or not marvel.needs_internal:
-                    known.append(marvel)
-            named = Marvel.entries["Disrupt"]
-            if not (table._unasked and known and known[0] is named):
-                named = table._choose(
+            known = _quick_each_can_work(table, attacker)
+            marvel = Marvel.entries["Disrupt"]
+            named = (
+                marvel
+                if table._unasked and known and known[0] is marvel
+                else table._choose(
                     "marvel",
                     attacker,
-                    tuple(known),
-                    named,
+                    known,
+                    marvel,
                     "If it is a marvel, name it now. You roll for it after the main attack.",
                     table._referee
                     and (
@@ -8115,6 +8050,7 @@ def _quick_attack(table, attacker, defender):
                         ),
                     ),
                 )
+            )
             specialty = attacker.specialty
             marvel = (specialty if specialty is not None else _no_specialty).marvel
             marvels = marvels + (marvel if marvel is not None else named,)
@@ -8303,16 +8239,11 @@ def _quick_oppose(table, attacker, defender, result, skill):
                     lambda table,
                     attacker=attacker,
                     result=result: (
-                        _gathered(
-                            [
-                                _stored(_draw_words(table, attacker, result, number))
-                                for number in table._passes(range(attacker.river + 1))
-                            ]
-                        ),
+                        _quick_each_draw_words(table, attacker, result),
                         _sensible_draw(table, attacker, result),
                         _worth(
                             table, attacker.plan, result + attacker.river
-                        ) == _worth(table, attacker.plan, result)
+                        ) == _worth(table, attacker.plan, result),
                     ),
                 ),
             )
@@ -8348,16 +8279,11 @@ def _quick_oppose(table, attacker, defender, result, skill):
                     lambda table,
                     fighter=fighter,
                     result_2=result_2: (
-                        _gathered(
-                            [
-                                _stored(_draw_words(table, fighter, result_2, number))
-                                for number in table._passes(range(fighter.river + 1))
-                            ]
-                        ),
+                        _quick_each_draw_words(table, fighter, result_2),
                         _sensible_draw(table, fighter, result_2),
                         _worth(
                             table, fighter.plan, result_2 + fighter.river
-                        ) == _worth(table, fighter.plan, result_2)
+                        ) == _worth(table, fighter.plan, result_2),
                     ),
                 ),
             )
@@ -8428,7 +8354,7 @@ def _new_contest(attacker, defender, shifts):
 
 @_derived
 def _quick_play_round(table, fighters):
-    steps = 2
+    steps = 1
     results = []
     steps += len(fighters)
     for _ in fighters:
@@ -8449,27 +8375,7 @@ def _quick_play_round(table, fighters):
             rolled = _quick_initiative(table, fighter)
             fighters_2 = _with_item(fighters_2, place, rolled.fighter)
             results = _with_item(results, place, rolled.result)
-    # _turn_order
-    places = _listed(0, len(fighters_2) - 1)
-    found = []
-    steps += len(places) * 2
-    for place in places:
-        if steps > _MOST_STEPS:
-            table._overrun()
-        try:
-            value = results[place]
-        except IndexError:
-            _item(results, place)
-        fighter = fighters_2[place]
-        # _combat_level
-        found_2 = []
-        found_3 = fighter.disrupted
-        steps += len(found_3)
-        for each in found_3:
-            if each is _CombatSkill_Speed:
-                found_2.append(each)
-        found.append((-value, -(fighter.speed - fighter.minor_conditions - len(found_2))))
-    found = _sorted_by(places, found)
+    found = _quick_turn_order(table, fighters_2, results)
     steps += len(found) * 2
     for place in found:
         if table._steps + steps > _MOST_STEPS:
@@ -8478,7 +8384,7 @@ def _quick_play_round(table, fighters):
             fighters_2 = table._board.pause(fighters_2)
         # _foes_of
         try:
-            fighter = fighters_2[place]
+            fighter = fighters_2[place if place >= 0 else _LARGEST]
         except IndexError:
             _item(fighters_2, place)
         if fighter.major_conditions != 0:
@@ -8603,16 +8509,11 @@ def _quick_initiative(table, fighter):
                     lambda table,
                     fighter_2=fighter_2,
                     result=result: (
-                        _gathered(
-                            [
-                                _stored(_draw_words(table, fighter_2, result, number))
-                                for number in table._passes(range(fighter_2.river + 1))
-                            ]
-                        ),
+                        _quick_each_draw_words(table, fighter_2, result),
                         _sensible_draw(table, fighter_2, result),
                         _worth(
                             table, fighter_2.plan, result + fighter_2.river
-                        ) == _worth(table, fighter_2.plan, result)
+                        ) == _worth(table, fighter_2.plan, result),
                     ),
                 ),
             )
@@ -8651,33 +8552,7 @@ def _new_outcome(fighter, result):
 @_derived
 def _quick_fight(table, fighters):
     steps = 1
-    while True:
-        found = []
-        place = -1
-        steps += len(fighters) * 2
-        for fighter in fighters:
-            if steps > _MOST_STEPS:
-                table._overrun()
-            place += 1
-            # _foes_of
-            if fighter.major_conditions != 0:
-                found_2 = ()
-            else:
-                side = fighter.side if fighter.team is None else _some(fighter.team)
-                others = []
-                other = -1
-                steps += len(fighters)
-                for fighter in fighters:
-                    other += 1
-                    if other != place and fighter.major_conditions == 0:
-                        others.append(other)
-                found_2 = []
-                for other in others:
-                    if side is None or fighters[other].allegiance != side:
-                        found_2.append(other)
-            found.append(len(found_2) > 0)
-        if not any(_scanned(found)):
-            break
+    while any(_scanned(_quick_each_foes_of(table, fighters))):
         steps += 1
         if table._steps + steps > _MOST_STEPS:
             table._overrun()
@@ -8727,33 +8602,7 @@ def _quick_duel(table, first, second):
         raise RuleError("Both fighters are on the same side.")
     # _fight
     fighters = (first, second)
-    while True:
-        found = []
-        place = -1
-        steps += len(fighters) * 2
-        for fighter in fighters:
-            if steps > _MOST_STEPS:
-                table._overrun()
-            place += 1
-            # _foes_of
-            if fighter.major_conditions != 0:
-                found_2 = ()
-            else:
-                side = fighter.side if fighter.team is None else _some(fighter.team)
-                others = []
-                other = -1
-                steps += len(fighters)
-                for fighter in fighters:
-                    other += 1
-                    if other != place and fighter.major_conditions == 0:
-                        others.append(other)
-                found_2 = []
-                for other in others:
-                    if side is None or fighters[other].allegiance != side:
-                        found_2.append(other)
-            found.append(len(found_2) > 0)
-        if not any(_scanned(found)):
-            break
+    while any(_scanned(_quick_each_foes_of(table, fighters))):
         steps += 1
         if table._steps + steps > _MOST_STEPS:
             table._overrun()
@@ -8795,3 +8644,596 @@ def _new_duel(first, second, winner):
     new.winner = winner
     new.__class__ = Duel
     return new
+
+
+_memory_each_counted = _Memory("_quick_each_counted")
+
+
+@_derived
+def _quick_each_counted(table, pluses):
+    key = (pluses,)
+    known = _memory_each_counted.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_each_counted.learn(key, (), _afresh_each_counted, table, pluses)
+    table._steps = steps
+    _memory_each_counted.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_each_counted(table, pluses):
+    steps = 1
+    found = []
+    for number in range(pluses + 1):
+        steps += 2
+        if steps > _MOST_STEPS:
+            table._overrun()
+        found.append(
+            _stored(
+                _text("no ", "minor actions")
+                if number == 0
+                else _text(number, " ", "minor action" if number == 1 else "minor actions")
+            )
+        )
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _gathered(found)
+
+
+_memory_each_counted_ = _Memory("_quick_each_counted_")
+
+
+@_derived
+def _quick_each_counted_(table, fighter):
+    key = (fighter.river,)
+    known = _memory_each_counted_.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_each_counted_.learn(key, (), _afresh_each_counted_, table, fighter)
+    table._steps = steps
+    _memory_each_counted_.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_each_counted_(table, fighter):
+    steps = 1
+    found = []
+    for number in range(fighter.river + 1):
+        steps += 2
+        if steps > _MOST_STEPS:
+            table._overrun()
+        found.append(
+            _stored(
+                _text("no ", "minor actions")
+                if number == 0
+                else _text(number, " ", "minor action" if number == 1 else "minor actions")
+            )
+        )
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _gathered(found)
+
+
+_memory_each_river_room = _Memory("_quick_each_river_room")
+
+
+@_derived
+def _quick_each_river_room(table, fighter, pluses):
+    key = (pluses,)
+    known = _memory_each_river_room.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_each_river_room.learn(
+            key, (), _afresh_each_river_room, table, fighter, pluses
+        )
+    table._steps = steps
+    _memory_each_river_room.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_each_river_room(table, fighter, pluses):
+    steps = 1
+    found = []
+    for number in range(pluses + 1):
+        steps += 2
+        if steps > _MOST_STEPS:
+            table._overrun()
+        found.append(
+            _stored(
+                _text(
+                    "Float ",
+                    _text("no ", "pluses")
+                    if number == 0
+                    else _text(number, " ", "plus" if number == 1 else "pluses"),
+                )
+            )
+        )
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _gathered(found)
+
+
+_memory_each_counted__ = _Memory("_quick_each_counted__")
+
+
+@_derived
+def _quick_each_counted__(table, minuses):
+    key = (minuses,)
+    known = _memory_each_counted__.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_each_counted__.learn(key, (), _afresh_each_counted__, table, minuses)
+    table._steps = steps
+    _memory_each_counted__.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_each_counted__(table, minuses):
+    steps = 1
+    found = []
+    for number in range(minuses + 1):
+        steps += 2
+        if steps > _MOST_STEPS:
+            table._overrun()
+        found.append(
+            _stored(
+                _text("no ", "minuses")
+                if number == 0
+                else _text(number, " ", "minus" if number == 1 else "minuses")
+            )
+        )
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _gathered(found)
+
+
+_memory_each_draw_words = _Memory("_quick_each_draw_words")
+
+
+@_derived
+def _quick_each_draw_words(table, fighter, result):
+    key = (
+        fighter.river,
+        fighter.plan
+        and (
+            fighter.plan.task,
+            fighter.plan.defending,
+            fighter.plan.against,
+            fighter.plan.damage,
+            fighter.plan.aura,
+            fighter.plan.ripples,
+        ),
+        result,
+    )
+    known = _memory_each_draw_words.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_each_draw_words.learn(
+            key, (), _afresh_each_draw_words, table, fighter, result
+        )
+    table._steps = steps
+    _memory_each_draw_words.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_each_draw_words(table, fighter, result):
+    steps = 1
+    found = []
+    for number in range(fighter.river + 1):
+        steps += 3
+        if steps > _MOST_STEPS:
+            table._overrun()
+        # _draw_words
+        words = _text(
+            "Draw ",
+            _text("no ", "pluses")
+            if number == 0
+            else _text(number, " ", "plus" if number == 1 else "pluses"),
+        )
+        plan = fighter.plan
+        if not (plan is None or plan.task is _Task_Initiative):
+            shifts = (
+                plan.against - result - number if plan.defending else result + number - plan.against
+            )
+            lands = shifts >= 0
+            if plan.task is _Task_Feat:
+                words = _text(
+                    words, " (", "you lose" if lands == plan.defending else "you win", ")"
+                )
+            elif not lands:
+                words = _short(f"{words} (a miss)")
+            else:
+                stress = shifts + plan.damage
+                aura = plan.aura
+                excess = stress + plan.ripples - aura
+                value = (
+                    _Harm_Major
+                    if excess >= 6
+                    else _Harm_Minor
+                    if excess >= 3
+                    else _Harm_Trivial
+                    if excess >= 0
+                    else _Harm_Ripple
+                    if 2 * stress >= aura
+                    else _Harm_Unharmed
+                )
+                value = (
+                    ("a ripple" if value == _Harm_Ripple else "no harm")
+                    if value <= _Harm_Ripple
+                    else _text(
+                        "a ",
+                        "trivial"
+                        if value == _Harm_Trivial
+                        else "minor"
+                        if value == _Harm_Minor
+                        else "major",
+                        " condition",
+                    )
+                )
+                words = _short(f"{words} ({value})")
+        found.append(_stored(words))
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _gathered(found)
+
+
+_memory_prudent_chi = _Memory("_quick_prudent_chi")
+
+
+@_derived
+def _quick_prudent_chi(table, fighter, stress):
+    key = (fighter.toughness, fighter.armor, fighter.chi, fighter.ripples, stress)
+    known = _memory_prudent_chi.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_prudent_chi.learn(key, (), _afresh_prudent_chi, table, fighter, stress)
+    table._steps = steps
+    _memory_prudent_chi.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_prudent_chi(table, fighter, stress):
+    steps = 2
+    aura = fighter.toughness + fighter.armor + fighter.chi
+    excess = stress + fighter.ripples - aura
+    value = (
+        _Harm_Major
+        if excess >= 6
+        else _Harm_Minor
+        if excess >= 3
+        else _Harm_Trivial
+        if excess >= 0
+        else _Harm_Ripple
+        if 2 * stress >= aura
+        else _Harm_Unharmed
+    )
+    best = max(_Harm_Ripple, value)
+    found = []
+    for chi in range(fighter.chi + 1):
+        steps += 2
+        if steps > _MOST_STEPS:
+            table._overrun()
+        aura = fighter.toughness + fighter.armor + chi
+        excess = stress + fighter.ripples - aura
+        value = (
+            _Harm_Major
+            if excess >= 6
+            else _Harm_Minor
+            if excess >= 3
+            else _Harm_Trivial
+            if excess >= 0
+            else _Harm_Ripple
+            if 2 * stress >= aura
+            else _Harm_Unharmed
+        )
+        if value <= best:
+            found.append(chi)
+    found = _gathered(found)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return min(_filled(found))
+
+
+_memory_each_harm_words = _Memory("_quick_each_harm_words")
+
+
+@_derived
+def _quick_each_harm_words(table, fighter, stress):
+    key = (fighter.toughness, fighter.armor, fighter.chi, fighter.ripples, stress)
+    known = _memory_each_harm_words.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_each_harm_words.learn(
+            key, (), _afresh_each_harm_words, table, fighter, stress
+        )
+    table._steps = steps
+    _memory_each_harm_words.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_each_harm_words(table, fighter, stress):
+    steps = 1
+    found = []
+    for chi in range(fighter.chi + 1):
+        steps += 3
+        if steps > _MOST_STEPS:
+            table._overrun()
+        aura = fighter.toughness + fighter.armor + chi
+        excess = stress + fighter.ripples - aura
+        value = (
+            _Harm_Major
+            if excess >= 6
+            else _Harm_Minor
+            if excess >= 3
+            else _Harm_Trivial
+            if excess >= 0
+            else _Harm_Ripple
+            if 2 * stress >= aura
+            else _Harm_Unharmed
+        )
+        value = (
+            ("a ripple" if value == _Harm_Ripple else "no harm")
+            if value <= _Harm_Ripple
+            else _text(
+                "a ",
+                "trivial"
+                if value == _Harm_Trivial
+                else "minor"
+                if value == _Harm_Minor
+                else "major",
+                " condition",
+            )
+        )
+        found.append(_stored(_text("Spend ", chi, " Chi (", value, ")")))
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _gathered(found)
+
+
+_memory_best_skill = _Memory("_quick_best_skill")
+_tokens_best_skill = _Memory()
+
+
+@_derived
+def _key_best_skill(values):
+    found = []
+    for each in values:
+        found += (each.skill, each.level)
+    return tuple(found)
+
+
+@_derived
+def _quick_best_skill(table, fighter):
+    key = (
+        _tokens_best_skill.token(fighter.skills, _key_best_skill),
+        fighter.minor_conditions,
+        _identity(fighter.disoriented)
+        if fighter.disoriented and len(fighter.disoriented) > _FEW
+        else fighter.disoriented,
+    )
+    known = _memory_best_skill.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_best_skill.learn(
+            key, (fighter.disoriented,), _afresh_best_skill, table, fighter
+        )
+    table._steps = steps
+    _memory_best_skill.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_best_skill(table, fighter):
+    steps = 1
+    found = []
+    found_2 = (_Skill_Athletics, _Skill_Awareness, _Skill_Lore, _Skill_Presence)
+    steps += len(found_2) * 2
+    for skill in found_2:
+        if steps > _MOST_STEPS:
+            table._overrun()
+        # _skill_level
+        found_2 = []
+        found_3 = fighter.skills
+        steps += len(found_3)
+        for rating in found_3:
+            if rating.skill == skill:
+                found_2.append(rating.level)
+        level = _limited(sum(_scanned(found_2)))
+        found_2 = []
+        found_3 = fighter.disoriented
+        steps += len(found_3)
+        for each in found_3:
+            if each == skill:
+                found_2.append(each)
+        found.append(-(level - fighter.minor_conditions - len(found_2)))
+    found = _sorted_by((_Skill_Athletics, _Skill_Awareness, _Skill_Lore, _Skill_Presence), found)
+    try:
+        value = found[0]
+    except IndexError:
+        _item(found, 0)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return value
+
+
+_memory_each_can_work = _Memory("_quick_each_can_work")
+
+
+@_derived
+def _quick_each_can_work(table, attacker):
+    key = (attacker.internal and (),)
+    known = _memory_each_can_work.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_each_can_work.learn(key, (), _afresh_each_can_work, table, attacker)
+    table._steps = steps
+    _memory_each_can_work.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_each_can_work(table, attacker):
+    steps = 1
+    found = []
+    found_2 = (
+        Marvel.entries["Disorient"],
+        Marvel.entries["Disrupt"],
+        Marvel.entries["Knockback"],
+        Marvel.entries["Secondary Strike"],
+    )
+    steps += len(found_2)
+    for marvel in found_2:
+        if attacker.internal is not None or not marvel.needs_internal:
+            found.append(marvel)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return tuple(found)
+
+
+_memory_turn_order = _Memory("_quick_turn_order")
+_tokens_turn_order = _Memory()
+
+
+@_derived
+def _key_turn_order(values):
+    found = []
+    for each in values:
+        found += (
+            each.speed,
+            each.strike,
+            each.block,
+            each.minor_conditions,
+            _identity(each.disrupted)
+            if each.disrupted and len(each.disrupted) > _FEW
+            else each.disrupted,
+        )
+    return tuple(found)
+
+
+@_derived
+def _quick_turn_order(table, fighters, results):
+    key = (
+        _tokens_turn_order.token(fighters, _key_turn_order),
+        _identity(results) if results and len(results) > _FEW else results,
+    )
+    known = _memory_turn_order.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_turn_order.learn(
+            key, (results,), _afresh_turn_order, table, fighters, results
+        )
+    table._steps = steps
+    _memory_turn_order.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_turn_order(table, fighters, results):
+    steps = 1
+    places = _listed(0, len(fighters) - 1)
+    found = []
+    steps += len(places) * 2
+    for place in places:
+        if steps > _MOST_STEPS:
+            table._overrun()
+        try:
+            value = results[place]
+        except IndexError:
+            _item(results, place)
+        fighter = fighters[place]
+        # _combat_level
+        found_2 = []
+        found_3 = fighter.disrupted
+        steps += len(found_3)
+        for each in found_3:
+            if each is _CombatSkill_Speed:
+                found_2.append(each)
+        found.append((-value, -(fighter.speed - fighter.minor_conditions - len(found_2))))
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _sorted_by(places, found)
+
+
+_memory_each_foes_of = _Memory("_quick_each_foes_of")
+_tokens_each_foes_of = _Memory()
+
+
+@_derived
+def _key_each_foes_of(values):
+    found = []
+    for each in values:
+        found += (each.major_conditions, each.side, each.team)
+    return tuple(found)
+
+
+@_derived
+def _quick_each_foes_of(table, fighters):
+    key = (_tokens_each_foes_of.token(fighters, _key_each_foes_of),)
+    known = _memory_each_foes_of.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_each_foes_of.learn(key, (), _afresh_each_foes_of, table, fighters)
+    table._steps = steps
+    _memory_each_foes_of.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_each_foes_of(table, fighters):
+    steps = 1
+    found = []
+    place = -1
+    steps += len(fighters) * 2
+    for fighter in fighters:
+        if steps > _MOST_STEPS:
+            table._overrun()
+        place += 1
+        # _foes_of
+        if fighter.major_conditions != 0:
+            found_2 = ()
+        else:
+            side = fighter.side if fighter.team is None else _some(fighter.team)
+            others = []
+            other = -1
+            steps += len(fighters)
+            for fighter in fighters:
+                other += 1
+                if other != place and fighter.major_conditions == 0:
+                    others.append(other)
+            found_2 = []
+            for other in others:
+                if side is None or fighters[other].allegiance != side:
+                    found_2.append(other)
+        found.append(len(found_2) > 0)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return tuple(found)

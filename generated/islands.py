@@ -1276,17 +1276,29 @@ class _Breach(NamedTuple):
 _BREACHES: ContextVar[list[_Breach] | None] = ContextVar("breaches", default=None)
 
 
-class _Extras(NamedTuple):
-    """What a value has besides its fields, in one piece so that a copy can share it."""
+class _Extras:
+    """What a value has besides its fields, in one piece so that a copy can share it.
 
-    about: str
-    errata: tuple[tuple[str, str], ...]
-    modifiers: tuple[_Modifier, ...]
-    in_force: tuple[_Modifier, ...]  # with those that they bring
-    changers: Mapping[str, list[_Modifier]]
+    Two values that share one differ only by what rules have assigned, unless `_make` made them.
+    """
+
+    __slots__ = ("about", "changers", "errata", "in_force", "modifiers", "origin")
+
+    def __init__(self, about: str, errata: tuple[tuple[str, str], ...]) -> None:
+        self.about, self.errata = about, errata
+        self.modifiers: tuple[_Modifier, ...] = ()
+        self.in_force: tuple[_Modifier, ...] = ()  # with those that they bring
+        self.changers: Mapping[str, list[_Modifier]] = {}
+        self.origin = object()  # which stays when the modifiers change
+
+    def changed(self, about: str, errata: tuple[tuple[str, str], ...]) -> _Extras:
+        new = _Extras(about, errata)
+        new.modifiers, new.in_force, new.changers = self.modifiers, self.in_force, self.changers
+        return new
 
 
-_NO_EXTRAS = _Extras("", (), (), (), {})
+_NO_EXTRAS = _Extras("", ())
+_REMODIFIED: dict[tuple[object, int], _Extras] = {}  # by origin, and the identity of `changers`
 _NO_HANDLERS: Mapping[str, list[Any]] = {}
 
 
@@ -1331,7 +1343,7 @@ class _Record(_Frozen):
 
     @about.setter
     def about(self, about: str) -> None:
-        self._extras = self._extras._replace(about=about)
+        self._extras = self._extras.changed(about, self.errata)
 
     @property
     def modifiers(self) -> tuple[_Modifier, ...]:
@@ -1383,7 +1395,7 @@ class _Record(_Frozen):
             errata = tuple(sorted(dict(given["errata"]).items()))
         except (TypeError, ValueError):
             raise RuleError("errata= takes a mapping from a condition to the reason.") from None
-        self._extras = _Extras(_accept(given["about"], str, "about"), errata, (), (), {})
+        self._extras = _Extras(_accept(given["about"], str, "about"), errata)
         self._handlers, self._unchecked = _NO_HANDLERS, False
         if given["modifiers"]:
             self._attach(given["modifiers"])
@@ -1417,7 +1429,15 @@ class _Record(_Frozen):
 
     def _hold(self, modifiers: Iterable[_Modifier]) -> None:
         written, in_force, changers, self._handlers = _arranged(modifiers, self.name)
-        self._extras = _Extras(*self._extras[:2], written, in_force, changers)
+        old = self._extras
+        if (new := _REMODIFIED.get(key := (old.origin, _identity(changers)))) is None:
+            new = _Extras(old.about, old.errata)
+            new.modifiers, new.in_force, new.changers = written, in_force, changers
+            new.origin = old.origin
+            if len(_REMODIFIED) >= _MOST_ARRANGEMENTS:
+                _REMODIFIED.clear()
+            _REMODIFIED[key] = new
+        self._extras = new
 
     def _settle(self, attribute: str, value: Any) -> Any:
         """A field's final value, from its written or default one."""
@@ -1447,7 +1467,7 @@ class _Record(_Frozen):
     def _waive(self, condition: str, why: str) -> None:
         """For an entry that nothing else has seen yet."""
         errata = tuple(sorted((*self.errata, (condition, why))))
-        _set(self, "_extras", self._extras._replace(errata=errata))
+        _set(self, "_extras", self._extras.changed(self.about, errata))
 
     def _remodified(self, modifiers: Iterable[_Modifier]) -> Self:
         _spend(_VALUE_WORK)
@@ -1566,20 +1586,23 @@ class _Record(_Frozen):
         """What makes two values equal."""
         raise NotImplementedError
 
-    def _weighed_key(self) -> tuple[object, ...]:
+    def _weighed_key(self, other: object = None) -> tuple[object, ...]:
+        """A list that the other shares takes no time to compare."""
         _spend(_PART_WORK)
         for attribute in self._bulky:
-            if items := getattr(self, attribute):
+            if (items := getattr(self, attribute)) and items is not getattr(other, attribute, None):
                 _weighed(items)
         return self._key()
 
     def __eq__(self, other: object) -> bool:
+        if self is other or not isinstance(other, self._kind) or self.name != other.name:
+            return self is other
+        ours, theirs = self._extras, other._extras
         try:
-            return self is other or (
-                isinstance(other, self._kind)
-                and self.name == other.name
-                and self._weighed_key() == other._key()
-                and self._extras[:3] == other._extras[:3]
+            return (
+                self._weighed_key(other) == other._key()
+                and (ours.about, ours.errata) == (theirs.about, theirs.errata)
+                and ours.modifiers == theirs.modifiers
             )
         except RecursionError:
             raise _too_deep() from None
@@ -2602,6 +2625,83 @@ def _aside() -> Table:
 
 def _alone(work: Callable[[Table], _T]) -> _T:
     return work(_aside())
+
+
+_MOST_REMEMBERED = 16_384  # calls of one rule
+# Whatever stays in memory has cost work, so this bounds the size of what is remembered.
+_WORK_REMEMBERED = _MOST_WORK // 4
+_TRIAL = 512  # calls that are not known, for which half as many must be
+_TOO_MANY = _MOST_STEPS + 1  # steps, for a call that has to be made each time
+
+
+class _Acted(Exception):
+    """A handler has come to roll, to ask or to show."""
+
+
+class _Mute(Table):
+    """A table with nothing on it, so a call that comes to an end at one has needed nothing."""
+
+    __slots__ = ()
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise _Acted
+
+
+class _Memory:
+    """Each result has its steps and work with it, to be counted as if the call were made again.
+
+    A key may hold the identities of values, which are kept so that no other takes them. If few
+    calls turn out to be known, the rule itself takes the name of the function that looks them up.
+    """
+
+    __slots__ = ("_last", "_misses", "_name", "_until", "hits", "known")
+
+    def __init__(self, name: str = "") -> None:
+        self.known: dict[object, tuple[Any, ...]] = {}
+        self.hits = self._misses = 0
+        self._name = name
+        self._until = 0
+        self._last: tuple[object, object] = None, None
+
+    def learn(
+        self, key: object, kept: object, rule: Callable[..., Any], table: Table, *given: object
+    ) -> Any:
+        self._misses += 1
+        if self._misses >= _TRIAL:
+            if self.hits < _TRIAL // 2:
+                rule.__globals__[self._name] = rule
+                self.known.clear()
+            self.hits, self._misses = self.hits - _TRIAL // 2, 0
+        if key in self.known or type(table) is _Aside:
+            return rule(table, *given)
+        mute, work = _Mute.__new__(_Mute), _work_done()
+        mute._steps, mute._unasked = table._steps, table._unasked
+        mute._trace = mute._story = None
+        try:
+            result = rule(mute, *given)
+        except _Acted:
+            self._keep(key, None, _TOO_MANY, 0, kept)
+        else:
+            self._keep(key, result, mute._steps - table._steps, _work_done() - work, kept)
+            table._steps = mute._steps
+            return result
+        return rule(table, *given)
+
+    def token(self, values: Sequence[Any], key_of: Callable[[Any], object]) -> object:
+        """Stands in a key for a list, which is often the one that was given last."""
+        last, token = self._last
+        if last is not values:
+            key = key_of(values) if len(values) <= _FEW else _identity(values)
+            token = (self.known.get(key) or self._keep(key, object(), values))[0]
+            self._last = values, token
+        return token
+
+    def _keep(self, key: object, *known: object) -> tuple[object, ...]:
+        if len(self.known) >= _MOST_REMEMBERED or _work_done() > self._until:
+            self.known.clear()
+            self._until = _work_done() + _WORK_REMEMBERED
+        self.known[key] = known
+        return known
 
 
 _MOST_ROUNDS = 200
@@ -14705,7 +14805,7 @@ def _new_check(fighter, total, success, unchecked):
 
 @_derived
 def _quick_skill_check(table, fighter, skill, target, bonus, effortless):
-    steps = 3
+    steps = 1
     found = []
     found_2 = fighter.skills
     steps += len(found_2)
@@ -14713,19 +14813,15 @@ def _quick_skill_check(table, fighter, skill, target, bonus, effortless):
         if training.skill == skill:
             found.append(training.points)
     trained = _limited(sum(_scanned(found)))
-    stat = skill.stat
-    scores = fighter.scores
-    # _points_in
-    found = []
-    steps += len(scores)
-    for entry in scores:
-        if entry.stat == stat:
-            found.append(entry.points)
     table._steps += steps
     if table._steps > _MOST_STEPS:
         table._overrun()
     return _quick_check(
-        table, fighter, trained + _limited(sum(_scanned(found))) + bonus, target, effortless
+        table,
+        fighter,
+        trained + _quick_score(table, fighter, skill.stat) + bonus,
+        target,
+        effortless,
     )
 
 
@@ -15472,37 +15568,9 @@ def _quick_fight_round(table, fighters):
             if fighter._unchecked:
                 fighter._verify()
         else:
-            defenses = []
-            found = fighter.techniques
-            steps += len(found)
-            for known in found:
-                if known.use is _Use_Defense:
-                    # _obstacle_to
-                    if known.improvised or fighter.only_known:
-                        if known.improvised:
-                            obstacle = (
-                                None
-                                if _among(known.style, fighter.styles)
-                                else _text(
-                                    fighter.name,
-                                    " needs Proficiency in ",
-                                    known.style.name,
-                                    " to improvise in it.",
-                                )
-                            )
-                        else:
-                            obstacle = None
-                    else:
-                        obstacle = None
-                    if "_on_attempting" in known._handlers or "_on_attempting" in fighter._handlers:
-                        obstacle = _trigger_attempting(
-                            table, (known, fighter), fighter, known, None, obstacle
-                        )
-                    if obstacle is None:
-                        defenses.append(known)
+            defenses = _quick_each_obstacle_to(table, fighter)
             offer = fighter.improvisation
-            found = tuple(defenses)
-            options = found + offer
+            options = defenses + offer
             if len(options) > _FEW:
                 _short(options)
             if not options:
@@ -15510,23 +15578,23 @@ def _quick_fight_round(table, fighters):
                     fighter._verify()
             else:
                 last = (None,) if len(defenses) == 0 else ()
-                found_2 = options + last
+                found = options + last
+                if len(found) > _FEW:
+                    _short(found)
+                found_2 = last + options
                 if len(found_2) > _FEW:
                     _short(found_2)
-                found_3 = last + options
-                if len(found_3) > _FEW:
-                    _short(found_3)
                 try:
-                    technique = found_3[0]
+                    technique = found_2[0]
                 except IndexError:
-                    _item(found_3, 0)
+                    _item(found_2, 0)
                 defense = (
                     technique
-                    if table._unasked and found_2 and found_2[0] is technique
+                    if table._unasked and found and found[0] is technique
                     else table._choose(
                         "defense",
                         fighter,
-                        found_2,
+                        found,
                         technique,
                         lambda fighter=fighter: _short(
                             f"Declare the defense that you will use all round ({fighter.name})."
@@ -15537,7 +15605,7 @@ def _quick_fight_round(table, fighters):
                             options=options,
                             last=last,
                             fighter=fighter,
-                            found=found,
+                            defenses=defenses,
                             offer=offer: (
                                 tuple(
                                     [
@@ -15551,7 +15619,7 @@ def _quick_fight_round(table, fighters):
                                     ]
                                 ),
                                 _sensible_defense(
-                                    table, fighter, found, offer, table._on_board(Fighter)
+                                    table, fighter, defenses, offer, table._on_board(Fighter)
                                 ),
                                 False
                             ),
@@ -15640,18 +15708,7 @@ def _quick_fight_round(table, fighters):
                         ").",
                     ),
                     table._referee
-                    and (
-                        lambda table: (
-                            _gathered(
-                                [
-                                    _stored(_hurry_label(table, each_2))
-                                    for each_2 in table._passes(range(most_hurry + 1))
-                                ]
-                            ),
-                            _UNSET,
-                            True
-                        )
-                    ),
+                    and (lambda table: (_quick_each_hurry_label(table), _UNSET, True)),
                 )
             )
             if levels > 0:
@@ -15822,141 +15879,16 @@ def _quick_fight_round(table, fighters):
             else:
                 while True:
                     # _pick_action
-                    usable = []
-                    found_3 = fighter.techniques
-                    is_first = True
-                    is_first_2 = True
-                    steps += len(found_3) * 2
-                    for known in found_3:
-                        if steps > _MOST_STEPS:
-                            table._overrun()
-                        # _targets_for
-                        if known.use is _Use_Defense:
-                            found_3 = ()
-                        elif known.use is _Use_Misc:
-                            if is_first:
-                                found_4 = []
-                                place = -1
-                                steps += len(found_2)
-                                for _ in found_2:
-                                    place_2 = place + 1
-                                    place = place_2
-                                    if place_2 != actor:
-                                        found_4.append(place_2)
-                                everyone = (actor,) + tuple(found_4)
-                                if len(everyone) > _FEW:
-                                    _short(everyone)
-                                is_first = False
-                            found_3 = []
-                            is_first_3 = True
-                            steps += len(everyone) * 4
-                            for place in everyone:
-                                if steps > _MOST_STEPS:
-                                    table._overrun()
-                                target = None if place == actor else found_2[place]
-                                # _obstacle_to
-                                if fighter.hp <= 0:
-                                    obstacle = _short(f"{fighter.name} is out of the fight.")
-                                else:
-                                    if is_first_3:
-                                        if known.improvised or fighter.only_known:
-                                            if known.improvised:
-                                                obstacle = (
-                                                    None if _among(known.style, fighter.styles) else _text(fighter.name, " needs Proficiency in ", known.style.name, " to improvise in it.")
-                                                )
-                                            else:
-                                                obstacle = None
-                                            obstacle_2 = obstacle
-                                        else:
-                                            obstacle_2 = None
-                                        is_first_3 = False
-                                    if (
-                                        "_on_attempting" in known._handlers
-                                        or "_on_attempting" in fighter._handlers
-                                    ):
-                                        obstacle = _trigger_attempting(
-                                            table,
-                                            (known, fighter),
-                                            fighter,
-                                            known,
-                                            target,
-                                            obstacle_2,
-                                        )
-                                    else:
-                                        obstacle = obstacle_2
-                                # _obstacle_to_task
-                                if obstacle is None and "_on_planning" in known._handlers:
-                                    task = _fixed_task
-                                    handlers = known._handlers["_on_planning"]
-                                    steps += len(handlers)
-                                    for modifier in handlers:
-                                        obstacle = modifier._on_planning(
-                                            table, known, fighter, target, task, obstacle
-                                        )
-                                if obstacle is None:
-                                    found_3.append(place)
-                        else:
-                            reach = known.reach + (known.moves if fighter.can_move else 0)
-                            found_3 = []
-                            if is_first_2:
-                                # _enemies_of
-                                side = fighter.side
-                                found_5 = []
-                                place = -1
-                                steps += len(found_2)
-                                for fighter_2 in found_2:
-                                    place_2 = place + 1
-                                    place = place_2
-                                    if (
-                                        place_2 != actor
-                                        and fighter_2.hp > 0
-                                        and (side is None or fighter_2.side != side)
-                                    ):
-                                        found_5.append(place_2)
-                                is_first_2 = False
-                            is_first_3 = True
-                            for place in found_5:
-                                if abs(fighter.zone - found_2[place].zone) <= reach:
-                                    # _obstacle_to
-                                    if fighter.hp <= 0:
-                                        obstacle = ""
-                                    else:
-                                        if is_first_3:
-                                            if known.improvised or fighter.only_known:
-                                                if known.improvised:
-                                                    obstacle = None if _among(known.style, fighter.styles) else _text(fighter.name, " needs Proficiency in ", known.style.name, " to improvise in it.")
-                                                else:
-                                                    obstacle = None
-                                                obstacle_2 = obstacle
-                                            else:
-                                                obstacle_2 = None
-                                            is_first_3 = False
-                                        if (
-                                            "_on_attempting" in known._handlers
-                                            or "_on_attempting" in fighter._handlers
-                                        ):
-                                            obstacle = _trigger_attempting(
-                                                table,
-                                                (known, fighter),
-                                                fighter,
-                                                known,
-                                                found_2[place],
-                                                obstacle_2,
-                                            )
-                                        else:
-                                            obstacle = obstacle_2
-                                    if obstacle is None:
-                                        found_3.append(place)
-                        if found_3:
-                            usable.append(known)
+                    found_3 = tuple(found_2)
+                    usable = _quick_each_targets_for(table, fighter, found_3, actor)
                     attacks = []
+                    steps += len(usable)
                     for known in usable:
                         if known.use is _Use_Attack:
                             attacks.append(known)
                     usual = attacks[0] if len(attacks) > 0 else None
                     offer = fighter.improvisation
-                    found_3 = tuple(usable)
-                    techniques = found_3 + offer
+                    techniques = usable + offer
                     if len(techniques) > _FEW:
                         _short(techniques)
                     found_4 = techniques + (None,)
@@ -15982,9 +15914,9 @@ def _quick_fight_round(table, fighters):
                                 techniques=techniques,
                                 no_technique=no_technique,
                                 fighter=fighter,
-                                found_2=found_2,
-                                actor=actor,
                                 found_3=found_3,
+                                actor=actor,
+                                usable=usable,
                                 offer=offer: (
                                     tuple(
                                         [
@@ -15998,7 +15930,7 @@ def _quick_fight_round(table, fighters):
                                             )
                                         ]
                                     ),
-                                    _sensible_action(table, tuple(found_2), actor, found_3, offer),
+                                    _sensible_action(table, found_3, actor, usable, offer),
                                     False
                                 ),
                             ),
@@ -16025,7 +15957,7 @@ def _quick_fight_round(table, fighters):
                         fighter_2 = fighter
                     # _enemies_of
                     side = fighter.side
-                    found_3 = []
+                    found_4 = []
                     place = -1
                     steps += len(found_2)
                     for fighter_3 in found_2:
@@ -16035,11 +15967,11 @@ def _quick_fight_round(table, fighters):
                             and fighter_3.hp > 0
                             and (side is None or fighter_3.side != side)
                         ):
-                            found_3.append(place)
-                    found_4 = []
-                    for place in found_3:
-                        found_4.append(abs(fighter.zone - found_2[place].zone))
-                    enemies = _sorted_by(found_3, found_4)
+                            found_4.append(place)
+                    found_5 = []
+                    for place in found_4:
+                        found_5.append(abs(fighter.zone - found_2[place].zone))
+                    enemies = _sorted_by(found_4, found_5)
                     # _move
                     if not fighter_2.can_move:
                         if fighter_2._unchecked:
@@ -16110,7 +16042,7 @@ def _quick_fight_round(table, fighters):
                             fighter_2 = fighter
                         if fighter_2._unchecked:
                             fighter_2._verify()
-                    found_2 = _with_item(tuple(found_2), actor, fighter_2)
+                    found_2 = _with_item(found_3, actor, fighter_2)
                     scene = _scene_with_fighters_cues(scene, found_2, tuple(found), False)
                 else:
                     if fighter.in_encounter:
@@ -16132,7 +16064,7 @@ def _quick_fight_round(table, fighters):
                         bonus = 0
                     if fighter._unchecked:
                         fighter._verify()
-                    found_2 = _with_item(tuple(found_2), actor, fighter)
+                    found_2 = _with_item(found_3, actor, fighter)
                     if delay > 0:
                         found = (
                             tuple(found)
@@ -16193,36 +16125,8 @@ def _quick_fight_round(table, fighters):
                 fighter = scene.fighters[0]
             except IndexError:
                 _item(scene.fighters, 0)
-            if fighter.in_encounter:
-                fighters = scene.fighters
-                # _contested
-                standing = []
-                place = -1
-                steps += len(fighters)
-                for fighter in fighters:
-                    place += 1
-                    if fighter.hp > 0:
-                        standing.append(place)
-                found = []
-                for place in standing:
-                    if steps > _MOST_STEPS:
-                        table._overrun()
-                    # _enemies_of
-                    side = fighters[place].side
-                    found_2 = []
-                    place_2 = -1
-                    steps += len(fighters)
-                    for fighter in fighters:
-                        place_2 += 1
-                        if (
-                            place_2 != place
-                            and fighter.hp > 0
-                            and (side is None or fighter.side != side)
-                        ):
-                            found_2.append(place_2)
-                    found.append(len(found_2) > 0)
-                if not any(_scanned(found)):
-                    cues = ()
+            if fighter.in_encounter and not _quick_contested(table, scene.fighters):
+                cues = ()
         if scene._unchecked:
             _scene_with_cues(scene, cues, scene._unchecked)._verify()
         scene = _scene_with_cues(scene, cues, False)
@@ -16370,23 +16274,6 @@ def _fighter_with_loses_turn(old, loses_turn):
 
 
 @_derived
-def _new_task(zones, barrier, brawn, delicate):
-    new = Task._draft()
-    new.name = "Task"
-    new._extras, new._handlers = _NO_EXTRAS, _NO_HANDLERS
-    new._unchecked = False
-    new.zones = zones
-    new.barrier = barrier
-    new.brawn = brawn
-    new.delicate = delicate
-    new.__class__ = Task
-    return new
-
-
-_fixed_task = _new_task(None, None, None, False)
-
-
-@_derived
 def _fighter_with_zone(old, zone):
     if zone is old.zone:
         return old
@@ -16467,31 +16354,7 @@ def _fighter_with_fatigue_new_fatigue_initiative_and_more(
 @_derived
 def _quick_battle(table, fighters):
     steps = 1
-    while True:
-        # _contested
-        standing = []
-        place = -1
-        steps += len(fighters)
-        for fighter in fighters:
-            place += 1
-            if fighter.hp > 0:
-                standing.append(place)
-        found = []
-        for place in standing:
-            if steps > _MOST_STEPS:
-                table._overrun()
-            # _enemies_of
-            side = fighters[place].side
-            found_2 = []
-            place_2 = -1
-            steps += len(fighters)
-            for fighter in fighters:
-                place_2 += 1
-                if place_2 != place and fighter.hp > 0 and (side is None or fighter.side != side):
-                    found_2.append(place_2)
-            found.append(len(found_2) > 0)
-        if not any(_scanned(found)):
-            break
+    while _quick_contested(table, fighters):
         steps += 1
         if table._steps + steps > _MOST_STEPS:
             table._overrun()
@@ -16530,162 +16393,139 @@ def _blow_with_retry_after_redirected(old, retry_after, redirected):
     return new
 
 
+_memory_score = _Memory("_quick_score")
+
+
+@_derived
+def _quick_score(table, fighter, stat):
+    key = (fighter._extras, stat)
+    known = _memory_score.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_score.learn(key, (), _afresh_score, table, fighter, stat)
+    table._steps = steps
+    _memory_score.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_score(table, fighter, stat):
+    steps = 2
+    scores = fighter.scores
+    # _points_in
+    found = []
+    steps += len(scores)
+    for entry in scores:
+        if entry.stat == stat:
+            found.append(entry.points)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _limited(sum(_scanned(found)))
+
+
+_memory_each_obstacle_to = _Memory("_quick_each_obstacle_to")
+
+
+@_derived
+def _quick_each_obstacle_to(table, fighter):
+    key = (fighter._extras, fighter.hp > 0, fighter.name)
+    known = _memory_each_obstacle_to.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_each_obstacle_to.learn(key, (), _afresh_each_obstacle_to, table, fighter)
+    table._steps = steps
+    _memory_each_obstacle_to.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_each_obstacle_to(table, fighter):
+    steps = 1
+    found = []
+    found_2 = fighter.techniques
+    steps += len(found_2)
+    for known in found_2:
+        if known.use is _Use_Defense:
+            # _obstacle_to
+            if fighter.hp <= 0:
+                obstacle = ""
+            else:
+                if known.improvised or fighter.only_known:
+                    if known.improvised:
+                        obstacle = (
+                            None
+                            if _among(known.style, fighter.styles)
+                            else _text(
+                                fighter.name,
+                                " needs Proficiency in ",
+                                known.style.name,
+                                " to improvise in it.",
+                            )
+                        )
+                    else:
+                        obstacle = None
+                else:
+                    obstacle = None
+                if "_on_attempting" in known._handlers or "_on_attempting" in fighter._handlers:
+                    obstacle = _trigger_attempting(
+                        table, (known, fighter), fighter, known, None, obstacle
+                    )
+            if obstacle is None:
+                found.append(known)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return tuple(found)
+
+
 @_derived
 def _quick_improvise(table, fighter, uses):
-    steps = 2
-    # _drafts_for
-    found = []
-    steps += len(uses)
-    for use in uses:
-        if steps > _MOST_STEPS:
-            table._overrun()
-        found_2 = fighter.styles
-        steps += len(found_2)
-        for style in found_2:
-            if style.can_improvise:
-                found.append(
-                    Technique._recalled(
-                        style=style,
-                        use=use,
-                        improvised=True,
-                        name=_text(
-                            "an improvised ",
-                            "attack"
-                            if use is _Use_Attack
-                            else "defense"
-                            if use is _Use_Defense
-                            else "technique",
-                        ),
-                    )
-                )
-    drafts = _gathered(found)
-    drafts_2 = []
-    steps += len(drafts) * 2
-    for draft in drafts:
-        # _obstacle_to
-        if fighter.hp <= 0:
-            obstacle = ""
-        else:
-            if draft.improvised or fighter.only_known:
-                if draft.improvised:
-                    obstacle = (
-                        None
-                        if _among(draft.style, fighter.styles)
-                        else _text(
-                            fighter.name,
-                            " needs Proficiency in ",
-                            draft.style.name,
-                            " to improvise in it.",
-                        )
-                    )
-                else:
-                    obstacle = (
-                        None
-                        if _among(draft, fighter.techniques) or not fighter.only_known
-                        else _short(f"{fighter.name} does not know {draft.name}.")
-                    )
-            else:
-                obstacle = None
-            if "_on_attempting" in draft._handlers or "_on_attempting" in fighter._handlers:
-                obstacle = _trigger_attempting(
-                    table, (draft, fighter), fighter, draft, None, obstacle
-                )
-        if obstacle is None:
-            drafts_2.append(draft)
-    if not drafts_2:
+    steps = 1
+    drafts = _quick_drafts_for(table, fighter, uses)
+    if not drafts:
         table._steps += steps
         if table._steps > _MOST_STEPS:
             table._overrun()
         return None
     try:
-        draft = drafts_2[0]
+        technique = drafts[0]
     except IndexError:
-        _item(drafts_2, 0)
-    if not (table._unasked and drafts_2 and drafts_2[0] is draft):
-        found = tuple(drafts_2)
-        draft = table._choose(
+        _item(drafts, 0)
+    draft = (
+        technique
+        if table._unasked and drafts and drafts[0] is technique
+        else table._choose(
             "improvised_style",
             fighter,
-            found,
-            draft,
+            drafts,
+            technique,
             lambda fighter=fighter: _short(f"Choose what to improvise ({fighter.name})."),
             table._referee
             and (
                 lambda table,
-                found=found,
+                drafts=drafts,
                 fighter=fighter: (
                     tuple(
                         [
-                            _stored(_text(each_2.style.name, " ", each_2.use))
-                            for each_2 in found and table._passes(found)
+                            _stored(_text(each.style.name, " ", each.use))
+                            for each in drafts and table._passes(drafts)
                         ]
                     ),
-                    _sensible_draft(table, fighter, found, table._on_board(Fighter)),
+                    _sensible_draft(table, fighter, drafts, table._on_board(Fighter)),
                     False
                 ),
             ),
         )
+    )
     for _ in range(1, 31):
-        steps += 3
+        steps += 2
         if table._steps + steps > _MOST_STEPS:
             table._overrun()
-        # _next_drafts
-        found = []
-        found_2 = _additions(draft)
-        steps += len(found_2) * 2
-        for each in found_2:
-            wanted = each.extra_dice
-            # _within_level
-            cap = fighter.level
-            if cap is not None:
-                value = wanted if wanted < cap else cap
-                wanted = 0 if 0 > value else value
-            if wanted == each.extra_dice:
-                wanted = each.armor_levels
-                # _within_level
-                cap = fighter.level
-                if cap is not None:
-                    value = cap - fighter.armor_levels
-                    value = wanted if wanted < value else value
-                    wanted = 0 if 0 > value else value
-                if wanted == each.armor_levels:
-                    # _obstacle_to
-                    if fighter.hp <= 0:
-                        obstacle = ""
-                    else:
-                        if each.improvised or fighter.only_known:
-                            if each.improvised:
-                                obstacle = (
-                                    None
-                                    if _among(each.style, fighter.styles)
-                                    else _text(
-                                        fighter.name,
-                                        " needs Proficiency in ",
-                                        each.style.name,
-                                        " to improvise in it.",
-                                    )
-                                )
-                            else:
-                                obstacle = (
-                                    None
-                                    if _among(each, fighter.techniques) or not fighter.only_known
-                                    else _short(f"{fighter.name} does not know {each.name}.")
-                                )
-                        else:
-                            obstacle = None
-                        if (
-                            "_on_attempting" in each._handlers
-                            or "_on_attempting" in fighter._handlers
-                        ):
-                            obstacle = _trigger_attempting(
-                                table, (each, fighter), fighter, each, None, obstacle
-                            )
-                    if obstacle is None:
-                        found.append(each)
-        found = tuple(found)
-        _verified(found)
         # _embellish
-        options = (draft,) + found
+        options = (draft,) + _quick_next_drafts(table, fighter, draft)
         if len(options) > _FEW:
             _short(options)
         next = (
@@ -16705,16 +16545,11 @@ def _quick_improvise(table, fighter, uses):
                     options=options,
                     draft=draft,
                     fighter=fighter: (
-                        tuple(
-                            [
-                                _stored(_addition_label(table, draft, each_2))
-                                for each_2 in options and table._passes(options)
-                            ]
-                        ),
+                        _quick_each_addition_label(table, options, draft),
                         _sensible_addition(
                             table, fighter, draft, options, table._on_board(Fighter)
                         ),
-                        False
+                        False,
                     ),
                 ),
             )
@@ -16773,42 +16608,100 @@ def _quick_between_turns(table, scene):
             fighter = scene.fighters[0]
         except IndexError:
             _item(scene.fighters, 0)
-        if fighter.in_encounter:
-            fighters = scene.fighters
-            # _contested
-            standing = []
-            place = -1
-            steps += len(fighters)
-            for fighter in fighters:
-                place += 1
-                if fighter.hp > 0:
-                    standing.append(place)
-            found = []
-            for place in standing:
-                if steps > _MOST_STEPS:
-                    table._overrun()
-                # _enemies_of
-                side = fighters[place].side
-                found_2 = []
-                place_2 = -1
-                steps += len(fighters)
-                for fighter in fighters:
-                    place_2 += 1
-                    if (
-                        place_2 != place
-                        and fighter.hp > 0
-                        and (side is None or fighter.side != side)
-                    ):
-                        found_2.append(place_2)
-                found.append(len(found_2) > 0)
-            if not any(_scanned(found)):
-                cues = ()
+        if fighter.in_encounter and not _quick_contested(table, scene.fighters):
+            cues = ()
     if scene._unchecked:
         _scene_with_cues(scene, cues, scene._unchecked)._verify()
     table._steps += steps
     if table._steps > _MOST_STEPS:
         table._overrun()
     return _scene_with_cues(scene, cues, False)
+
+
+_memory_each_hurry_label = _Memory("_quick_each_hurry_label")
+
+
+@_derived
+def _quick_each_hurry_label(table):
+    key = ()
+    known = _memory_each_hurry_label.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_each_hurry_label.learn(key, (), _afresh_each_hurry_label, table)
+    table._steps = steps
+    _memory_each_hurry_label.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_each_hurry_label(table):
+    steps = 1
+    found = []
+    for each in range(6):
+        steps += 2
+        if steps > _MOST_STEPS:
+            table._overrun()
+        found.append(
+            _stored(
+                "Wait" if each == 0 else _text("+", 4 * each, " Initiative for ", each, " Fatigue")
+            )
+        )
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _gathered(found)
+
+
+_memory_each_targets_for = _Memory("_quick_each_targets_for")
+_tokens_each_targets_for = _Memory()
+
+
+@_derived
+def _key_each_targets_for(values):
+    found = []
+    for each in values:
+        found += (
+            each._extras,
+            each._unchecked and _identity(each),
+            each.hp > 0,
+            each.side,
+            each.zone,
+            each.name,
+        )
+    return tuple(found)
+
+
+@_derived
+def _quick_each_targets_for(table, fighter, fighters, actor):
+    key = (fighter._extras, _tokens_each_targets_for.token(fighters, _key_each_targets_for), actor)
+    known = _memory_each_targets_for.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_each_targets_for.learn(
+            key, (), _afresh_each_targets_for, table, fighter, fighters, actor
+        )
+    table._steps = steps
+    _memory_each_targets_for.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_each_targets_for(table, fighter, fighters, actor):
+    steps = 1
+    found = []
+    found_2 = fighter.techniques
+    steps += len(found_2)
+    for known in found_2:
+        if table._steps + steps > _MOST_STEPS:
+            table._overrun()
+        if _quick_targets_for(table, fighters, actor, known, True):
+            found.append(known)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return tuple(found)
 
 
 @_derived
@@ -17247,7 +17140,301 @@ def _quick_take_effect(table, scene, cue, technique):
 
 
 @_derived
+def _new_task(zones, barrier, brawn, delicate):
+    new = Task._draft()
+    new.name = "Task"
+    new._extras, new._handlers = _NO_EXTRAS, _NO_HANDLERS
+    new._unchecked = False
+    new.zones = zones
+    new.barrier = barrier
+    new.brawn = brawn
+    new.delicate = delicate
+    new.__class__ = Task
+    return new
+
+
+_fixed_task = _new_task(None, None, None, False)
+
+
+_memory_contested = _Memory("_quick_contested")
+_tokens_contested = _Memory()
+
+
+@_derived
+def _key_contested(values):
+    found = []
+    for each in values:
+        found += (each._extras, each.hp > 0, each.side)
+    return tuple(found)
+
+
+@_derived
+def _quick_contested(table, fighters):
+    key = (_tokens_contested.token(fighters, _key_contested),)
+    known = _memory_contested.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_contested.learn(key, (), _afresh_contested, table, fighters)
+    table._steps = steps
+    _memory_contested.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_contested(table, fighters):
+    steps = 1
+    standing = []
+    place = -1
+    steps += len(fighters)
+    for fighter in fighters:
+        place += 1
+        if fighter.hp > 0:
+            standing.append(place)
+    found = []
+    for place in standing:
+        if steps > _MOST_STEPS:
+            table._overrun()
+        # _enemies_of
+        side = fighters[place].side
+        found_2 = []
+        place_2 = -1
+        steps += len(fighters)
+        for fighter in fighters:
+            place_2 += 1
+            if place_2 != place and fighter.hp > 0 and (side is None or fighter.side != side):
+                found_2.append(place_2)
+        found.append(len(found_2) > 0)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return any(_scanned(found))
+
+
+_memory_drafts_for = _Memory("_quick_drafts_for")
+
+
+@_derived
+def _quick_drafts_for(table, fighter, uses):
+    key = (
+        fighter._extras,
+        fighter.hp > 0,
+        fighter.name,
+        _identity(uses) if uses and len(uses) > _FEW else uses,
+    )
+    known = _memory_drafts_for.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_drafts_for.learn(key, (uses,), _afresh_drafts_for, table, fighter, uses)
+    table._steps = steps
+    _memory_drafts_for.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_drafts_for(table, fighter, uses):
+    steps = 1
+    found = []
+    steps += len(uses)
+    for use in uses:
+        if table._steps + steps > _MOST_STEPS:
+            table._overrun()
+        found_2 = fighter.styles
+        steps += len(found_2)
+        for style in found_2:
+            if table._steps + steps > _MOST_STEPS:
+                table._overrun()
+            if style.can_improvise:
+                found.append(_quick_bare_technique(table, style, use))
+    drafts = _gathered(found)
+    found = []
+    steps += len(drafts) * 2
+    for draft in drafts:
+        # _obstacle_to
+        if fighter.hp <= 0:
+            obstacle = ""
+        else:
+            if draft.improvised or fighter.only_known:
+                if draft.improvised:
+                    obstacle = (
+                        None
+                        if _among(draft.style, fighter.styles)
+                        else _text(
+                            fighter.name,
+                            " needs Proficiency in ",
+                            draft.style.name,
+                            " to improvise in it.",
+                        )
+                    )
+                else:
+                    obstacle = (
+                        None
+                        if _among(draft, fighter.techniques) or not fighter.only_known
+                        else _short(f"{fighter.name} does not know {draft.name}.")
+                    )
+            else:
+                obstacle = None
+            if "_on_attempting" in draft._handlers or "_on_attempting" in fighter._handlers:
+                obstacle = _trigger_attempting(
+                    table, (draft, fighter), fighter, draft, None, obstacle
+                )
+        if obstacle is None:
+            found.append(draft)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return tuple(found)
+
+
+_memory_next_drafts = _Memory("_quick_next_drafts")
+
+
+@_derived
+def _quick_next_drafts(table, fighter, draft):
+    key = (fighter._extras, fighter.hp > 0, fighter.name, draft._extras)
+    known = _memory_next_drafts.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_next_drafts.learn(key, (), _afresh_next_drafts, table, fighter, draft)
+    table._steps = steps
+    _memory_next_drafts.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_next_drafts(table, fighter, draft):
+    steps = 1
+    found = []
+    found_2 = _additions(draft)
+    steps += len(found_2) * 2
+    for each in found_2:
+        wanted = each.extra_dice
+        # _within_level
+        cap = fighter.level
+        if cap is not None:
+            value = wanted if wanted < cap else cap
+            wanted = 0 if 0 > value else value
+        if wanted == each.extra_dice:
+            wanted = each.armor_levels
+            # _within_level
+            cap = fighter.level
+            if cap is not None:
+                value = cap - fighter.armor_levels
+                value = wanted if wanted < value else value
+                wanted = 0 if 0 > value else value
+            if wanted == each.armor_levels:
+                # _obstacle_to
+                if fighter.hp <= 0:
+                    obstacle = ""
+                else:
+                    if each.improvised or fighter.only_known:
+                        if each.improvised:
+                            obstacle = (
+                                None
+                                if _among(each.style, fighter.styles)
+                                else _text(
+                                    fighter.name,
+                                    " needs Proficiency in ",
+                                    each.style.name,
+                                    " to improvise in it.",
+                                )
+                            )
+                        else:
+                            obstacle = (
+                                None
+                                if _among(each, fighter.techniques) or not fighter.only_known
+                                else _short(f"{fighter.name} does not know {each.name}.")
+                            )
+                    else:
+                        obstacle = None
+                    if "_on_attempting" in each._handlers or "_on_attempting" in fighter._handlers:
+                        obstacle = _trigger_attempting(
+                            table, (each, fighter), fighter, each, None, obstacle
+                        )
+                if obstacle is None:
+                    found.append(each)
+    found = tuple(found)
+    _verified(found)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return found
+
+
+_memory_each_addition_label = _Memory("_quick_each_addition_label")
+
+
+@_derived
+def _quick_each_addition_label(table, options, draft):
+    key = (
+        (*map(_identity, options),) if len(options) <= _FEW else _identity(options), draft._extras
+    )
+    known = _memory_each_addition_label.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_each_addition_label.learn(
+            key, (options,), _afresh_each_addition_label, table, options, draft
+        )
+    table._steps = steps
+    _memory_each_addition_label.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_each_addition_label(table, options, draft):
+    steps = 1
+    found = []
+    steps += len(options) * 2
+    for each in options:
+        if steps > _MOST_STEPS:
+            table._overrun()
+        # _addition_label
+        if each == draft:
+            value = "Done"
+        else:
+            price = each.cost - draft.cost
+            gained = []
+            found_2 = each.modifiers
+            steps += len(found_2)
+            for each in found_2:
+                if each not in _scanned(draft.modifiers):
+                    gained.append(each)
+            value = _text(tuple(gained), " (", "+" if price >= 0 else "", price, ")")
+        found.append(_stored(value))
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return tuple(found)
+
+
+_memory_targets_for = _Memory("_quick_targets_for")
+
+
+@_derived
 def _quick_targets_for(table, fighters, actor, technique, moving):
+    key = (
+        _tokens_each_targets_for.token(fighters, _key_each_targets_for),
+        actor,
+        technique._extras,
+        moving,
+    )
+    known = _memory_targets_for.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_targets_for.learn(
+            key, (), _afresh_targets_for, table, fighters, actor, technique, moving
+        )
+    table._steps = steps
+    _memory_targets_for.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_targets_for(table, fighters, actor, technique, moving):
     steps = 1
     try:
         user = fighters[actor if actor >= 0 else _LARGEST]
@@ -17529,3 +17716,35 @@ def _quick_strike(table, scene, cue, technique, target):
     if table._steps > _MOST_STEPS:
         table._overrun()
     return _scene_with_fighters_cues(scene, found, cues, False)
+
+
+_memory_bare_technique = _Memory("_quick_bare_technique")
+
+
+@_derived
+def _quick_bare_technique(table, style, use):
+    key = (_identity(style), use)
+    known = _memory_bare_technique.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_bare_technique.learn(
+            key, (style,), _afresh_bare_technique, table, style, use
+        )
+    table._steps = steps
+    _memory_bare_technique.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_bare_technique(table, style, use):
+    table._steps += 1
+    return Technique._recalled(
+        style=style,
+        use=use,
+        improvised=True,
+        name=_text(
+            "an improvised ",
+            "attack" if use is _Use_Attack else "defense" if use is _Use_Defense else "technique",
+        ),
+    )

@@ -1239,17 +1239,29 @@ class _Breach(NamedTuple):
 _BREACHES: ContextVar[list[_Breach] | None] = ContextVar("breaches", default=None)
 
 
-class _Extras(NamedTuple):
-    """What a value has besides its fields, in one piece so that a copy can share it."""
+class _Extras:
+    """What a value has besides its fields, in one piece so that a copy can share it.
 
-    about: str
-    errata: tuple[tuple[str, str], ...]
-    modifiers: tuple[_Modifier, ...]
-    in_force: tuple[_Modifier, ...]  # with those that they bring
-    changers: Mapping[str, list[_Modifier]]
+    Two values that share one differ only by what rules have assigned, unless `_make` made them.
+    """
+
+    __slots__ = ("about", "changers", "errata", "in_force", "modifiers", "origin")
+
+    def __init__(self, about: str, errata: tuple[tuple[str, str], ...]) -> None:
+        self.about, self.errata = about, errata
+        self.modifiers: tuple[_Modifier, ...] = ()
+        self.in_force: tuple[_Modifier, ...] = ()  # with those that they bring
+        self.changers: Mapping[str, list[_Modifier]] = {}
+        self.origin = object()  # which stays when the modifiers change
+
+    def changed(self, about: str, errata: tuple[tuple[str, str], ...]) -> _Extras:
+        new = _Extras(about, errata)
+        new.modifiers, new.in_force, new.changers = self.modifiers, self.in_force, self.changers
+        return new
 
 
-_NO_EXTRAS = _Extras("", (), (), (), {})
+_NO_EXTRAS = _Extras("", ())
+_REMODIFIED: dict[tuple[object, int], _Extras] = {}  # by origin, and the identity of `changers`
 _NO_HANDLERS: Mapping[str, list[Any]] = {}
 
 
@@ -1294,7 +1306,7 @@ class _Record(_Frozen):
 
     @about.setter
     def about(self, about: str) -> None:
-        self._extras = self._extras._replace(about=about)
+        self._extras = self._extras.changed(about, self.errata)
 
     @property
     def modifiers(self) -> tuple[_Modifier, ...]:
@@ -1346,7 +1358,7 @@ class _Record(_Frozen):
             errata = tuple(sorted(dict(given["errata"]).items()))
         except (TypeError, ValueError):
             raise RuleError("errata= takes a mapping from a condition to the reason.") from None
-        self._extras = _Extras(_accept(given["about"], str, "about"), errata, (), (), {})
+        self._extras = _Extras(_accept(given["about"], str, "about"), errata)
         self._handlers, self._unchecked = _NO_HANDLERS, False
         if given["modifiers"]:
             self._attach(given["modifiers"])
@@ -1380,7 +1392,15 @@ class _Record(_Frozen):
 
     def _hold(self, modifiers: Iterable[_Modifier]) -> None:
         written, in_force, changers, self._handlers = _arranged(modifiers, self.name)
-        self._extras = _Extras(*self._extras[:2], written, in_force, changers)
+        old = self._extras
+        if (new := _REMODIFIED.get(key := (old.origin, _identity(changers)))) is None:
+            new = _Extras(old.about, old.errata)
+            new.modifiers, new.in_force, new.changers = written, in_force, changers
+            new.origin = old.origin
+            if len(_REMODIFIED) >= _MOST_ARRANGEMENTS:
+                _REMODIFIED.clear()
+            _REMODIFIED[key] = new
+        self._extras = new
 
     def _settle(self, attribute: str, value: Any) -> Any:
         """A field's final value, from its written or default one."""
@@ -1410,7 +1430,7 @@ class _Record(_Frozen):
     def _waive(self, condition: str, why: str) -> None:
         """For an entry that nothing else has seen yet."""
         errata = tuple(sorted((*self.errata, (condition, why))))
-        _set(self, "_extras", self._extras._replace(errata=errata))
+        _set(self, "_extras", self._extras.changed(self.about, errata))
 
     def _remodified(self, modifiers: Iterable[_Modifier]) -> Self:
         _spend(_VALUE_WORK)
@@ -1529,20 +1549,23 @@ class _Record(_Frozen):
         """What makes two values equal."""
         raise NotImplementedError
 
-    def _weighed_key(self) -> tuple[object, ...]:
+    def _weighed_key(self, other: object = None) -> tuple[object, ...]:
+        """A list that the other shares takes no time to compare."""
         _spend(_PART_WORK)
         for attribute in self._bulky:
-            if items := getattr(self, attribute):
+            if (items := getattr(self, attribute)) and items is not getattr(other, attribute, None):
                 _weighed(items)
         return self._key()
 
     def __eq__(self, other: object) -> bool:
+        if self is other or not isinstance(other, self._kind) or self.name != other.name:
+            return self is other
+        ours, theirs = self._extras, other._extras
         try:
-            return self is other or (
-                isinstance(other, self._kind)
-                and self.name == other.name
-                and self._weighed_key() == other._key()
-                and self._extras[:3] == other._extras[:3]
+            return (
+                self._weighed_key(other) == other._key()
+                and (ours.about, ours.errata) == (theirs.about, theirs.errata)
+                and ours.modifiers == theirs.modifiers
             )
         except RecursionError:
             raise _too_deep() from None
@@ -2565,6 +2588,83 @@ def _aside() -> Table:
 
 def _alone(work: Callable[[Table], _T]) -> _T:
     return work(_aside())
+
+
+_MOST_REMEMBERED = 16_384  # calls of one rule
+# Whatever stays in memory has cost work, so this bounds the size of what is remembered.
+_WORK_REMEMBERED = _MOST_WORK // 4
+_TRIAL = 512  # calls that are not known, for which half as many must be
+_TOO_MANY = _MOST_STEPS + 1  # steps, for a call that has to be made each time
+
+
+class _Acted(Exception):
+    """A handler has come to roll, to ask or to show."""
+
+
+class _Mute(Table):
+    """A table with nothing on it, so a call that comes to an end at one has needed nothing."""
+
+    __slots__ = ()
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise _Acted
+
+
+class _Memory:
+    """Each result has its steps and work with it, to be counted as if the call were made again.
+
+    A key may hold the identities of values, which are kept so that no other takes them. If few
+    calls turn out to be known, the rule itself takes the name of the function that looks them up.
+    """
+
+    __slots__ = ("_last", "_misses", "_name", "_until", "hits", "known")
+
+    def __init__(self, name: str = "") -> None:
+        self.known: dict[object, tuple[Any, ...]] = {}
+        self.hits = self._misses = 0
+        self._name = name
+        self._until = 0
+        self._last: tuple[object, object] = None, None
+
+    def learn(
+        self, key: object, kept: object, rule: Callable[..., Any], table: Table, *given: object
+    ) -> Any:
+        self._misses += 1
+        if self._misses >= _TRIAL:
+            if self.hits < _TRIAL // 2:
+                rule.__globals__[self._name] = rule
+                self.known.clear()
+            self.hits, self._misses = self.hits - _TRIAL // 2, 0
+        if key in self.known or type(table) is _Aside:
+            return rule(table, *given)
+        mute, work = _Mute.__new__(_Mute), _work_done()
+        mute._steps, mute._unasked = table._steps, table._unasked
+        mute._trace = mute._story = None
+        try:
+            result = rule(mute, *given)
+        except _Acted:
+            self._keep(key, None, _TOO_MANY, 0, kept)
+        else:
+            self._keep(key, result, mute._steps - table._steps, _work_done() - work, kept)
+            table._steps = mute._steps
+            return result
+        return rule(table, *given)
+
+    def token(self, values: Sequence[Any], key_of: Callable[[Any], object]) -> object:
+        """Stands in a key for a list, which is often the one that was given last."""
+        last, token = self._last
+        if last is not values:
+            key = key_of(values) if len(values) <= _FEW else _identity(values)
+            token = (self.known.get(key) or self._keep(key, object(), values))[0]
+            self._last = values, token
+        return token
+
+    def _keep(self, key: object, *known: object) -> tuple[object, ...]:
+        if len(self.known) >= _MOST_REMEMBERED or _work_done() > self._until:
+            self.known.clear()
+            self._until = _work_done() + _WORK_REMEMBERED
+        self.known[key] = known
+        return known
 
 
 _MOST_ROUNDS = 200
@@ -10989,25 +11089,9 @@ def _quick_apply_armor(table, blow):
     else:
         area = blow.aim_at
         rolled = blow.location_roll
-    fighter = blow.defender
-    # _armed_hands
-    found = []
-    steps += len((_Hand_Off, _Hand_Main)) * 2
-    for hand in (_Hand_Off, _Hand_Main):
-        # _held
-        if hand is _Hand_Main:
-            weapon = fighter.weapon
-            if weapon._unchecked:
-                weapon._verify()
-        elif hand is _Hand_Off:
-            weapon = fighter.off_hand
-            if weapon._unchecked:
-                weapon._verify()
-        else:
-            weapon = Weapon.entries["Bare Hands"]
-        if not weapon.natural:
-            found.append(hand)
+    found = _quick_armed_hands(table, blow.defender)
     blow = _blow_with_area_location_roll(blow, area, rolled)
+    steps += len(found) * 2
     for hand in found:
         fighter = blow.defender
         # _held
@@ -11207,7 +11291,7 @@ def _blow_with_attacker_defender_distance_and_more_(
 
 @_derived
 def _quick_block(table, blow):
-    steps = 4
+    table._steps += 3
     defender = blow.defender
     hand = blow.guard
     # _held
@@ -11227,39 +11311,16 @@ def _quick_block(table, blow):
         penalty = value if value is not None else 0
     else:
         penalty = 0
-    topic = guard.topic
-    # _skill_level
-    if topic is None:
-        found = []
-        found_2 = defender.training
-        steps += len(found_2)
-        for known in found_2:
-            if known.topic.skill is _Skill_Throw:
-                found.append(known.level)
-        found = (0,) + tuple(found)
-        if len(found) > _FEW:
-            _short(found)
-        value = max(_filled(found))
-    else:
-        found = []
-        found_2 = defender.training
-        steps += len(found_2)
-        for known in found_2:
-            if known.topic.name == topic.name:
-                found.append(known.level)
-        value = _limited(sum(_scanned(found)))
+    level = _quick_skill_level(table, defender, guard.topic)
     face = table._one(12)
     blocked = (
         face
-        + value
+        + level
         + (2 * edges + penalty + (-2 if defender.staggered or defender.knocked_down else 0)) >= 8
     )
     if not blocked:
         if blow._unchecked:
             blow._verify()
-        table._steps += steps
-        if table._steps > _MOST_STEPS:
-            table._overrun()
         return _blow_with_blocked(blow, blocked)
     value = table._sum(guard.block) + 0 * edges
     points = 0 if 0 > value else value
@@ -11286,9 +11347,6 @@ def _quick_block(table, blow):
         blow = _blow_with_damage(blow, damage)
     if blow._unchecked:
         blow._verify()
-    table._steps += steps
-    if table._steps > _MOST_STEPS:
-        table._overrun()
     return blow
 
 
@@ -11348,7 +11406,7 @@ def _quick_melee(table, blow):
             value = False
         if not value:
             break
-        steps += 7
+        steps += 6
         if table._steps + steps > _MOST_STEPS:
             table._overrun()
         try:
@@ -11391,29 +11449,9 @@ def _quick_melee(table, blow):
                     " m.",
                 )
             )
-        topic = weapon.topic
-        # _skill_level
-        if topic is None:
-            found_2 = []
-            found_3 = attacker.training
-            steps += len(found_3)
-            for known in found_3:
-                if known.topic.skill is _Skill_Throw:
-                    found_2.append(known.level)
-            found_2 = (0,) + tuple(found_2)
-            if len(found_2) > _FEW:
-                _short(found_2)
-            value = max(_filled(found_2))
-        else:
-            found_2 = []
-            found_3 = attacker.training
-            steps += len(found_3)
-            for known in found_3:
-                if known.topic.name == topic.name:
-                    found_2.append(known.level)
-            value = _limited(sum(_scanned(found_2)))
-        if abs(value) > _LARGEST:
-            _limited(value)
+        level = _quick_skill_level(table, attacker, weapon.topic)
+        if abs(level) > _LARGEST:
+            _limited(level)
         bonus = blow_2.bonus + (-2 if attacker.staggered or attacker.knocked_down else 0)
         if abs(bonus) > _LARGEST:
             _limited(bonus)
@@ -11436,12 +11474,12 @@ def _quick_melee(table, blow):
                 table,
                 (*_if_any(weapon.topic), weapon, attacker),
                 _blow_with_edges_level_bonus_and_more(
-                    blow_2, edges, value, bonus, both_hands, cramped
+                    blow_2, edges, level, bonus, both_hands, cramped
                 ),
             )
         else:
             blow_2 = _blow_with_edges_level_bonus_and_more(
-                blow_2, edges, value, bonus, both_hands, cramped
+                blow_2, edges, level, bonus, both_hands, cramped
             )
         if blow_2._unchecked:
             blow_2._verify()
@@ -11795,7 +11833,7 @@ def _quick_throw(table, blow):
 
 @_derived
 def _quick_catch(table, thrower, ally, hand, in_sight):
-    steps = 10
+    table._steps += 9
     # _held
     if hand is _Hand_Main:
         weapon = thrower.weapon
@@ -11857,17 +11895,7 @@ def _quick_catch(table, thrower, ally, hand, in_sight):
         )
     if fighter._unchecked:
         fighter._verify()
-    # _skill_level
-    found = []
-    found_2 = thrower.training
-    steps += len(found_2)
-    for known in found_2:
-        if known.topic.skill is _Skill_Throw:
-            found.append(known.level)
-    found = (0,) + tuple(found)
-    if len(found) > _FEW:
-        _short(found)
-    level = max(_filled(found))
+    level = _quick_skill_level(table, thrower, None)
     face = table._one(12)
     if face + level + (-2 if thrower.staggered or thrower.knocked_down else 0) < 8:
         # _scatter
@@ -11877,9 +11905,6 @@ def _quick_catch(table, thrower, ally, hand, in_sight):
         aside = Fraction(-across if table._one(2) == 1 else across)
         if ally._unchecked:
             ally._verify()
-        table._steps += steps
-        if table._steps > _MOST_STEPS:
-            table._overrun()
         return _new_toss(fighter, ally, False, _linked(_new_spot(Fraction(beyond), aside)), False)
     if ally.weapon.natural and (ally.off_hand.natural or weapon.hands == 1):
         ally = ally._set_weapon(weapon)
@@ -11892,9 +11917,6 @@ def _quick_catch(table, thrower, ally, hand, in_sight):
         )
     if ally._unchecked:
         ally._verify()
-    table._steps += steps
-    if table._steps > _MOST_STEPS:
-        table._overrun()
     return _new_toss(fighter, ally, True, None, False)
 
 
@@ -12231,30 +12253,9 @@ def _quick_take_turn(table, fighters, place):
             if not weapon.natural:
                 gear.append(weapon)
         for weapon in gear:
-            if steps_2 > _MOST_STEPS:
+            if table._steps + steps_2 > _MOST_STEPS:
                 table._overrun()
-            found = []
-            found_2 = (_Deed_Ward, _Deed_Reload, _Deed_Spin)
-            steps_2 += len(found_2) * 2
-            for deed in found_2:
-                # _serves
-                if deed is _Deed_Drop:
-                    value = True
-                elif deed is _Deed_Toss:
-                    value = weapon.seized_by is None
-                elif not weapon.usable:
-                    value = False
-                elif deed is _Deed_Ward:
-                    value = weapon.style.wards and not weapon.warding
-                elif deed is _Deed_Reload:
-                    value = weapon.loaded < weapon.capacity
-                elif deed is _Deed_Spin:
-                    value = weapon.style.needs_spinning and not weapon.spinning
-                else:
-                    value = deed is _Deed_CutFree and weapon.blade
-                if value and deed not in _scanned(deeds):
-                    found.append(deed)
-            deeds = deeds + tuple(found)
+            deeds = deeds + _quick_each_serves(table, weapon, deeds)
             if len(deeds) > _FEW:
                 _short(deeds)
         if fighter.carried:
@@ -12309,45 +12310,10 @@ def _quick_take_turn(table, fighters, place):
             steps_2 += len(found_2)
             for hold in found_2:
                 found.append(hold.snare is not None)
-            if any(_scanned(found)):
-                # _hands_for
-                found = []
-                # _armed_hands
-                found_2 = []
-                steps_2 += len((_Hand_Off, _Hand_Main)) * 2
-                for hand in (_Hand_Off, _Hand_Main):
-                    # _held
-                    if hand is _Hand_Main:
-                        weapon = fighter.weapon
-                        if weapon._unchecked:
-                            weapon._verify()
-                    elif hand is _Hand_Off:
-                        weapon = fighter.off_hand
-                        if weapon._unchecked:
-                            weapon._verify()
-                    else:
-                        weapon = Weapon.entries["Bare Hands"]
-                    if not weapon.natural:
-                        found_2.append(hand)
-                for hand in found_2:
-                    # _held
-                    if hand is _Hand_Main:
-                        weapon = fighter.weapon
-                        if weapon._unchecked:
-                            weapon._verify()
-                    elif hand is _Hand_Off:
-                        weapon = fighter.off_hand
-                        if weapon._unchecked:
-                            weapon._verify()
-                    else:
-                        weapon = Weapon.entries["Bare Hands"]
-                    value = False if not weapon.usable else weapon.blade
-                    if value:
-                        found.append(hand)
-                if found:
-                    deeds = deeds + (_Deed_CutFree,)
-                    if len(deeds) > _FEW:
-                        _short(deeds)
+            if any(_scanned(found)) and _quick_hands_for(table, fighter, _Deed_CutFree):
+                deeds = deeds + (_Deed_CutFree,)
+                if len(deeds) > _FEW:
+                    _short(deeds)
         if fighter.embedded:
             deeds = deeds + (_Deed_PullOut,)
             if len(deeds) > _FEW:
@@ -12408,50 +12374,39 @@ def _quick_take_turn(table, fighters, place):
             except IndexError:
                 _item(fighters_2, place)
             weapons = _quick_weapons_ready(table, fighter)
-            foes = []
-            # _foes_of
-            found = []
-            place_2 = -1
-            steps_2 += len(fighters_2)
-            for fighter_2 in fighters_2:
-                place_2 += 1
-                if fighter_2.side != fighter.side and fighter_2.health > 0:
-                    found.append(place_2)
-            for each in found:
-                if table._steps + steps_2 > _MOST_STEPS:
-                    table._overrun()
-                if _quick_can_strike_any(table, fighter, weapons, (fighters_2[each],)):
-                    foes.append(each)
+            foes = _quick_each_foes_of(table, fighter, fighters_2, weapons)
             if not (fighter.health <= 0 or len(foes) == 0):
                 try:
-                    target = foes[0]
+                    value = foes[0]
                 except IndexError:
                     _item(foes, 0)
-                if not (table._unasked and foes and foes[0] is target):
-                    found = tuple(foes)
-                    target = table._choose(
+                target = (
+                    value
+                    if table._unasked and foes and foes[0] is value
+                    else table._choose(
                         "target",
                         fighter,
-                        found,
-                        target,
+                        foes,
+                        value,
                         "Choose whom to attack.",
                         table._referee
                         and (
                             lambda table,
-                            found=found,
+                            foes=foes,
                             fighter=fighter,
                             fighters_2=fighters_2: (
                                 tuple(
                                     [
                                         _stored(_placed(table, fighter, _item(fighters_2, each_2)))
-                                        for each_2 in found and table._passes(found)
+                                        for each_2 in foes and table._passes(foes)
                                     ]
                                 ),
-                                _sensible_target(table, fighter, fighters_2, found),
+                                _sensible_target(table, fighter, fighters_2, foes),
                                 False
                             ),
                         ),
                     )
+                )
                 try:
                     foe = fighters_2[target if target >= 0 else _LARGEST]
                 except IndexError:
@@ -12734,69 +12689,40 @@ def _quick_take_turn(table, fighters, place):
                 fighter_2 = fighters[friend if friend >= 0 else _LARGEST]
             except IndexError:
                 _item(fighters, friend)
-            # _hands_for
-            found = []
-            # _armed_hands
-            found_2 = []
-            steps_2 += len((_Hand_Off, _Hand_Main)) * 2
-            for hand in (_Hand_Off, _Hand_Main):
-                # _held
-                if hand is _Hand_Main:
-                    weapon = fighter.weapon
-                    if weapon._unchecked:
-                        weapon._verify()
-                elif hand is _Hand_Off:
-                    weapon = fighter.off_hand
-                    if weapon._unchecked:
-                        weapon._verify()
-                else:
-                    weapon = Weapon.entries["Bare Hands"]
-                if not weapon.natural:
-                    found_2.append(hand)
-            for hand in found_2:
-                # _held
-                if hand is _Hand_Main:
-                    weapon = fighter.weapon
-                    if weapon._unchecked:
-                        weapon._verify()
-                elif hand is _Hand_Off:
-                    weapon = fighter.off_hand
-                    if weapon._unchecked:
-                        weapon._verify()
-                else:
-                    weapon = Weapon.entries["Bare Hands"]
-                if weapon.seized_by is None:
-                    found.append(hand)
-            # _pick_hand
+            hands = _quick_hands_for(table, fighter, _Deed_Toss)
             try:
-                value = found[0]
+                value = hands[0]
             except IndexError:
-                _item(found, 0)
-            if not (table._unasked and found and found[0] is value):
-                found = tuple(found)
-                value = table._choose(
+                _item(hands, 0)
+            toss = _quick_catch(
+                table,
+                fighter,
+                fighter_2,
+                value
+                if table._unasked and hands and hands[0] is value
+                else table._choose(
                     "gear",
                     fighter,
-                    found,
+                    hands,
                     value,
                     "Choose which of the things that you hold.",
                     table._referee
                     and (
                         lambda table,
-                        found=found,
+                        hands=hands,
                         fighter=fighter: (
                             tuple(
                                 [
                                     _held(table, fighter, hand_2).name
-                                    for hand_2 in found and table._passes(found)
+                                    for hand_2 in hands and table._passes(hands)
                                 ]
                             ),
                             _item(
                                 _sorted_by(
-                                    found,
+                                    hands,
                                     [
                                         1 if _held(table, fighter, hand_2).usable else 0
-                                        for hand_2 in found and table._passes(found)
+                                        for hand_2 in hands and table._passes(hands)
                                     ],
                                 ),
                                 0
@@ -12804,8 +12730,9 @@ def _quick_take_turn(table, fighters, place):
                             False
                         ),
                     ),
-                )
-            toss = _quick_catch(table, fighter, fighter_2, value, True)
+                ),
+                True,
+            )
             fighters_2 = _with_item(fighters, place, toss.thrower)
             fighters_2 = _with_item(fighters_2, friend, toss.ally)
             _verified(fighters_2)
@@ -12940,82 +12867,37 @@ def _quick_take_turn(table, fighters, place):
                     table, fighter, weapon.name, value if value is not None else _Hand_Main
                 )
             else:
-                # _hands_for
-                found = []
-                # _armed_hands
-                found_2 = []
-                steps_2 += len((_Hand_Off, _Hand_Main)) * 2
-                for hand in (_Hand_Off, _Hand_Main):
-                    # _held
-                    if hand is _Hand_Main:
-                        weapon = fighter.weapon
-                        if weapon._unchecked:
-                            weapon._verify()
-                    elif hand is _Hand_Off:
-                        weapon = fighter.off_hand
-                        if weapon._unchecked:
-                            weapon._verify()
-                    else:
-                        weapon = Weapon.entries["Bare Hands"]
-                    if not weapon.natural:
-                        found_2.append(hand)
-                for hand in found_2:
-                    # _held
-                    if hand is _Hand_Main:
-                        weapon = fighter.weapon
-                        if weapon._unchecked:
-                            weapon._verify()
-                    elif hand is _Hand_Off:
-                        weapon = fighter.off_hand
-                        if weapon._unchecked:
-                            weapon._verify()
-                    else:
-                        weapon = Weapon.entries["Bare Hands"]
-                    # _serves
-                    if deed is _Deed_Drop:
-                        value = True
-                    elif not weapon.usable:
-                        value = False
-                    elif deed is _Deed_Ward:
-                        value = weapon.style.wards and not weapon.warding
-                    elif deed is _Deed_Reload:
-                        value = weapon.loaded < weapon.capacity
-                    elif deed is _Deed_Spin:
-                        value = weapon.style.needs_spinning and not weapon.spinning
-                    else:
-                        value = deed is _Deed_CutFree and weapon.blade
-                    if value:
-                        found.append(hand)
-                # _pick_hand
+                hands = _quick_hands_for(table, fighter, deed)
                 try:
-                    hand = found[0]
+                    value = hands[0]
                 except IndexError:
-                    _item(found, 0)
-                if not (table._unasked and found and found[0] is hand):
-                    found = tuple(found)
-                    hand = table._choose(
+                    _item(hands, 0)
+                hand = (
+                    value
+                    if table._unasked and hands and hands[0] is value
+                    else table._choose(
                         "gear",
                         fighter,
-                        found,
-                        hand,
+                        hands,
+                        value,
                         "Choose which of the things that you hold.",
                         table._referee
                         and (
                             lambda table,
-                            found=found,
+                            hands=hands,
                             fighter=fighter: (
                                 tuple(
                                     [
                                         _held(table, fighter, hand_2).name
-                                        for hand_2 in found and table._passes(found)
+                                        for hand_2 in hands and table._passes(hands)
                                     ]
                                 ),
                                 _item(
                                     _sorted_by(
-                                        found,
+                                        hands,
                                         [
                                             1 if _held(table, fighter, hand_2).usable else 0
-                                            for hand_2 in found and table._passes(found)
+                                            for hand_2 in hands and table._passes(hands)
                                         ],
                                     ),
                                     0
@@ -13024,6 +12906,7 @@ def _quick_take_turn(table, fighters, place):
                             ),
                         ),
                     )
+                )
                 if deed is _Deed_Ward:
                     # _held
                     if hand is _Hand_Main:
@@ -13166,7 +13049,7 @@ def _quick_take_turn(table, fighters, place):
         place_2 = -1
         steps_2 += len(fighters_2)
         for _ in fighters_2:
-            if steps_2 > _MOST_STEPS:
+            if table._steps + steps_2 > _MOST_STEPS:
                 table._overrun()
             place_2 += 1
             try:
@@ -13200,9 +13083,9 @@ def _quick_take_turn(table, fighters, place):
                     )
                 if any(_scanned(found)):
                     fighters_3 = []
-                    steps_2 += len(fighters_2) * 4
+                    steps_2 += len(fighters_2) * 2
                     for other in fighters_2:
-                        if steps_2 > _MOST_STEPS:
+                        if table._steps + steps_2 > _MOST_STEPS:
                             table._overrun()
                         # _let_go
                         found = []
@@ -13211,67 +13094,40 @@ def _quick_take_turn(table, fighters, place):
                         for hold in found_2:
                             if hold.holder != fighter.name:
                                 found.append(hold)
-                        # _seized
-                        found_2 = []
-                        # _armed_hands
-                        found_3 = []
-                        steps_2 += len((_Hand_Off, _Hand_Main)) * 2
-                        for hand in (_Hand_Off, _Hand_Main):
-                            # _held
-                            if hand is _Hand_Main:
-                                weapon = other.weapon
-                                if weapon._unchecked:
-                                    weapon._verify()
-                            elif hand is _Hand_Off:
-                                weapon = other.off_hand
-                                if weapon._unchecked:
-                                    weapon._verify()
-                            else:
-                                weapon = Weapon.entries["Bare Hands"]
-                            if not weapon.natural:
-                                found_3.append(hand)
-                        for hand in found_3:
-                            # _held
-                            if hand is _Hand_Main:
-                                weapon = other.weapon
-                                if weapon._unchecked:
-                                    weapon._verify()
-                            elif hand is _Hand_Off:
-                                weapon = other.off_hand
-                                if weapon._unchecked:
-                                    weapon._verify()
-                            else:
-                                weapon = Weapon.entries["Bare Hands"]
-                            if weapon.seized_by == fighter.name:
-                                found_2.append(hand)
                         found = tuple(found)
-                        victim = _fighter_with_holds(
+                        fighter_2 = _fighter_with_holds(
                             other,
                             found,
                             other._unchecked or other._unchecked and _any_unchecked(found),
                         )
-                        for hand in found_2:
+                        found = _quick_seized(table, fighter, fighter_2)
+                        steps_2 += len(found) * 3
+                        for hand in found:
                             # _held
                             if hand is _Hand_Main:
-                                weapon = victim.weapon
+                                weapon = fighter_2.weapon
                                 if weapon._unchecked:
                                     weapon._verify()
                             elif hand is _Hand_Off:
-                                weapon = victim.off_hand
+                                weapon = fighter_2.off_hand
                                 if weapon._unchecked:
                                     weapon._verify()
                             else:
                                 weapon = Weapon.entries["Bare Hands"]
                             # _holding
                             if hand is _Hand_Main:
-                                victim = victim._set_weapon(_weapon_with_seized_by(weapon, None))
+                                fighter_2 = fighter_2._set_weapon(
+                                    _weapon_with_seized_by(weapon, None)
+                                )
                             if hand is _Hand_Off:
-                                victim = victim._set_off_hand(_weapon_with_seized_by(weapon, None))
-                            if victim._unchecked:
-                                victim._verify()
-                        if victim._unchecked:
-                            victim._verify()
-                        fighters_3.append(victim)
+                                fighter_2 = fighter_2._set_off_hand(
+                                    _weapon_with_seized_by(weapon, None)
+                                )
+                            if fighter_2._unchecked:
+                                fighter_2._verify()
+                        if fighter_2._unchecked:
+                            fighter_2._verify()
+                        fighters_3.append(fighter_2)
                 else:
                     fighters_3 = fighters_2
             else:
@@ -13461,7 +13317,7 @@ def _places_with_other_distance(old, other, distance, unchecked):
 
 @_derived
 def _quick_take_aim(table, blow):
-    steps = 4
+    table._steps += 3
     attacker = blow.attacker
     weapon = blow.weapon
     if weapon.seized_by is not None:
@@ -13481,29 +13337,9 @@ def _quick_take_aim(table, blow):
                 " m.",
             )
         )
-    topic = weapon.topic
-    # _skill_level
-    if topic is None:
-        found = []
-        found_2 = attacker.training
-        steps += len(found_2)
-        for known in found_2:
-            if known.topic.skill is _Skill_Throw:
-                found.append(known.level)
-        found = (0,) + tuple(found)
-        if len(found) > _FEW:
-            _short(found)
-        value = max(_filled(found))
-    else:
-        found = []
-        found_2 = attacker.training
-        steps += len(found_2)
-        for known in found_2:
-            if known.topic.name == topic.name:
-                found.append(known.level)
-        value = _limited(sum(_scanned(found)))
-    if abs(value) > _LARGEST:
-        _limited(value)
+    level = _quick_skill_level(table, attacker, weapon.topic)
+    if abs(level) > _LARGEST:
+        _limited(level)
     bonus = blow.bonus + (-2 if attacker.staggered or attacker.knocked_down else 0)
     if abs(bonus) > _LARGEST:
         _limited(bonus)
@@ -13523,15 +13359,12 @@ def _quick_take_aim(table, blow):
         blow = _trigger_aiming(
             table,
             (*_if_any(weapon.topic), weapon, attacker),
-            _blow_with_edges_level_bonus_and_more(blow, edges, value, bonus, both_hands, cramped),
+            _blow_with_edges_level_bonus_and_more(blow, edges, level, bonus, both_hands, cramped),
         )
     else:
-        blow = _blow_with_edges_level_bonus_and_more(blow, edges, value, bonus, both_hands, cramped)
+        blow = _blow_with_edges_level_bonus_and_more(blow, edges, level, bonus, both_hands, cramped)
     if blow._unchecked:
         blow._verify()
-    table._steps += steps
-    if table._steps > _MOST_STEPS:
-        table._overrun()
     return blow
 
 
@@ -13610,6 +13443,55 @@ def _quick_release(table, blow):
     return blow
 
 
+_memory_armed_hands = _Memory("_quick_armed_hands")
+
+
+@_derived
+def _quick_armed_hands(table, fighter):
+    key = (
+        fighter._extras,
+        fighter.weapon._extras,
+        fighter.weapon._unchecked and _identity(fighter.weapon),
+        fighter.off_hand._extras,
+        fighter.off_hand._unchecked and _identity(fighter.off_hand),
+    )
+    known = _memory_armed_hands.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_armed_hands.learn(
+            key, (fighter.weapon, fighter.off_hand), _afresh_armed_hands, table, fighter
+        )
+    table._steps = steps
+    _memory_armed_hands.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_armed_hands(table, fighter):
+    steps = 1
+    found = []
+    steps += len((_Hand_Off, _Hand_Main)) * 2
+    for hand in (_Hand_Off, _Hand_Main):
+        # _held
+        if hand is _Hand_Main:
+            weapon = fighter.weapon
+            if weapon._unchecked:
+                weapon._verify()
+        elif hand is _Hand_Off:
+            weapon = fighter.off_hand
+            if weapon._unchecked:
+                weapon._verify()
+        else:
+            weapon = Weapon.entries["Bare Hands"]
+        if not weapon.natural:
+            found.append(hand)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return tuple(found)
+
+
 @_derived
 def _quick_react(table, blow, may_counter):
     steps = 1
@@ -13621,47 +13503,13 @@ def _quick_react(table, blow, may_counter):
         if table._steps > _MOST_STEPS:
             table._overrun()
         return blow
-    # _armed_hands
-    found = []
-    steps += len((_Hand_Off, _Hand_Main)) * 2
-    for hand in (_Hand_Off, _Hand_Main):
-        # _held
-        if hand is _Hand_Main:
-            weapon = defender.weapon
-            if weapon._unchecked:
-                weapon._verify()
-        elif hand is _Hand_Off:
-            weapon = defender.off_hand
-            if weapon._unchecked:
-                weapon._verify()
-        else:
-            weapon = Weapon.entries["Bare Hands"]
-        if not weapon.natural:
-            found.append(hand)
-    hands = tuple(found) + (_Hand_Main if defender.weapon.natural else _Hand_Bare,)
+    hands = (
+        _quick_armed_hands(table, defender)
+        + (_Hand_Main if defender.weapon.natural else _Hand_Bare,)
+    )
     if len(hands) > _FEW:
         _short(hands)
-    blockers = []
-    steps += len(hands) * 3
-    for hand in hands:
-        # _held
-        if hand is _Hand_Main:
-            weapon = defender.weapon
-            if weapon._unchecked:
-                weapon._verify()
-        elif hand is _Hand_Off:
-            weapon = defender.off_hand
-            if weapon._unchecked:
-                weapon._verify()
-        else:
-            weapon = Weapon.entries["Bare Hands"]
-        if (
-            blow.blockable
-            and weapon.skill is _Skill_Melee
-            and weapon.usable
-            and (not blow.ranged or weapon.style.ranged_block is not None)
-        ):
-            blockers.append(hand)
+    blockers = _quick_each_can_block(table, hands, blow, defender)
     counters = []
     steps += len(hands)
     for hand in hands:
@@ -13737,7 +13585,7 @@ def _quick_react(table, blow, may_counter):
                 blockers=blockers,
                 found=found: (
                     None,
-                    _sensible_reaction(table, blow, reactions, tuple(blockers), found),
+                    _sensible_reaction(table, blow, reactions, blockers, found),
                     len(reactions) == 2 and len(found) == 0,
                 ),
             ),
@@ -13808,75 +13656,89 @@ def _blow_with_reaction_guard(old, reaction, guard):
 
 @_derived
 def _quick_let_go(table, grabber, victim):
-    steps = 3
+    steps = 1
     found = []
     found_2 = victim.holds
     steps += len(found_2)
     for hold in found_2:
         if hold.holder != grabber.name:
             found.append(hold)
-    # _seized
-    found_2 = []
-    # _armed_hands
-    found_3 = []
-    steps += len((_Hand_Off, _Hand_Main)) * 2
-    for hand in (_Hand_Off, _Hand_Main):
-        # _held
-        if hand is _Hand_Main:
-            weapon = victim.weapon
-            if weapon._unchecked:
-                weapon._verify()
-        elif hand is _Hand_Off:
-            weapon = victim.off_hand
-            if weapon._unchecked:
-                weapon._verify()
-        else:
-            weapon = Weapon.entries["Bare Hands"]
-        if not weapon.natural:
-            found_3.append(hand)
-    for hand in found_3:
-        # _held
-        if hand is _Hand_Main:
-            weapon = victim.weapon
-            if weapon._unchecked:
-                weapon._verify()
-        elif hand is _Hand_Off:
-            weapon = victim.off_hand
-            if weapon._unchecked:
-                weapon._verify()
-        else:
-            weapon = Weapon.entries["Bare Hands"]
-        if weapon.seized_by == grabber.name:
-            found_2.append(hand)
     found = tuple(found)
-    victim = _fighter_with_holds(
+    fighter = _fighter_with_holds(
         victim, found, victim._unchecked or victim._unchecked and _any_unchecked(found)
     )
-    for hand in found_2:
+    found = _quick_seized(table, grabber, fighter)
+    steps += len(found) * 3
+    for hand in found:
         # _held
         if hand is _Hand_Main:
-            weapon = victim.weapon
+            weapon = fighter.weapon
             if weapon._unchecked:
                 weapon._verify()
         elif hand is _Hand_Off:
-            weapon = victim.off_hand
+            weapon = fighter.off_hand
             if weapon._unchecked:
                 weapon._verify()
         else:
             weapon = Weapon.entries["Bare Hands"]
         # _holding
         if hand is _Hand_Main:
-            victim = victim._set_weapon(_weapon_with_seized_by(weapon, None))
+            fighter = fighter._set_weapon(_weapon_with_seized_by(weapon, None))
         if hand is _Hand_Off:
-            victim = victim._set_off_hand(_weapon_with_seized_by(weapon, None))
-        if victim._unchecked:
-            victim._verify()
-    if victim._unchecked:
-        victim._verify()
+            fighter = fighter._set_off_hand(_weapon_with_seized_by(weapon, None))
+        if fighter._unchecked:
+            fighter._verify()
+    if fighter._unchecked:
+        fighter._verify()
     table._steps += steps
     if table._steps > _MOST_STEPS:
         table._overrun()
-    return victim
+    return fighter
+
+
+_memory_skill_level = _Memory("_quick_skill_level")
+
+
+@_derived
+def _quick_skill_level(table, fighter, topic):
+    key = (fighter._extras, topic and topic._extras)
+    known = _memory_skill_level.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_skill_level.learn(key, (), _afresh_skill_level, table, fighter, topic)
+    table._steps = steps
+    _memory_skill_level.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_skill_level(table, fighter, topic):
+    steps = 1
+    if topic is None:
+        found = []
+        found_2 = fighter.training
+        steps += len(found_2)
+        for known in found_2:
+            if known.topic.skill is _Skill_Throw:
+                found.append(known.level)
+        found = (0,) + tuple(found)
+        if len(found) > _FEW:
+            _short(found)
+        table._steps += steps
+        if table._steps > _MOST_STEPS:
+            table._overrun()
+        return max(_filled(found))
+    found = []
+    found_2 = fighter.training
+    steps += len(found_2)
+    for known in found_2:
+        if known.topic.name == topic.name:
+            found.append(known.level)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _limited(sum(_scanned(found)))
 
 
 @_derived
@@ -13885,7 +13747,7 @@ def _quick_after_falls(table, fighters, before):
     place = -1
     steps += len(fighters)
     for _ in fighters:
-        if steps > _MOST_STEPS:
+        if table._steps + steps > _MOST_STEPS:
             table._overrun()
         place += 1
         try:
@@ -13919,9 +13781,9 @@ def _quick_after_falls(table, fighters, before):
                 )
             if any(_scanned(found)):
                 fighters_2 = []
-                steps += len(fighters) * 4
+                steps += len(fighters) * 2
                 for other in fighters:
-                    if steps > _MOST_STEPS:
+                    if table._steps + steps > _MOST_STEPS:
                         table._overrun()
                     # _let_go
                     found = []
@@ -13930,65 +13792,36 @@ def _quick_after_falls(table, fighters, before):
                     for hold in found_2:
                         if hold.holder != fighter.name:
                             found.append(hold)
-                    # _seized
-                    found_2 = []
-                    # _armed_hands
-                    found_3 = []
-                    steps += len((_Hand_Off, _Hand_Main)) * 2
-                    for hand in (_Hand_Off, _Hand_Main):
-                        # _held
-                        if hand is _Hand_Main:
-                            weapon = other.weapon
-                            if weapon._unchecked:
-                                weapon._verify()
-                        elif hand is _Hand_Off:
-                            weapon = other.off_hand
-                            if weapon._unchecked:
-                                weapon._verify()
-                        else:
-                            weapon = Weapon.entries["Bare Hands"]
-                        if not weapon.natural:
-                            found_3.append(hand)
-                    for hand in found_3:
-                        # _held
-                        if hand is _Hand_Main:
-                            weapon = other.weapon
-                            if weapon._unchecked:
-                                weapon._verify()
-                        elif hand is _Hand_Off:
-                            weapon = other.off_hand
-                            if weapon._unchecked:
-                                weapon._verify()
-                        else:
-                            weapon = Weapon.entries["Bare Hands"]
-                        if weapon.seized_by == fighter.name:
-                            found_2.append(hand)
                     found = tuple(found)
-                    victim = _fighter_with_holds(
+                    fighter_2 = _fighter_with_holds(
                         other, found, other._unchecked or other._unchecked and _any_unchecked(found)
                     )
-                    for hand in found_2:
+                    found = _quick_seized(table, fighter, fighter_2)
+                    steps += len(found) * 3
+                    for hand in found:
                         # _held
                         if hand is _Hand_Main:
-                            weapon = victim.weapon
+                            weapon = fighter_2.weapon
                             if weapon._unchecked:
                                 weapon._verify()
                         elif hand is _Hand_Off:
-                            weapon = victim.off_hand
+                            weapon = fighter_2.off_hand
                             if weapon._unchecked:
                                 weapon._verify()
                         else:
                             weapon = Weapon.entries["Bare Hands"]
                         # _holding
                         if hand is _Hand_Main:
-                            victim = victim._set_weapon(_weapon_with_seized_by(weapon, None))
+                            fighter_2 = fighter_2._set_weapon(_weapon_with_seized_by(weapon, None))
                         if hand is _Hand_Off:
-                            victim = victim._set_off_hand(_weapon_with_seized_by(weapon, None))
-                        if victim._unchecked:
-                            victim._verify()
-                    if victim._unchecked:
-                        victim._verify()
-                    fighters_2.append(victim)
+                            fighter_2 = fighter_2._set_off_hand(
+                                _weapon_with_seized_by(weapon, None)
+                            )
+                        if fighter_2._unchecked:
+                            fighter_2._verify()
+                    if fighter_2._unchecked:
+                        fighter_2._verify()
+                    fighters_2.append(fighter_2)
             else:
                 fighters_2 = fighters
         else:
@@ -14058,8 +13891,78 @@ def _quick_weapons_ready(table, fighter):
     return tuple(found)
 
 
+_memory_can_strike_any = _Memory("_quick_can_strike_any")
+_tokens_can_strike_any = _Memory()
+_tokens_can_strike_any_ = _Memory()
+_tokens_can_strike_any__ = _Memory()
+_tokens_can_strike_any___ = _Memory()
+
+
+@_derived
+def _key_can_strike_any(values):
+    found = []
+    for each in values:
+        found += (each._extras, each.drag)
+    return tuple(found)
+
+
+@_derived
+def _key_can_strike_any_(values):
+    found = []
+    for each in values:
+        found += (each.holder,)
+    return tuple(found)
+
+
+@_derived
+def _key_can_strike_any__(values):
+    found = []
+    for each in values:
+        found += (each._extras,)
+    return tuple(found)
+
+
+@_derived
+def _key_can_strike_any___(values):
+    found = []
+    for each in values:
+        found += (each._extras, each.position)
+    return tuple(found)
+
+
 @_derived
 def _quick_can_strike_any(table, fighter, weapons, foes):
+    key = (
+        fighter._extras,
+        fighter.weapon._extras,
+        fighter.weapon.drag,
+        fighter.weapon.seized_by,
+        fighter.off_hand._extras,
+        fighter.off_hand.drag,
+        fighter.off_hand.seized_by,
+        _tokens_can_strike_any.token(fighter.carried, _key_can_strike_any),
+        _tokens_can_strike_any_.token(fighter.holds, _key_can_strike_any_),
+        _identity(fighter.embedded)
+        if fighter.embedded and len(fighter.embedded) > _FEW
+        else fighter.embedded,
+        fighter.position,
+        _tokens_can_strike_any__.token(weapons, _key_can_strike_any__),
+        _tokens_can_strike_any___.token(foes, _key_can_strike_any___),
+    )
+    known = _memory_can_strike_any.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_can_strike_any.learn(
+            key, (fighter.embedded,), _afresh_can_strike_any, table, fighter, weapons, foes
+        )
+    table._steps = steps
+    _memory_can_strike_any.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_can_strike_any(table, fighter, weapons, foes):
     steps = 1
     for weapon in weapons:
         steps += 1
@@ -14138,6 +14041,136 @@ def _quick_can_move(table, fighter, other, toward):
     if table._steps > _MOST_STEPS:
         table._overrun()
     return True
+
+
+_memory_each_serves = _Memory("_quick_each_serves")
+
+
+@_derived
+def _quick_each_serves(table, weapon, deeds):
+    key = (
+        weapon._extras,
+        weapon.wear,
+        weapon.loaded,
+        weapon.seized_by,
+        weapon.spinning,
+        weapon.warding,
+        _identity(deeds) if deeds and len(deeds) > _FEW else deeds,
+    )
+    known = _memory_each_serves.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_each_serves.learn(key, (deeds,), _afresh_each_serves, table, weapon, deeds)
+    table._steps = steps
+    _memory_each_serves.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_each_serves(table, weapon, deeds):
+    steps = 1
+    found = []
+    found_2 = (_Deed_Ward, _Deed_Reload, _Deed_Spin)
+    steps += len(found_2) * 2
+    for deed in found_2:
+        # _serves
+        if deed is _Deed_Drop:
+            value = True
+        elif deed is _Deed_Toss:
+            value = weapon.seized_by is None
+        elif not weapon.usable:
+            value = False
+        elif deed is _Deed_Ward:
+            value = weapon.style.wards and not weapon.warding
+        elif deed is _Deed_Reload:
+            value = weapon.loaded < weapon.capacity
+        elif deed is _Deed_Spin:
+            value = weapon.style.needs_spinning and not weapon.spinning
+        else:
+            value = deed is _Deed_CutFree and weapon.blade
+        if value and deed not in _scanned(deeds):
+            found.append(deed)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return tuple(found)
+
+
+_memory_hands_for = _Memory("_quick_hands_for")
+
+
+@_derived
+def _quick_hands_for(table, fighter, deed):
+    key = (
+        fighter._extras,
+        fighter.weapon._extras,
+        fighter.weapon._unchecked and _identity(fighter.weapon),
+        fighter.weapon.wear,
+        fighter.weapon.loaded,
+        fighter.weapon.seized_by,
+        fighter.weapon.spinning,
+        fighter.weapon.warding,
+        fighter.off_hand._extras,
+        fighter.off_hand._unchecked and _identity(fighter.off_hand),
+        fighter.off_hand.wear,
+        fighter.off_hand.loaded,
+        fighter.off_hand.seized_by,
+        fighter.off_hand.spinning,
+        fighter.off_hand.warding,
+        deed,
+    )
+    known = _memory_hands_for.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_hands_for.learn(
+            key, (fighter.weapon, fighter.off_hand), _afresh_hands_for, table, fighter, deed
+        )
+    table._steps = steps
+    _memory_hands_for.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_hands_for(table, fighter, deed):
+    steps = 1
+    found = []
+    found_2 = _quick_armed_hands(table, fighter)
+    steps += len(found_2) * 3
+    for hand in found_2:
+        # _held
+        if hand is _Hand_Main:
+            weapon = fighter.weapon
+            if weapon._unchecked:
+                weapon._verify()
+        elif hand is _Hand_Off:
+            weapon = fighter.off_hand
+            if weapon._unchecked:
+                weapon._verify()
+        else:
+            weapon = Weapon.entries["Bare Hands"]
+        # _serves
+        if deed is _Deed_Drop:
+            value = True
+        elif deed is _Deed_Toss:
+            value = weapon.seized_by is None
+        elif not weapon.usable:
+            value = False
+        elif deed is _Deed_Ward:
+            value = weapon.style.wards and not weapon.warding
+        elif deed is _Deed_Reload:
+            value = weapon.loaded < weapon.capacity
+        elif deed is _Deed_Spin:
+            value = weapon.style.needs_spinning and not weapon.spinning
+        else:
+            value = deed is _Deed_CutFree and weapon.blade
+        if value:
+            found.append(hand)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return tuple(found)
 
 
 @_derived
@@ -14290,6 +14323,73 @@ def _quick_spring(table, fighters, place, came_from):
     return fighters
 
 
+_memory_each_foes_of = _Memory("_quick_each_foes_of")
+_tokens_each_foes_of = _Memory()
+
+
+@_derived
+def _key_each_foes_of(values):
+    found = []
+    for each in values:
+        found += (each._extras, each.health > 0, each.position, each.side)
+    return tuple(found)
+
+
+@_derived
+def _quick_each_foes_of(table, fighter, fighters, weapons):
+    key = (
+        fighter._extras,
+        fighter.weapon._extras,
+        fighter.weapon.drag,
+        fighter.weapon.seized_by,
+        fighter.off_hand._extras,
+        fighter.off_hand.drag,
+        fighter.off_hand.seized_by,
+        _tokens_can_strike_any.token(fighter.carried, _key_can_strike_any),
+        _tokens_can_strike_any_.token(fighter.holds, _key_can_strike_any_),
+        _identity(fighter.embedded)
+        if fighter.embedded and len(fighter.embedded) > _FEW
+        else fighter.embedded,
+        fighter.position,
+        fighter.side,
+        _tokens_each_foes_of.token(fighters, _key_each_foes_of),
+        _tokens_can_strike_any__.token(weapons, _key_can_strike_any__),
+    )
+    known = _memory_each_foes_of.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_each_foes_of.learn(
+            key, (fighter.embedded,), _afresh_each_foes_of, table, fighter, fighters, weapons
+        )
+    table._steps = steps
+    _memory_each_foes_of.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_each_foes_of(table, fighter, fighters, weapons):
+    steps = 2
+    found = []
+    # _foes_of
+    found_2 = []
+    place = -1
+    steps += len(fighters)
+    for fighter_2 in fighters:
+        place += 1
+        if fighter_2.side != fighter.side and fighter_2.health > 0:
+            found_2.append(place)
+    for each in found_2:
+        if table._steps + steps > _MOST_STEPS:
+            table._overrun()
+        if _quick_can_strike_any(table, fighter, weapons, (fighters[each],)):
+            found.append(each)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return tuple(found)
+
+
 @_derived
 def _quick_hands_against(table, fighter, foe):
     steps = 3
@@ -14425,19 +14525,7 @@ def _quick_strike(table, fighters, place, target, hand, distance, advance):
         None,
         lambda: _text("You may aim at a body area, at ", called_shot_penalty, "."),
         table._referee
-        and (
-            lambda table,
-            areas=areas: (
-                tuple(
-                    [
-                        _stored(_area_words(table, area_2))
-                        for area_2 in areas and table._passes(areas)
-                    ]
-                ),
-                _UNSET,
-                True
-            ),
-        ),
+        and (lambda table, areas=areas: (_quick_each_area_words(table, areas), _UNSET, True)),
     )
     others = []
     each = -1
@@ -14591,7 +14679,7 @@ def _quick_displaced(table, fighters, place, foe, by):
     other = -1
     steps += len(fighters)
     for _ in fighters:
-        if steps > _MOST_STEPS:
+        if table._steps + steps > _MOST_STEPS:
             table._overrun()
         other += 1
         if other != foe:
@@ -14625,67 +14713,36 @@ def _quick_displaced(table, fighters, place, foe, by):
                 for hold in found_2:
                     if hold.holder != fighter.name:
                         found.append(hold)
-                # _seized
-                found_2 = []
-                # _armed_hands
-                found_3 = []
-                steps += len((_Hand_Off, _Hand_Main)) * 2
-                for hand in (_Hand_Off, _Hand_Main):
-                    # _held
-                    if hand is _Hand_Main:
-                        weapon = fighter_2.weapon
-                        if weapon._unchecked:
-                            weapon._verify()
-                    elif hand is _Hand_Off:
-                        weapon = fighter_2.off_hand
-                        if weapon._unchecked:
-                            weapon._verify()
-                    else:
-                        weapon = Weapon.entries["Bare Hands"]
-                    if not weapon.natural:
-                        found_3.append(hand)
-                for hand in found_3:
-                    # _held
-                    if hand is _Hand_Main:
-                        weapon = fighter_2.weapon
-                        if weapon._unchecked:
-                            weapon._verify()
-                    elif hand is _Hand_Off:
-                        weapon = fighter_2.off_hand
-                        if weapon._unchecked:
-                            weapon._verify()
-                    else:
-                        weapon = Weapon.entries["Bare Hands"]
-                    if weapon.seized_by == fighter.name:
-                        found_2.append(hand)
                 found = tuple(found)
-                victim = _fighter_with_holds(
+                fighter_2 = _fighter_with_holds(
                     fighter_2,
                     found,
                     fighter_2._unchecked or fighter_2._unchecked and _any_unchecked(found),
                 )
-                for hand in found_2:
+                found = _quick_seized(table, fighter, fighter_2)
+                steps += len(found) * 3
+                for hand in found:
                     # _held
                     if hand is _Hand_Main:
-                        weapon = victim.weapon
+                        weapon = fighter_2.weapon
                         if weapon._unchecked:
                             weapon._verify()
                     elif hand is _Hand_Off:
-                        weapon = victim.off_hand
+                        weapon = fighter_2.off_hand
                         if weapon._unchecked:
                             weapon._verify()
                     else:
                         weapon = Weapon.entries["Bare Hands"]
                     # _holding
                     if hand is _Hand_Main:
-                        victim = victim._set_weapon(_weapon_with_seized_by(weapon, None))
+                        fighter_2 = fighter_2._set_weapon(_weapon_with_seized_by(weapon, None))
                     if hand is _Hand_Off:
-                        victim = victim._set_off_hand(_weapon_with_seized_by(weapon, None))
-                    if victim._unchecked:
-                        victim._verify()
-                if victim._unchecked:
-                    victim._verify()
-                fighters = _with_item(fighters, other, victim)
+                        fighter_2 = fighter_2._set_off_hand(_weapon_with_seized_by(weapon, None))
+                    if fighter_2._unchecked:
+                        fighter_2._verify()
+                if fighter_2._unchecked:
+                    fighter_2._verify()
+                fighters = _with_item(fighters, other, fighter_2)
     _verified(fighters)
     table._steps += steps
     if table._steps > _MOST_STEPS:
@@ -14804,3 +14861,168 @@ def _fighter_with_holds_actions(old, holds, actions, unchecked):
     new.actions = actions
     new.__class__ = Fighter
     return new
+
+
+_memory_seized = _Memory("_quick_seized")
+
+
+@_derived
+def _quick_seized(table, grabber, owner_):
+    key = (
+        grabber._extras,
+        owner_._extras,
+        owner_.weapon._extras,
+        owner_.weapon._unchecked and _identity(owner_.weapon),
+        owner_.weapon.seized_by,
+        owner_.off_hand._extras,
+        owner_.off_hand._unchecked and _identity(owner_.off_hand),
+        owner_.off_hand.seized_by,
+    )
+    known = _memory_seized.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_seized.learn(
+            key, (owner_.weapon, owner_.off_hand), _afresh_seized, table, grabber, owner_
+        )
+    table._steps = steps
+    _memory_seized.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_seized(table, grabber, owner_):
+    steps = 1
+    found = []
+    found_2 = _quick_armed_hands(table, owner_)
+    steps += len(found_2) * 2
+    for hand in found_2:
+        # _held
+        if hand is _Hand_Main:
+            weapon = owner_.weapon
+            if weapon._unchecked:
+                weapon._verify()
+        elif hand is _Hand_Off:
+            weapon = owner_.off_hand
+            if weapon._unchecked:
+                weapon._verify()
+        else:
+            weapon = Weapon.entries["Bare Hands"]
+        if weapon.seized_by == grabber.name:
+            found.append(hand)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return tuple(found)
+
+
+_memory_each_can_block = _Memory("_quick_each_can_block")
+
+
+@_derived
+def _quick_each_can_block(table, hands, blow, defender):
+    key = (
+        _identity(hands) if hands and len(hands) > _FEW else hands,
+        blow._extras,
+        blow.weapon._extras,
+        blow.blockable,
+        defender._extras,
+        defender.weapon._extras,
+        defender.weapon._unchecked and _identity(defender.weapon),
+        defender.weapon.wear,
+        defender.weapon.seized_by,
+        defender.off_hand._extras,
+        defender.off_hand._unchecked and _identity(defender.off_hand),
+        defender.off_hand.wear,
+        defender.off_hand.seized_by,
+    )
+    known = _memory_each_can_block.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_each_can_block.learn(
+            key,
+            (hands, defender.weapon, defender.off_hand),
+            _afresh_each_can_block,
+            table,
+            hands,
+            blow,
+            defender,
+        )
+    table._steps = steps
+    _memory_each_can_block.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_each_can_block(table, hands, blow, defender):
+    steps = 1
+    found = []
+    steps += len(hands) * 3
+    for hand in hands:
+        # _held
+        if hand is _Hand_Main:
+            weapon = defender.weapon
+            if weapon._unchecked:
+                weapon._verify()
+        elif hand is _Hand_Off:
+            weapon = defender.off_hand
+            if weapon._unchecked:
+                weapon._verify()
+        else:
+            weapon = Weapon.entries["Bare Hands"]
+        if (
+            blow.blockable
+            and weapon.skill is _Skill_Melee
+            and weapon.usable
+            and (not blow.ranged or weapon.style.ranged_block is not None)
+        ):
+            found.append(hand)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return tuple(found)
+
+
+_memory_each_area_words = _Memory("_quick_each_area_words")
+
+
+@_derived
+def _quick_each_area_words(table, areas):
+    key = (_identity(areas) if areas and len(areas) > _FEW else areas,)
+    known = _memory_each_area_words.known.get(key)
+    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+        return _memory_each_area_words.learn(key, (areas,), _afresh_each_area_words, table, areas)
+    table._steps = steps
+    _memory_each_area_words.hits += 1
+    if known[2]:
+        _spend(known[2])
+    return known[0]
+
+
+@_derived
+def _afresh_each_area_words(table, areas):
+    steps = 1
+    found = []
+    steps += len(areas) * 2
+    for area in areas:
+        # _area_words
+        if area is None:
+            value = "no one part"
+        elif area is _BodyArea_Torso or area is _BodyArea_Head:
+            value = "the torso" if area is _BodyArea_Torso else "the head"
+        else:
+            value = (
+                "the legs"
+                if area is _BodyArea_Legs
+                else "the off arm"
+                if area is _BodyArea_OffArm
+                else "the main arm"
+                if area is _BodyArea_MainArm
+                else _text("the ", area)
+            )
+        found.append(_stored(value))
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return tuple(found)

@@ -17,6 +17,7 @@ kind Hero {
   tired: int = 0
   rank: int = 0
   nerve: int = 0
+  grit: int = 0
   gear: Gear = Gear()
   spare: Gear? = none
   marks: [int] = [0, 1]
@@ -43,13 +44,14 @@ var amount = roll d4 + 0
 _FORMS = {
     "int": "<int> + <int>; <int> - <int>; <int> * 2; (roll d3) + 0; (roll d4 + <int>) + 0; "
     "max(<int>, <int>); min(0, <int>); <Hero>.life; <Hero>.might; <Hero>.tired; "
-    "<Hero>.nerve; "
+    "<Hero>.nerve; <Hero>.grit; len(<Hero>.modifiers); "
     "<Pair>.margin; <Gear>.price; len(<[int]>); sum(<[int]>); <[int]>[<place>]; len(<[Hero]>); "
     "(<Hero>.spare otherwise <Gear>).price; choose pick by <Hero> from 0..2 default 0; "
     "choose which from [1, <int>] default 1",
     "bool": "<int> > <int>; <int> == <int>; <bool> and <bool>; <bool> or <bool>; not <bool>; "
     "<Hero>.up; <Hero>.spare == none; <Pair>.note != none; <Hero> == <Hero>; <int> in <[int]>; "
     "len(<[int]>) > 0; <Hero> in <[Hero]>; doubles(roll 2d2); <Hero> has Bold; <int> in 1..<int>; "
+    '<Hero>.tired <= 1; <Hero>.life >= 3; <Hero>.name == "Cy"; '
     "any([each.up for each in <[Hero]>])",
     "Gear": "<Hero>.gear; Gear(price: <int>); <Hero>.spare otherwise Gear()",
     "Hero": "<Pair>.one; <Pair>.other; <[Hero]>[<place>]; <Hero> without Bold",
@@ -90,14 +92,49 @@ def made_up_fight(seed):
     return "\n".join([PRELUDE, *rules, main])
 
 
+_CAST = """
+gear Plain {}
+gear Charm { with Cursed }
+hero Ann { gear: Plain, grit: 2, with Bold }
+hero Bo { gear: Charm, spare: Plain, with Vain }
+hero Cy { gear: Plain, might: 4, grit: 1 }
+hero Di { gear: Plain, might: 4 }
+"""
+_OPENING = """
+var hero = pick([Ann, Bo, Cy, Cy, Di])
+var pair = Pair(Cy, pick([Bo, Cy]))
+var band = Band([hero, Cy, pair.other], Pair(hero, Bo))
+var amount = roll d2 + 1
+var answers: [text] = []
+"""
+_NUDGES = [".life = 2 + (roll d2)", ".tired = (roll d2) + 0", ".might = 3 * (roll d2)", " = Di"]
+_NUDGES += [".rank = 7 + (roll d2) * (roll d2 - 1)", ".gear.price = 4 + (roll d2)", " = Cy"]
+_NUDGES += [".spare = pick([Plain, Charm])", " gains Vain", " gains Bold", " loses Vain"]
+_NUDGES += [".marks[0] = (roll d2) + 0", '.name = pick(["Cy", "Di"])', ".gear = Charm"]
+
+
+def made_up_questions(seed):
+    """Its `main` asks rules that throw no dice the same things, between small changes."""
+    writer = _Writer(random.Random(seed), acts=False)
+    rules = [writer.rule(f"rule_{number}", most=1 + number % 2) for number in range(4)]
+    calls = (call.replace("<Hero>", "hero").replace("<Pair>", "pair") for call, _ in writer.calls)
+    asked = ", ".join(f'"{{{call.replace("<int>", "amount")}}}"' for call in calls)
+    whom = ["hero", "hero", "hero", "pair.one", "pair.other", "band.heroes[1]", "band.pair.other"]
+    changes = (writer.pick(whom) + writer.pick(_NUDGES) for _ in range(12))
+    steps = (f"if roll d4 == 1 {{ {change}\nanswers += [{asked}] }}" for change in changes)
+    main = "\n".join([f"rule main() -> [text] {{{_OPENING}", *steps, "return answers\n}"])
+    return "\n".join([PRELUDE, _CAST, *rules, main])
+
+
 class _Writer:
-    def __init__(self, chance):
-        self.chance, self.pick = chance, chance.choice
+    def __init__(self, chance, acts=True):
+        self.chance, self.pick, self.acts = chance, chance.choice, acts
         self.names, self.calls, self.count, self.loops = dict(_SHARED), [], 0, 0
 
-    def rule(self, name):
-        self.result = self.pick(["int", "bool", "Hero", "Hero", "Pair", "Pair", "Band", "[int]"])
-        body = f"{self.block(3, 2)}\nreturn {self.value(self.result, 1)}"
+    def rule(self, name, most=3):
+        results = ["Hero", "Pair", "Pair", "Band"] if self.acts else ["int", "int"]
+        self.result = self.pick(["int", "bool", "Hero", "[int]", *results])
+        body = f"{self.block(most, 2)}\nreturn {self.value(self.result, 2 - self.acts)}"
         self.calls.append((f"{name}(<Hero>, <Pair>, band, <int>)", self.result))
         head = ", ".join(f"var {each}: {type_}" for each, type_ in _SHARED.items())
         return f"private rule {name}({head}) -> {self.result} {{\n{body}\n}}"
@@ -154,6 +191,7 @@ class _Writer:
             named = [name for name, each in self.names.items() if each == type_]
             return self.pick(named * 2 + _LEAVES.get(type_, []))
         forms = [*_FORMS[type_].split("; "), f"if <bool> then <{type_}> else <{type_}>"]
+        forms = [form for form in forms if self.acts or not re.search("roll|choose", form)]
         form = self.pick(calls if calls and self.chance.random() < 0.4 else forms)
         self.count += 1
         own = re.sub(r"\b(n|each)\b", rf"\g<1>{self.count}", form)

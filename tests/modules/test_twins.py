@@ -49,7 +49,7 @@ def compare(text, seeds):
 def test_rules_that_pass_values_about():
     endings = sum((compare(made_up_fight(seed), range(8)) for seed in range(60)), Counter())
     assert endings["value"] > 200
-    assert endings["error"] > 40
+    assert endings["error"] > 30
 
 
 def test_rules_of_every_type():

@@ -33,13 +33,13 @@ FILES = (
     "modifiers",
     "records",
     "entries",
-    "variations",
     "trace",
     "story",
     "board",
     "choices",
     "throwing",
     "table",
+    "memory",
     "encounters",
 )
 PUBLIC_NAMES = ("ChoiceNeeded", "Dice", "Pool", "RuleError", "Table", "TraceLine")

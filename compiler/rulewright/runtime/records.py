@@ -12,6 +12,7 @@ from rulewright.runtime.accepting import _UNSET, _accept
 from rulewright.runtime.labels import _label_key
 from rulewright.runtime.limits import RuleError
 from rulewright.runtime.modifiers import (
+    _MOST_ARRANGEMENTS,
     _arranged,
     _Field,
     _Frozen,
@@ -52,17 +53,29 @@ class _Breach(NamedTuple):
 _BREACHES: ContextVar[list[_Breach] | None] = ContextVar("breaches", default=None)
 
 
-class _Extras(NamedTuple):
-    """What a value has besides its fields, in one piece so that a copy can share it."""
+class _Extras:
+    """What a value has besides its fields, in one piece so that a copy can share it.
 
-    about: str
-    errata: tuple[tuple[str, str], ...]
-    modifiers: tuple[_Modifier, ...]
-    in_force: tuple[_Modifier, ...]  # with those that they bring
-    changers: Mapping[str, list[_Modifier]]
+    Two values that share one differ only by what rules have assigned, unless `_make` made them.
+    """
+
+    __slots__ = ("about", "changers", "errata", "in_force", "modifiers", "origin")
+
+    def __init__(self, about: str, errata: tuple[tuple[str, str], ...]) -> None:
+        self.about, self.errata = about, errata
+        self.modifiers: tuple[_Modifier, ...] = ()
+        self.in_force: tuple[_Modifier, ...] = ()  # with those that they bring
+        self.changers: Mapping[str, list[_Modifier]] = {}
+        self.origin = object()  # which stays when the modifiers change
+
+    def changed(self, about: str, errata: tuple[tuple[str, str], ...]) -> _Extras:
+        new = _Extras(about, errata)
+        new.modifiers, new.in_force, new.changers = self.modifiers, self.in_force, self.changers
+        return new
 
 
-_NO_EXTRAS = _Extras("", (), (), (), {})
+_NO_EXTRAS = _Extras("", ())
+_REMODIFIED: dict[tuple[object, int], _Extras] = {}  # by origin, and the identity of `changers`
 _NO_HANDLERS: Mapping[str, list[Any]] = {}
 
 
@@ -107,7 +120,7 @@ class _Record(_Frozen):
 
     @about.setter
     def about(self, about: str) -> None:
-        self._extras = self._extras._replace(about=about)
+        self._extras = self._extras.changed(about, self.errata)
 
     @property
     def modifiers(self) -> tuple[_Modifier, ...]:
@@ -159,7 +172,7 @@ class _Record(_Frozen):
             errata = tuple(sorted(dict(given["errata"]).items()))
         except (TypeError, ValueError):
             raise RuleError("errata= takes a mapping from a condition to the reason.") from None
-        self._extras = _Extras(_accept(given["about"], str, "about"), errata, (), (), {})
+        self._extras = _Extras(_accept(given["about"], str, "about"), errata)
         self._handlers, self._unchecked = _NO_HANDLERS, False
         if given["modifiers"]:
             self._attach(given["modifiers"])
@@ -193,7 +206,15 @@ class _Record(_Frozen):
 
     def _hold(self, modifiers: Iterable[_Modifier]) -> None:
         written, in_force, changers, self._handlers = _arranged(modifiers, self.name)
-        self._extras = _Extras(*self._extras[:2], written, in_force, changers)
+        old = self._extras
+        if (new := _REMODIFIED.get(key := (old.origin, _identity(changers)))) is None:
+            new = _Extras(old.about, old.errata)
+            new.modifiers, new.in_force, new.changers = written, in_force, changers
+            new.origin = old.origin
+            if len(_REMODIFIED) >= _MOST_ARRANGEMENTS:
+                _REMODIFIED.clear()
+            _REMODIFIED[key] = new
+        self._extras = new
 
     def _settle(self, attribute: str, value: Any) -> Any:
         """A field's final value, from its written or default one."""
@@ -223,7 +244,7 @@ class _Record(_Frozen):
     def _waive(self, condition: str, why: str) -> None:
         """For an entry that nothing else has seen yet."""
         errata = tuple(sorted((*self.errata, (condition, why))))
-        _set(self, "_extras", self._extras._replace(errata=errata))
+        _set(self, "_extras", self._extras.changed(self.about, errata))
 
     def _remodified(self, modifiers: Iterable[_Modifier]) -> Self:
         _spend(_VALUE_WORK)
@@ -342,20 +363,23 @@ class _Record(_Frozen):
         """What makes two values equal."""
         raise NotImplementedError
 
-    def _weighed_key(self) -> tuple[object, ...]:
+    def _weighed_key(self, other: object = None) -> tuple[object, ...]:
+        """A list that the other shares takes no time to compare."""
         _spend(_PART_WORK)
         for attribute in self._bulky:
-            if items := getattr(self, attribute):
+            if (items := getattr(self, attribute)) and items is not getattr(other, attribute, None):
                 _weighed(items)
         return self._key()
 
     def __eq__(self, other: object) -> bool:
+        if self is other or not isinstance(other, self._kind) or self.name != other.name:
+            return self is other
+        ours, theirs = self._extras, other._extras
         try:
-            return self is other or (
-                isinstance(other, self._kind)
-                and self.name == other.name
-                and self._weighed_key() == other._key()
-                and self._extras[:3] == other._extras[:3]
+            return (
+                self._weighed_key(other) == other._key()
+                and (ours.about, ours.errata) == (theirs.about, theirs.errata)
+                and ours.modifiers == theirs.modifiers
             )
         except RecursionError:
             raise _too_deep() from None

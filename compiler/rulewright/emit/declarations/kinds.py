@@ -25,6 +25,15 @@ def written_slot(names: Names, field: model.Field) -> str:
     return f"_written_{names.of(field)}" if field.modified or field.follows else ""
 
 
+def varying_fields(kind: model.Kind, by_modifiers: bool) -> set[model.Field]:
+    """Those in which a copy may differ by assignments, and perhaps by other modifiers too."""
+    varying = {field for field in kind.fields.values() if field.assigned}
+    for field in kind.order:
+        if field.reads & varying or (by_modifiers and goes_by_modifiers(field)):
+            varying.add(field)
+    return varying
+
+
 class KindWriter:
     def __init__(self, context: Context, kind: model.Kind) -> None:
         self._context = context
@@ -177,17 +186,15 @@ class KindWriter:
         return f"self.{name} = {value}"
 
     def _follow(self) -> list[str]:
-        varying = {field for field in self._kind.fields.values() if field.assigned}
-        lines = []
+        varying, lines = varying_fields(self._kind, by_modifiers=True), []
         for field in self._kind.order:
             inputs = [
                 self._names.of(f) for f in self._kind.fields.values() if f in field.reads & varying
             ]
             tests = [f"self.{name} is not old.{name}" for name in inputs]
-            if field.modified or (field.follows and _reads_modifiers(field)):
+            if goes_by_modifiers(field):
                 tests.append("self._extras is not old._extras")
             if tests and self._written(field):
-                varying.add(field)
                 lines += block(f"if {' or '.join(tests)}:", [self._resolved(field)])
         return lines and block(f"def _follow(self, old: {self._class}) -> None:", lines)
 
@@ -237,6 +244,10 @@ def _is_unchecked(value: str, type_: model.Type) -> str | None:
         case model.ListType(model.Kind()):
             return f"_any_unchecked({value})"
     return None
+
+
+def goes_by_modifiers(field: model.Field) -> bool:
+    return field.modified or (field.follows and _reads_modifiers(field))
 
 
 def _reads_modifiers(field: model.Field) -> bool:

@@ -8,6 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from rulewright import model
+from rulewright.emit.twins.remembering.recalling import Recaller
 
 _SMALL = 150  # parts, in a rule that is written in place wherever it is called
 _IN_A_LOOP = 4  # times as many
@@ -33,7 +34,8 @@ class Outline(NamedTuple):
 
 
 class Plan:
-    def __init__(self, ruleset: model.Ruleset) -> None:
+    def __init__(self, ruleset: model.Ruleset, recaller: Recaller) -> None:
+        self._recaller = recaller
         self.outline = cache(_outline)
         self._weight = cache(self._weigh)
         self._only_looks = cache(self._looks)
@@ -60,11 +62,23 @@ class Plan:
 
     def fits(self, rule: model.Rule | model.Table, in_loop: bool) -> bool:
         """Whether a call of it is better written in place."""
-        if not isinstance(rule, model.Rule) or not self.can_have_twin(rule):
+        if not isinstance(rule, model.Rule) or self._recaller.pays(rule):
+            return False
+        return self._has_room(rule, in_loop)
+
+    def _has_room(self, rule: model.Rule, in_loop: bool) -> bool:
+        if not self.can_have_twin(rule):
             return False
         room = _SMALL * (_IN_A_LOOP if in_loop and self._only_looks(rule) else 1)
         is_moved = rule.private and self._callers[rule] == 1  # rather than copied
         return not self.outline(rule).returns_from_loop and (is_moved or self._weight(rule) <= room)
+
+    def recalled(self, twin: model.Rule, expr: model.Expr) -> model.Expr:
+        """Itself, or a call that looks it up. A twin that is looked up as a whole needs none."""
+        if not isinstance(expr, model.Comprehension) or self._recaller.pays(twin):
+            return expr
+        call = self._recaller.call_for(expr)
+        return call if call and self.can_have_twin(call.target) else expr
 
     def _looks(self, rule: model.Rule) -> bool:
         """Whether it neither rolls nor chooses, so that one pass's work may serve the next."""
@@ -73,7 +87,7 @@ class Plan:
 
     def _weigh(self, rule: model.Rule) -> int:
         size, _, _, calls, _ = self.outline(rule)
-        return size + sum(self._weight(call.rule) for call in calls if self.fits(*call))
+        return size + sum(self._weight(call.rule) for call in calls if self._has_room(*call))
 
 
 def _outline(rule: model.Rule) -> Outline:

@@ -20,6 +20,7 @@ from rulewright.emit.twins.residue import (
     Exit,
     Fail,
     Fork,
+    Gathering,
     Jump,
     Line,
     Loop,
@@ -83,7 +84,8 @@ class TwinExpressions(ExpressionWriter):
 
     def _function(self, rule: model.Rule | model.Table) -> str:
         is_rare = self.is_failing or (self._deferred and not self._advising)
-        return super()._function(rule) if is_rare else self._twin_name(rule)
+        is_plain = is_rare and not isinstance(rule, Gathering)
+        return super()._function(rule) if is_plain else self._twin_name(rule)
 
     def _proviso(self, expr: model.Choose) -> bool:
         return False  # it has been tested already

@@ -36,6 +36,14 @@ class Onward(model.Index):
     """Its index is not negative, so Python's own check of it will do."""
 
 
+class Gathering(model.Rule):
+    """A comprehension that is remembered as if it were a rule of the variables that it reads."""
+
+
+class Hand(model.Return):
+    """Gives a value as it is, without checking its conditions."""
+
+
 ITEM = "{0}[{1}]"  # at a place that the list surely has
 SORTED = "_sorted_by({0}, {1})"  # with as many keys as items
 SAME = "{0}"  # under another type
@@ -205,6 +213,12 @@ def all_parts(lines: Sequence[Line]) -> Iterator[model.Code]:
 
 def local(variable: Variable) -> model.Local:
     return model.Local(variable.span, variable.type, variable)
+
+
+def operands(code: model.Code) -> list[Expr]:
+    """The expressions that are directly inside it, or in its modifiers."""
+    inside = model.children(code)
+    return [e for part in inside for e in ([part] if isinstance(part, Expr) else operands(part))]
 
 
 def with_parts(code: _C, change: Callable[[Expr], Expr]) -> _C:

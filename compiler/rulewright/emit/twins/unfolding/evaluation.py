@@ -25,6 +25,7 @@ from rulewright.emit.twins.residue import (
     is_concatenation,
     is_harmless,
     local,
+    operands,
     replaced,
     with_parts,
 )
@@ -41,8 +42,13 @@ class Evaluator:
     """What it gives has not run yet, so the caller writes it before any later line that acts."""
 
     def __init__(
-        self, draft: Draft, names: Names, in_place: Callable[[model.Call], Expr | None]
+        self,
+        draft: Draft,
+        names: Names,
+        in_place: Callable[[model.Call], Expr | None],
+        recalled: Callable[[Expr], Expr],
     ) -> None:
+        self._recalled = recalled
         self.depth = 0
         self.changer = Changer(draft, names)
         self.looper = Looper(draft)
@@ -61,7 +67,7 @@ class Evaluator:
     def _value(self, expr: Expr) -> Expr:
         while (shorter := inlined(expr)) is not expr:
             expr = shorter
-        expr = model.sealed(expr)
+        expr = model.sealed(self._recalled(expr))
         match expr:
             case model.Local():
                 return self._draft.path.values[expr.variable]
@@ -112,7 +118,7 @@ class Evaluator:
 
     def _applied(self, expr: Expr, form: Callable[[Expr], Expr] | None = None) -> Expr:
         """One that works out all its parts, in order, and then does its own work."""
-        values = map(form or self._draft.whole, self.in_turn(_operands(expr)))
+        values = map(form or self._draft.whole, self.in_turn(operands(expr)))
         return folded(with_parts(expr, lambda _: next(values)))
 
     def closed(self, expr: Expr) -> Expr:
@@ -273,15 +279,12 @@ class Evaluator:
     def _asked(self, expr: model.Choose, given: Sequence[Expr]) -> Expr:
         *by, options, default = map(self._draft.whole, given)
         blank = truth(expr, False)
-        rest = self.closed(replace(expr, by=None, options=blank, default=blank))
+        advice = expr.advice and replace(
+            expr.advice, labels=expr.advice.labels and self._recalled(expr.advice.labels)
+        )
+        rest = self.closed(replace(expr, by=None, options=blank, default=blank, advice=advice))
         assert isinstance(rest, model.Choose)
         return replace(rest, by=by[0] if by else None, options=options, default=default)
-
-
-def _operands(code: model.Code) -> list[Expr]:
-    """The expressions that are directly inside it, or in its modifiers."""
-    inside = model.children(code)
-    return [e for part in inside for e in ([part] if isinstance(part, Expr) else _operands(part))]
 
 
 def _sure(value: Expr) -> Expr:

@@ -15,7 +15,7 @@ from rulewright.emit.speed.changes import changed_variables
 from rulewright.emit.speed.telling import only_tells
 from rulewright.emit.twins.folding import either, negation
 from rulewright.emit.twins.plan import MOST_DEPTH, MOST_LINES, MOST_LOOPS, Plan
-from rulewright.emit.twins.residue import Exit, Fail, Jump, Line, Meter, Raw, Visit, local
+from rulewright.emit.twins.residue import Exit, Fail, Hand, Jump, Line, Meter, Raw, Visit, local
 from rulewright.emit.twins.unfolding.dispatching import Dispatcher
 from rulewright.emit.twins.unfolding.draft import Draft, End
 from rulewright.emit.twins.unfolding.evaluation import Evaluator
@@ -35,16 +35,18 @@ def twin_of(rule: model.Rule, plan: Plan, context: Context, makers: Makers) -> T
     draft = Draft(makers, meter := Meter())
     parameters = [draft.variable(each, each.name, each.type) for each in rule.parameters]
     draft.path.values.update(zip(rule.parameters, map(local, parameters), strict=True))
-    _Executor(draft, plan, context).block(rule.body)
+    _Executor(draft, plan, context, partial(plan.recalled, rule)).block(rule.body)
     return Twin(parameters, meter, draft.path.lines)
 
 
 class _Executor:
-    def __init__(self, draft: Draft, plan: Plan, context: Context) -> None:
+    def __init__(
+        self, draft: Draft, plan: Plan, context: Context, recalled: Callable[[Expr], Expr]
+    ) -> None:
         self._draft = draft
         self._plan = plan
         self._context = context
-        self._evaluator = Evaluator(draft, context.names, self._in_place)
+        self._evaluator = Evaluator(draft, context.names, self._in_place, recalled)
         self._changer = self._evaluator.changer
         self._dispatcher = Dispatcher(draft, context.names, self._evaluator.looper)
         self._returns: list[End] | None = None  # of the rule that is being written in place
@@ -61,7 +63,7 @@ class _Executor:
         known, outer = set(self._draft.path.values), self._draft.place
         for statement in body:
             if self._draft.path.is_open:
-                self._draft.place = heading(statement)
+                self._draft.place = None if isinstance(statement, Hand) else heading(statement)
                 self._statement(statement)
         self._draft.place = outer
         values = self._draft.path.values
@@ -93,7 +95,7 @@ class _Executor:
                     lambda: evaluator.whole(test), lambda: self.block(body), changed
                 )
             case model.Return():
-                self._return(statement.value)
+                self._return(statement.value, checks=not isinstance(statement, Hand))
             case model.Break():
                 evaluator.looper.leave()
             case model.Trigger():
@@ -176,10 +178,10 @@ class _Executor:
         changed = changed_variables(loop)
         looper.each(loop.variable, items, lambda: self.block(loop.body), changed, leaves)
 
-    def _return(self, expr: Expr | None) -> None:
+    def _return(self, expr: Expr | None, checks: bool = True) -> None:
         draft = self._draft
         value = expr and self._evaluator.value(expr)
-        if value and not isinstance(expr, model.Build | model.Call | model.EntryRef):
+        if value and checks and not isinstance(expr, model.Build | model.Call | model.EntryRef):
             value = self._changer.verified(value)
         draft.leaves += 1
         if self._returns is None:

@@ -10,7 +10,7 @@ from typing import Any
 from rulewright import model
 from rulewright.emit.speed.loops import indexed_by
 from rulewright.emit.twins.dissolved import Loose, Parts
-from rulewright.emit.twins.residue import ITEM, SAME, SORTED, Raw, local
+from rulewright.emit.twins.residue import ITEM, SAME, SORTED, Gathering, Raw, local
 from rulewright.model import Expr, Function, Variable
 
 # A value has met its conditions unless one of these is `_unchecked`. None if there is no telling.
@@ -163,6 +163,8 @@ class Facts:
     def _inherited(self, expr: Expr) -> Doubts:
         """What a checked value holds is checked too, and rules check what they give."""
         match expr:
+            case model.Call(target=Gathering()):
+                return None
             case model.Call() | model.Build() | model.EntryRef() | model.ConstRef():
                 return NO_DOUBTS
             case model.Local() if isinstance(model.required(expr.type), model.Kind):
