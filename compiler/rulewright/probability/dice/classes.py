@@ -100,7 +100,7 @@ def settled(
                     (rest, key(longer)) if key else len(into), [longer, before + taken, rest, 0]
                 )
                 state[3] += weight * share
-        budget.hold(len(following) + len(done))
+        budget.listing(len(following) + len(done))
         states = following
     for items, before, lots, weight in (*done.values(), *states.values()):
         yield items, before + lots, weight * ways(lots)

@@ -200,7 +200,7 @@ def _in_order(heap: Heap, budget: Budget) -> Spread:
         firsts = {rest: peeled(rest, budget) for rest in lists}
         scale = lcm(*(each.denominator for each in firsts.values()))
         number = sum([len(lists[rest]) * len(each.outcomes) for rest, each in firsts.items()])
-        budget.hold(number)
+        budget.listing(number)
         budget.spend(number / 2 + 5 * sum([len(each.outcomes) for each in firsts.values()]))
         following: dict[Heap, list[tuple[Values, int]]] = {}
         for rest, (outcomes, _, denominator) in firsts.items():

@@ -33,7 +33,7 @@ def called(function: Function, operands: Values, budget: Budget) -> Spread:
     """A `pick` or a `draw`."""
     items, *others = operands
     if function is Function.DRAW:
-        budget.hold(min(perm(len(items), min(max(0, others[0]), _FEW_CARDS)), 2**62))
+        budget.listing(perm(len(items), min(max(0, others[0]), _FEW_CARDS)))
         return replayed(lambda table: (table._draw(items, *others),), budget)
     weights = others[0] if others else None
     try:

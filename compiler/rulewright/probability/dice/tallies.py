@@ -94,7 +94,7 @@ def tallied(
     if all(tally.about == "count" and tally.stop - tally.start == size for tally in tallies):
         groups = [Group(coarse(group.die, tallies), group.count) for group in groups]
     elif any(tally[:3] == ("values", 0, size) for tally in tallies):
-        budget.hold(min(max(map(_bags_of, groups), default=0), 2**62))
+        budget.listing(max(map(_bags_of, groups), default=0))
     # It deals from the end that the questions are nearer to, and stops once it is past them all.
     rising = size - min((t.start for t in tallies), default=0) < max(
         (t.stop for t in tallies), default=0
@@ -163,7 +163,7 @@ def _answered(
 
 def ordered(groups: Sequence[Group], budget: Budget) -> Iterator[tuple[Faces, int]]:
     """Every throw, for a rule that cares which die shows what."""
-    budget.hold(throws := min(prod(len(group.die) ** group.count for group in groups), 2**62))
+    budget.listing(throws := prod(len(group.die) ** group.count for group in groups))
     budget.spend(throws)
     for throw in product(*(group.die.items() for group in groups for _ in range(group.count))):
         yield tuple([face for face, _ in throw]), prod([ways for _, ways in throw])
@@ -171,8 +171,8 @@ def ordered(groups: Sequence[Group], budget: Budget) -> Iterator[tuple[Faces, in
 
 def bags(groups: Sequence[Group], budget: Budget) -> list[tuple[Faces, int]]:
     """Every throw, but for the order of dice that are alike."""
-    size, number = sum(group.count for group in groups), min(prod(map(_bags_of, groups)), 2**62)
-    budget.hold(number * (1 + size // 20))
+    size, number = sum(group.count for group in groups), prod(map(_bags_of, groups))
+    budget.listing(number * (1 + size // 20))
     budget.spend(number * (1 + size / 20))
     throws: list[tuple[Faces, int]] = [((), 1)]
     for die, count in groups:

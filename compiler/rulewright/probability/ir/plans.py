@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import field
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from rulewright import model
 from rulewright.probability.ir.demand import Demand, Keep, Live, Question
-from rulewright.probability.ir.routines import Op, Routine
+from rulewright.probability.ir.routines import HeapCall, Op, Randomness, Routine
 from rulewright.syntax.tree import node
 
 
@@ -23,8 +23,25 @@ class Operand(NamedTuple):
     demand: Demand
 
 
+class Planning(Protocol):
+    """What is known of the code that a routine calls."""
+
+    is_random: Randomness
+
+    def plan(
+        self, origin: model.Rule | HeapCall | Routine | model.Handler, *results: Demand
+    ) -> Plan: ...
+
+    def summary(
+        self, callee: model.Rule | model.Table | model.Field, demand: Demand
+    ) -> Summary: ...
+
+    def body(self, source: model.Rule | model.Expr, for_heaps: bool) -> list[model.Statement]: ...
+
+
 @node
 class Plan:
+    planner: Planning
     routine: Routine
     results: tuple[Demand, ...]
     summary: Summary

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from enum import Enum, auto
+from math import inf
 from typing import Any, NamedTuple
 
 Values = tuple[Any, ...]
@@ -19,6 +20,7 @@ _MUCH_WORK = 30_000
 _WORK_BETWEEN_REPORTS = 20_000
 _BITS_TO_A_THING = 3_000
 _MANY_BITS = 200
+_COST_OF_AN_OUTCOME = 8
 
 
 class Loss(Enum):
@@ -59,6 +61,9 @@ class Budget:
         self._units, self._progress = units, progress
         self._notice = self._next_notice()  # progress is reported when less than this is left
         self._reserved = self._kept = 0.0
+        # It hears when more work than the `patience` is foreseen, and may end the run by raising.
+        self.rival: Callable[[float], None] = lambda units: None
+        self.patience = inf
         self.met_rare_states = False  # which floats could cut off, or weigh with less work
 
     def close(self) -> None:
@@ -77,10 +82,21 @@ class Budget:
     def _next_notice(self) -> float:
         return max(0, self.left - _WORK_BETWEEN_REPORTS) if self._progress else 0
 
+    def dread(self, units: float) -> None:
+        """So much work may lie ahead."""
+        if units > self.patience:
+            self.rival(units)
+
     def foresee(self, units: float) -> None:
         """Gives up at once if the work that lies ahead is too much."""
+        self.dread(units)
         if units > self.left:
             raise TooMuchWork
+
+    def listing(self, outcomes: int) -> None:
+        """Like `hold`, for outcomes that will each be made and then followed."""
+        self.dread((outcomes := min(outcomes, 2**62)) * _COST_OF_AN_OUTCOME)
+        self.hold(outcomes)
 
     def hold(self, things: float, bits: int = 0) -> None:
         """Gives up if so many states or outcomes, with weights so long, would not fit in memory."""
@@ -106,6 +122,17 @@ class Budget:
     def within(self, share: float) -> AbstractContextManager[None]:
         """Gives up if the block takes more than this share of all that there was."""
         return self._keeping(max(0, self.left - share * self._units))
+
+    @contextmanager
+    def on_trial(self, units: float) -> Iterator[None]:
+        """The block may take so much work, which is given back if it raises."""
+        left, met_rare_states = self.left, self.met_rare_states
+        try:
+            with self._keeping(max(0, left - units)):
+                yield
+        except Exception:
+            self.left, self.met_rare_states = left, met_rare_states
+            raise
 
     @contextmanager
     def _keeping(self, units: float) -> Iterator[None]:

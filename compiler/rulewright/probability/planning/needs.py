@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Protocol, assert_never
+from typing import assert_never
 
 from rulewright import model
 from rulewright.model import Expr, Function
@@ -31,13 +31,10 @@ from rulewright.probability.ir.demand import (
     to_rank,
     whole_if,
 )
-from rulewright.probability.ir.plans import Plan, Summary
+from rulewright.probability.ir.plans import Planning
 from rulewright.probability.ir.routines import (
     HEAP,
     BeforeThrow,
-    HeapCall,
-    Randomness,
-    Routine,
     operands,
 )
 from rulewright.probability.planning.pool_questions import (
@@ -50,27 +47,13 @@ from rulewright.probability.planning.pool_questions import (
 from rulewright.probability.rewriting.sureness import is_nonzero
 
 
-class Callees(Protocol):
-    """What is known of the code that a routine calls."""
-
-    is_random: Randomness
-
-    def plan(
-        self, origin: model.Rule | HeapCall | Routine | model.Handler, *results: Demand
-    ) -> Plan: ...
-
-    def summary(
-        self, callee: model.Rule | model.Table | model.Field, demand: Demand
-    ) -> Summary: ...
-
-
 class Needs:
     """An error is an outcome too, so whatever decides one is needed even for an unwanted value.
 
     `risks` counts the places seen so far that could raise one.
     """
 
-    def __init__(self, planner: Callees) -> None:
+    def __init__(self, planner: Planning) -> None:
         self.planner = planner
         self.live: Live = {}
         self.risks = 0

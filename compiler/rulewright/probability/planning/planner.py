@@ -56,12 +56,12 @@ class Planner:
             return
         source = origin.rule if isinstance(origin, HeapCall) else origin
         if self._heaps:
-            body = self._body(source, for_heaps=True)
+            body = self.body(source, for_heaps=True)
             yield partial(self._routine, origin, tuple(body), Heaps.ANY)
             if (swept := in_each_block(body, with_one_sweep)) != body:
                 yield partial(self._routine, origin, tuple(swept), Heaps.ANY)
         if not isinstance(origin, HeapCall):
-            body = self._body(source, for_heaps=False)
+            body = self.body(source, for_heaps=False)
             for allowed in [Heaps.UNNAMED] * self._heaps + [Heaps.NONE]:
                 yield partial(self._routine, origin, tuple(body), allowed)
 
@@ -72,7 +72,7 @@ class Planner:
             self._routines[key] = lower(origin, list(body), self.is_random, self._wished, allowed)
         return self._routines[key]
 
-    def _body(self, source: _Source, for_heaps: bool) -> list[model.Statement]:
+    def body(self, source: _Source, for_heaps: bool) -> list[model.Statement]:
         if (key := (source, for_heaps)) not in self._bodies:
             if isinstance(source, model.Expr):
                 self._bodies[key] = [model.Return(source.span, source)]
@@ -91,7 +91,7 @@ class Planner:
 
     def _wished(self, rule: model.Rule, gives: bool) -> Wish:
         if (rule, gives) not in self._wishes:
-            body = [] if rule.broken else self._body(rule, for_heaps=True)
+            body = [] if rule.broken else self.body(rule, for_heaps=True)
             given = [each for each in rule.parameters if is_collection(each.type)]
             outline = Outline(body, given, self.is_random)
             uses = PoolUses(outline, self.is_random, self._wished, Heaps.ANY, gives=gives)

@@ -23,26 +23,26 @@ from rulewright.probability.ir.demand import (
     replaced,
     whole_if,
 )
-from rulewright.probability.ir.plans import Cycle, Pause, Plan, Summary
+from rulewright.probability.ir.plans import Cycle, Pause, Plan, Planning, Summary
 from rulewright.probability.ir.routines import HEAP, Draw, Repeat, Rework, Routine
 from rulewright.probability.planning.draws import dispatch_for, pause_for
 from rulewright.probability.planning.forgetting import Hints, in_loop
 from rulewright.probability.planning.merge_points import is_costly, with_merges
-from rulewright.probability.planning.needs import Callees, Needs
+from rulewright.probability.planning.needs import Needs
 
 
-def sliced(planner: Callees, routine: Routine, results: tuple[Demand, ...]) -> Plan:
+def sliced(planner: Planning, routine: Routine, results: tuple[Demand, ...]) -> Plan:
     """A value that nothing demands may be stale, or be that of another state that merged."""
     slicer = _Slicer(planner, routine, results)
     body = with_merges(slicer.block(routine.body), slicer.costly)
     risky = slicer.risks > 0
     matters = risky or any(demand is not None for demand in results)
     demands = [slicer.live.get(each) if matters else None for each in routine.parameters]
-    return Plan(routine, results, Summary(demands, risky), body)
+    return Plan(planner, routine, results, Summary(demands, risky), body)
 
 
 class _Slicer(Needs):
-    def __init__(self, planner: Callees, routine: Routine, results: tuple[Demand, ...]) -> None:
+    def __init__(self, planner: Planning, routine: Routine, results: tuple[Demand, ...]) -> None:
         super().__init__(planner)
         self._returned: Live = dict(zip(routine.results, results, strict=True))
         self.costly: dict[Statement, Live] = {}

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import product
-from math import gcd, lcm
+from math import gcd, inf, lcm
 from operator import itemgetter
 from typing import Any
 
 from rulewright import model
+from rulewright.probability.diagrams.rival import DAUNTING, Overtaken, Rival
 from rulewright.probability.dice.replaying import called
 from rulewright.probability.dice.throws import thrown
 from rulewright.probability.ir.open_numbers import Cap, Fork, coarsened
@@ -53,6 +54,7 @@ _COST_OF_A_CHAIN_STATE = 8
 _MANY_RUNS = 200
 _SHARE_OF_A_PASS = 0.1  # a loop whose one pass takes more of the budget will not be finished
 _FEW_STATES = 100
+_SOME_DRAWS = 6
 _FEW_STEPS = 20
 
 
@@ -73,8 +75,27 @@ class Engine:
         self._work = work._work_done()
         self._spreads: defaultdict[Source, dict[Values, Spread]] = defaultdict(dict)
         self._credit: dict[Stop, int] = {}  # for calling its rule as it is compiled
+        self._running: list[tuple[Plan, Values]] = []  # the outermost first
+        self._rival: Rival | None = None
+        budget.patience, budget.rival = DAUNTING if exact else inf, self._daunted
 
     def run(self, plan: Plan, arguments: Values) -> Spread:
+        self._running.append((plan, arguments))
+        try:
+            return self._run(plan, arguments)
+        except Overtaken as overtaken:
+            if overtaken.plan is not plan:
+                raise
+            return overtaken.spread
+        finally:
+            self._running.pop()
+
+    def _daunted(self, foreseen: float) -> None:
+        program, planner = self._workshop.program, self._running[0][0].planner
+        self._rival = self._rival or Rival(program, planner, self.run, self._table, self._budget)
+        self._rival.race([*self._running], foreseen)
+
+    def _run(self, plan: Plan, arguments: Values) -> Spread:
         segments = self._workshop.segments(plan)
         self._budget.spend(_COST_OF_A_CALL)
         step = self._step(segments, segments.stops[0])
@@ -184,7 +205,10 @@ class Engine:
             groups[()] = [*states.values()]
         draws: _Draws = []
         runs, forecast = 0, Forecast(self._budget) if len(states) > _FEW_STATES else None
+        left = self._budget.left
         for key, alike in zip(keys, groups.values(), strict=True):
+            if len(draws) == _SOME_DRAWS:
+                self._budget.dread((left - self._budget.left + runs) * len(groups) / _SOME_DRAWS)
             draws.append((spread := self._drawn(stop, key, alike[0][1]), alike))
             runs += len(spread.outcomes) * len(alike)
             if forecast:

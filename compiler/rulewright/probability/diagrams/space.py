@@ -1,0 +1,114 @@
+"""The rolls of one attempt, in the order that diagrams ask about them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import count
+from typing import Any
+
+from rulewright import model
+from rulewright.probability.diagrams.diagram import (
+    Diagram,
+    Flat,
+    Level,
+    Source,
+    combined,
+    leaves_of,
+    of_level,
+)
+from rulewright.probability.diagrams.weighing import shares, weighed
+from rulewright.probability.ir.spread import Budget
+
+Sites = frozenset[model.Expr]  # rolls and draws, where they are written
+NO_SITES: Sites = frozenset()
+
+FACES = "faces"  # of a pool whose total was asked for first
+ORDER = "order"  # which die or card is which
+WHOLE = "whole"  # every field of a card
+SIDE_BY_SIDE = None, "side by side"  # pools are read against each other, face by face
+
+
+class Unsuited(Exception):
+    """The rule does something that diagrams don't, such as to fail or to roll without end."""
+
+
+class Finer(Exception):
+    """It has to start again and tell more apart. It has each site, with what is needed of it."""
+
+
+def require(sites: Sites, need: object) -> None:
+    if sites:
+        raise Finer(*[(site, need) for site in sites])
+
+
+class Space:
+    def __init__(self, budget: Budget, needs: set[tuple[Any, object]]) -> None:
+        self.budget, self.needs = budget, needs
+        self.clock = count()
+        self._blocks: list[int] = []  # of pools and hands
+
+    def one_of(self, outcomes: Sequence[tuple[Any, int]], born: int | None = None) -> Flat:
+        """A new roll, with the weight of each value."""
+        values, ways = zip(*outcomes, strict=True)
+        now = next(self.clock)
+        self.budget.spend(3 + len(values) / 4)
+        source = Source(now if born is None else born)
+        return of_level(Level(source, (now,), [()] * len(values), ways), [*values])
+
+    def block(self) -> int:
+        """The place of a new pool or hand."""
+        if not (self._blocks and SIDE_BY_SIDE in self.needs):
+            self._blocks.append(next(self.clock))
+        return self._blocks[-1]
+
+    def levels(self, source: Source, block: int, faces: dict[int, int]) -> list[Level]:
+        """One for each face, given the weight of each. The highest is asked about first."""
+        source.ways, now, size = sum(faces.values()), next(self.clock), sum(source.sizes)
+        most = {ways: min(ways, size) if source.is_deck else size for ways in faces.values()}
+        self.budget.spend(len(faces) * (3 + size / 4) + 2 ** len(source.sizes))
+        options = {each: shares(source.sizes, each) for each in {*most.values()}}
+        return [
+            Level(source, (block, -face, now), options[most[ways]], [ways])
+            for face, ways in faces.items()
+        ]
+
+    def apply(self, function: Callable[..., object], *operands: Flat) -> Flat:
+        if self._blocks[1:]:
+            self._mind_the_order(operands)
+        return combined(function, operands, self.budget)
+
+    def folded(self, step: Callable[..., object], start: Flat, rows: Iterable[Any]) -> Flat:
+        """For a step that gives the same in any order, so that the topmost rows can go first."""
+        for row in sorted(rows, key=depth):
+            start = self.apply(step, start, *row)
+        return start
+
+    def both(self, first: Flat, second: Flat) -> Flat:
+        """The first where the second is true, and elsewhere 0."""
+        if type(second) is not Diagram:
+            return first if second else 0
+        if type(first) is not Diagram and not first:
+            return 0
+        return self.apply(_both, first, second)
+
+    def weights(self, value: Flat) -> list[tuple[Any, int]]:
+        """Of each value that can come up."""
+        weights = weighed(value, self.budget) if type(value) is Diagram else [1]
+        return [pair for pair in zip(leaves_of(value), weights, strict=True) if pair[1]]
+
+    def _mind_the_order(self, operands: Sequence[Flat]) -> None:
+        """Pools follow one another, unless one face of a pool meets something of another."""
+        diagrams = [each.levels for each in operands if type(each) is Diagram]
+        if not any(e[0].source.sizes and e[0].rank[:2] == e[-1].rank[:2] for e in diagrams):
+            return
+        if len({e.rank[0] for levels in diagrams for e in levels if e.source.sizes}) > 1:
+            raise Finer(SIDE_BY_SIDE)
+
+
+def depth(row: Iterable[Any]) -> tuple[int, ...]:
+    """The rank of the last level that any of these values depends on."""
+    return max([each.levels[-1].rank for each in row if type(each) is Diagram], default=())
+
+
+def _both(first: int, second: object) -> int:
+    return first if second else 0
