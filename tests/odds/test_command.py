@@ -202,7 +202,7 @@ def test_a_long_exact_run_shows_its_progress(monkeypatch):
 
 def test_progress_goes_on_through_a_loop(brawl):
     spent = []
-    expr = brawl.expression("duel(Fighter(), Fighter()) and roll d300 > roll d300")
+    expr = brawl.expression("duel(Fighter(), Fighter()) and roll d500 > roll d500")
     distribution(brawl.program, expr, working=lambda done, most: spent.append(done))
     assert spent == sorted(spent) and len(spent) >= 4
 

@@ -109,7 +109,7 @@ def test_numeric_odds_are_the_exact_ones(brawl):
 
 
 def test_what_is_too_large_is_simulated(brawl, little_work):
-    found = odds(brawl, "sorted(faces(roll 12d6), by: 1..12)[0] == 6")
+    found = odds(brawl, "sorted(faces(roll 12d6), by: faces(roll 12d6))[0] == 6")
     low, high = found.interval(found.outcomes[True])
     assert found.method == "simulated"
     assert low < 1 / 6 < high < low + 0.05
