@@ -59,6 +59,7 @@ ROLLS = [
     *["highest(roll 2d3)", "count(roll 3d2, 2)", "reroll(roll d3, on: 1)", "retried()"],
     *["pick([1, 4])", "blow(1)", "count(roll again(d2, depth: 2), 2)", *OPEN_ROLLS],
 ]
+POOLS = ["2d2", "2d3", "(d2 + d3 - 1)", "3d2", "(d3 - d2)", "(clamp(a + 1, 2, 3))d2", "(a)dF"]
 NUMBERS = [
     *["(# + #)", "(# - #)", "(# * #)", "(-#)", "(3 * #)", "(# * -2)", "(# + 2)", "abs(#)"],
     *["min(#, #)", "max(#, #)", "max(#, #, 2)", "min([#, #])", "clamp(#, 1, 3)", "sum([#, #])"],
@@ -68,6 +69,7 @@ NUMBERS = [
     *["len([n for n in [#, #] if n > 1])", "len(1..min(3, #))", "Hero(top: #).life"],
     *["strike(Hero(with Cursed), #).hurt", "strike(Hero(with Tough(#)), #).life"],
     *["roll (clamp(#, 0, 2))d2", "count(roll (clamp(#, 0, 2))d2, 2)", "Pair(#, #).right"],
+    *["roll (a - 1)d2", "roll ((a)d2 + 1)", "(symbols(a).left - symbols(a).right)"],
     "(choose aim from [#, 7] default 7)",
 ]
 TESTS = [
@@ -79,6 +81,8 @@ OF_A_POOL = [
     *["(@ + 0)", "count(@, 2..)", "count(@, #)", "lowest(@)", "faces(@)[0]", "sets(@)[0]"],
     *["(keep_highest(@, 1) + 0)", "(if doubles(@) then 1 else 0)", "sum(sides(@))", "count(@)"],
     *["len([f for f in faces(@) if f > 1])", "(reroll(@, on: 1) + 0)", "sorted(faces(@))[1]"],
+    *["count(reroll(@, on: 2..3), 1)", "count(reroll(reroll(@, on: 1), on: 1..2), 2)"],
+    *["count(join(@, roll d2), 1)", "(join(roll d2, @) + 0)", "highest(join(@, roll d2))"],
 ]
 RESULTS = [
     *[("int", "#")] * 3,
@@ -112,8 +116,8 @@ def made_up_number_rules(seed):
     for name in "abc"[: rng.randint(2, 3)]:
         lines.append(f"var {name}: int = {rng.choice(OPEN_ROLLS if is_open else ROLLS)}")
         names.append(name)
-    if rng.random() < 0.35:
-        lines.append(f"let thrown = roll {rng.choice(['2d2', '2d3', '(d2 + d3 - 1)', '3d2'])}")
+    if rng.random() < 0.45:
+        lines.append(f"let thrown = roll {rng.choice(POOLS)}")
         pools.append("thrown")
     type_, result = rng.choice(RESULTS)
     if is_open:

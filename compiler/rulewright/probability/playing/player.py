@@ -9,8 +9,8 @@ from rulewright import model
 from rulewright.load import Program
 from rulewright.probability.ir.open_numbers import Cap, Undecided, is_open
 from rulewright.probability.ir.spread import Budget, Spread, TooMuchWork, Values
-from rulewright.probability.playing.calls import Rebound, is_open_ended
 from rulewright.probability.playing.paths import Paths, Sitting
+from rulewright.probability.playing.rebinding import Rebound, is_open_ended
 from rulewright.probability.playing.terms import Tables
 from rulewright.probability.rewriting import building as build
 from rulewright.probability.subjects import Bindings, Subject

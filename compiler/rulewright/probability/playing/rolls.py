@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Container, Sequence
 from math import prod
-from typing import Any, NoReturn, Protocol
+from typing import Any, NamedTuple
 
 from rulewright import model
 from rulewright.diagnostics import Span
@@ -15,9 +15,10 @@ from rulewright.probability.ir.demand import ALL, HIGHEST, LOWEST, Keep, Questio
 from rulewright.probability.ir.plans import Throw
 from rulewright.probability.ir.spread import Spread, TooMuchWork, require_printable
 from rulewright.probability.playing.terms import Joint, Tables, Term, merged
-from rulewright.probability.playing.unknowns import Path, Unsettled, number_of
 from rulewright.runtime import Dice, Pool
-from rulewright.runtime.dice import _Die
+from rulewright.runtime.dice import _dice
+
+MOST_FACES = 12  # that are gone through one by one; a roll has a bit for each
 
 _NAMED = {
     "total": Question("total"),
@@ -27,114 +28,101 @@ _NAMED = {
     "sets": Question("sets"),
 }
 _DEEP = 4  # a die that explodes so often is capped
-MOST_FACES = 12  # that are gone through one by one
 _MOST_WAYS = 1_500
+_FACES_TO_A_UNIT = 4
 
-# The names of built-ins that keep dice, each with its count.
-Keeps = tuple[tuple[str, int], ...]
-# Of what is kept, a question's name or faces to count. Or else the place of a die, or the pool.
-Asked = tuple[Keeps, str | Container[int]] | int | None
-TOTAL = (), "total"
+Rerolls = tuple[Container[int], ...]  # the faces that have been thrown again, each time
+Keeps = tuple[tuple[str, int], ...]  # the names of built-ins that keep dice, each with its count
+
+
+class Asked(NamedTuple):
+    rerolls: Rerolls
+    keeps: Keeps
+    what: Any  # a question's name, faces to count, the place of one die, or None for the pool
+
+    @property
+    def adds_up(self) -> bool:
+        return not self.keeps and (self.what == "total" or type(self.what) in (tuple, range))
+
+
+TOTAL = Asked((), (), "total")
 
 
 class Roll:
-    """Some dice at one place in the paths, perhaps with some faces thrown again."""
+    """Some dice at one place in the paths."""
 
-    def __init__(
-        self, dice: Dice, first_bit: int, width: int, span: Span, on: Container[int] | None = None
-    ) -> None:
-        """It has a bit for each die, or else one for all."""
-        self.dice, self.first_bit, self.width, self.span, self.on = dice, first_bit, width, span, on
-        self.mask = first_bit * ((1 << width) - 1)
+    def __init__(self, dice: Dice, first_bit: int, span: Span, count: Term | None = None) -> None:
+        """With a `count`, that is how many there are of these dice, which are the most."""
+        self.dice, self.first_bit, self.span, self.count = dice, first_bit, span, count
+        self.mask = first_bit * ((1 << MOST_FACES) - 1)
         self.leaves: dict[Asked, Term] = {}
 
     def leaf(self, asked: Asked) -> Term:
         if (term := self.leaves.get(asked)) is None:
-            mask = self.first_bit << asked if isinstance(asked, int) else self.mask
-            term = self.leaves[asked] = Term(None, self, asked, mask, *self._bounds(asked))
+            if type(asked.what) is int:
+                mask, bounds = (
+                    self.first_bit << asked.what,
+                    _bounds(self._die_at(asked.what), asked),
+                )
+            else:
+                mask, bounds = self.mask, _bounds(self.dice, asked)
+            term = self.leaves[asked] = Term(None, self, asked, mask, *bounds)
+            if self.count:
+                if bounds:
+                    low, high = _bounds(self._with(self.count.low), asked)
+                    term.low, term.high = min(low, term.low), max(high, term.high)
+                term.depend_on(self.count)
         return term
 
     def _die_at(self, place: int) -> Dice:
         return Dice(((1, [die for n, die in self.dice._groups for _ in range(n)][place]),))
 
-    def _bounds(self, asked: Asked) -> tuple[int, ...]:
-        if asked is None:
-            return ()
-        dice = self._die_at(asked) if isinstance(asked, int) else self.dice
-        keeps, what = TOTAL if isinstance(asked, int) else asked
-        low = high = size = 0
-        is_sum = what == "total" and not keeps
-        for count, die in dice._groups:
-            faces, throws = die.faces, 1 + die.depth
-            ends = (faces[0], faces[-1]) if type(faces) is range else (min(faces), max(faces))
-            least, most = ends if die.sign > 0 else (-ends[1], -ends[0])
-            least, most = min(least, least * throws), max(most, most * throws)
-            if not is_sum or (die.apart and self.on is not None):
-                least, most = min(0, least) * throws, max(0, most) * throws
-            low, high, size = low + count * least, high + count * most, size + count * throws**2
-        if not isinstance(what, str):
-            return 0, size if any(die.apart for _, die in dice._groups) else self.size
-        return (low + dice._bonus, high + dice._bonus) if what == "total" else (low, high)
+    def _with(self, count: int) -> Dice:
+        faces = self.dice._groups[0][1].faces
+        return _dice(count, len(faces) if type(faces) is range else faces, self.dice._bonus)
 
-    @property
-    def size(self) -> int:
-        return sum([count for count, _ in self.dice._groups])
-
-    def joint(self, leaves: Sequence[Term], tables: Tables) -> Joint:
-        if any(each.left is not self for each in leaves):  # before and after a reroll
-            raise TooMuchWork
-        dice, asked = self.dice, [each.right for each in leaves]
-        if len(asked) == 1 and type(asked[0]) is int:
-            dice, asked = self._die_at(asked[0]), [TOTAL]
-        key = dice, self.on, *asked
-        if (found := tables.origins.get(key)) is None:
-            is_whole = not all(type(each) is tuple for each in asked)
-            find = self._by_pools if is_whole else self._by_answers
-            found = tables.origins[key] = find(dice, asked, tables)
+    def joint(self, leaves: Sequence[Term], tables: Tables, given: Any = None) -> Joint:
+        dice = self.dice if given is None else self._with(given)
+        asked: list[Asked] = [each.right for each in leaves]
+        if len(asked) == 1 and type(asked[0].what) is int:
+            dice, asked = self._die_at(asked[0].what), [asked[0]._replace(what="total")]
+        if (found := tables.origins.get(key := (dice, *asked))) is None:
+            found = tables.origins[key] = self._odds(dice, asked, tables)
         return found
 
-    def _by_pools(self, dice: Dice, asked: Sequence[Asked], tables: Tables) -> Joint:
-        cap = tables.cap.limit
-        if prod(_totals(die, cap) ** min(n, 20) for n, die in dice._groups) > _MOST_WAYS:
+    def _odds(self, dice: Dice, asked: list[Asked], tables: Tables) -> Joint:
+        is_plain = not any(die.depth for _, die in dice._groups)
+        if is_plain and asked == [TOTAL]:
+            groups = [(sums.of_die(die, tables.budget), count) for count, die in dice._groups]
+            return _added_up(dice, groups, [(0, 0)], tables)
+        is_whole = any(each.what is None or type(each.what) is int for each in asked)
+        if _ways(dice, None if is_whole else asked, tables.cap.limit) > _MOST_WAYS:
             raise TooMuchWork
-        (pools,), weights, whole = self._thrown(dice, ALL, {}, [], tables)
-        tables.budget.spend(len(pools) * len(asked))
-        return merged([[_answer(pool, each) for pool in pools] for each in asked], weights, whole)
-
-    def _by_answers(self, dice: Dice, asked: Sequence[Any], tables: Tables) -> Joint:
-        if asked == [TOTAL] and self.on is None and not any(die.depth for _, die in dice._groups):
-            return _total_of(dice, tables)
-        ways = 1.0
-        questions: list[Question | None] = []
+        if is_plain and all(each.adds_up for each in asked):
+            return _by_dice(dice, asked, tables)
+        rerolls = asked[0].rerolls
+        if rerolls[1:] or any(each.rerolls != rerolls for each in asked):
+            raise TooMuchWork
         given: dict[model.Expr, object] = {}
-        for keeps, what in asked:
-            # Answers depend on one another, so not all of them go together.
-            ways *= _answers_to(dice, keeps, what, tables.cap.limit) / (1 + len(questions))
-            if isinstance(what, str):
-                question = _NAMED[what]
+        questions: list[Question | None] = []
+        for each in [] if is_whole else asked:
+            if isinstance(each.what, str):
+                question = _NAMED[each.what]
             else:
                 question = Question("count", faces := model.Expr(self.span, model.INTS))
-                given[faces] = what
-            for name, count in reversed(keeps):
+                given[faces] = each.what
+            for name, count in reversed(each.keeps):
                 question = question.after(Keep(Function[name], count))
             questions.append(question)
-        if ways > _MOST_WAYS:
-            raise TooMuchWork
-        demand = frozenset([(question, ALL) for question in questions])
-        return self._thrown(dice, demand, given, questions, tables)
-
-    def _thrown(
-        self,
-        dice: Dice,
-        demand: Any,
-        given: dict[model.Expr, object],
-        questions: list[Question | None],
-        tables: Tables,
-    ) -> Joint:
-        on = self.on
-        throw = Throw(demand, [*given], None if on is None else Function.REROLL, None, questions)
-        operands = dice, *([] if on is None else [on]), *given.values()
-        return as_joint(thrown(throw, operands, tables.budget, tables.cap, True))
+        demand = ALL if is_whole else frozenset([(each, ALL) for each in questions])
+        throw = Throw(demand, [*given], Function.REROLL if rerolls else None, None, questions)
+        operands = dice, *rerolls, *given.values()
+        found = as_joint(thrown(throw, operands, tables.budget, tables.cap, True))
+        if not is_whole:
+            return found
+        tables.budget.spend(len(found.weights) * len(asked))
+        answers = [[_answer(pool, each) for pool in found.columns[0]] for each in asked]
+        return merged(answers, found.weights, found.whole)
 
 
 def as_joint(spread: Spread) -> Joint:
@@ -144,18 +132,85 @@ def as_joint(spread: Spread) -> Joint:
     return merged([*zip(*rows, strict=True)], weights, spread.denominator)
 
 
-def _total_of(dice: Dice, tables: Tables) -> Joint:
-    """Of dice that don't explode, which is the commonest throw by far."""
-    require_printable(whole := prod([len(die.faces) ** count for count, die in dice._groups]))
-    groups = [(sums.of_die(die, tables.budget), count) for count, die in dice._groups]
+def _by_dice(dice: Dice, asked: list[Asked], tables: Tables) -> Joint:
+    """Totals and counts, before and after rerolls: the share of a die in each is one digit."""
+    rerolls = max([each.rerolls for each in asked], key=len)
+    digits, units = [_bounds(Dice(dice._groups), each) for each in asked], [1]
+    for low, high in digits:
+        units.append(units[-1] * (high - low + 1))
+    groups = []
+    for count, die in dice._groups:
+        faces, ended = sums.of_die(die, tables.budget), {0: 1}
+        shown: dict[tuple[int, int], int] = {}  # by a face, and the digits so far
+        for stage in range(len(rerolls) + 1):
+            tables.budget.spend(len(faces) * len(ended) / _FACES_TO_A_UNIT)
+            worths = dict.fromkeys(faces, 0)
+            for (earlier, _, what), unit in zip(asked, units, strict=False):
+                for face in faces if len(earlier) == stage else ():
+                    worths[face] += unit * (face if what == "total" else face in what)
+            kept = {(f, n + worths[f]): ways * len(die.faces) for (f, n), ways in shown.items()}
+            for so_far, weight in ended.items():
+                for face, ways in faces.items():
+                    key = face, so_far + worths[face]
+                    kept[key] = kept.get(key, 0) + weight * ways
+            shown, ended = {}, {}  # those that stay, and those that don't
+            for key, ways in kept.items():
+                if stage == len(rerolls) or key[0] in rerolls[stage]:
+                    ended[key[1]] = ended.get(key[1], 0) + ways
+                else:
+                    shown[key] = ways
+        groups.append((sums.reduced(ended), count))
+    bonuses = [dice._bonus * (each.what == "total") for each in asked]
+    return _added_up(dice, groups, digits, tables, bonuses)
+
+
+def _added_up(
+    dice: Dice,
+    groups: list[tuple[sums.Weights, int]],
+    digits: Sequence[tuple[int, ...]],
+    tables: Tables,
+    bonuses: Sequence[int] = (),
+) -> Joint:
+    require_printable(whole := prod([sum(die.values()) ** count for die, count in groups]))
     totals = sums.of_groups(groups, tables.budget)
-    return Joint([[total + dice._bonus for total in totals]], [*totals.values()], whole)
+    rest, columns, bonuses = [*totals], [], bonuses or [dice._bonus]
+    for (low, high), bonus in zip(digits[:-1], bonuses, strict=False):
+        columns.append([(each - low) % (high - low + 1) + low + bonus for each in rest])
+        rest = [(each - low) // (high - low + 1) for each in rest]
+    return Joint([*columns, [each + bonuses[-1] for each in rest]], [*totals.values()], whole)
+
+
+def _bounds(dice: Dice, asked: Asked) -> tuple[int, ...]:
+    """Of a number. They may be wider than need be."""
+    rerolls, keeps, what = asked
+    if what is None:
+        return ()
+    low = high = size = 0
+    is_sum = (what == "total" or type(what) is int) and not keeps
+    for count, die in dice._groups:
+        faces, throws = die.faces, 1 + die.depth
+        least, most = (faces[0], faces[-1]) if type(faces) is range else (min(faces), max(faces))
+        least, most = (least, most) if die.sign > 0 else (-most, -least)
+        if die.apart:  # and each of those dice may be thrown again
+            throws **= 1 + len(rerolls)
+        if not is_sum:
+            least, most = min(0, least), max(0, most)
+        low += count * min(least, least * throws)
+        high += count * max(most, most * throws)
+        size += count * (throws if die.apart else 1)
+    if type(what) is tuple or type(what) is range:
+        return 0, size
+    return (low + dice._bonus, high + dice._bonus) if what == "total" else (low, high)
+
+
+def most_dice(dice: Dice, rerolls: Rerolls) -> int:
+    return _bounds(dice, Asked(rerolls, (), ()))[1]
 
 
 def _answer(pool: Pool, asked: Asked) -> object:
-    if not isinstance(asked, tuple):
-        return pool if asked is None else pool.faces[asked]
-    keeps, what = asked
+    _, keeps, what = asked
+    if what is None or type(what) is int:
+        return pool if what is None else pool.faces[what]
     for name, count in keeps:
         keep = pool._keep if name.startswith("KEEP") else pool._drop
         pool = keep(count, highest=name.endswith("HIGHEST"))
@@ -164,117 +219,23 @@ def _answer(pool: Pool, asked: Asked) -> object:
     return pool._count(what)
 
 
-def _answers_to(dice: Dice, keeps: Keeps, what: object, cap: int) -> int:
-    """About how many there are."""
-    size, most = 0, 1
-    for count, die in dice._groups:
-        size, most = size + count, max(most, _totals(die, cap))
-    for name, count in keeps:
-        size = max(0, size - count) if name.startswith("DROP") else min(size, count)
-    if what == "total":
-        is_capped = any(die.depth >= _DEEP for _, die in dice._groups)
-        return 1 + (cap if is_capped else size * (most - 1))
-    if what == "sets":
-        return 1 + size**3 // 24 + size // 2
-    return 2 if what == "doubles" else most if isinstance(what, str) else size + 1
-
-
-def _totals(die: _Die, cap: int) -> int:
-    """About how many one die has."""
-    return cap if die.depth >= _DEEP else len(die.faces) * (1 + die.depth)
-
-
-class Seat(Path, Protocol):
-    """What a path has done with its pools."""
-
-    rerolled: set[Roll]
-    listed: set[Roll]  # whose faces it has read
-    counted: set[tuple[Roll, int]] | None  # the single faces, since it came to a loop
-
-
-def pool_of(path: Seat, roll: Roll) -> Pool:
-    known: Pool | None = path.facts.get(roll.leaves.get(None))
-    return UnknownPool(path, roll, ()) if known is None else known
-
-
-class UnknownPool(Pool):
-    """Any use of it that has no method here reads its dice, which calls for a real pool."""
-
-    __slots__ = ("_keeps", "_path", "_roll")
-
-    def __init__(self, path: Seat, roll: Roll, keeps: Keeps) -> None:
-        self._path, self._roll, self._keeps = path, roll, keeps
-
-    def rerolled(self, on: Container[int]) -> Pool:
-        """One throw stands for both, so only one of the two can be looked at."""
-        roll, path = self._roll, self._path
-        if self._keeps or roll.on is not None:
-            self.settle()
-        if (again := path.tables.origins.get((roll, on))) is None:
-            again = Roll(roll.dice, roll.first_bit, roll.width, roll.span, on)
-            path.tables.origins[roll, on] = again
-        if roll in path.rerolled:
-            raise TooMuchWork
-        path.rerolled.add(roll)
-        return pool_of(path, again)
-
-    def settle(self, *given: object) -> NoReturn:
-        if self._roll in self._path.rerolled:  # a real reroll would shift all the later rolls
-            raise TooMuchWork
-        raise Unsettled(self._roll.leaf(None))
-
-    def _number(self, what: Any = "total") -> Any:
-        return number_of(self._path, self._roll.leaf((self._keeps, what)))
-
-    def _decided(self, what: str) -> Any:
-        known = self._path.facts.get(term := self._roll.leaf((self._keeps, what)))
-        return self._path.decide(term) if known is None else known
-
-    def _faces(self) -> tuple[Any, ...]:
-        roll = self._roll
-        if self._keeps or any(die.apart for _, die in roll.dice._groups):
-            self.settle()
-        if roll.size > MOST_FACES:
-            raise TooMuchWork
-        self._path.listed.add(roll)
-        return tuple([number_of(self._path, roll.leaf(place)) for place in range(roll.size)])
-
-    total = property(_number)
-    faces = property(_faces)
-    _dice = property(settle)
-    __hash__ = __eq__ = settle
-
-    def _showing(self, face: int) -> Any:
-        """A loop that counts each face in turn is for a plan, which forgets them as it goes."""
-        if (counted := self._path.counted) is not None:
-            if (self._roll, face - 1) in counted or (self._roll, face + 1) in counted:
-                raise TooMuchWork
-            counted.add((self._roll, face))
-        return self._number((face,))
-
-    def _count(self, wanted: Container[int]) -> Any:
-        is_one = type(wanted) is tuple and len(wanted) == 1
-        return self._showing(*wanted) if is_one else self._number(wanted)  # type: ignore[misc]
-
-    def _highest(self) -> Any:
-        return self._number("highest")
-
-    def _lowest(self) -> Any:
-        return self._number("lowest")
-
-    def _doubles(self) -> Any:
-        return self._decided("doubles")
-
-    def _sets(self) -> Any:
-        return self._decided("sets")
-
-    def _keep(self, count: int, highest: bool) -> Pool:
-        return self._kept("KEEP_HIGHEST" if highest else "KEEP_LOWEST", count)
-
-    def _drop(self, count: int = 1, *, highest: bool) -> Pool:
-        return self._kept("DROP_HIGHEST" if highest else "DROP_LOWEST", count)
-
-    def _kept(self, name: str, count: int) -> Pool:
-        if (count := count.__index__()) < 0:
-            raise TooMuchWork
-        return UnknownPool(self._path, self._roll, (*self._keeps, (name, count)))
+def _ways(dice: Dice, asked: Sequence[Asked] | None, cap: int) -> float:
+    """About how many sets of answers there are, or else how many pools."""
+    totals = [cap if d.depth >= _DEEP else len(d.faces) * (1 + d.depth) for _, d in dice._groups]
+    counts = [count for count, _ in dice._groups]
+    if asked is None:
+        return prod([most ** min(n, 20) for most, n in zip(totals, counts, strict=True)])
+    ways, most = 1.0, max(totals, default=1)
+    for place, (_, keeps, what) in enumerate(asked, 1):
+        size = sum(counts)
+        for name, count in keeps:
+            size = max(0, size - count) if name.startswith("DROP") else min(size, count)
+        if what == "total":
+            is_capped = any(die.depth >= _DEEP for _, die in dice._groups)
+            ways *= 1 + (cap if is_capped else size * (most - 1))
+        elif what == "sets":
+            ways *= 1 + size**3 // 24 + size // 2
+        else:
+            ways *= 2 if what == "doubles" else most if isinstance(what, str) else size + 1
+        ways /= place  # answers depend on one another, so not all of them go together
+    return ways

@@ -8,9 +8,10 @@ from typing import Any
 
 from rulewright.probability.ir.spread import TooMuchWork
 from rulewright.probability.playing.terms import higher, lower
+from rulewright.probability.playing.unknown_pools import JoinedPools, UnknownDice, UnknownPool
 from rulewright.probability.playing.unknowns import Unknown
-from rulewright.runtime import arithmetic
-from rulewright.runtime.limits import _LARGEST
+from rulewright.runtime import Pool, arithmetic, dice, pools
+from rulewright.runtime.limits import _LARGEST, _MOST_DICE
 
 _MOST_SORTED = 5
 _MOST_ORDERED = 3
@@ -58,6 +59,18 @@ def _sorted_by(items: Sequence[Any], keys: Sequence[Any]) -> tuple[Any, ...]:
     return arithmetic._sorted_by(items, keys)
 
 
+def _dice(count: Any, shape: Any, bonus: Any = 0) -> Any:
+    is_unknown = type(count) is Unknown
+    return UnknownDice(count, shape, bonus) if is_unknown else dice._dice(count, shape, bonus)
+
+
+def _join(first: Pool, second: Pool) -> Pool:
+    if type(first) is UnknownPool and type(second) is UnknownPool:  # noqa: SIM102
+        if first.most_dice + second.most_dice <= _MOST_DICE:
+            return JoinedPools(first, second)
+    return pools._join(first, second)
+
+
 STAND_INS: dict[object, Callable[..., Any]] = {
     min: partial(_of_all, _lower),
     max: partial(_of_all, _higher),
@@ -67,4 +80,6 @@ STAND_INS: dict[object, Callable[..., Any]] = {
     arithmetic._limited: _limited,
     arithmetic._sorted: _sorted,
     arithmetic._sorted_by: _sorted_by,
+    dice._dice: _dice,
+    pools._join: _join,
 }

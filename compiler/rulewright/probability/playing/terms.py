@@ -8,12 +8,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import chain, repeat
-from math import inf
+from math import inf, lcm
 from operator import add, attrgetter, eq, ge, sub
 from typing import Any, NamedTuple, Protocol
 
 from rulewright.probability.dice import sums
-from rulewright.probability.ir.open_numbers import Cap, Fork
+from rulewright.probability.ir.open_numbers import Cap, Fork, Undecided
 from rulewright.probability.ir.spread import Budget, Values
 
 EITHER: Any = object()  # the value of a test of open numbers, which no higher cap would settle
@@ -34,13 +34,14 @@ class Joint(NamedTuple):
 class Origin(Protocol):
     """A roll, or a call whose odds are known."""
 
-    def joint(self, leaves: Sequence[Term], tables: Tables) -> Joint: ...
+    def joint(self, leaves: Sequence[Term], tables: Tables, given: Any = None) -> Joint:
+        """`given` is the value of the term that it depends on, if any."""
 
 
 class Term:
     """There is one object for each term, so those that are alike share their tables."""
 
-    __slots__ = ("derived", "high", "left", "low", "mask", "operation", "rank", "right")
+    __slots__ = ("derived", "given", "high", "left", "low", "mask", "operation", "rank", "right")
 
     def __init__(
         self,
@@ -59,11 +60,19 @@ class Term:
         self.mask = mask  # a bit for each roll or die that it depends on
         self.low, self.high = low, high
         self.derived: dict[object, Any] = {}  # the terms that have it on their left
+        self.given: Term | None = None
         self.rank = 0  # at least that of its parts; even where it brings rolls together
         if operation:
             brings = type(right) is Term and left.mask != mask != right.mask
             self.rank = 2 * mask + (not brings)
 
+    def depend_on(self, given: Term) -> None:
+        """For a leaf whose odds follow from the value of another term."""
+        self.given, self.mask = given, self.mask | given.mask
+        self.rank = 2 * self.mask
+
+
+Known = tuple[tuple[Term, Any], ...]  # some terms, each with its value
 
 _rank = attrgetter("rank")
 
@@ -75,47 +84,60 @@ class Tables:
         self.cap, self.budget = cap, budget
         self.origins: dict[object, Any] = {}
         self.size = 0  # about how many rows it holds
-        self._joints: dict[tuple[Term, ...], Joint] = {}
-        self._given: dict[tuple[Term, ...], tuple[dict[Values, dict[Any, int]], int]] = {}
+        self._above = 0  # the tables that wait for the one that is being made, to join it to others
+        self._joints: dict[tuple[tuple[Term, ...], Known], Joint] = {}
+        self._sorted: dict[tuple[tuple[Term, ...], int, Known], dict[Values, Joint]] = {}
 
-    def given(self, terms: tuple[Term, ...]) -> tuple[dict[Values, dict[Any, int]], int]:
-        """By the values of the others, the weight of each value of the last; and of all."""
-        if (found := self._given.get(terms)) is None:
-            (*others, last), weights, whole = self.joint(terms)
-            if others:
-                rows: dict[Values, dict[Any, int]] = {}
-                for known, value, weight in zip(zip(*others), last, weights):  # noqa: B905
-                    rows.setdefault(known, {})[value] = weight
+    def joint(self, terms: tuple[Term, ...], known: Known = ()) -> Joint:
+        """Where those facts hold. All must bear on one another. No two rows are alike."""
+        if (found := self._joints.get((terms, known))) is None:
+            ranks = [term.rank for term, _ in known]
+            top = max([*map(_rank, terms), *ranks])
+            if top in ranks:
+                found = self._picked(terms, known, top)
             else:
-                rows = {(): dict(zip(last, weights, strict=True))}
-            found = self._given[terms] = rows, whole
+                leaves = terms[0].left
+                found = self._derived(terms, known, top) if top else leaves.joint(terms, self)
+                self.size += _COST_OF_A_TABLE + len(found.weights)
+            self._joints[terms, known] = found
         return found
 
-    def joint(self, terms: tuple[Term, ...]) -> Joint:
-        """Of terms that all bear on one another. No two rows are alike."""
-        if (found := self._joints.get(terms)) is None:
-            top = max(map(_rank, terms))
-            found = self._derived(terms, top) if top else terms[0].left.joint(terms, self)
-            self._joints[terms] = found
-            self.size += _COST_OF_A_TABLE + len(found.weights)
-        return found
+    def _picked(self, terms: tuple[Term, ...], known: Known, top: int) -> Joint:
+        """One table serves for every value of the facts that have the `top` rank."""
+        tests, values = zip(*[fact for fact in known if fact[0].rank == top], strict=True)
+        known, width = tuple([fact for fact in known if fact[0].rank < top]), len(tests)
+        if (joints := self._sorted.get(key := (tests + terms, width, known))) is None:
+            columns, weights, whole = self.joint(tests + terms, known)
+            rows: dict[Values, list[Values]] = {}
+            for row in zip(*columns, weights, strict=True):
+                rows.setdefault(row[:width], []).append(row[width:])
+            joints = self._sorted[key] = {}
+            for case, some in rows.items():
+                *columns, weights = zip(*some, strict=True)
+                joints[case] = Joint(columns, weights, whole)
+        if values not in joints:  # two tables have capped different throws
+            raise Undecided
+        return joints[values]
 
-    def _derived(self, terms: tuple[Term, ...], top: int) -> Joint:
+    def _derived(self, terms: tuple[Term, ...], known: Known, top: int) -> Joint:
         """From the odds of their parts, where those of the `top` rank are taken apart."""
         steps: dict[Term, None] = {}
         parts: dict[Term, None] = {}
         _take_apart(terms, top, steps, parts)
-        groups = _independent([*parts])
-        joints = [*map(self.joint, groups)]
-        last = terms[0]
-        if len(parts) == len(joints) == 2 and len(terms) == 1 and last.operation in (add, sub):  # noqa: SIM102
-            if not self.cap.reached:
-                return self._convolved(joints[0], joints[1], last.operation is sub)
+        groups, facts = zip(*_independent([*parts], known), strict=True)
+        self._above += (joins := len(groups) > 1)
+        joints = [*map(self.joint, groups, facts)]
+        self._above -= joins
+        operation = terms[0].operation
+        is_sum = len(terms) == len(steps) == 1 and (operation is add or operation is sub)
+        if is_sum and joins and not self.cap.reached:
+            first, second = joints if groups[0][0] is terms[0].left else joints[::-1]
+            return self._convolved(first, second, operation is sub)
         rows = whole = 1
         for joint in joints:
             rows, whole = rows * len(joint.weights), whole * joint.whole
         cells = rows * (_COST_OF_A_ROW + len(parts) + len(steps))
-        self.budget.spend(_COST_OF_A_TABLE + cells / _CELLS_TO_A_UNIT)
+        self._spend(cells)
         columns, weights = dict(zip(groups[0], joints[0].columns, strict=True)), joints[0].weights
         for group, (more, shares, _) in zip(groups[1:], joints[1:], strict=True):
             size, times = len(weights), len(shares)
@@ -123,6 +145,8 @@ class Tables:
             for term, column in zip(group, more, strict=True):
                 columns[term] = [*chain.from_iterable([[value] * size for value in column])]
             weights = [weight * share for share in shares for weight in weights]
+        if given := next(iter(steps)).given:
+            return self._followed(terms, [*steps], columns, columns[given], weights, whole)
         for term in steps:
             right, operation = term.right, term.operation
             assert operation
@@ -134,6 +158,33 @@ class Tables:
                 others = columns[right] if type(right) is Term else repeat(right)
                 columns[term] = [*map(operation, columns[term.left], others)]
         return merged([columns[term] for term in terms], weights, whole)
+
+    def _spend(self, cells: int) -> None:
+        """The tables that wait for this one are apt to be larger."""
+        self.budget.foresee(cells / _CELLS_TO_A_UNIT * (1 + 2 * self._above))
+        self.budget.spend(_COST_OF_A_TABLE + cells / _CELLS_TO_A_UNIT)
+
+    def _followed(
+        self,
+        terms: tuple[Term, ...],
+        leaves: list[Term],
+        columns: dict[Term, Sequence[Any]],
+        given: Sequence[Any],
+        weights: Sequence[int],
+        whole: int,
+    ) -> Joint:
+        """Each row, with each value that the leaves of a roll can have after it."""
+        odds = {value: leaves[0].left.joint(leaves, self, value) for value in dict.fromkeys(given)}
+        joints, common = [*map(odds.__getitem__, given)], lcm(*[j.whole for j in odds.values()])
+        sizes = [len(joint.weights) for joint in joints]
+        self._spend(sum(sizes) * (_COST_OF_A_ROW + len(terms)))
+        for term in columns.keys() & terms:
+            columns[term] = [*chain.from_iterable(map(repeat, columns[term], sizes))]
+        for at, leaf in enumerate(leaves):
+            columns[leaf] = [*chain.from_iterable([joint.columns[at] for joint in joints])]
+        scales = [n * (common // j.whole) for n, j in zip(weights, joints, strict=True)]
+        weights = [n * share for n, j in zip(scales, joints, strict=True) for share in j.weights]
+        return merged([columns[term] for term in terms], weights, whole * common)
 
     def _convolved(self, first: Joint, second: Joint, subtracts: bool) -> Joint:
         one, other = [dict(zip(j.columns[0], j.weights, strict=True)) for j in (first, second)]
@@ -157,23 +208,23 @@ def _take_apart(
     for term in terms:
         if type(term) is Term and term not in steps:
             if term.rank == rank:
-                _take_apart((term.left, term.right), rank, steps, parts)
+                _take_apart((term.left, term.right, term.given), rank, steps, parts)
                 steps[term] = None
             else:
                 parts[term] = None
 
 
-def _independent(terms: list[Term]) -> list[tuple[Term, ...]]:
-    """In groups that share no roll."""
+def _independent(terms: list[Term], known: Known) -> list[tuple[tuple[Term, ...], Known]]:
+    """In groups that share no roll, each with the facts that bear on it."""
     if len(terms) == 1:
-        return [(terms[0],)]
-    groups: dict[int, tuple[Term, ...]] = {}
-    for term in terms:
-        mask, group = term.mask, ()
-        for other in [each for each in groups if each & term.mask]:
-            mask |= other
-            group += groups.pop(other)  # type: ignore[assignment]
-        groups[mask] = (*group, term)
+        return [((terms[0],), known)]
+    groups: dict[int, tuple[tuple[Term, ...], Known]] = {}
+    pieces: list[tuple[int, tuple[Term, ...], Known]] = [(each.mask, (each,), ()) for each in terms]
+    for mask, some, facts in pieces + [(fact[0].mask, (), (fact,)) for fact in known]:
+        for other in [each for each in groups if each & mask]:
+            earlier, earlier_facts = groups.pop(other)
+            mask, some, facts = mask | other, earlier + some, earlier_facts + facts
+        groups[mask] = some, facts
     return [*groups.values()]
 
 

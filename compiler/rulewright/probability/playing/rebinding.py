@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from functools import partial
-from types import BuiltinFunctionType, FunctionType
+from types import FunctionType
 from typing import Any, NamedTuple
 
 from rulewright import model
@@ -43,7 +44,7 @@ class Rebound(dict[str, Any]):
             found = partial(_when_settled, found)
         elif type(found) is FunctionType and found.__globals__ is module:
             found = self._called(name, found)
-        elif type(found) is FunctionType or type(found) is BuiltinFunctionType:
+        elif callable(found):
             found = STAND_INS.get(found, found)
         self._module[name] = found
         return found
@@ -57,10 +58,11 @@ class Rebound(dict[str, Any]):
         if (rule := self._rules.get(name)) is None:
             return compiled
         function = self.function(compiled)
-        is_plain = _is_simple(rule.result) and all(map(_has_a_key, rule.parameters))
+        has_keys, is_simple = all(map(_has_a_key, rule.parameters)), _is_simple(rule.result)
         if isinstance(rule, model.Table) or rule.pure:
-            return partial(_mapped, rule, function) if is_plain else function
-        if is_plain:
+            is_mapped = has_keys and (is_simple or _is_bare(rule.result))
+            return partial(_mapped, rule, function) if is_mapped else function
+        if has_keys and is_simple:
             return partial(_drawn, rule, None if is_open_ended(rule.body) else function)
         return _refuse if is_open_ended(rule.body) else function
 
@@ -79,6 +81,15 @@ def is_open_ended(body: Sequence[model.Statement]) -> bool:
 def _is_simple(type_: model.Type) -> bool:
     inner = model.required(type_)
     return inner is not model.POOL and not isinstance(inner, model.Kind | model.ListType)
+
+
+def _is_bare(type_: model.Type) -> bool:
+    """Whether it is a kind of a few numbers, each as it was written."""
+    return (
+        isinstance(type_, model.Kind)
+        and all(field.type is model.INT for field in type_.stored)
+        and model.is_simple(type_)
+    )
 
 
 def _has_a_key(parameter: model.Variable) -> bool:
@@ -109,7 +120,7 @@ class _Call(NamedTuple):
     defaulted: set[str]
     leaves: dict[int, Term]  # by their bits
 
-    def joint(self, leaves: Sequence[Term], tables: Tables) -> Joint:
+    def joint(self, leaves: Sequence[Term], tables: Tables, given: Any = None) -> Joint:
         return self.odds._replace(columns=[*self.odds.columns] * len(leaves))
 
 
@@ -135,9 +146,11 @@ def _drawn(rule: model.Rule, function: _Function | None, path: Paths, *arguments
             spread, defaulted = path.sitting.planned(rule, arguments, tables)
         call = tables.origins[key] = _Call(arguments, as_joint(spread), defaulted, {})
     path.defaulted |= call.defaulted
-    if (term := call.leaves.get(bit := path.take_bits(1))) is None:
-        term = call.leaves[bit] = Term(None, call, None, bit, *_bounds(rule, *call.odds.columns))
-    return _value_of(path, rule, term)
+    if (term := call.leaves.get(bit := path.take_bits())) is None:
+        term = call.leaves[bit] = Term(
+            None, call, None, bit, *_bounds(rule.result, *call.odds.columns)
+        )
+    return _value_of(path, rule.result, term)
 
 
 def _mapped(rule: model.Rule | model.Table, function: _Function, table: Any, *given: Any) -> Any:
@@ -151,29 +164,47 @@ def _mapped(rule: model.Rule | model.Table, function: _Function, table: Any, *gi
     except Unsettled:
         return function(table, *given)
     if key not in source.derived:
-        term, (values,) = None, path.tables.joint((source,)).columns
+        results, (values,) = None, path.tables.joint((source,)).columns
         if len(values) <= _MOST_TRIED and OpenNumber not in map(type, values):
-            try:
+            with suppress(RuleError):  # perhaps on a value that this path has ruled out
                 results = {n: function(table, *before, n + number.offset, *after) for n in values}
-            except RuleError:
-                pass  # perhaps on a value that this path has ruled out
-            else:
-                bounds = _bounds(rule, [*results.values()])
-                term = Term(results.__getitem__, source, None, source.mask, *bounds)
-        source.derived[key] = term, before, after
-    term = source.derived[key][0]
-    return function(table, *given) if term is None else _value_of(path, rule, term)
+        source.derived[key] = results and _as_terms(rule.result, source, results), before, after
+    if (found := source.derived[key][0]) is None:
+        return function(table, *given)
+    if type(found) is Term:
+        return _value_of(path, rule.result, found)
+    record, fields = found
+    draft = record._opened()
+    for name, term in fields.items():
+        setattr(draft, name, number_of(path, term))
+    draft.__class__ = type(record)
+    return draft
 
 
-def _bounds(rule: model.Rule | model.Table, values: Sequence[Any]) -> tuple[Any, ...]:
-    if not model.is_int(rule.result):
+def _as_terms(type_: model.Type, source: Term, results: dict[int, Any]) -> object:
+    """A term; or for records that differ only in their fields, one of them and a term for each."""
+    if not isinstance(type_, model.Kind):
+        return Term(
+            results.__getitem__, source, None, source.mask, *_bounds(type_, results.values())
+        )
+    first, *others = results.values()
+    if any((each.name, each._extras) != (first.name, first._extras) for each in others):
+        return None
+    return first, {
+        name: _as_terms(model.INT, source, {n: getattr(each, name) for n, each in results.items()})
+        for name, *_ in first._fields()
+    }
+
+
+def _bounds(type_: model.Type, values: Collection[Any]) -> tuple[Any, ...]:
+    if not model.is_int(type_):
         return ()
     if OpenNumber not in map(type, values):
         return min(values), max(values)
     return min(getattr(n, "low", n) for n in values), max(getattr(n, "high", n) for n in values)
 
 
-def _value_of(path: Paths, rule: model.Rule | model.Table, term: Term) -> Any:
-    if model.is_int(rule.result):
+def _value_of(path: Paths, type_: model.Type, term: Term) -> Any:
+    if model.is_int(type_):
         return number_of(path, term)
     return path.facts[term] if term in path.facts else path.decide(term)
