@@ -72,6 +72,8 @@ _READS_OF_A_POOL = [
     "amount += sides(keep_highest(p, 2))[0] + 5 * count(p, 1)",
     "amount += max(sides(keep_lowest(p, 1))) + 5 * sides(p)[1]",
     "extra += keep_highest(p, 2)",
+    "extra += keep_highest(explode(p, depth: 1, on: 3), 2)",
+    "amount += count(explode(reroll(p, on: 1), depth: 1, on: [limit]), 3..)",
     "amount += count(reroll(p, on: 1..2), 3)",
     "amount += count(reroll(Held(p).thrown, on: 2), 2..) + count(p, 1)",
     "amount += widest(p)",
@@ -151,6 +153,22 @@ _READS_OF_A_LIST = [
     "for at in 0..2 { if at != 1 { amount += xs[at] - xs[0] } }",
     "var at# = 0\nwhile at# < len(xs) and xs[at#] < 3 { at# += 1 }\nextra += at#",
 ]
+_RANKINGS = ["sorted(xs)", "sorted(xs, by: [-x for x in xs])"]
+_RANKINGS += ["sorted(xs, by: [remainder(x, 3) * 9 + x for x in xs])"]
+_SUMS = [
+    "amount += ranked[2] + ranked[1]",
+    "amount += ranked[0] + ranked[len(ranked) - 1] + ranked[0]",
+    "for at in 1..limit { amount += ranked[len(ranked) - at] }",
+    "amount += sum([ranked[at] for at in (2 - limit)..1])",
+    "for at in 0..1 { amount += ranked[at] }\nextra += ranked[0]",
+    "for turn in 1..2 { extra += turn * (ranked[0] + ranked[1]) }",
+]
+
+
+def made_up_ranked_sums(seed):
+    pick = random.Random(seed).choice
+    body = f"{pick(_LISTS)}\nlet ranked = {pick(_RANKINGS)}\n{pick(_SUMS)}"
+    return _FRAME % (pick(["2", "roll d2"]), body)
 
 
 def made_up_step_rules(seed):

@@ -234,6 +234,16 @@ rule extremes() -> int {
   return sum(both) - min(both) + len([each for each in both if each == 3])
 }
 
+rule best_two(sign: int) -> int {
+  let all = [burst() for each in 1..3]
+  let ranked = sorted(all, by: [sign * each for each in all])
+  return ranked[1] + ranked[2]
+}
+
+kind Verdict { level: int }
+
+rule verdict() -> Verdict { return Verdict(min(2, max(burst(), burst()))) }
+
 rule wounded(harm: int) -> Hero {
   var hero = Hero()
   hero.life -= harm
@@ -253,6 +263,8 @@ _EXPLODING += ["keep_lowest(roll explode(2d2, depth: 4), 1)", "explode(roll 2d2,
 _EXPLODING += ["count(roll explode(2d2, depth: 4), 5..)", "roll again(d3, depth: 4)", "roll d3"]
 _EXPLODING += ["sum([burst() for each in 1..2])", "sorted([burst(), roll d3 + 0])[1]", "extremes()"]
 _EXPLODING += ["sum([3 - burst() for each in 1..2])", "min([burst() for each in 1..2])"]
+_EXPLODING += ["best_two(1)", "best_two(-1)", "highest(explode(reroll(roll 2d2, on: 1), depth: 4))"]
+_EXPLODING += ["verdict().level"]
 _EXPLODING += ["len([each for each in [burst(), burst()] if each > 4])"]
 
 

@@ -64,6 +64,14 @@ _OF_A_POOL = [
     "amount += best(p).worth",
     "if p > 5 { amount += count(p, 2) }",
     "extra += best(p).height",
+    "extra += best(p).width",
+    "let w# = sets(p)\nlet h# = set_faces(p)\n"
+    "extra += sum([h#[i] for i in 0..(len(w#) - 1) if w#[i] > 1])",
+    "for i in 0..(len(sets(p)) - 1) { amount = 3 * amount + sets(p)[i] * set_faces(p)[i] }",
+    "let s# = sorted(faces(p))\nextra += sum([s#[i] * sides(p)[i] for i in 0..(count(p) - 1)])",
+    "for i in 0..(count(p) - 1) { if faces(p)[i] == 1 { extra += sides(p)[i] } }",
+    "for i in 0..(count(p) - 2) { if faces(p)[i] == 1 { extra += sides(p)[i] } }",
+    "let r# = roll 3d2\namount += sum([min(count(p, f), count(r#, f - 1)) for f in 1..4])",
     "extra += best(p).height + best(roll 2d2).worth",
     "let w# = max([count(p, f) for f in 1..3])\n"
     "amount += max([f for f in 1..3 if count(p, f) == w#])",

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import pytest
 from every_throw import TooManyThrows, every_throw
-from made_up_lists import made_up_list_rules, made_up_step_rules
+from made_up_lists import made_up_list_rules, made_up_ranked_sums, made_up_step_rules
 from made_up_pools import made_up_open_rules, made_up_pool_rules
 from made_up_rules import QUESTIONS, made_up_ruleset
 from questions import PLAYED, odds
@@ -28,10 +28,11 @@ LOOKS = {
     folds: ["_thrown", "_dealt"],
     Heap: ["forgetting"],
     throws: ["bags", "coarse", "with_sides"],
+    throws._Thrower: ["_exploded"],
     rethrows: ["blanked"],
 }
 REWRITES = {
-    loop_folds: ["_as_folds"],
+    loop_folds: ["_as_folds", "_as_a_sum"],
     passes: ["as_calls", "with_a_call"],
     sweeps: ["_join", "_as_loop", "_inlined"],
     narrowing: ["_as_call"],
@@ -142,6 +143,19 @@ def test_made_up_uses_of_lists(shortcuts, rewrites):
     assert [
         name for name in ("_as_folds", "as_calls", *REWRITES[sweeps]) if not rewrites[name]
     ] == []
+
+
+def test_made_up_sums_of_the_best_few(monkeypatch, rewrites):
+    ways, of_the_kept = Counter(), ranks._of_the_kept
+
+    def watched(*given):
+        ways[(totals := of_the_kept(*given)) is None] += 1
+        return totals
+
+    monkeypatch.setattr(ranks, "_of_the_kept", watched)
+    for seed in range(80):
+        agree(compiled(made_up_ranked_sums(seed)), "main()")
+    assert ways[True] >= 15 and ways[False] >= 10 and rewrites["_as_a_sum"] >= 10
 
 
 def test_made_up_runs_of_rolls(rewrites):

@@ -14,7 +14,7 @@ from made_up_readings import made_up_readings
 from questions import exact, odds, of_die
 
 from rulewright.probability import methods
-from rulewright.probability.diagrams import automata, diagram, rival, throwing
+from rulewright.probability.diagrams import automata, diagram, evaluating, rival, throwing
 from rulewright.probability.diagrams.executing import Executor
 from rulewright.probability.ir.spread import Budget
 from rulewright.probability.running.engine import Engine
@@ -22,7 +22,8 @@ from support import compiled
 
 MEANS = {
     throwing: ["_by_face", "_of_some_size", "_face_of", "alike", "kept", "rerolled", "joined"],
-    automata: ["ended"],
+    automata: ["ended", "_commutes_alone"],
+    evaluating: ["zipped"],
     diagram: ["_fewer"],
     diagram._Reach: ["pruned"],
     Executor: ["_in_any_order", "_tells_apart", "_while", "_chosen", "_present"],
@@ -44,7 +45,7 @@ def compare(monkeypatch):
 
         def watched(*given):
             found = original(*given)
-            if found is not None or name != "ended":
+            if found is not None or name not in ("ended", "zipped"):
                 used.add(name)
             return found
 

@@ -1,16 +1,25 @@
 """Runs a loop as a table of moves between a few states, if the moves can be made in any order.
 
-So it is with a loop that keeps the best so far, however its test is written.
+So it is with a loop that keeps the best so far, however its test is written. If a tie goes to
+whichever came first, the best is still known, though not what came with it.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
-from operator import getitem, itemgetter
+from operator import itemgetter
 from typing import Any
 
-from rulewright.probability.diagrams.compounds import Compounds, Entry, Fields, Value, is_flat
+from rulewright.probability.diagrams.compounds import (
+    Compounds,
+    Entry,
+    Fields,
+    Items,
+    Unsettled,
+    Value,
+    is_flat,
+)
 from rulewright.probability.diagrams.diagram import (
     Diagram,
     Flat,
@@ -28,8 +37,9 @@ _MOST_STATES = 400
 _LAST = (2**62,)  # a rank after any roll's
 
 
-def ended(of: Compounds, start: list[Value], entries: Sequence[Entry], run: _Pass) -> Any:
-    """The variables' values after a pass for each item, or None if their order may matter."""
+def ended(of: Compounds, start: list[Value], items: Items, run: _Pass) -> Any:
+    """The variables' values after a pass for each item, or None if there are too many states."""
+    entries = items.entries
     if not all(is_flat(each) for each in _parts(start)) or any(
         isinstance(each, Fields) and each.dealt for each in start
     ):
@@ -40,7 +50,7 @@ def ended(of: Compounds, start: list[Value], entries: Sequence[Entry], run: _Pas
         if len(states) > _MOST_STATES or not all(type(e) in (int, bool) for s in states for e in s):
             return None
         level = Level(Source(0), _LAST, [()] * len(states), [1] * len(states))
-        before = _shaped(of, of_level(level, [*states]), start)
+        before = _shaped([of_level(level, part) for part in _columns(states)], start)
         moves = []
         for entry in entries:
             after = [
@@ -61,14 +71,20 @@ def ended(of: Compounds, start: list[Value], entries: Sequence[Entry], run: _Pas
     places = {state: at for at, state in enumerate(states)}
     tables = {move: tuple([places[state] for state in move]) for move in every}
     of.space.budget.spend(len(tables) ** 2 * (0.2 + len(places) / 150))
-    if len(places) > 1 and not _commute([*tables.values()]):
+    commutes = _commute({*tables.values()})
+    settled = [commutes or _commutes_alone(part, tables.values()) for part in _columns(states)]
+    if not any(settled):
         return None
     rows = [
         (of.apply(lambda move, times: _Power(tables.get(move, ()), times), move, times),)
         for move, (_, times) in zip(moves, entries, strict=True)
     ]
     last = of.space.folded(lambda at, power: power(at), of.apply(places.get, first), rows)
-    return _shaped(of, of.apply([*states].__getitem__, last), start)
+    ends = [
+        of.apply(part.__getitem__, last) if is_settled else Unsettled(items.shuffled, part[0])
+        for part, is_settled in zip(_columns(states), settled, strict=True)
+    ]
+    return _shaped(ends, start)
 
 
 class _Power:
@@ -84,7 +100,25 @@ class _Power:
         return at
 
 
-def _commute(tables: list[tuple[int, ...]]) -> bool:
+def _columns(states: Iterable[tuple[Any, ...]]) -> list[list[Any]]:
+    return [[*each] for each in zip(*states, strict=True)]
+
+
+def _commutes_alone(part: list[Any], tables: Iterable[tuple[int, ...]]) -> bool:
+    """Whether the moves change this part of a state by nothing but itself, and in any order."""
+    places = {value: at for at, value in enumerate(dict.fromkeys(part))}
+    own = set()
+    for table in tables:
+        changes = sorted(
+            {(places[old], places[part[at]]) for old, at in zip(part, table, strict=True)}
+        )
+        if len(changes) > len(places):
+            return False
+        own.add(tuple([new for _, new in changes]))
+    return _commute(own)
+
+
+def _commute(tables: set[tuple[int, ...]]) -> bool:
     moves = [(table, itemgetter(*table)) for table in tables]
     return all(first(b) == second(a) for (a, first), (b, second) in combinations(moves, 2))
 
@@ -109,8 +143,8 @@ def _parts(values: Sequence[Value]) -> list[Value]:
     ]
 
 
-def _shaped(of: Compounds, row: Flat, like: Sequence[Value]) -> list[Value]:
-    parts = (of.apply(getitem, row, at) for at in range(len(_parts(like))))
+def _shaped(values: list[Value], like: Sequence[Value]) -> list[Value]:
+    parts = iter(values)
     return [
         Fields(each.kind, {field: next(parts) for field in each.kind.stored})
         if isinstance(each, Fields)

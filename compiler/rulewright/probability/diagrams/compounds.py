@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from dataclasses import field as member
 from functools import cached_property
 from operator import add, not_
 from typing import Any, NamedTuple
@@ -32,6 +33,15 @@ class Items:
     entries: list[Entry]
     shuffled: Sites = NO_SITES  # the rolls that decide its true order, which this leaves out
     size: Flat = None  # if it has been worked out
+    order: object = member(default_factory=object)  # shared by lists that go item for item
+
+    def goes_with(self, other: Items) -> bool:
+        """Whether each of its entries is at the same places as that of the other."""
+        if len(self.entries) != len(other.entries):
+            return False
+        if self.shuffled or other.shuffled:
+            return self.order is other.order
+        return all(a is b for (_, a), (_, b) in zip(self.entries, other.entries, strict=True))
 
     @property
     def is_plain(self) -> bool:
@@ -43,6 +53,14 @@ class Fields:
     kind: model.Kind
     values: dict[model.Field, Value]
     dealt: Sites = NO_SITES  # the draws that would have to tell cards apart by any other field
+
+
+@dataclass(eq=False)
+class Unsettled:
+    """What depends on the order of some items, which is left out unless something reads it."""
+
+    shuffled: Sites
+    sample: object
 
 
 class Shown(NamedTuple):
@@ -67,7 +85,7 @@ class Thrown:
 
 
 def is_flat(value: Value) -> bool:
-    return not isinstance(value, Items | Fields | Thrown)
+    return not isinstance(value, Items | Fields | Thrown | Unsettled)
 
 
 def is_known(value: Value) -> bool:
@@ -76,7 +94,7 @@ def is_known(value: Value) -> bool:
         return not value.shuffled and all(is_known(e) for entry in value.entries for e in entry)
     if isinstance(value, Fields):
         return not value.dealt and all(map(is_known, value.values.values()))
-    return not isinstance(value, Diagram | Thrown)
+    return not isinstance(value, Diagram | Thrown | Unsettled)
 
 
 def plain(items: Sequence[Value]) -> Items:
@@ -143,6 +161,8 @@ class Compounds:
             require(value.dealt, WHOLE)
             parts = [self.flat(value.values[field]) for field in value.kind.stored]
             return self.apply(self.compiled.maker(value.kind), *parts)
+        if isinstance(value, Unsettled):
+            require(value.shuffled, ORDER)
         if isinstance(value, Thrown):
             raise Unsuited
         return value
@@ -165,6 +185,8 @@ class Compounds:
             return first if test else second
         if is_same(first, second):
             return first
+        if isinstance(first, Unsettled) or isinstance(second, Unsettled):
+            return first if isinstance(first, Unsettled) else second
         if _is_list(first) and _is_list(second):
             return self._either_list(test, self.items(first), self.items(second))
         if isinstance(first, Thrown) or isinstance(second, Thrown):

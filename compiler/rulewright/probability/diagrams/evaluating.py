@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import operator
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, assert_never
 
 from rulewright import model
@@ -16,6 +17,7 @@ from rulewright.probability.diagrams.compounds import (
     Entry,
     Fields,
     Items,
+    Unsettled,
     Value,
     is_flat,
     is_known,
@@ -24,10 +26,10 @@ from rulewright.probability.diagrams.compounds import (
 from rulewright.probability.diagrams.diagram import Diagram, Flat, leaves_of
 from rulewright.probability.diagrams.guards import NOTHING, Ends, Guards
 from rulewright.probability.diagrams.list_reading import FAILED
-from rulewright.probability.diagrams.space import NO_SITES, ORDER, Finer, Sites, Unsuited, require
+from rulewright.probability.diagrams.space import ORDER, Finer, Sites, Unsuited, require
+from rulewright.probability.diagrams.zipping import zipped
 from rulewright.probability.ir.routines import Randomness
 from rulewright.probability.planning.pool_questions import KEEPS
-from rulewright.probability.planning.pool_uses import named
 from rulewright.runtime.pools import _chances
 
 _LARGE = 2**62  # near the language's limit on numbers, which is left to emitted code
@@ -53,6 +55,12 @@ class Evaluator(ABC):
     def called(self, call: model.Call) -> Value: ...
 
     def value(self, expr: Expr) -> Value:
+        if type(found := self.moved(expr)) is Unsettled:
+            require(found.shuffled, ORDER)
+        return found
+
+    def moved(self, expr: Expr) -> Value:
+        """For a value that is only put somewhere else."""
         if type(expr) is model.Local:
             return self.held[expr.variable]
         if type(expr) is model.Literal and not isinstance(expr.type, model.Enum):
@@ -78,6 +86,24 @@ class Evaluator(ABC):
     def copies(self, times: Flat) -> list[Flat]:
         """Whether an entry's item is there at least once, at least twice, and so on."""
         return [self.apply(operator.gt, times, n) for n in range(max(leaves_of(times)))]
+
+    def gone_through(
+        self, variable: model.Variable, items: Expr, parts: tuple[Any, ...]
+    ) -> tuple[model.Variable, Items, Sequence[Any]]:
+        """The same loop, or if it needs indexes only to read some lists, one over their items."""
+        if not any(map(self.is_random, (items, *parts))) and (
+            found := zipped(variable, items, parts)
+        ):
+            first, *others = lists = [*map(self.items, found.lists)]
+            if (first.shuffled or not first.is_plain) and all(map(first.goes_with, others)):
+                gap = self.apply(operator.sub, self.of.size(first), self.value(found.last))
+                if not self.guards.is_reached(self.apply(operator.ne, gap, 1)):
+                    rows = [
+                        (plain([each.entries[at][0] for each in lists]), times)
+                        for at, (_, times) in enumerate(first.entries)
+                    ]
+                    return found.row, replace(first, entries=rows) if others else first, found.parts
+        return variable, self.items(items), parts
 
     def _value(self, expr: Expr) -> Value:
         expr = model.sealed(expr)
@@ -112,12 +138,12 @@ class Evaluator(ABC):
             case model.Call():
                 return self.called(expr)
             case model.Roll():
-                return throwing.rolled(self.of, expr, self.value(expr.dice))
+                return throwing.rolled(self.of, expr, self.value(expr.dice), self.guards.latest)
             case model.Build(kind=kind) if is_bare(kind) and not expr.uses:
                 if any(field.built_in for field in expr.values):
                     return self.compiled(expr)
                 written = {field: field.value for field in kind.stored} | expr.values
-                return Fields(kind, {field: self.value(e) for field, e in written.items() if e})
+                return Fields(kind, {field: self.moved(e) for field, e in written.items() if e})
             case model.Choose():
                 return self._chosen(expr)
             case model.Odds() | model.Invalid():
@@ -256,18 +282,23 @@ class Evaluator(ABC):
                 return plain([])
             entries = [(each, both(times, test)) for each, times in inner.entries]
             return Items(entries, inner.shuffled) if type(test) is Diagram else inner
-        source = self.items(first.value)
         rolls = any(map(self.is_random, (*others, item)))
+        variable, source, (*others, item) = self.gone_through(
+            first.variable, first.value, (*others, item)
+        )
         out: list[Entry] = []
         shuffled: Sites = source.shuffled
-        for self.held[first.variable], times in source.entries:
+        for self.held[variable], times in source.entries:
             # Several like items go as one, unless each rolls for itself or makes several.
             is_apart = rolls or (any(e.variable for e in others) and not source.shuffled)
             for copies in self.copies(times) if is_apart else [times]:
                 if (inner := under(copies, self._comprehension, others, item)) is not NOTHING:
                     out += [(each, self._times(n, copies)) for each, n in inner.entries]
                     shuffled |= inner.shuffled
-        return Items(out, shuffled, None if others else source.size)
+        if others:
+            return Items(out, shuffled)
+        is_in_step = not rolls and len(out) == len(source.entries)
+        return Items(out, shuffled, source.size, source.order if is_in_step else object())
 
     def _times(self, first: Flat, second: Flat) -> Flat:
         if type(first) is int and first == 1 and type(leaves_of(second)[0]) is int:
@@ -299,19 +330,14 @@ class Evaluator(ABC):
             case Function.MAX | Function.MIN if of_ints and not others:
                 return self.guards.sound(list_reading.extreme(of, items, _EXTREMES[function]))
             case Function.SORTED if model.is_int(model.innermost(expr.arguments[-1].type)):
-                keys = self._keys(items, first, others[0]) if others else None
+                keys = self._keys(items, others[0]) if others else None
                 return list_reading.in_rising_order(of, items, keys)
         return self.compiled(expr, value)
 
-    def _keys(self, items: Items, listed: Expr, by: Expr) -> list[Value]:
+    def _keys(self, items: Items, by: Expr) -> list[Value]:
         keys = self.items(by)
-        source = by.clauses[0].value if isinstance(by, model.Comprehension) else by
-        one, other = named(listed), named(source)
-        is_map = isinstance(by, model.Comprehension) and not by.clauses[1:]
-        if not (is_map and one and other and one.variable is other.variable):
+        if not items.goes_with(keys):
             require(items.shuffled | keys.shuffled, ORDER)
-        counts = [[times for _, times in each.entries] for each in (items, keys)]
-        if len(counts[0]) != len(counts[1]) or not all(map(operator.is_, *counts)):
             raise Unsuited
         return [key for key, _ in keys.entries]
 
@@ -330,7 +356,7 @@ class Evaluator(ABC):
 
     def _of_pool(self, expr: model.Builtin) -> Value:
         function, (first, *others), of = expr.function, expr.arguments, self.of
-        pool = of.pool(self.value(first)).shown
+        pool = (thrown := of.pool(self.value(first))).shown
         faces = pool.faces
         if function in KEEPS:
             count = self.value(others[0]) if others else 1
@@ -345,8 +371,7 @@ class Evaluator(ABC):
             case Function.SIDES:
                 pairs = zip(pool.dice, faces.entries, strict=True)
                 entries = [(len(die.faces), times) for die, (_, times) in pairs]
-                is_alike = len({*pool.dice}) <= 1
-                return Items(entries, NO_SITES if is_alike else faces.shuffled, faces.size)
+                return replace(faces, entries=entries)
             case Function.COUNT if others:
                 is_on, both = self._membership(others[0]), self.space.both
                 rows = [(n,) for face, times in faces.entries if (n := both(times, is_on(face)))]
@@ -358,11 +383,8 @@ class Evaluator(ABC):
             case Function.DOUBLES:
                 counts = list_reading.in_rising_order(of, faces, None).entries
                 return self.space.folded(lambda found, _, n: found or n > 1, False, counts)
-            case Function.SETS:
-                widths = Items([(width, n) for width, _, n in throwing.sets(of, pool)])
-                return Items(list_reading.in_rising_order(of, widths, None).entries[::-1])
-            case Function.SET_FACES:
-                return Items([(face, n) for _, face, n in throwing.sets(of, pool)])
+            case Function.SETS | Function.SET_FACES:
+                return throwing.sets(of, thrown, expr)
             case Function.JOIN:
                 return throwing.joined(of, pool, of.pool(self.value(others[0])).shown)
             case Function.REROLL:

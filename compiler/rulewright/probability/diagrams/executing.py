@@ -111,9 +111,9 @@ class Executor(Evaluator):
         statement = model.sealed(statement)
         match statement:
             case model.Let():
-                self.held[statement.variable] = self.value(statement.value)
+                self.held[statement.variable] = self.moved(statement.value)
             case model.Assign():
-                self._store(statement.target, self.value(statement.value))
+                self._store(statement.target, self.moved(statement.value))
             case model.If():
                 self._if(statement.branches, statement.otherwise)
             case model.For():
@@ -198,7 +198,8 @@ class Executor(Evaluator):
         raise Unsuited
 
     def _for(self, loop: model.For) -> None:
-        items = self.items(loop.items)
+        variable, items, body = self.gone_through(loop.variable, loop.items, (*loop.body,))
+        loop = model.For(loop.span, variable, loop.items, [*body])
         if not items.shuffled:
             self._loop(lambda: self._passes(loop, items))
         elif (keys := commuting.keys_to_tell_apart(loop)) is not None:
@@ -239,7 +240,7 @@ class Executor(Evaluator):
             return [self.held[name] for name in names]
 
         try:
-            ends = automata.ended(self.of, [held[name] for name in names], items.entries, run)
+            ends = automata.ended(self.of, [held[name] for name in names], items, run)
         finally:
             self.held = held
         held.update(zip(names, ends or (), strict=False))

@@ -23,6 +23,10 @@ class Guards:
         self.tests: list[Flat] = []  # that all hold
         self.exits: list[Flat] = []  # of which none does: where a rule or a loop has been left
 
+    @property
+    def latest(self) -> Flat:
+        return self.tests[-1] if self.tests else True
+
     def under(self, test: Flat, work: Callable[..., Any], *given: object) -> Any:
         if type(test) is not Diagram:
             return work(*given) if test else NOTHING

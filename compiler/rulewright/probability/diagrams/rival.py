@@ -8,7 +8,7 @@ from typing import Any
 from rulewright import model
 from rulewright.load import Program
 from rulewright.probability.diagrams.code_cache import Compiled
-from rulewright.probability.diagrams.compounds import Compounds, Fields, Value
+from rulewright.probability.diagrams.compounds import Compounds, Fields, Unsettled, Value
 from rulewright.probability.diagrams.diagram import Flat, leaves_of
 from rulewright.probability.diagrams.executing import Executor
 from rulewright.probability.diagrams.space import Finer, Space, Unsuited
@@ -124,11 +124,15 @@ def _suits(plan: Plan) -> bool:
     return not is_collection(type_) and type_ is not model.NOTHING
 
 
+def _sample(value: Value) -> Value:
+    return value.sample if isinstance(value, Unsettled) else leaves_of(value)[0]
+
+
 def _demanded(of: Compounds, result: Value, demand: Demand) -> Flat:
     """Any value will do for a field that is not demanded."""
     if isinstance(result, Fields) and not result.dealt:
         values = {
-            field: value if part(demand, field) else leaves_of(value)[0]
+            field: value if part(demand, field) else _sample(value)
             for field, value in result.values.items()
         }
         result = Fields(result.kind, values)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 from typing import Any
@@ -19,13 +20,15 @@ from rulewright.probability.diagrams.diagram import (
 from rulewright.probability.diagrams.weighing import shares, weighed
 from rulewright.probability.ir.spread import Budget
 
-Sites = frozenset[model.Expr]  # rolls and draws, where they are written
+Sites = frozenset[model.Expr]  # rolls, draws and the like, where they are written
 NO_SITES: Sites = frozenset()
 
 FACES = "faces"  # of a pool whose total was asked for first
 ORDER = "order"  # which die or card is which
 WHOLE = "whole"  # every field of a card
 SIDE_BY_SIDE = None, "side by side"  # pools are read against each other, face by face
+
+_SEVERAL_FACES = 3
 
 
 class Unsuited(Exception):
@@ -46,14 +49,19 @@ class Space:
         self.budget, self.needs = budget, needs
         self.clock = count()
         self._blocks: list[int] = []  # of pools and hands
+        self._crossed: set[int] = set()  # faces that have been read alone against another pool
 
-    def one_of(self, outcomes: Sequence[tuple[Any, int]], born: int | None = None) -> Flat:
-        """A new roll, with the weight of each value."""
+    def one_of(
+        self, outcomes: Sequence[tuple[Any, int]], born: int | None = None, after: Flat = None
+    ) -> Flat:
+        """A new roll, with the weight of each value. It goes just `after` what calls for it."""
         values, ways = zip(*outcomes, strict=True)
         now = next(self.clock)
         self.budget.spend(3 + len(values) / 4)
         source = Source(now if born is None else born)
-        return of_level(Level(source, (now,), [()] * len(values), ways), [*values])
+        last = after.levels[-1] if type(after) is Diagram else None
+        rank = (last.rank[0], now) if last and not last.source.sizes else (now,)
+        return of_level(Level(source, rank, [()] * len(values), ways), [*values])
 
     def block(self) -> int:
         """The place of a new pool or hand."""
@@ -97,12 +105,18 @@ class Space:
         return [pair for pair in zip(leaves_of(value), weights, strict=True) if pair[1]]
 
     def _mind_the_order(self, operands: Sequence[Flat]) -> None:
-        """Pools follow one another, unless one face of a pool meets something of another."""
-        diagrams = [each.levels for each in operands if type(each) is Diagram]
-        if not any(e[0].source.sizes and e[0].rank[:2] == e[-1].rank[:2] for e in diagrams):
-            return
-        if len({e.rank[0] for levels in diagrams for e in levels if e.source.sizes}) > 1:
-            raise Finer(SIDE_BY_SIDE)
+        """Pools follow one another, unless one face after another is set against a second pool."""
+        spans = [
+            {level.rank[:2] for level in each.levels if level.source.sizes}
+            for each in operands
+            if type(each) is Diagram
+        ]
+        blocks = [Counter([block for block, _ in each]) for each in spans]
+        if sum([len(each) > 1 for each in blocks]) > 1:
+            for faces, counts in zip(spans, blocks, strict=True):
+                self._crossed.update(face for block, face in faces if counts[block] == 1)
+            if len(self._crossed) >= _SEVERAL_FACES:
+                raise Finer(SIDE_BY_SIDE)
 
 
 def depth(row: Iterable[Any]) -> tuple[int, ...]:

@@ -38,7 +38,7 @@ _DEEPEST = 6  # explosions; a plan has a cap for more
 _MOST_CARDS = 8  # that are told apart, since a level has an option for each set of them
 
 
-def rolled(of: Compounds, site: model.Expr, dice: Flat) -> Thrown:
+def rolled(of: Compounds, site: model.Expr, dice: Flat, after: Flat) -> Thrown:
     born, space, needs = next(of.space.clock), of.space, of.space.needs
     every = [die for each in leaves_of(dice) for _, die in each._groups]
     if any(die.apart or die.depth > _DEEPEST for die in every):
@@ -55,12 +55,12 @@ def rolled(of: Compounds, site: model.Expr, dice: Flat) -> Thrown:
         if not is_small and (site, ORDER) not in needs:
             return _by_face(of, site, dice, born)
         each_die = [die for count, die in dice._groups for _ in range(count)]
-        return Shown(plain([_die(of, die, born) for die in each_die]), each_die, dice._bonus)
+        return Shown(plain([_die(of, die, born, after) for die in each_die]), each_die, dice._bonus)
 
     def total_of(known: Dice) -> Flat:
         groups = [(sums.of_die(die, space.budget), count) for count, die in known._groups]
         totals = sums.of_groups(groups, space.budget).items()
-        return space.one_of([(total + known._bonus, ways) for total, ways in totals], born)
+        return space.one_of([(total + known._bonus, ways) for total, ways in totals], born, after)
 
     def total(pool: Thrown) -> Flat:
         if asked or is_small or {(site, FACES), (site, ORDER)} & needs:
@@ -78,8 +78,8 @@ def places_and(of: Compounds, value: Flat, make: Callable[[Any], Value]) -> tupl
     return places, [*map(make, leaves)]
 
 
-def _die(of: Compounds, die: _Die, born: int | None = None) -> Flat:
-    return of.space.one_of([*sums.of_die(die, of.space.budget).items()], born)
+def _die(of: Compounds, die: _Die, born: int | None, after: Flat = None) -> Flat:
+    return of.space.one_of([*sums.of_die(die, of.space.budget).items()], born, after)
 
 
 def _by_face(of: Compounds, site: model.Expr, dice: Dice, born: int) -> Shown:
@@ -229,18 +229,22 @@ def rerolled(of: Compounds, pool: Shown, is_on: Callable[[Flat], Flat], most: Fl
         if most is not None:
             again = of.apply(lambda on, times, most: on and 0 < times <= most, again, times, most)
             most = of.apply(lambda most, again: most - again, most, again)
-        entries.append((of.either(again, _die(of, die), face), times))
+        entries.append((of.either(again, _die(of, die, None, face), face), times))
     return _pool(of, pool._replace(faces=Items(entries, size=faces.size)))
 
 
-def sets(of: Compounds, pool: Shown) -> list[tuple[int, int, Flat]]:
-    """Each width and face that a set could have, in the order of `sets`, and whether it does."""
-    counts = list_reading.in_rising_order(of, pool.faces, None).entries
-    return [
-        (width, face, of.apply(lambda count, width: int(count == width), count, width))
-        for width, face, count in sorted(
-            [(w, face, count) for face, count in counts for w in leaves_of(count) if w],
-            key=lambda row: row[:2],
-            reverse=True,
-        )
+def sets(of: Compounds, pool: Thrown, site: model.Builtin) -> Items:
+    """`sets` or `set_faces`. Unless their order is needed, there is an entry for each face."""
+    counts = list_reading.in_rising_order(of, pool.shown.faces, None).entries
+    of_faces = site.function is model.Function.SET_FACES
+    if (site, ORDER) not in of.space.needs:
+        entries = [(face if of_faces else n, of.apply(min, n, 1)) for face, n in counts]
+        return Items(entries, frozenset([site]), order=pool)
+    rows = [(width, face, n) for face, n in counts for width in leaves_of(n) if width]
+    entries = [
+        (face if of_faces else width, of.apply(lambda n, width: int(n == width), n, width))
+        for width, face, n in sorted(rows, key=lambda row: row[:2], reverse=True)
     ]
+    if of_faces:
+        return Items(entries)
+    return Items(list_reading.in_rising_order(of, Items(entries), None).entries[::-1])

@@ -25,13 +25,12 @@ def weighed(diagram: Diagram, budget: Budget) -> list[int]:
         if steps[0][0].source.sizes:
             weights = _through_block(weights, steps, budget)
             continue
-        ((level, layer, size),) = steps
-        budget.spend(len(layer) * level.width / _EDGES_TO_A_UNIT)
-        below = [0] * size
-        for weight, row in zip(weights, layer, strict=True):
-            for child, ways in zip(row, level.ways, strict=True):
-                below[child] += weight * ways
-        weights = below
+        for level, layer, size in steps:
+            budget.spend(len(layer) * level.width / _EDGES_TO_A_UNIT)
+            above, weights = weights, [0] * size
+            for weight, row in zip(above, layer, strict=True):
+                for child, ways in zip(row, level.ways, strict=True):
+                    weights[child] += weight * ways
     require_printable(sum(weights))
     return weights
 

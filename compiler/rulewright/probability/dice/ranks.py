@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
-from math import lcm
+from math import inf, lcm
+from typing import Any
 
+from rulewright.probability.dice import sums
 from rulewright.probability.dice.classes import Class, Key, classes, identity, places_of
 from rulewright.probability.dice.heaps import (
     ABSENT,
@@ -19,6 +21,9 @@ from rulewright.probability.dice.heaps import (
     splits,
     ways,
 )
+from rulewright.probability.dice.tallies import Group, Tally, tallied
+from rulewright.probability.dice.totals import lone_total
+from rulewright.probability.ir.open_numbers import OpenNumber
 from rulewright.probability.ir.plans import Window
 from rulewright.probability.ir.spread import Budget, NeedsWholePools, Spread, Values, certain
 
@@ -74,6 +79,59 @@ def indexed(heap: Heap, index: int, later: Window | None, budget: Budget) -> Spr
         [((heap.faces[at : at + 1] * size, left), n) for (at, size, left), n in outcomes.items()]
     )
     return spread._replace(denominator=spread.denominator * scale)
+
+
+def total_at(heap: Heap, indexes: Sequence[int], budget: Budget) -> Spread:
+    """Of the items at these indexes of a sorted heap. It is the last look."""
+    if (totals := _of_the_kept(heap, sorted(indexes), budget)) is not None:
+        return heap.spread([((total, heap), weight) for total, weight in totals.items()])
+    states: dict[Heap, dict[Any, int]] = {heap: {0: 1}}
+    whole, rest = 1, sorted(indexes)
+    while rest:
+        index = rest.pop(0)
+        later = Window(rest[0], rest[-1]) if rest else None
+        spreads = {each: indexed(each, index, later, budget) for each in states}
+        scale = lcm(*(each.denominator for each in spreads.values()))
+        before, states, whole = states, {}, whole * scale
+        for each, (outcomes, _, denominator) in spreads.items():
+            budget.spend(len(outcomes) * (5 + len(before[each]) / 4))
+            for (items, left), share in outcomes:
+                if not 0 <= index < len(items):
+                    raise NeedsWholePools  # for its error
+                into, share = (
+                    states.setdefault(left if rest else heap, {}),
+                    share * scale // denominator,
+                )
+                for total, weight in before[each].items():
+                    into[total + items[0]] = into.get(total + items[0], 0) + weight * share
+    return Spread([((total, heap), weight) for total, weight in states[heap].items()], [], whole)
+
+
+def _of_the_kept(heap: Heap, indexes: list[int], budget: Budget) -> dict[Any, int] | None:
+    """If they are neighbours among dice that are sorted by size, they are kept as of a pool."""
+    size, faces = sum([count for _, count in heap.lots]), heap.faces
+    if not indexes or indexes != [*range(max(0, indexes[0]), min(size, indexes[-1] + 1))]:
+        return None
+    if heap.has_deck or any(ABSENT in lot.weights for lot, _ in heap.lots):
+        return None
+    opens = [each for each in faces if isinstance(each, OpenNumber)]
+    numbers = [getattr(each, "low", each) for each in faces]
+    is_rising = numbers == sorted(numbers)
+    if not is_rising and numbers != sorted(numbers, reverse=True):
+        return None
+    if opens and (opens[1:] or opens[0].high != inf or min(numbers) < 0):
+        return None
+    start = size - 1 - indexes[-1] if is_rising else indexes[0]
+    groups = [Group(sums.mapped(lot.weights, numbers.__getitem__), n) for lot, n in heap.lots]
+    tallies = [Tally("total", start, start + len(indexes), ())]
+    found = lone_total(groups, size, tallies, budget) or {
+        each.answers[0]: each.weight for each in tallied(groups, tallies, budget)
+    }
+    totals: dict[Any, int] = {}
+    for total, weight in found.items():  # one that reaches an open number is known to be as great
+        known = opens[0] if opens and total >= opens[0].low else total
+        totals[known] = totals.get(known, 0) + weight
+    return totals
 
 
 def _placed_at(

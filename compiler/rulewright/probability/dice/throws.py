@@ -12,7 +12,7 @@ from typing import Any
 
 from rulewright.model import Function
 from rulewright.probability.dice import looks, sums
-from rulewright.probability.dice.heaps import Heap
+from rulewright.probability.dice.heaps import Heap, Lot
 from rulewright.probability.dice.replaying import replayed
 from rulewright.probability.dice.rethrows import exploded, rerolled
 from rulewright.probability.dice.tallies import (
@@ -33,6 +33,7 @@ from rulewright.probability.ir.plans import Throw
 from rulewright.probability.ir.spread import (
     Budget,
     Loss,
+    NeedsWholePools,
     Spread,
     Values,
     certain,
@@ -149,6 +150,11 @@ class _Thrower:
         if isinstance(source, Heap):
             found = looks.as_groups(source, not isinstance(self._throw.demand, frozenset))
             dice = [(die, sum(die.values()), count) for die, count in found]
+            if self._throw.further:
+                dice = [
+                    (*self._exploded(weights, _die_of(source, lot), cap, exact), count)
+                    for (weights, count), (lot, _) in zip(found, source.lots, strict=True)
+                ]
         elif isinstance(source, Dice):
             for count, die in source._groups:
                 weights, whole = self._weights(die, cap, exact)
@@ -167,6 +173,22 @@ class _Thrower:
         self._whole = prod(whole**count for _, whole, count in dice)
         require_printable(self._whole)
         return [Group(weights, count) for weights, _, count in dice]
+
+    def _exploded(
+        self, shown: sums.Weights, die: _Die, cap: int | None, exact: bool
+    ) -> tuple[sums.Weights, int]:
+        """A die that has been thrown, and is thrown further if it shows the right face."""
+        depth, on, *_ = *self._further, None
+        die = die.exploding(depth, on)
+        if not die.depth:
+            return shown, sum(shown.values())
+        more, whole = self._weights(die._replace(depth=die.depth - 1), cap, exact)
+        totals: dict[int, int] = {}
+        for face, ways in shown.items():
+            for added, share in (more if face * die.sign in die.triggers else {0: whole}).items():
+                total = face + added if cap is None else min(cap, face + added)
+                totals[total] = totals.get(total, 0) + ways * share
+        return totals, whole * sum(shown.values())
 
     def _weights(
         self, die: _Die, cap: int | None, exact: bool, worth: Callable[[int], int] = int
@@ -339,6 +361,13 @@ class _Thrower:
             )
         faces = self._given[question.faces] if question.faces else ()
         return Tally(question.about, start, stop, faces, question.top)
+
+
+def _die_of(heap: Heap, lot: Lot) -> _Die:
+    groups = heap.stock.dice._groups
+    if groups[1:] and len(groups) != len(heap.stock.runs):  # two pools were joined
+        raise NeedsWholePools
+    return groups[lot.run.place if groups[1:] else 0][1]
 
 
 def _ties(question: Question) -> bool | None:

@@ -96,7 +96,7 @@ class Cap:
             return self.between(min(lows), max(highs))
         if all(type(each) is tuple and len(each) == len(first) for each in values):
             return tuple(self._covering(list(parts)) for parts in zip(*values, strict=True))
-        if isinstance(first, _Record) or any(
+        if not all(map(_is_plain, values)) or any(
             type(each) is not type(first) or each != first for each in values
         ):
             raise Undecided
@@ -194,6 +194,14 @@ def is_open(value: object) -> bool:
     if isinstance(value, _Record):
         value = (*value._key(), *(tuple(vars(each).values()) for each in value._in_force))
     return any(map(is_open, value)) if isinstance(value, tuple) else type(value) is OpenNumber
+
+
+def _is_plain(value: object) -> bool:
+    """Whether all that is equal to it is just like it. A field may follow others until written."""
+    if not isinstance(value, _Record):
+        return True
+    is_bare = not value._in_force and not any(field.written for field in value._fields())
+    return is_bare and not any(isinstance(e, _Record | tuple | OpenNumber) for e in value._key())
 
 
 def coarsened(marks: Sequence[Values]) -> Sequence[Values]:

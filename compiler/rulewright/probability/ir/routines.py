@@ -33,6 +33,7 @@ class Op(Enum):
     FOLD = auto()  # a heap, and the same for each of several lists that are only folded
     SORT = auto()  # a heap, and the key of each face, if not itself
     INDEX = auto()  # a heap, and the one index at which it is read
+    TOTAL = auto()  # a sorted heap, and the indexes of the items to add up
     POOL = auto()  # a heap, to be made an ordinary pool
     PEEL = auto()  # a heap, whose first item is taken off
     BLANK = auto()  # no heap but an ordinary pool, and the faces that are about to be rerolled

@@ -114,7 +114,7 @@ def _throw(
         if further is Function.EXPLODE_POOL:
             needs.risks += 1
             operands[0] = _whole(others[0])
-        if not isinstance(inner, model.Roll):
+        if not isinstance(inner, model.Roll) and inner.type is not HEAP:
             asked = known_early(before_rethrowing(demand, pool), inner, needs.before_throw)
             operands.insert(0, Operand(inner, model.POOL, asked))
         pool = inner
@@ -186,6 +186,9 @@ def _look(
             return looking, [_whole(given[0])]
         case Op.BLANK:
             return looking, [Operand(given[0], model.POOL, result), _whole(given[1], result)]
+        case Op.TOTAL:
+            needs.risks += 1
+            return looking, list(map(_whole, given))
         case Op.COUNT | Op.REROLL:
             return looking, list(map(_whole, given))
         case _:

@@ -19,6 +19,7 @@ from rulewright.probability.ir.routines import (
 from rulewright.probability.ir.spread import NeedsWholePools
 from rulewright.probability.planning.hoisting import Hoister
 from rulewright.probability.planning.pool_uses import named
+from rulewright.probability.planning.ranked_sums import summed_at
 from rulewright.probability.planning.repeated_looks import looking_once
 from rulewright.probability.rewriting import building as build
 from rulewright.probability.rewriting.building import temporary, when
@@ -63,6 +64,9 @@ class HeapHoister(Hoister):
         match expr:
             case model.Comprehension() if expr in uses.by_face and (each := self._by_face(expr)):
                 return self._comprehension(each, None, out, loops=True)
+            case _ if uses.summed and (found := summed_at(expr)) and found[0][0] in uses.summed:
+                given = [self._heap(found[0][0], out), self.value(found[1], out)]
+                return self._look(Op.TOTAL, found[0][0], INT, given, out)
             case _ if uses.is_heap(expr):
                 if isinstance(expr, model.Comprehension) and not uses.rolls_each(expr):
                     heap = self._heap(expr.clauses[0].value, out)
@@ -88,6 +92,14 @@ class HeapHoister(Hoister):
             case model.Call() if uses.heap_arguments(expr):
                 return self._call(expr, False, out)
         return super()._lifted(expr, out)
+
+    def _throw(self, pool: Expr, out: list[Statement]) -> Expr:
+        match pool:
+            case model.Builtin(function=Function.EXPLODE_POOL, arguments=[inner, *others]) if (
+                self._uses.may_be_heap(inner)
+            ):
+                return replace(pool, arguments=[self.owned(inner, out), *self.values(others, out)])
+        return super()._throw(pool, out)
 
     def _heap(self, expr: Expr, out: list[Statement]) -> model.Local:
         """The variable that holds it, which each look then brings up to date."""

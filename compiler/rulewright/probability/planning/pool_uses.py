@@ -20,6 +20,7 @@ from rulewright.probability.ir.routines import HEAP, Randomness, is_collection
 from rulewright.probability.planning import readers
 from rulewright.probability.planning.outline import Outline
 from rulewright.probability.planning.pool_questions import KEEPS, cannot_fail, question_of
+from rulewright.probability.planning.ranked_sums import summed_at
 from rulewright.probability.rewriting.building import local, with_children
 from rulewright.probability.rewriting.sureness import is_sure
 
@@ -63,6 +64,7 @@ class PoolUses:
         self.answered: dict[Expr, Variable] = {}  # what is asked as soon as its pool is thrown
         self.asked: dict[Variable, list[Expr]] = {}  # the same, by the pool
         self.folded: dict[Variable, list[Expr]] = {}  # what is then asked of a heap all at once
+        self.summed: set[model.Local] = set()  # uses in one sum, which is all that reads a heap
         self._readers: dict[model.Local, readers.Reader] = {}
         self._marked: set[Code] = set()
         if outline.values:
@@ -71,6 +73,7 @@ class PoolUses:
             if variable not in outline.assigned:
                 (self._ask_heap if variable in self.heaps else self._ask_throw)(variable)
         for variable in self.heaps:
+            self._find_sum(variable)
             for use in outline.uses[variable]:
                 if not self.answered.keys() & (outer := [use, *outline.around(use)]):
                     self._marked.update(outer)
@@ -297,7 +300,7 @@ class PoolUses:
                 return not self._is_asked_at_once(pool, faces)
             case model.Builtin(function=function, arguments=[pool, count]) if function in KEEPS:
                 return pool is expr and not self._is_asked_at_once(pool, count)
-            case model.Builtin(function=Function.REROLL):
+            case model.Builtin(function=Function.REROLL | Function.EXPLODE_POOL):
                 return parent.arguments[0] is expr
             case model.Binary(operator="in"):
                 return parent.right is expr
@@ -380,6 +383,20 @@ class PoolUses:
             self.folded[variable] = self._answer(variable, folds)
             found = [each for each in found if not each.fold]
         self.asked[variable] = self._answer(variable, [e.expr for e in found if e.is_glance])
+
+    def _find_sum(self, variable: Variable) -> None:
+        outline, values = self._outline, self._outline.values[variable]
+        match values:
+            case [model.Builtin(function=Function.SORTED)]:
+                pass
+            case _:
+                return
+        uses = outline.uses[variable]
+        uses = [use for use in uses if self.answered.keys().isdisjoint([use, *outline.around(use)])]
+        for outer in outline.around(uses[0]) if uses else ():
+            is_whole = (found := summed_at(outer)) and found[0] == uses
+            if is_whole and outline.loops_around(outer) == outline.loops_around(values[0]):
+                self.summed.update(uses)
 
     def _answer(self, variable: Variable, exprs: list[Expr]) -> list[Expr]:
         alike: dict[object, Variable] = {}

@@ -32,7 +32,7 @@ def with_folds(body: Sequence[Statement], is_random: Randomness, as_calls: bool)
         if isinstance(statement, model.While) and (drawing := as_a_draw(statement)):
             found = drawing if _declaration(drawing[-1], out) is not None else None
         elif isinstance(statement, model.For) and not any(map(is_random, statement.body)):
-            found = _as_folds(statement)
+            found = _as_folds(statement) or _as_a_sum(statement)
         elif isinstance(statement, model.For) and as_calls:
             found = passes.as_calls(statement)
         elif isinstance(statement, model.While) and as_calls:
@@ -107,6 +107,18 @@ def _as_folds(loop: model.For) -> list[Statement] | None:
                 extreme = Function.MAX if what.way is Way.MAX else Function.MIN
                 out.append(model.Assign(loop.span, target, build.fold(extreme, INT, every)))
     return out
+
+
+def _as_a_sum(loop: model.For) -> list[Statement] | None:
+    """For a loop that only adds up a list's items at some indexes."""
+    match [gathering_of(each) for each in loop.body if not isinstance(each, _TELLING)]:
+        case [Gathering(way=Way.ADD, value=model.Index(items=model.Local()) as item) as found]:
+            if isinstance(loop.items, model.Range) and found.variable not in (
+                model.free_variables(item)
+            ):
+                items = build.for_each(loop.variable, loop.items, item)
+                return [found.adding(build.fold(Function.SUM, INT, items))]
+    return None
 
 
 def _find(

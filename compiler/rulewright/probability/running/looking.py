@@ -69,6 +69,8 @@ def looked(look: Looking, operands: Values, keys: Keys, budget: Budget, run: _Ru
             return ranks.in_rising_order(first, marks, _item_key(result, keys))
         case Op.INDEX:
             return ranks.indexed(first, others[0], look.window if wanted else None, budget)
+        case Op.TOTAL:
+            return ranks.total_at(first, others[0], budget)
         case Op.POOL:
             return looks.as_pools(first, folds_of(result.demand) or set(), budget)
         case Op.JOIN:
