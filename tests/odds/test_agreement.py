@@ -18,7 +18,7 @@ from rulewright.probability.dice.heaps import Heap
 from rulewright.probability.ir.open_numbers import Cap
 from rulewright.probability.ir.spread import Budget
 from rulewright.probability.planning import narrowing
-from rulewright.probability.rewriting import loop_folds, passes, sweeps
+from rulewright.probability.rewriting import loop_folds, passes
 from support import EXAMPLES, compiled
 
 LOOKS = {
@@ -34,7 +34,6 @@ LOOKS = {
 REWRITES = {
     loop_folds: ["_as_folds", "_as_a_sum"],
     passes: ["as_calls", "with_a_call"],
-    sweeps: ["_join", "_as_loop", "_inlined"],
     narrowing: ["_as_call"],
 }
 FORMS = ["again(", "explode(", "copies(", "digits(", "d(limit)", "pick(", "draw(", "loot()"]
@@ -140,9 +139,7 @@ def test_made_up_uses_of_lists(shortcuts, rewrites):
             compared += agree(compiled(made_up_list_rules(seed)), "main()", most=700)
     assert compared >= 240
     assert [name for names in LOOKS.values() for name in names if not shortcuts[name]] == []
-    assert [
-        name for name in ("_as_folds", "as_calls", *REWRITES[sweeps]) if not rewrites[name]
-    ] == []
+    assert [name for name in ("_as_folds", "as_calls") if not rewrites[name]] == []
 
 
 def test_made_up_sums_of_the_best_few(monkeypatch, rewrites):

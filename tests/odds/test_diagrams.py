@@ -185,3 +185,13 @@ def test_a_rule_that_can_fail_is_left_to_its_plan():
     }"""
     found = odds(compiled(source), "second()")
     assert [*found.failures.values()] == [Fraction(perm(8, 6), 8**6)]
+
+
+def test_a_plan_that_has_ended_is_not_raced():
+    source = """rule ace() -> int {
+      var total = 0
+      while true { let face = roll d6; total += face; if face < 6 { return total } }
+    }"""
+    ruleset = compiled(source)
+    found = methods.distribution(ruleset.program, ruleset.expression("ace() - ace() >= 3"))
+    assert found.mean == pytest.approx(47 / 210)

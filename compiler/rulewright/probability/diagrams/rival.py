@@ -19,9 +19,9 @@ from rulewright.probability.ir.routines import HEAP, Op, is_collection
 from rulewright.probability.ir.spread import Budget, Spread, TooMuchWork, Values
 from rulewright.runtime import Table
 
-DAUNTING = 2_000  # units of work that a plan foresees at one pause
+DAUNTING = 3_000  # units of work that a plan foresees at one pause
 _ALLOWANCE = 2.5  # times that, since more pauses are apt to follow
-_MORE_IF_SORTED = 12
+_MORE_IF_SORTED = 8
 _MOST_WORK = 1_000_000
 _GROWTH = 3  # of what is foreseen, before the next try
 

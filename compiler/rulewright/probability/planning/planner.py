@@ -18,7 +18,6 @@ from rulewright.probability.planning.pool_uses import Heaps, PoolUses, Wish
 from rulewright.probability.planning.slicing import sliced
 from rulewright.probability.rewriting import in_each_block
 from rulewright.probability.rewriting.loop_folds import with_folds
-from rulewright.probability.rewriting.sweeps import with_one_sweep
 
 _Source = model.Rule | model.Handler | model.Expr
 _Origin = _Source | HeapCall
@@ -58,8 +57,6 @@ class Planner:
         if self._heaps:
             body = self.body(source, for_heaps=True)
             yield partial(self._routine, origin, tuple(body), Heaps.ANY)
-            if (swept := in_each_block(body, with_one_sweep)) != body:
-                yield partial(self._routine, origin, tuple(swept), Heaps.ANY)
         if not isinstance(origin, HeapCall):
             body = self.body(source, for_heaps=False)
             for allowed in [Heaps.UNNAMED] * self._heaps + [Heaps.NONE]:

@@ -91,6 +91,8 @@ class Engine:
             self._running.pop()
 
     def _daunted(self, foreseen: float) -> None:
+        if not self._running:  # the budget has gone on to other work
+            return
         program, planner = self._workshop.program, self._running[0][0].planner
         self._rival = self._rival or Rival(program, planner, self.run, self._table, self._budget)
         self._rival.race([*self._running], foreseen)
