@@ -7,6 +7,7 @@ Whatever no worker does, as where there are no processes or one was killed, is d
 
 from __future__ import annotations
 
+import gc
 import os
 import queue
 import sys
@@ -164,6 +165,7 @@ def serve() -> None:
     """A worker's whole life. It ends with its pipe, and so with its parent, however that ends."""
     global _may_start
     _may_start = False
+    gc.set_threshold(200_000, 20, 20)  # as the command line does
     inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
     def listen() -> None:

@@ -233,6 +233,29 @@ def test_a_standoff_does_not_last():
     assert found.wins(None) == 0
 
 
+def test_a_side_that_will_likely_lose_still_fights():
+    """Each attack does the rat far more harm than the ogre, but it has no other way to win."""
+    text = """
+    kind Beast { hp: int, derived standing = hp > 0 }
+    kind Duel { left: Beast, right: Beast }
+    duel Test { left: Beast(12, name: "Rat"), right: Beast(100, name: "Ogre") }
+    play on Duel {
+      var pair = [left, right]
+      while pair[0].standing and pair[1].standing {
+        show pair
+        if choose attack by pair[0] from [true, false] default true {
+          pair[1].hp -= if roll d100 == 1 then 100 else 1
+          if pair[1].standing { pair[0].hp -= 3 }
+        }
+        if pair[1].standing { pair[0].hp -= 1 }
+        pause pair
+      }
+      return if pair[1].standing then right else left
+    }"""
+    found = Playtest(Encounter.named(compiled(text).program, "Test"), 1, 4000, 2000).finish()
+    assert found.wins("left") == pytest.approx(1 - 0.99**3, abs=0.008)
+
+
 def test_prospects_come_to_the_true_chances():
     """From the start, half the fights are lost at once. The rest get ahead, and win 3 in 4."""
     start, ahead = {("", "", "start"): 1.0}, {("", "", "ahead"): 1.0}
@@ -240,7 +263,9 @@ def test_prospects_come_to_the_true_chances():
     weights = {}
     for _ in range(6):
         courses = [
-            Course(boards, [weights.get(*board, 0.0) for board in boards], outcome)
+            Course(
+                boards, [weights.get(*board, 0.0) for board in boards], outcome, [0] * len(boards)
+            )
             for boards, outcome in fights * 100
         ]
         weights = Evidence.of(courses).weights()

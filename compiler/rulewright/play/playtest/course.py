@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterable, Sequence
 from math import ceil
 
 from rulewright.play.encounter import Encounter
+from rulewright.play.playtest.estimates import Estimate
 from rulewright.play.playtest.orders import go_alike, in_name_order
 from rulewright.play.playtest.practice import GENERATIONS, Practice
 from rulewright.play.playtest.roster import Roster
 from rulewright.play.playtest.runs import Runner, Tally
+from rulewright.play.playtest.stances import Stage
 from rulewright.play.playtest.summary import Summary
 from rulewright.probability.confidence import trials_for
 
@@ -54,7 +56,11 @@ class Playtest:
         self._practice = Practice(self._pupils)
         self._fights = ((self._wanted or _FEWEST_FIGHTS) - self._look) // GENERATIONS  # in each
         self._tally, self._before = Tally(), Tally()
-        plan = self._practice.plan if self.learning else self._practice.plan._replace(weights=None)
+        plan = (
+            self._practice.plan
+            if self.learning
+            else self._practice.plan._replace(stage=Stage.MEASURING)
+        )
         self._runner = Runner(self._roster, plan)
         self._left = self._look if self.learning else self._trials or _FIRST_TRIALS  # for now
 
@@ -141,10 +147,10 @@ class Playtest:
         self._left = self._fights if self.learning else self._trials or _FIRST_TRIALS
 
     def _trials_needed(self, tally: Tally) -> int:
-        """For the chance that is nearest to even, which is the hardest to pin down."""
-        shares = [wins / tally.fights for wins in tally.wins.values()]
-        hardest = min(shares, key=lambda share: abs(share - 0.5), default=0.5)
-        return self._trials or trials_for(hardest, self._margin)
+        """For the chance that is the hardest to pin down."""
+        estimates = [*map(tally.chance_to_win, tally.wins)] or [Estimate(0.5, 1.0)]
+        needed = [trials_for(each.chance, self._margin) / each.worth for each in estimates]
+        return self._trials or ceil(max(needed))
 
     def _affordable(self, look: Tally) -> int:
         """One who asks for a closer measurement gets more practice too."""

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import tanh
-from operator import mul
+from operator import mul, sub
 from typing import NamedTuple
 
 from rulewright.play.playtest.prospects import Feature, Weights
@@ -26,6 +26,7 @@ class Course(NamedTuple):
     features: list[dict[Feature, float]]  # as each round began
     leads: list[float]  # their sums, by the present weights
     outcome: float
+    luck: list[float]  # in each round
 
 
 @dataclass
@@ -47,12 +48,14 @@ class Evidence:
         boards = [board for course in courses for board in course.features]
         features = sorted({feature for board in boards for feature in board})
         # Near a lead, prospects are `base + slope * lead`.
-        slopes, news, carried = [], [], []
+        slopes, carried = [], []
+        news: list[float] = []
         for course in courses:
             near = [max(_LEAST_SLOPE, 1 - tanh(lead) ** 2) for lead in course.leads]
             bases = [tanh(x) - slope * x for x, slope in zip(course.leads, near, strict=True)]
             slopes += near
-            news += [b - a for a, b in zip(bases, [*bases[1:], course.outcome], strict=False)]
+            changes = map(sub, [*bases[1:], course.outcome], bases)
+            news += map(sub, changes, course.luck)
             carried += [float(number > 0) for number in range(len(near))]
         amounts = [[board.get(feature, 0.0) for board in boards] for feature in features]
         falls = [_falls(list(map(mul, each, slopes)), carried) for each in amounts]

@@ -14,6 +14,7 @@ from rulewright.runtime import _Record, _show
 # No label starts as these do.
 MOST, LEAST, ZERO, BETWEEN, SELF = "\0most", "\0least", "\0zero", "\0between", "\0self"
 ALLY, ENEMY = "\0ally ", "\0enemy "  # and then a role
+NO_QUARRY = ENEMY + "as suggested"
 
 _LEADS_ON = "…"  # such an option opens further questions, and is taken only if it is suggested
 _MOST_OPTIONS = 200

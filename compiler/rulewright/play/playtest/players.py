@@ -4,126 +4,85 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from random import Random
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
-from rulewright.play.playtest.menus import BETWEEN, ENEMY, Menu, Menus
-from rulewright.play.playtest.prospects import Weights
-from rulewright.play.playtest.roster import Board, Harms, Roster
-from rulewright.play.playtest.tactics import Decided, Situation, Slot, Tactics
+from rulewright.play.playtest.luck import WatchedTable
+from rulewright.play.playtest.menus import BETWEEN, NO_QUARRY, Menu, Menus
+from rulewright.play.playtest.roster import Board, Roster
+from rulewright.play.playtest.sights import Sight, Sights, degree
+from rulewright.play.playtest.stances import HABIT, QUARRY, Move, Plan, Stance, Stances
 from rulewright.runtime import Table, _Record, _show
 from rulewright.runtime.choices import _Advice
 from rulewright.runtime.encounters import _Referee, _Stalemate
 
 _T = TypeVar("_T")
 
-DEGREES = 6  # of harm
-_FIRST_CURIOSITY = 0.1  # about a choice that has not been met before
+KEEP, _DROP = "keep", "drop"  # a habit
 
-# A side also makes two sorts of choice for the length of a fight. These stand in place of a role.
-# One blow at another enemy is wasted, even where all would do best to go for that one. So it picks
-# a quarry, who takes the place of any enemy that is suggested, and picks again as each falls.
-QUARRY, _NO_QUARRY = "\0quarry", "\0whoever is suggested"
-# An option that looks good each time, such as backing away, may lose the fight if it is kept to. So
-# it chooses whether to keep to each habit that it has learnt.
-HABIT, KEEP, _DROP = "\0habit", "keep", "drop"
-_CURIOSITY = {QUARRY: 0.65, HABIT: 0.35}
-
-
-class Plan(NamedTuple):
-    tactics: Tactics
-    spans: dict[str, float]  # for each role, the change in health that counts as full harm
-    # After so many rounds with no change in anyone's health, all go by the suggestions until one.
-    lull: int | None = None
-    weights: Weights | None = None  # if the fights are to be learnt from
-    curiosity: dict[Slot, float] | None = None  # the most chance of trying something else
-    patience: int | None = None  # the rounds after which a practice fight is given up
-
-
-class Move:
-    """One answer to a question, however often it is given. It is quick to count."""
-
-    __slots__ = ("decided", "side")
-
-    def __init__(self, decided: Decided, side: str) -> None:
-        self.decided, self.side = decided, side
-
-
-_Stance = list[tuple[float, Move]]  # each move with its chance, the likeliest first
+# A board, which stands for the next ones too until a round begins or someone is hurt or healed.
+View = tuple[Board, Sight]
+Moment = tuple[View, int]  # with how many rolls had been made
 
 
 class Memory:
     """What the fights by one plan need not work out again."""
 
     def __init__(self, roster: Roster, plan: Plan) -> None:
-        self.roster, self.plan, self.menus = roster, plan, Menus(roster)
-        self._stances: dict[tuple[object, ...], _Stance] = {}
-        self._harms: dict[object, float] = {}
-        self._sides: dict[object, Harms] = {}
-
-    def harm(self, value: _Record) -> float:
-        vitals = self.roster.kinds[type(value)].vitals_of(value)
-        if (harm := self._harms.get(vitals)) is None:
-            harm = self._harms[vitals] = self.roster.harm(value, self.plan.spans)
-        return harm
-
-    def harms(self, board: Board) -> Harms:
-        kinds = self.roster.kinds
-        vitals = tuple([kinds[type(value)].vitals_of(value) for value in board])
-        if (harms := self._sides.get(vitals)) is None:
-            harms = self._sides[vitals] = self.roster.harms(board, self.harm)
-        return harms
-
-    def stance(
-        self, situation: Situation, side: str, offered: tuple[str, ...], unasked: bool
-    ) -> _Stance:
-        question = situation, side, offered, unasked
-        if (stance := self._stances.get(question)) is None:
-            stance = self._stances[question] = self._stance(*question)
-        return stance
-
-    def _stance(
-        self, situation: Situation, side: str, offered: tuple[str, ...], unasked: bool
-    ) -> _Stance:
-        role, wonder, curiosity = situation[0], self.plan.curiosity, 0.0
-        if wonder is not None:
-            curiosity = _CURIOSITY.get(role) or wonder.get(situation[:2], _FIRST_CURIOSITY)
-        chances = self.plan.tactics.chances(situation, offered, unasked, curiosity)
-        return [
-            (chances[option], Move(Decided(situation, offered, option, unasked), side))
-            for option in sorted(chances, key=chances.__getitem__, reverse=True)
-        ]
+        self.roster, self.plan = roster, plan
+        self.menus, self.stances = Menus(roster), Stances(plan)
+        self.sights = Sights(roster, plan.spans)
 
 
 class Players(_Referee):
     def __init__(self, memory: Memory, seed: int) -> None:
         super().__init__()
-        self.moves: list[tuple[Move, Board, int]] = []  # each with the board and round
-        self.boards: list[Board] = []  # as each round began
+        self.table = WatchedTable(seed)
+        self.moves: list[tuple[Move, Moment, int]] = []  # each with its round
+        self.starts: list[Moment] = []  # of the rounds
         self.departures: dict[int, int] = {}  # as `Fight.start` takes them
         self.thought = 0  # the steps spent on suggestions
         self.longest_lull = self._lull = self._choices = 0
         self._memory, self._members = memory, memory.roster.members
         self._whim = Random(f"whim {seed}").random
-        self._resolutions: dict[tuple[str, Situation], str] = {}
-        self._judged: Board | None = None
-        self._harms: Harms = {}  # on that board
+        self._resolutions: dict[tuple[str, object], str] = {}
+        self._passed: set[tuple[str, str]] = set()  # interruptions, in this round
+        self._vitals: list[object] | None = None
+        self.values = memory.roster.lineup
+        self._look()
+
+    @property
+    def sight(self) -> Sight:
+        return self._view[1]
 
     def seat(self, encounter: _Record, sides: Mapping[str, str]) -> Any:
-        roster = self._memory.roster
-        self.sides = {name: member.side for name, member in roster.members.items()}
-        self.values = roster.lineup
-        return roster.seated
+        self.sides = {name: member.side for name, member in self._members.items()}
+        return self._memory.roster.seated
+
+    def place(self, shown: Any) -> None:
+        super().place(shown)
+        self._look()
+
+    def _look(self) -> None:
+        sights = self._memory.sights
+        if (vitals := sights.vitals(self.values)) != self._vitals:
+            self._vitals, self._view = vitals, (self.values, sights.of(self.values))
+        self._moment = self._view, self.table.begin("")
 
     def show(self, shown: _T, correctable: bool) -> _T:
         if self.rounds == self._memory.plan.patience and self.begins_round(shown):
             raise _Stalemate
         super().show(shown, correctable)
-        if self.rounds > len(self.boards) > 0:
-            harms = self._memory.harms
-            self._lull = self._lull + 1 if harms(self.values) == harms(self.boards[-1]) else 0
+        sight = self.sight
+        self._view = self.values, sight
+        self._moment = self._view, self._moment[1]
+        if self.rounds > len(self.starts) > 0:
+            self._passed.clear()
+            self._lull = self._lull + 1 if sight.harms == self.starts[-1][0][1].harms else 0
             self.longest_lull = max(self.longest_lull, self._lull)
-        if self.rounds:
-            self.boards[self.rounds - 1 :] = [self.values]
+            self.starts.append(self._moment)
+        elif self.rounds and (not self.starts or self.starts[-1][1] == self._moment[1]):
+            # Not after a roll, whose luck must be weighed by what was known before it.
+            self.starts[-1:] = [self._moment]
         return shown
 
     def decide(
@@ -136,13 +95,17 @@ class Players(_Referee):
         prompt: Callable[[], str] | str,
         advice: _Advice | None,
     ) -> _T:
-        memory, board = self._memory, self.values
-        advice = memory.roster.fixed_advice.recalled(name, advice)
-        labels, suggestion, unasked = self.advised(options, default, advice)
+        memory, sight = self._memory, self._view[1]
         self._choices += 1
+        recalled = memory.roster.fixed_advice.recalled(name, advice)
+        labels, suggestion, unasked = self.advised(options, default, recalled)
         self.thought += self.dry._steps if advice else 0
         if isinstance(by, _Record) and (member := self._members.get(by.name)):
-            who, side, role, hurt = by.name, member.side, member.role, _degree(memory.harm(by))
+            # An interruption that is always offered alike is thought of once in a round.
+            if (name, by.name) in self._passed and unasked:
+                return suggestion
+            who, side, role = by.name, member.side, member.role
+            hurt = degree(memory.sights.harm(by))
         elif known := self.side_of(by):
             who, side, hurt = _show(by), known, 0
             role = f"{side}:{who}"
@@ -150,9 +113,7 @@ class Players(_Referee):
             return suggestion
         if memory.plan.lull and self._lull >= memory.plan.lull:
             return suggestion
-        if board is not self._judged:
-            self._judged, self._harms = board, memory.harms(board)
-        enemy = _degree(self._harms[side][1]) if side in self._harms else 0
+        enemy = degree(sight.harms[side][1]) if side in sight.harms else 0
         menu = memory.menus.of(who, side, options, labels)
         usual = suggested = menu.keys.get(options.index(suggestion), BETWEEN)
         is_a_target = len(menu.enemies) > 1 and suggested in menu.enemies
@@ -160,48 +121,49 @@ class Players(_Referee):
             usual = quarry
         situation, offered = (role, name, usual, hurt, enemy), menu.distinct
         while True:
-            stance = memory.stance(situation, side, offered, unasked)
+            stance = memory.stances[situation, side, offered, unasked]
             habit = stance[0][1].decided.taken
             if habit == usual or self._keeps(side, f"{role}\0{name}\0{habit * (not unasked)}"):
                 break
             # All the ways to interrupt are one habit, or the next would just take its place.
             offered = () if unasked else tuple([each for each in offered if each != habit])
-        if (taken := self._taken(stance)) == suggested:
+        move = self._move(stance)
+        if not unasked:
+            self.table.begin(move.deed)
+        if move.decided.taken == suggested:
+            if unasked and recalled is not advice:
+                self._passed.add((name, who))
             return suggestion
-        place = self.departures[self._choices] = self._place(menu, taken)
+        place = self.departures[self._choices] = self._place(menu, move.decided.taken)
         return options[place]
 
     def _quarry(self, side: str) -> str:
-        members, stands = self._members, self._memory.roster.stands
-        standing = (members[v.name] for v in self.values if v.name in members and stands(v))
-        left = tuple(sorted({ENEMY + each.role for each in standing if each.side != side}))
-        return self._resolved(side, (QUARRY, "".join(left), _NO_QUARRY, 0, 0), left)
+        foes = self._memory.sights.foes(side, self.sight)
+        if (side, foes) not in self._resolutions:
+            situation = QUARRY, "".join(foes), NO_QUARRY, 0, 0
+            stance = self._memory.stances[situation, side, foes, False]
+            self._resolutions[side, foes] = self._move(stance).decided.taken
+        return self._resolutions[side, foes]
 
     def _keeps(self, side: str, habit: str) -> bool:
-        return self._resolved(side, (HABIT, habit, KEEP, 0, 0), (_DROP, KEEP)) == KEEP
+        if (side, habit) not in self._resolutions:
+            stance = self._memory.stances[(HABIT, habit, KEEP, 0, 0), side, (_DROP, KEEP), False]
+            self._resolutions[side, habit] = self._move(stance).decided.taken
+        return self._resolutions[side, habit] == KEEP
 
-    def _resolved(self, side: str, situation: Situation, offered: tuple[str, ...]) -> str:
-        """A side's choice, which is made once in a fight."""
-        if (taken := self._resolutions.get((side, situation))) is None:
-            stance = self._memory.stance(situation, side, offered, unasked=False)
-            taken = self._resolutions[side, situation] = self._taken(stance)
-        return taken
-
-    def _taken(self, stance: _Stance) -> str:
+    def _move(self, stance: Stance) -> Move:
         move = stance[0][1]
         if len(stance) > 1:
             whim = self._whim()
-            move = next((each for chance, each in stance if (whim := whim - chance) < 0), move)
-        self.moves.append((move, self.values, self.rounds))
-        return move.decided.taken
+            for chance, each in stance:
+                if (whim := whim - chance) < 0:
+                    move = each
+                    break
+        self.moves.append((move, self._moment, self.rounds))
+        return move
 
     def _place(self, menu: Menu, key: str) -> int:
         """Of several fighters who are alike, the one who is most hurt."""
         if len(places := menu.places[key]) == 1:
             return places[0]
-        harms = {value.name: self._memory.harm(value) for value in self.values}
-        return max(places, key=lambda place: harms.get(menu.words[place], 0))
-
-
-def _degree(harm: float) -> int:
-    return int(harm * DEGREES) if harm < 1 else DEGREES - 1
+        return max(places, key=lambda place: self.sight.harm.get(menu.words[place], 0))

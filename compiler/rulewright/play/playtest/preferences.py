@@ -6,9 +6,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from rulewright.play.playtest.menus import ALLY, ENEMY, LEAST, MOST, SELF, ZERO
-from rulewright.play.playtest.players import DEGREES
 from rulewright.play.playtest.roster import Roster
 from rulewright.play.playtest.runs import Tally
+from rulewright.play.playtest.sights import DEGREES
 
 _COMMON = 0.5  # a choice is worth a word if it comes up so many times a fight
 _RARE = 0.1  # a share of the times that a choice came up

@@ -18,7 +18,6 @@ from rulewright.runtime.board import _as_list
 from rulewright.runtime.encounters import _Referee, _Stalemate
 
 Board = tuple[_Record, ...]
-Harms = dict[str, tuple[float, float]]  # for each side, its mean harm and that of the others
 
 
 class Member(NamedTuple):
@@ -84,6 +83,7 @@ class Roster:
             plain_names[role] = original.name
             first = opening.seen.get(value.name, value)
             self.members[value.name] = Member(value.name, side, role, first, self.health(first))
+        self.names = [[n for n, each in self.members.items() if each.side == s] for s in self.sides]
         self.roles: dict[str, str] = {}  # with what to call each
         for role, name in plain_names.items():
             names = [member.name for member in self.members.values() if member.role == role]
@@ -116,15 +116,6 @@ class Roster:
             return float(member is not None)
         span = spans[member.role]
         return min(1.0, max(0.0, (self.health(value) - member.health) / span)) if span else 0.0
-
-    def harms(self, board: Board, harm: Callable[[_Record], float]) -> Harms:
-        harms: dict[str, list[float]] = {side: [] for side in self.sides}
-        for value in board:
-            if member := self.members.get(value.name):
-                harms[member.side].append(harm(value))
-        means = {side: sum(each) / len(each) if each else 1.0 for side, each in harms.items()}
-        total, others = sum(means.values()), max(1, len(means) - 1)
-        return {side: (mean, (total - mean) / others) for side, mean in means.items()}
 
 
 def _figures(encounter: Encounter, kind: model.Kind) -> _Figures:

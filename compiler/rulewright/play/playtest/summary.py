@@ -32,11 +32,12 @@ class Summary:
         return self.tally.fights
 
     def wins(self, side: str | None) -> float:
-        """With None, the share of the fights that ended undecided."""
-        return self.tally.wins[side] / max(1, self.trials)
+        """With None, the chance that a fight ends undecided."""
+        return self.tally.chance_to_win(side).chance
 
     def interval(self, side: str | None) -> tuple[float, float]:
-        return interval(self.wins(side), self.trials)
+        chance, worth = self.tally.chance_to_win(side)
+        return interval(chance, int(worth * self.trials))
 
     @property
     def sides(self) -> list[str]:
@@ -59,9 +60,9 @@ class Summary:
             return "Nobody has a choice to make, so this is down to the dice."
         return (
             "This is good play, not perfect play: both sides started from the suggested answers, "
-            f"learnt from {self.practice:,} practice fights, and were then measured on fresh dice. "
-            "The interval is for these tactics: another seed may find others, which can matter in "
-            "a close fight."
+            f"learnt from {self.practice:,} practice fights, and were then measured on fresh dice, "
+            "allowing for luck. The interval is for these tactics: another seed may find others, "
+            "which can matter in a close fight."
         )
 
     def to_json(self) -> dict[str, Any]:
@@ -132,7 +133,7 @@ class Summary:
         tracks = self.roster.tracks(member.value) if standing else {}
         left = {track: self.tally.left[member.name, track] / standing for track in tracks}
         can_fall = self.encounter.kind_of(member.value).standing
-        share = falls / max(1, self.trials) if can_fall else None
+        share = self.tally.chance_to_fall(member.name).chance if can_fall else None
         return {"name": member.name, "side": member.side, "falls": share, "left": left}
 
     def _fates(self) -> list[str]:
