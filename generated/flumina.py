@@ -5388,15 +5388,23 @@ def _declare_wave(table: Table, fighter: Fighter, bonus: int) -> Fighter:
     trace = table._trace
     if trace:
         trace.step("Name the Wave.")
-    named = table._choose(
+    wave = table._choose(
         "wave",
         fighter,
         (Wave.entries["Find an Opening"], Wave.entries["Take Cover"], Wave.entries["Close In"]),
         Wave.entries["Find an Opening"],
         "Name the Wave.",
-        table._referee and (lambda table: (None, _sensible_wave(table, fighter), False)),
+        table._referee
+        and (
+            lambda table: (
+                None,
+                _otherwise(
+                    _specialty_of(table, fighter).wave, lambda: _sensible_wave(table, fighter)
+                ),
+                False,
+            )
+        ),
     )
-    wave = _otherwise(_specialty_of(table, fighter).wave, lambda: named)
     if trace:
         trace.step(
             "Name the non-combat skill that drives it, and add the minor action's dice for its strength."
@@ -5812,7 +5820,7 @@ def _attack(table: Table, attacker: Fighter, defender: Fighter) -> Blow:
                 if attacker.internal is not None or not marvel.needs_internal:
                     found.append(marvel)
             known: tuple[Marvel, ...] = tuple(found)
-            named = table._choose(
+            marvel_2 = table._choose(
                 "marvel",
                 attacker,
                 known,
@@ -5821,13 +5829,16 @@ def _attack(table: Table, attacker: Fighter, defender: Fighter) -> Blow:
                 table._referee
                 and (
                     lambda table: (
-                        None, _sensible_marvel(table, attacker, defender, bonus, split.main), False
+                        None,
+                        _otherwise(
+                            _specialty_of(table, attacker).marvel,
+                            lambda: _sensible_marvel(table, attacker, defender, bonus, split.main),
+                        ),
+                        False,
                     )
                 ),
             )
-            marvels = _short(
-                marvels + (_otherwise(_specialty_of(table, attacker).marvel, lambda: named),)
-            )
+            marvels = _short(marvels + (marvel_2,))
             marvel_bonuses = _short(marvel_bonuses + (bonus,))
     if trace:
         trace.step(
@@ -5835,7 +5846,7 @@ def _attack(table: Table, attacker: Fighter, defender: Fighter) -> Blow:
         )
     strike = _combat_level(table, attacker, _CombatSkill_Strike) + split.main + attacker.opening
     found_2: list[int] = []
-    for marvel_2 in table._passes(
+    for marvel_3 in table._passes(
         (
             Marvel.entries["Disorient"],
             Marvel.entries["Disrupt"],
@@ -5843,8 +5854,8 @@ def _attack(table: Table, attacker: Fighter, defender: Fighter) -> Blow:
             Marvel.entries["Secondary Strike"],
         )
     ):
-        if _among(marvel_2, marvels):
-            found_2.append(marvel_2.penalty)
+        if _among(marvel_3, marvels):
+            found_2.append(marvel_3.penalty)
     strike -= _limited(sum(found_2)) + zone_penalty * abs(attacker.zone - defender.zone)
     if "_on_striking" in attacker._handlers:
         strike = _trigger_striking(table, (attacker,), attacker, defender, strike)
@@ -7605,10 +7616,10 @@ def _fighter_with_chi_ripples_trivial_conditions_and_more(
 
 @_derived
 def _quick_declare_wave(table, fighter, bonus):
-    steps = 4
+    steps = 3
     found = (Wave.entries["Find an Opening"], Wave.entries["Take Cover"], Wave.entries["Close In"])
     wave = Wave.entries["Find an Opening"]
-    named = (
+    wave = (
         wave
         if table._unasked and found and found[0] is wave
         else table._choose(
@@ -7618,11 +7629,18 @@ def _quick_declare_wave(table, fighter, bonus):
             wave,
             "Name the Wave.",
             table._referee
-            and (lambda table, fighter=fighter: (None, _sensible_wave(table, fighter), False)),
+            and (
+                lambda table,
+                fighter=fighter: (
+                    None,
+                    _otherwise(
+                        _specialty_of(table, fighter).wave, lambda: _sensible_wave(table, fighter)
+                    ),
+                    False,
+                ),
+            ),
         )
     )
-    specialty = fighter.specialty
-    wave = (specialty if specialty is not None else _no_specialty).wave
     found = (_Skill_Athletics, _Skill_Awareness, _Skill_Lore, _Skill_Presence)
     value = _quick_best_skill(table, fighter)
     skill = (
@@ -7682,9 +7700,7 @@ def _quick_declare_wave(table, fighter, bonus):
         value = fighter.river - drawn
         fighter = _fighter_with_river(fighter, 0 if 0 > value else value)
         result += drawn
-    found = (
-        fighter.waves + (_linked(_new_rising(wave if wave is not None else named, skill, result)),)
-    )
+    found = fighter.waves + (_linked(_new_rising(wave, skill, result)),)
     if len(found) > _FEW:
         _short(found)
     table._steps += steps
@@ -8028,7 +8044,7 @@ def _quick_attack(table, attacker, defender):
         else:
             known = _quick_each_can_work(table, attacker)
             marvel = Marvel.entries["Disrupt"]
-            named = (
+            marvel = (
                 marvel
                 if table._unasked and known and known[0] is marvel
                 else table._choose(
@@ -8045,15 +8061,18 @@ def _quick_attack(table, attacker, defender):
                         bonus=bonus,
                         split=split: (
                             None,
-                            _sensible_marvel(table, attacker, defender, bonus, split.main),
+                            _otherwise(
+                                _specialty_of(table, attacker).marvel,
+                                lambda: _sensible_marvel(
+                                    table, attacker, defender, bonus, split.main
+                                ),
+                            ),
                             False,
                         ),
                     ),
                 )
             )
-            specialty = attacker.specialty
-            marvel = (specialty if specialty is not None else _no_specialty).marvel
-            marvels = marvels + (marvel if marvel is not None else named,)
+            marvels = marvels + (marvel,)
             if len(marvels) > _FEW:
                 _short(marvels)
             marvel_bonuses = marvel_bonuses + (bonus,)

@@ -125,6 +125,16 @@ def test_the_win_rate_leads_the_verdict(school):
     assert json.loads(json.dumps(school.to_json())) == school.to_json()
 
 
+@pytest.mark.parametrize(("power", "finding"), [(61, "strong"), (55, "fair")])
+def test_an_outlier_on_another_measure_is_flagged_if_it_outranks_the_whole_base(power, finding):
+    # The three of the base win 23%, 33% and 75%, so neither 94% nor 52% is an outlier among them.
+    base = DUEL.replace("spell Bolt { power: 4 }\nspell Lance { power: 5 }\n", "")
+    base = base.replace("power: 6", "power: 8") + 'measure "Show" on Spell { cost }'
+    found = weighed(f"spell Thorn {{ power: {power}, cost: 50 }}", base=base)
+    assert entries(found)["Thorn"]["figures"]["Win rate"]["outlier"] is None
+    assert [each["verdict"] for each in found.to_json()["verdicts"]] == [finding]
+
+
 def test_workers_find_the_same(monkeypatch):
     homebrew = f"{TRAITS}spell Charm {{ power: 3, with Charming }}"
     alone = weighed(homebrew).to_json()
