@@ -130,3 +130,44 @@ def made_up_number_rules(seed):
         lines.append(filled(rng.choice(forms), 2))
     body = "\n  ".join([*lines, f"return {filled(result, 3)}"])
     return f"{PRELUDE}\nrule main() -> {type_} {{\n  {body}\n}}\n"
+
+
+def made_up_loop_rules(seed):
+    """`main()` asks something bounded of a loop that starts each pass afresh, or nearly does."""
+    rng = random.Random(seed)
+    throw = rng.choice(["roll d3", "roll d(sides)", "count(roll 2d2, 2) + 1", "blow(0) + 1"])
+    adds = ["total += face", "total += 1", "total = face + total - 1", "total += face * step"]
+    adds += ["if face == 1 { total += 2 }", "total = total + (if first == 1 then 1 else 2)", ""]
+    odd = ["total = face", "total += last", "total *= 2", "sides = 2", "total -= 1", "first += 1"]
+    odd += ["if total > 4 { break }", "if roll d2 == 1 { break }", "if face == 2 { last = 1 }"]
+    odd += ["if face == 1 { return 0 }", "if face == 1 { return total + 3 }", "last = total"]
+    odd += ["for n in 1..2 { if n == face { break } }", "total += dare(0)", "total += total"]
+    odd += ["total += busy()", "total += strike(Hero(with Cursed), face).hurt"]
+    ending = rng.choice(
+        [*["total"] * 4, "total + last", "2 - total", "last", "total + first", "step", "sides"]
+    )
+    body = [f"let face = {throw}", rng.choice(adds), "last = face"]
+    if rng.random() < 0.6:
+        body.insert(rng.randint(1, 3), rng.choice(odd))
+    if rng.random() < 0.15:
+        body.insert(0, "if roll d2 == 1 { break }")
+    test = rng.choice(["last == 3", "last > 1 and roll d2 == 1", "true", "true"])
+    if test == "true":
+        body.append(rng.choice([f"if face < 3 {{ return {ending} }}", "if face < 3 { break }"]))
+    lines = "\n    ".join(body)
+    question = rng.choice(["# >= 7", "min(6, #) == 3", "# + going(2) > 6", "max(#, #) < 5"])
+    return f"""{PRELUDE}
+rule few() -> int {{ return {" + ".join(["share(6)"] * 12)} }}
+rule busy() -> int {{ return min([{", ".join(["few()"] * 12)}, 1]) }}
+rule going(var sides: int) -> int {{
+  let step = sides - 1
+  var first = roll d3
+  var last = first
+  var total = {rng.choice(["0", "first", "-2"])}
+  while {test} {{
+    {lines}
+  }}
+  return {ending}
+}}
+rule main() -> bool {{ return {question.replace("#", "going(3)")} }}
+"""

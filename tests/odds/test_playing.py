@@ -7,16 +7,18 @@ from fractions import Fraction
 import pytest
 from every_throw import TooManyThrows, every_throw
 from icepool import d, highest
-from made_up_numbers import made_up_number_rules
+from made_up_numbers import made_up_loop_rules, made_up_number_rules
 from questions import exact, of_die
 
 from rulewright import model
 from rulewright.probability import distribution
+from rulewright.probability.ir.spread import Budget
 from rulewright.probability.methods import Study
 from rulewright.probability.playing import (
     paths,
     player,
     rebinding,
+    renewals,
     rolls,
     terms,
     unknown_pools,
@@ -90,6 +92,21 @@ rule settled_late() -> text {
   return if roll d2 == 1 then "{first} {second}" else "no"
 }
 
+rule left_two_ways() -> int {
+  var last = 0
+  var going = true
+  while going {
+    let face = roll d3
+    if face == 2 { last = 1 }
+    if face == 1 {
+      last = 5
+      break
+    }
+    going = roll d2 == 1
+  }
+  return last
+}
+
 rule spin(turns: int) -> int {
   var total = 0
   for turn in 1..turns { total += 1 }
@@ -157,6 +174,11 @@ def test_a_test_that_could_go_either_way_is_played_if_both_ways_agree(game):
 def test_rolls_keep_their_places_when_a_number_is_settled_late(game):
     eighths = dict.fromkeys(["1 2", "1 3", "2 3", "2 4"], Fraction(1, 8))
     assert played(game, "settled_late()") == eighths | {"no": Fraction(1, 2)}
+
+
+def test_a_loop_that_can_end_by_its_test_remembers_what_only_a_break_would_replace(game):
+    """Each pass breaks 1 time in 3, and ends or goes on with no mark 1 time in 6 each."""
+    assert exact(game, "left_two_ways()") == {0: Fraction(1, 5), 1: Fraction(3, 10), 5: 1 / 2}
 
 
 def test_a_choice_that_no_path_reaches_takes_no_default(game):
@@ -266,3 +288,25 @@ def test_made_up_arithmetic_is_played_as_every_throw_would_have_it(monkeypatch):
                 counts.update(["all", *used])
     assert counts["all"] >= 180
     assert [name for name in [*names, "either way"] if not counts[name]] == []
+
+
+def test_made_up_loops_are_known_from_two_passes_only_where_that_is_right(monkeypatch):
+    """Against a plan, and against every throw of a few dice, which leaves a little unknown."""
+    counts, renewed, spread = Counter(), [], renewals.Renewed.spread
+    monkeypatch.setattr(
+        renewals.Renewed, "spread", lambda *given: renewed.append(given) or spread(*given)
+    )
+    monkeypatch.setattr(player, "ALLOWANCE", 20_000)
+    for seed in range(80):
+        game = compiled(made_up_loop_rules(seed))
+        program, expr = game.program, game.expression("main()")
+        renewed.clear()
+        if (found := Study(program).played(expr, {}, {})) and renewed:
+            if planned := Study(program).planned(expr, {}, {}, "exact", Budget(20_000)):
+                assert found == planned, seed
+                counts["planned"] += 1
+            with suppress(TooManyThrows):
+                least, _ = every_throw(program.module, program.function(expr, []), 400, longest=6)
+                assert all(found.outcomes[each] >= least[each] for each in least), seed
+                counts["thrown"] += 1
+    assert min(counts["planned"], counts["thrown"]) >= 20

@@ -7,7 +7,7 @@ played from the start.
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import lcm
 from typing import Any, NamedTuple, NoReturn, cast
 
@@ -50,6 +50,7 @@ class Sitting:
     planned: Callable[[model.Rule, Values, Tables], tuple[Spread, set[str]]]
     allowed: int  # for the paths, in a budget's units; the tables have a budget of their own
     spent: int = 0
+    loops: dict[object, Any] = field(default_factory=dict)  # that outlast the raising of a cap
 
 
 class _Group(NamedTuple):

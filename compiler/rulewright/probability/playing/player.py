@@ -10,7 +10,7 @@ from rulewright.load import Program
 from rulewright.probability.ir.open_numbers import Cap, Undecided, is_open
 from rulewright.probability.ir.spread import Budget, Spread, TooMuchWork, Values
 from rulewright.probability.playing.paths import Paths, Sitting
-from rulewright.probability.playing.rebinding import Rebound, is_open_ended
+from rulewright.probability.playing.rebinding import Rebound
 from rulewright.probability.playing.terms import Tables
 from rulewright.probability.rewriting import building as build
 from rulewright.probability.subjects import Bindings, Subject
@@ -43,13 +43,15 @@ class Player:
     ) -> tuple[Spread, set[str]] | None:
         """The answers, and the choices that took their defaults."""
         origin, read = subject.origin, subject.read
-        if origin in self._refused or not (allowed := _allowance(origin)):
+        if origin in self._refused:
             return None
         try:
-            compiled, arguments = self._prepared(origin, subject.arguments or bindings)
+            run, arguments = self._prepared(subject, bindings)
         except RuleError:
+            run = None
+        if run is None:
             return None
-        run = self._rebound.function(compiled)
+        allowed = _allowance(origin)
         play = (lambda *given: read(run(*given))) if read else run
         cap, budget = Cap(subject.cap or _FIRST_CAP), Budget(_WORK_OF_THE_TABLES)
         sitting = Sitting(
@@ -73,14 +75,18 @@ class Player:
             self._refused.add(origin)
             return None
 
-    def _prepared(self, origin: model.Rule | model.Expr, given: Bindings) -> tuple[object, Values]:
+    def _prepared(self, subject: Subject, given: Bindings) -> tuple[_Function | None, Values]:
         """A function and its arguments. Records take long to build, so no path builds them anew."""
-        program = self._program
+        program, origin, is_bounded = self._program, subject.origin, subject.read is not None
         if isinstance(origin, model.Rule):
-            return program.unchecked(origin), tuple([given[each] for each in origin.parameters])
+            return self._rebound.rule(origin, is_bounded), (*(subject.arguments or {}).values(),)
+        rule = origin.target if isinstance(origin, model.Call) else None
+        if isinstance(rule, model.Rule) and not (rule.pure or self._rebound.rule(rule, is_bounded)):
+            return None, ()
         if (key := (origin, *given)) not in self._functions:
             built: dict[model.Variable, model.Expr] = {}
-            run = program.function(_without_records(origin, given, built), [*given, *built])
+            compiled = program.function(_without_records(origin, given, built), [*given, *built])
+            run = self._rebound.function(compiled)
             records = model.ListOf(origin.span, model.UNKNOWN, [*built.values()])
             self._functions[key] = run, program.function(records, [*given]) if built else None
         (run, records_of), values = self._functions[key], tuple(given.values())
@@ -106,10 +112,7 @@ def _without_records(code: Any, given: Bindings, built: dict[model.Variable, mod
 
 
 def _allowance(origin: model.Rule | model.Expr) -> int:
-    """More, the more rules a plan would have to go through. Nothing, for what needs one anyway."""
-    whole = origin.target if isinstance(origin, model.Call) else origin
-    if isinstance(whole, model.Rule) and is_open_ended(whole.body):
-        return 0
+    """More, the more rules a plan would have to go through."""
     if isinstance(origin, model.Rule):
         calls = origin.most_calls
     else:

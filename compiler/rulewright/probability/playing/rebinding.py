@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 from rulewright import model
 from rulewright.load import Program
 from rulewright.probability.ir.open_numbers import OpenNumber
-from rulewright.probability.ir.spread import TooMuchWork, Values
-from rulewright.probability.playing.paths import Paths
+from rulewright.probability.ir.spread import Spread, TooMuchWork, Values
+from rulewright.probability.playing.paths import Paths, Sitting
+from rulewright.probability.playing.renewals import Renewed, renewal_of
 from rulewright.probability.playing.rolls import as_joint
 from rulewright.probability.playing.stand_ins import STAND_INS
 from rulewright.probability.playing.terms import Joint, Tables, Term
@@ -36,6 +37,17 @@ class Rebound(dict[str, Any]):
     def function(self, compiled: Any) -> _Function:
         self._compiled = compiled
         return FunctionType(compiled.__code__, self._module)
+
+    def rule(self, rule: model.Rule, is_bounded: bool) -> _Function | None:
+        """For a whole question. None if its loop needs a plan, or its answer would have no end."""
+        function = self.function(self._program.unchecked(rule))
+        if not is_open_ended(rule.body):
+            return function
+        if _is_simple(rule.result) and all(map(_has_a_key, rule.parameters)):
+            callee = _Callee(rule, function)
+            if callee.renewal and (is_bounded or not callee.renewal.total):
+                return partial(_drawn, callee)
+        return None
 
     def __missing__(self, name: str) -> Any:
         module, builtins = self._compiled.__globals__, self._compiled.__builtins__
@@ -63,7 +75,7 @@ class Rebound(dict[str, Any]):
             is_mapped = has_keys and (is_simple or _is_bare(rule.result))
             return partial(_mapped, rule, function) if is_mapped else function
         if has_keys and is_simple:
-            return partial(_drawn, rule, None if is_open_ended(rule.body) else function)
+            return partial(_drawn, _Callee(rule, function))
         return _refuse if is_open_ended(rule.body) else function
 
 
@@ -112,6 +124,24 @@ def _when_settled(function: _Function, *arguments: object) -> object:
     return function(*arguments)
 
 
+class _Callee:
+    def __init__(self, rule: model.Rule, function: _Function) -> None:
+        self.rule, self.function, self.loops = rule, function, is_open_ended(rule.body)
+        self.renewal = renewal_of(rule) if self.loops else None
+
+    def odds(self, arguments: Values, sitting: Sitting) -> tuple[Spread, set[str]]:
+        """With the choices that took their defaults."""
+        if not self.loops:
+            paths = Paths(sitting)
+            return paths.spread(self.function, arguments), paths.defaulted
+        if not self.renewal:
+            return sitting.planned(self.rule, arguments, sitting.tables)
+        if (key := (self, _key(arguments))) not in sitting.loops:
+            sitting.loops[key] = Renewed(self.renewal, self.function, arguments, sitting), arguments
+        renewed, _ = sitting.loops[key]
+        return renewed.spread(sitting.tables), renewed.defaulted
+
+
 class _Call(NamedTuple):
     """The odds of a rule on some arguments."""
 
@@ -124,7 +154,7 @@ class _Call(NamedTuple):
         return self.odds._replace(columns=[*self.odds.columns] * len(leaves))
 
 
-def _drawn(rule: model.Rule, function: _Function | None, path: Paths, *arguments: object) -> Any:
+def _drawn(callee: _Callee, path: Paths, *arguments: object) -> Any:
     """A rule that rolls is itself one roll, whose odds are found once, if its arguments are known.
 
     A path that has once gone into a call always does, so that its later rolls keep their places.
@@ -132,18 +162,14 @@ def _drawn(rule: model.Rule, function: _Function | None, path: Paths, *arguments
     path.calls_made += 1
     if path.calls_made not in path.facts:
         try:
-            key = rule, _key(arguments)
+            key = callee, _key(arguments)
         except Unsettled:
             path.facts[path.calls_made] = True
     if path.calls_made in path.facts:
-        return (function or _refuse)(path, *arguments)
-    tables = path.tables
+        return (_refuse if callee.loops else callee.function)(path, *arguments)
+    tables, rule = path.tables, callee.rule
     if (call := tables.origins.get(key)) is None:
-        if function:
-            inner = Paths(path.sitting)
-            spread, defaulted = inner.spread(function, arguments), inner.defaulted
-        else:
-            spread, defaulted = path.sitting.planned(rule, arguments, tables)
+        spread, defaulted = callee.odds(arguments, path.sitting)
         call = tables.origins[key] = _Call(arguments, as_joint(spread), defaulted, {})
     path.defaulted |= call.defaulted
     if (term := call.leaves.get(bit := path.take_bits())) is None:
