@@ -17,6 +17,7 @@ import json
 import random
 import re
 import unicodedata
+from builtins import id as _identity
 from collections import deque
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextvars import ContextVar
@@ -24,6 +25,7 @@ from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from fractions import Fraction
 from functools import lru_cache
+from functools import partial as _partial
 from sys import _getframe
 from typing import Any, ClassVar, NamedTuple, NoReturn, Self, TypeVar
 from typing import no_type_check as _derived
@@ -660,7 +662,7 @@ def _higher(first: int, second: int) -> int:
 def _clamp(value: _Number, low: _Number, high: _Number) -> _Number:
     if low > high:
         raise RuleError(f"Nothing lies between {low} and {high}.")
-    return max(low, min(value, high))
+    return low if value <= low else high if value > high else value
 
 
 def _within(value: int, low: int | None, high: int | None, what: str) -> int:
@@ -741,9 +743,8 @@ def _sorted_by(items: Sequence[_T], keys: Sequence[Any]) -> tuple[_T, ...]:
         return (items[1], items[0]) if keys[1] < keys[0] else tuple(items)
     if len(keys) > _FEW:
         _spend(8 * len(keys))
-    elif keys == sorted(keys):  # as a list that is sorted again and again most often is
-        return tuple(items)
-    return tuple(map(items.__getitem__, sorted(range(len(keys)), key=keys.__getitem__)))
+    # Each item is given to `next` as its default, and gets the next key back.
+    return tuple(sorted(items, key=_partial(next, iter(keys))))
 
 
 def _some(value: _T | None) -> _T:
@@ -1004,7 +1005,6 @@ def _read_pool(saved: Mapping[str, Any], what: str) -> Pool:
 
 
 _set = object.__setattr__
-_identity = object.__hash__  # as a ruleset may have taken the name `id`
 
 
 class _Field(NamedTuple):
@@ -1145,7 +1145,8 @@ def _arranged(modifiers: Iterable[_Modifier], owner: str) -> _Arrangement:
 
     In a fight the same few come and go, so the work is kept.
     """
-    written, key = [*modifiers], tuple[object, ...]()
+    written = [*modifiers]
+    key: tuple[object, ...] = ()
     for modifier in written:
         key += (type(modifier),)
         for value in vars(modifier).values():
@@ -1215,7 +1216,7 @@ class _Extras:
     Two values that share one differ only by what rules have assigned, unless `_make` made them.
     """
 
-    __slots__ = ("about", "changers", "errata", "in_force", "modifiers", "origin")
+    __slots__ = ("about", "changers", "errata", "in_force", "modifiers", "origin", "settled")
 
     def __init__(self, about: str, errata: tuple[tuple[str, str], ...]) -> None:
         self.about, self.errata = about, errata
@@ -1223,6 +1224,7 @@ class _Extras:
         self.in_force: tuple[_Modifier, ...] = ()  # with those that they bring
         self.changers: Mapping[str, list[_Modifier]] = {}
         self.origin = object()  # which stays when the modifiers change
+        self.settled: tuple[Any, ...] = ()  # the fields that go by nothing else, once known
 
     def changed(self, about: str, errata: tuple[tuple[str, str], ...]) -> _Extras:
         new = _Extras(about, errata)
@@ -1414,8 +1416,11 @@ class _Record(_Frozen):
         return self._remodified((*self.modifiers, modifier))
 
     def _gaining(self, modifier: _Modifier) -> Self:
-        place = modifier._place()
-        return self._remodified((*[m for m in self.modifiers if m._place() != place], modifier))
+        others = self._extras.modifiers
+        if others:
+            place = modifier._place()
+            others = (*[each for each in others if each._place() != place],)
+        return self._remodified((*others, modifier))
 
     def _counted_down(self, sort: type[_Modifier], /, **steps: int) -> Self:
         ((counter, step),) = steps.items()
@@ -1595,7 +1600,10 @@ def _among(value: _Record, others: Sequence[_Record | None]) -> bool:
     for other in others if len(others) <= _FEW else _scanned(others):
         if other is value:
             return True
-    return value in others
+    for other in others:
+        if other is not None and other.name == value.name and other == value:
+            return True
+    return False
 
 
 def _any_unchecked(values: Sequence[_Record]) -> bool:
@@ -1971,7 +1979,8 @@ class _Board:
             self.values = (*values,) if shown in values else (*values, shown)
         elif shown:
             kind = type(shown[0])
-            self.values = (*shown, *[each for each in self.values if type(each) is not kind])
+            others = [each for each in self.values if type(each) is not kind]
+            self.values = (*shown, *others) if others else shown
 
 
 def _as_list(value: Any) -> tuple[Any, ...]:
@@ -2564,20 +2573,7 @@ _MOST_REMEMBERED = 16_384  # calls of one rule
 # Whatever stays in memory has cost work, so this bounds the size of what is remembered.
 _WORK_REMEMBERED = _MOST_WORK // 4
 _TRIAL = 512  # calls that are not known, for which half as many must be
-_TOO_MANY = _MOST_STEPS + 1  # steps, for a call that has to be made each time
-
-
-class _Acted(Exception):
-    """A handler has come to roll, to ask or to show."""
-
-
-class _Mute(Table):
-    """A table with nothing on it, so a call that comes to an end at one has needed nothing."""
-
-    __slots__ = ()
-
-    def __getattr__(self, name: str) -> NoReturn:
-        raise _Acted
+_UNKNOWN = None, _MOST_STEPS + 1, 0, None  # so many steps that the call has to be made
 
 
 class _Memory:
@@ -2607,16 +2603,17 @@ class _Memory:
             self.hits, self._misses = self.hits - _TRIAL // 2, 0
         if key in self.known or type(table) is _Aside:
             return rule(table, *given)
-        mute, work = _Mute.__new__(_Mute), _work_done()
-        mute._steps, mute._unasked = table._steps, table._unasked
-        mute._trace = mute._story = None
+        # A call that comes to its end at a bare table has not rolled, asked or shown.
+        bare, work = _unfilled(Table), _work_done()
+        bare._steps, bare._unasked = table._steps, table._unasked
+        bare._trace = bare._story = None
         try:
-            result = rule(mute, *given)
-        except _Acted:
-            self._keep(key, None, _TOO_MANY, 0, kept)
+            result = rule(bare, *given)
+        except AttributeError:
+            self._keep(key, *_UNKNOWN)
         else:
-            self._keep(key, result, mute._steps - table._steps, _work_done() - work, kept)
-            table._steps = mute._steps
+            self._keep(key, result, bare._steps - table._steps, _work_done() - work, kept)
+            table._steps = bare._steps
             return result
         return rule(table, *given)
 
@@ -2665,7 +2662,6 @@ class _Referee(_Board):
         self.rounds = 0
         self._idle = 0
         self._last: tuple[Any, ...] = ()
-        self.dry._watched = self
 
     def seat(self, encounter: _Record, sides: Mapping[str, str]) -> Any:
         """The encounter with its repeated names numbered. `sides` has each side's attribute."""
@@ -2751,7 +2747,7 @@ def _encounter(
 ) -> str | None:
     """The side that wins, or None."""
     referee = table._board = table._referee = referee or _Referee()
-    table._unasked = False
+    table._unasked, referee.dry._watched = False, referee
     try:
         winner = play(table, referee.seat(encounter, sides))
         ending = _victory(winner, referee) if winner else "The fight ends undecided."
@@ -2759,7 +2755,7 @@ def _encounter(
         winner = None
         ending = f"Nobody has won in {referee.rounds} rounds, so the fight ends undecided."
     finally:
-        table._referee = None
+        table._referee = referee.dry._watched = None  # no cycle keeps the fight in memory
     if table._story:
         table._story.say(ending)
     return winner
@@ -4023,21 +4019,36 @@ class Weapon(_Record, name="Weapon"):
 
     def _follow(self, old: Weapon) -> None:
         if self._extras is not old._extras:
-            self.to_hit = self._settle("to_hit", self._written_to_hit)
-        if self._extras is not old._extras:
-            self.to_defend = self._settle("to_defend", self._written_to_defend)
-        if self._extras is not old._extras:
-            self.to_damage = self._settle("to_damage", self._written_to_damage)
-        if self._extras is not old._extras:
-            self.when_thrown = self._settle("when_thrown", self._written_when_thrown)
-        if self._extras is not old._extras:
-            self.can_pull = self._settle("can_pull", self._written_can_pull)
-        if self._extras is not old._extras:
-            self.least_reach = self._settle("least_reach", self._written_least_reach)
-        if self._extras is not old._extras:
-            self.reach = self._settle("reach", self._written_reach)
-        if self._extras is not old._extras:
-            self.keeps_at_bay = self._settle("keeps_at_bay", self._written_keeps_at_bay)
+            if self._extras.settled:
+                (
+                    self.to_hit,
+                    self.to_defend,
+                    self.to_damage,
+                    self.when_thrown,
+                    self.can_pull,
+                    self.least_reach,
+                    self.reach,
+                    self.keeps_at_bay,
+                ) = self._extras.settled
+            else:
+                self.to_hit = self._settle("to_hit", self._written_to_hit)
+                self.to_defend = self._settle("to_defend", self._written_to_defend)
+                self.to_damage = self._settle("to_damage", self._written_to_damage)
+                self.when_thrown = self._settle("when_thrown", self._written_when_thrown)
+                self.can_pull = self._settle("can_pull", self._written_can_pull)
+                self.least_reach = self._settle("least_reach", self._written_least_reach)
+                self.reach = self._settle("reach", self._written_reach)
+                self.keeps_at_bay = self._settle("keeps_at_bay", self._written_keeps_at_bay)
+                self._extras.settled = (
+                    self.to_hit,
+                    self.to_defend,
+                    self.to_damage,
+                    self.when_thrown,
+                    self.can_pull,
+                    self.least_reach,
+                    self.reach,
+                    self.keeps_at_bay,
+                )
 
     def _check(self) -> None:
         if not (self.family is not _Family_Rope or self._has(Clumsy)):
@@ -8199,22 +8210,9 @@ def _quick_roll_attack(table, attacker, defender, feet):
                 margin=margin,
                 attacker=attacker,
                 defender=defender: (
-                    _gathered(
-                        [
-                            _stored(
-                                _text(
-                                    "Margin ",
-                                    margin - less,
-                                    " (",
-                                    _damage_chart(table, margin - less),
-                                    ")",
-                                )
-                            )
-                            for less in table._passes(range(margin + 1))
-                        ]
-                    ),
+                    _quick_each_damage_chart(table, margin),
                     _least_mercy(table, margin) if attacker.holding_back else 0,
-                    not attacker.holding_back or _same_wounds(table, 0, margin, defender)
+                    not attacker.holding_back or _same_wounds(table, 0, margin, defender),
                 ),
             ),
         )
@@ -8443,7 +8441,9 @@ def _quick_skirmish(table, fighters, targets):
         steps += len(names)
         for value in names:
             place += 1
-            found.append(_stored(_text(value, " ", place + 1)))
+            found.append(_text(value, " ", place + 1))
+            if len(found[-1]) > _FEW:
+                _stored(found[-1])
         names = found
     injuries = []
     steps += len(places)
@@ -8988,12 +8988,7 @@ def _quick_fight_round(table, fighters, heroes):
                         foes=foes,
                         found=found,
                         fighter=fighter: (
-                            tuple(
-                                [
-                                    _item(found, place_2 - 1).name
-                                    for place_2 in foes and table._passes(foes)
-                                ]
-                            ),
+                            _quick_each(table, foes, found),
                             _item(
                                 foes,
                                 _sensible_target(
@@ -9007,7 +9002,7 @@ def _quick_fight_round(table, fighters, heroes):
                                     ),
                                 ),
                             ),
-                            False
+                            False,
                         ),
                     ),
                 )
@@ -9079,14 +9074,15 @@ _memory_each_priced = _Memory("_quick_each_priced")
 @_derived
 def _quick_each_priced(table, attacker, margin):
     key = (attacker.fudge_points, margin)
-    known = _memory_each_priced.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_each_priced.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_each_priced.learn(key, (), _afresh_each_priced, table, attacker, margin)
     table._steps = steps
     _memory_each_priced.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived
@@ -9104,9 +9100,28 @@ def _afresh_each_priced(table, attacker, margin):
             if points == 1
             else _text(points, " ", "point", "s")
         )
+        found.append(_text("Spend ", value, " (", _damage_chart(table, margin + points), ")"))
+        if len(found[-1]) > _FEW:
+            _stored(found[-1])
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _gathered(found)
+
+
+@_derived
+def _quick_each_damage_chart(table, margin):
+    steps = 1
+    found = []
+    for less in range(margin + 1):
+        steps += 1
+        if table._steps + steps > _MOST_STEPS:
+            table._overrun()
         found.append(
-            _stored(_text("Spend ", value, " (", _damage_chart(table, margin + points), ")"))
+            _text("Margin ", margin - less, " (", _damage_chart(table, margin - less), ")")
         )
+        if len(found[-1]) > _FEW:
+            _stored(found[-1])
     table._steps += steps
     if table._steps > _MOST_STEPS:
         table._overrun()
@@ -9119,14 +9134,15 @@ _memory_each_priced_ = _Memory("_quick_each_priced_")
 @_derived
 def _quick_each_priced_(table, margin, defender):
     key = (margin, defender.fudge_points)
-    known = _memory_each_priced_.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_each_priced_.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_each_priced_.learn(key, (), _afresh_each_priced_, table, margin, defender)
     table._steps = steps
     _memory_each_priced_.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived
@@ -9145,9 +9161,9 @@ def _afresh_each_priced_(table, margin, defender):
             if points == 1
             else _text(points, " ", "point", "s")
         )
-        found.append(
-            _stored(_text("Spend ", value, " (", _damage_chart(table, margin - points), ")"))
-        )
+        found.append(_text("Spend ", value, " (", _damage_chart(table, margin - points), ")"))
+        if len(found[-1]) > _FEW:
+            _stored(found[-1])
     table._steps += steps
     if table._steps > _MOST_STEPS:
         table._overrun()
@@ -9229,14 +9245,15 @@ _memory_distinct = _Memory("_quick_distinct")
 @_derived
 def _quick_distinct(table, names):
     key = (_identity(names) if names and len(names) > _FEW else names,)
-    known = _memory_distinct.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_distinct.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_distinct.learn(key, (names,), _afresh_distinct, table, names)
     table._steps = steps
     _memory_distinct.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived
@@ -9251,7 +9268,9 @@ def _afresh_distinct(table, names):
         steps += len(names)
         for other in names:
             if other == name:
-                found_2.append(_stored(other))
+                found_2.append(other)
+                if len(found_2[-1]) > _FEW:
+                    _stored(found_2[-1])
         found.append(len(found_2) == 1)
     table._steps += steps
     if table._steps > _MOST_STEPS:
@@ -9268,16 +9287,17 @@ def _quick_each_action_words(table, options, fighter):
         _identity(options) if options and len(options) > _FEW else options,
         fighter.spare and fighter.spare._extras,
     )
-    known = _memory_each_action_words.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_each_action_words.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_each_action_words.learn(
             key, (options,), _afresh_each_action_words, table, options, fighter
         )
     table._steps = steps
     _memory_each_action_words.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived
@@ -9288,14 +9308,31 @@ def _afresh_each_action_words(table, options, fighter):
     for option in options:
         spare = fighter.spare
         found.append(
-            _stored(
-                _text(option)
-                if option is not _Action_Other
-                else "Do something else"
-                if spare is None
-                else _short(f"Take up the {spare.name}")
-            )
+            _text(option)
+            if option is not _Action_Other
+            else "Do something else"
+            if spare is None
+            else _short(f"Take up the {spare.name}")
         )
+        if len(found[-1]) > _FEW:
+            _stored(found[-1])
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return tuple(found)
+
+
+@_derived
+def _quick_each(table, foes, fighters):
+    steps = 1
+    found = []
+    steps += len(foes)
+    for place in foes:
+        try:
+            fighter = fighters[place - 1 if place - 1 >= 0 else _LARGEST]
+        except IndexError:
+            _item(fighters, place - 1)
+        found.append(fighter.name)
     table._steps += steps
     if table._steps > _MOST_STEPS:
         table._overrun()

@@ -18,6 +18,7 @@ import json
 import random
 import re
 import unicodedata
+from builtins import id as _identity
 from collections import deque
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextvars import ContextVar
@@ -25,6 +26,7 @@ from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from fractions import Fraction
 from functools import lru_cache
+from functools import partial as _partial
 from sys import _getframe
 from typing import Any, ClassVar, NamedTuple, NoReturn, Self, TypeVar
 from typing import no_type_check as _derived
@@ -642,7 +644,7 @@ def _higher(first: int, second: int) -> int:
 def _clamp(value: _Number, low: _Number, high: _Number) -> _Number:
     if low > high:
         raise RuleError(f"Nothing lies between {low} and {high}.")
-    return max(low, min(value, high))
+    return low if value <= low else high if value > high else value
 
 
 def _within(value: int, low: int | None, high: int | None, what: str) -> int:
@@ -723,9 +725,8 @@ def _sorted_by(items: Sequence[_T], keys: Sequence[Any]) -> tuple[_T, ...]:
         return (items[1], items[0]) if keys[1] < keys[0] else tuple(items)
     if len(keys) > _FEW:
         _spend(8 * len(keys))
-    elif keys == sorted(keys):  # as a list that is sorted again and again most often is
-        return tuple(items)
-    return tuple(map(items.__getitem__, sorted(range(len(keys)), key=keys.__getitem__)))
+    # Each item is given to `next` as its default, and gets the next key back.
+    return tuple(sorted(items, key=_partial(next, iter(keys))))
 
 
 def _some(value: _T | None) -> _T:
@@ -986,7 +987,6 @@ def _read_pool(saved: Mapping[str, Any], what: str) -> Pool:
 
 
 _set = object.__setattr__
-_identity = object.__hash__  # as a ruleset may have taken the name `id`
 
 
 class _Field(NamedTuple):
@@ -1127,7 +1127,8 @@ def _arranged(modifiers: Iterable[_Modifier], owner: str) -> _Arrangement:
 
     In a fight the same few come and go, so the work is kept.
     """
-    written, key = [*modifiers], tuple[object, ...]()
+    written = [*modifiers]
+    key: tuple[object, ...] = ()
     for modifier in written:
         key += (type(modifier),)
         for value in vars(modifier).values():
@@ -1197,7 +1198,7 @@ class _Extras:
     Two values that share one differ only by what rules have assigned, unless `_make` made them.
     """
 
-    __slots__ = ("about", "changers", "errata", "in_force", "modifiers", "origin")
+    __slots__ = ("about", "changers", "errata", "in_force", "modifiers", "origin", "settled")
 
     def __init__(self, about: str, errata: tuple[tuple[str, str], ...]) -> None:
         self.about, self.errata = about, errata
@@ -1205,6 +1206,7 @@ class _Extras:
         self.in_force: tuple[_Modifier, ...] = ()  # with those that they bring
         self.changers: Mapping[str, list[_Modifier]] = {}
         self.origin = object()  # which stays when the modifiers change
+        self.settled: tuple[Any, ...] = ()  # the fields that go by nothing else, once known
 
     def changed(self, about: str, errata: tuple[tuple[str, str], ...]) -> _Extras:
         new = _Extras(about, errata)
@@ -1396,8 +1398,11 @@ class _Record(_Frozen):
         return self._remodified((*self.modifiers, modifier))
 
     def _gaining(self, modifier: _Modifier) -> Self:
-        place = modifier._place()
-        return self._remodified((*[m for m in self.modifiers if m._place() != place], modifier))
+        others = self._extras.modifiers
+        if others:
+            place = modifier._place()
+            others = (*[each for each in others if each._place() != place],)
+        return self._remodified((*others, modifier))
 
     def _counted_down(self, sort: type[_Modifier], /, **steps: int) -> Self:
         ((counter, step),) = steps.items()
@@ -1577,7 +1582,10 @@ def _among(value: _Record, others: Sequence[_Record | None]) -> bool:
     for other in others if len(others) <= _FEW else _scanned(others):
         if other is value:
             return True
-    return value in others
+    for other in others:
+        if other is not None and other.name == value.name and other == value:
+            return True
+    return False
 
 
 def _any_unchecked(values: Sequence[_Record]) -> bool:
@@ -1953,7 +1961,8 @@ class _Board:
             self.values = (*values,) if shown in values else (*values, shown)
         elif shown:
             kind = type(shown[0])
-            self.values = (*shown, *[each for each in self.values if type(each) is not kind])
+            others = [each for each in self.values if type(each) is not kind]
+            self.values = (*shown, *others) if others else shown
 
 
 def _as_list(value: Any) -> tuple[Any, ...]:
@@ -2546,20 +2555,7 @@ _MOST_REMEMBERED = 16_384  # calls of one rule
 # Whatever stays in memory has cost work, so this bounds the size of what is remembered.
 _WORK_REMEMBERED = _MOST_WORK // 4
 _TRIAL = 512  # calls that are not known, for which half as many must be
-_TOO_MANY = _MOST_STEPS + 1  # steps, for a call that has to be made each time
-
-
-class _Acted(Exception):
-    """A handler has come to roll, to ask or to show."""
-
-
-class _Mute(Table):
-    """A table with nothing on it, so a call that comes to an end at one has needed nothing."""
-
-    __slots__ = ()
-
-    def __getattr__(self, name: str) -> NoReturn:
-        raise _Acted
+_UNKNOWN = None, _MOST_STEPS + 1, 0, None  # so many steps that the call has to be made
 
 
 class _Memory:
@@ -2589,16 +2585,17 @@ class _Memory:
             self.hits, self._misses = self.hits - _TRIAL // 2, 0
         if key in self.known or type(table) is _Aside:
             return rule(table, *given)
-        mute, work = _Mute.__new__(_Mute), _work_done()
-        mute._steps, mute._unasked = table._steps, table._unasked
-        mute._trace = mute._story = None
+        # A call that comes to its end at a bare table has not rolled, asked or shown.
+        bare, work = _unfilled(Table), _work_done()
+        bare._steps, bare._unasked = table._steps, table._unasked
+        bare._trace = bare._story = None
         try:
-            result = rule(mute, *given)
-        except _Acted:
-            self._keep(key, None, _TOO_MANY, 0, kept)
+            result = rule(bare, *given)
+        except AttributeError:
+            self._keep(key, *_UNKNOWN)
         else:
-            self._keep(key, result, mute._steps - table._steps, _work_done() - work, kept)
-            table._steps = mute._steps
+            self._keep(key, result, bare._steps - table._steps, _work_done() - work, kept)
+            table._steps = bare._steps
             return result
         return rule(table, *given)
 
@@ -2647,7 +2644,6 @@ class _Referee(_Board):
         self.rounds = 0
         self._idle = 0
         self._last: tuple[Any, ...] = ()
-        self.dry._watched = self
 
     def seat(self, encounter: _Record, sides: Mapping[str, str]) -> Any:
         """The encounter with its repeated names numbered. `sides` has each side's attribute."""
@@ -2733,7 +2729,7 @@ def _encounter(
 ) -> str | None:
     """The side that wins, or None."""
     referee = table._board = table._referee = referee or _Referee()
-    table._unasked = False
+    table._unasked, referee.dry._watched = False, referee
     try:
         winner = play(table, referee.seat(encounter, sides))
         ending = _victory(winner, referee) if winner else "The fight ends undecided."
@@ -2741,7 +2737,7 @@ def _encounter(
         winner = None
         ending = f"Nobody has won in {referee.rounds} rounds, so the fight ends undecided."
     finally:
-        table._referee = None
+        table._referee = referee.dry._watched = None  # no cycle keeps the fight in memory
     if table._story:
         table._story.say(ending)
     return winner
@@ -3905,9 +3901,12 @@ class Marvel(_Record, name="Marvel"):
 
     def _follow(self, old: Marvel) -> None:
         if self._extras is not old._extras:
-            self.needs_internal = self._settle("needs_internal", self._written_needs_internal)
-        if self._extras is not old._extras:
-            self.penalty = self._settle("penalty", self._written_penalty)
+            if self._extras.settled:
+                (self.needs_internal, self.penalty) = self._extras.settled
+            else:
+                self.needs_internal = self._settle("needs_internal", self._written_needs_internal)
+                self.penalty = self._settle("penalty", self._written_penalty)
+                self._extras.settled = (self.needs_internal, self.penalty)
 
 
 class Contest(_Record, name="Contest"):
@@ -7751,14 +7750,7 @@ def _quick_break_wave(table, attacker, defender, bonus):
             defender=defender,
             attacker=attacker,
             bonus=bonus: (
-                tuple(
-                    [
-                        _stored(
-                            _text(each_2.wave.name, " (", each_2.skill, " ", each_2.strength, ")")
-                        )
-                        for each_2 in defender.waves and table._passes(defender.waves)
-                    ]
-                ),
+                _quick_each(table, defender),
                 _sensible_break(table, attacker, defender, bonus),
                 all(
                     defender.waves
@@ -7766,7 +7758,7 @@ def _quick_break_wave(table, attacker, defender, bonus):
                         each_2 == _item(defender.waves, 0)
                         for each_2 in table._passes(defender.waves)
                     ]
-                )
+                ),
             ),
         ),
     )
@@ -8440,12 +8432,7 @@ def _quick_play_round(table, fighters):
                         found_2=found_2,
                         fighters_2=fighters_2,
                         place=place: (
-                            tuple(
-                                [
-                                    _item(fighters_2, foe_2).name
-                                    for foe_2 in found_2 and table._passes(found_2)
-                                ]
-                            ),
+                            _quick_each_(table, found_2, fighters_2),
                             _item(
                                 found_2,
                                 _sensible_target(
@@ -8468,7 +8455,7 @@ def _quick_play_round(table, fighters):
                                     )
                                     for foe_2 in table._passes(found_2)
                                 ]
-                            )
+                            ),
                         ),
                     ),
                 )
@@ -8671,14 +8658,15 @@ _memory_each_counted = _Memory("_quick_each_counted")
 @_derived
 def _quick_each_counted(table, pluses):
     key = (pluses,)
-    known = _memory_each_counted.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_each_counted.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_each_counted.learn(key, (), _afresh_each_counted, table, pluses)
     table._steps = steps
     _memory_each_counted.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived
@@ -8690,12 +8678,12 @@ def _afresh_each_counted(table, pluses):
         if steps > _MOST_STEPS:
             table._overrun()
         found.append(
-            _stored(
-                _text("no ", "minor actions")
-                if number == 0
-                else _text(number, " ", "minor action" if number == 1 else "minor actions")
-            )
+            _text("no ", "minor actions")
+            if number == 0
+            else _text(number, " ", "minor action" if number == 1 else "minor actions")
         )
+        if len(found[-1]) > _FEW:
+            _stored(found[-1])
     table._steps += steps
     if table._steps > _MOST_STEPS:
         table._overrun()
@@ -8708,14 +8696,15 @@ _memory_each_counted_ = _Memory("_quick_each_counted_")
 @_derived
 def _quick_each_counted_(table, fighter):
     key = (fighter.river,)
-    known = _memory_each_counted_.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_each_counted_.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_each_counted_.learn(key, (), _afresh_each_counted_, table, fighter)
     table._steps = steps
     _memory_each_counted_.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived
@@ -8727,12 +8716,12 @@ def _afresh_each_counted_(table, fighter):
         if steps > _MOST_STEPS:
             table._overrun()
         found.append(
-            _stored(
-                _text("no ", "minor actions")
-                if number == 0
-                else _text(number, " ", "minor action" if number == 1 else "minor actions")
-            )
+            _text("no ", "minor actions")
+            if number == 0
+            else _text(number, " ", "minor action" if number == 1 else "minor actions")
         )
+        if len(found[-1]) > _FEW:
+            _stored(found[-1])
     table._steps += steps
     if table._steps > _MOST_STEPS:
         table._overrun()
@@ -8745,16 +8734,17 @@ _memory_each_river_room = _Memory("_quick_each_river_room")
 @_derived
 def _quick_each_river_room(table, fighter, pluses):
     key = (pluses,)
-    known = _memory_each_river_room.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_each_river_room.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_each_river_room.learn(
             key, (), _afresh_each_river_room, table, fighter, pluses
         )
     table._steps = steps
     _memory_each_river_room.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived
@@ -8766,15 +8756,15 @@ def _afresh_each_river_room(table, fighter, pluses):
         if steps > _MOST_STEPS:
             table._overrun()
         found.append(
-            _stored(
-                _text(
-                    "Float ",
-                    _text("no ", "pluses")
-                    if number == 0
-                    else _text(number, " ", "plus" if number == 1 else "pluses"),
-                )
+            _text(
+                "Float ",
+                _text("no ", "pluses")
+                if number == 0
+                else _text(number, " ", "plus" if number == 1 else "pluses"),
             )
         )
+        if len(found[-1]) > _FEW:
+            _stored(found[-1])
     table._steps += steps
     if table._steps > _MOST_STEPS:
         table._overrun()
@@ -8787,14 +8777,15 @@ _memory_each_counted__ = _Memory("_quick_each_counted__")
 @_derived
 def _quick_each_counted__(table, minuses):
     key = (minuses,)
-    known = _memory_each_counted__.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_each_counted__.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_each_counted__.learn(key, (), _afresh_each_counted__, table, minuses)
     table._steps = steps
     _memory_each_counted__.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived
@@ -8806,12 +8797,12 @@ def _afresh_each_counted__(table, minuses):
         if steps > _MOST_STEPS:
             table._overrun()
         found.append(
-            _stored(
-                _text("no ", "minuses")
-                if number == 0
-                else _text(number, " ", "minus" if number == 1 else "minuses")
-            )
+            _text("no ", "minuses")
+            if number == 0
+            else _text(number, " ", "minus" if number == 1 else "minuses")
         )
+        if len(found[-1]) > _FEW:
+            _stored(found[-1])
     table._steps += steps
     if table._steps > _MOST_STEPS:
         table._overrun()
@@ -8822,7 +8813,7 @@ _memory_each_draw_words = _Memory("_quick_each_draw_words")
 
 
 @_derived
-def _quick_each_draw_words(table, fighter, result):
+def _quick_each_draw_words(table, fighter, result_2):
     key = (
         fighter.river,
         fighter.plan
@@ -8834,18 +8825,19 @@ def _quick_each_draw_words(table, fighter, result):
             fighter.plan.aura,
             fighter.plan.ripples,
         ),
-        result,
+        result_2,
     )
-    known = _memory_each_draw_words.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_each_draw_words.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_each_draw_words.learn(
-            key, (), _afresh_each_draw_words, table, fighter, result
+            key, (), _afresh_each_draw_words, table, fighter, result_2
         )
     table._steps = steps
     _memory_each_draw_words.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived
@@ -8904,7 +8896,9 @@ def _afresh_each_draw_words(table, fighter, result):
                     )
                 )
                 words = _short(f"{words} ({value})")
-        found.append(_stored(words))
+        found.append(words)
+        if len(found[-1]) > _FEW:
+            _stored(found[-1])
     table._steps += steps
     if table._steps > _MOST_STEPS:
         table._overrun()
@@ -8917,14 +8911,15 @@ _memory_prudent_chi = _Memory("_quick_prudent_chi")
 @_derived
 def _quick_prudent_chi(table, fighter, stress):
     key = (fighter.toughness, fighter.armor, fighter.chi, fighter.ripples, stress)
-    known = _memory_prudent_chi.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_prudent_chi.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_prudent_chi.learn(key, (), _afresh_prudent_chi, table, fighter, stress)
     table._steps = steps
     _memory_prudent_chi.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived
@@ -8977,16 +8972,17 @@ _memory_each_harm_words = _Memory("_quick_each_harm_words")
 @_derived
 def _quick_each_harm_words(table, fighter, stress):
     key = (fighter.toughness, fighter.armor, fighter.chi, fighter.ripples, stress)
-    known = _memory_each_harm_words.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_each_harm_words.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_each_harm_words.learn(
             key, (), _afresh_each_harm_words, table, fighter, stress
         )
     table._steps = steps
     _memory_each_harm_words.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived
@@ -9023,7 +9019,9 @@ def _afresh_each_harm_words(table, fighter, stress):
                 " condition",
             )
         )
-        found.append(_stored(_text("Spend ", chi, " Chi (", value, ")")))
+        found.append(_text("Spend ", chi, " Chi (", value, ")"))
+        if len(found[-1]) > _FEW:
+            _stored(found[-1])
     table._steps += steps
     if table._steps > _MOST_STEPS:
         table._overrun()
@@ -9051,16 +9049,17 @@ def _quick_best_skill(table, fighter):
         if fighter.disoriented and len(fighter.disoriented) > _FEW
         else fighter.disoriented,
     )
-    known = _memory_best_skill.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_best_skill.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_best_skill.learn(
             key, (fighter.disoriented,), _afresh_best_skill, table, fighter
         )
     table._steps = steps
     _memory_best_skill.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived
@@ -9098,20 +9097,37 @@ def _afresh_best_skill(table, fighter):
     return value
 
 
+@_derived
+def _quick_each(table, defender):
+    steps = 1
+    found = []
+    found_2 = defender.waves
+    steps += len(found_2)
+    for each in found_2:
+        found.append(_text(each.wave.name, " (", each.skill, " ", each.strength, ")"))
+        if len(found[-1]) > _FEW:
+            _stored(found[-1])
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return tuple(found)
+
+
 _memory_each_can_work = _Memory("_quick_each_can_work")
 
 
 @_derived
 def _quick_each_can_work(table, attacker):
     key = (attacker.internal and (),)
-    known = _memory_each_can_work.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_each_can_work.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_each_can_work.learn(key, (), _afresh_each_can_work, table, attacker)
     table._steps = steps
     _memory_each_can_work.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived
@@ -9160,16 +9176,17 @@ def _quick_turn_order(table, fighters, results):
         _tokens_turn_order.token(fighters, _key_turn_order),
         _identity(results) if results and len(results) > _FEW else results,
     )
-    known = _memory_turn_order.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_turn_order.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_turn_order.learn(
             key, (results,), _afresh_turn_order, table, fighters, results
         )
     table._steps = steps
     _memory_turn_order.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived
@@ -9200,6 +9217,23 @@ def _afresh_turn_order(table, fighters, results):
     return _sorted_by(places, found)
 
 
+@_derived
+def _quick_each_(table, foes, fighters):
+    steps = 1
+    found = []
+    steps += len(foes)
+    for foe in foes:
+        try:
+            fighter = fighters[foe if foe >= 0 else _LARGEST]
+        except IndexError:
+            _item(fighters, foe)
+        found.append(fighter.name)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return tuple(found)
+
+
 _memory_each_foes_of = _Memory("_quick_each_foes_of")
 _tokens_each_foes_of = _Memory()
 
@@ -9215,14 +9249,15 @@ def _key_each_foes_of(values):
 @_derived
 def _quick_each_foes_of(table, fighters):
     key = (_tokens_each_foes_of.token(fighters, _key_each_foes_of),)
-    known = _memory_each_foes_of.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_each_foes_of.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_each_foes_of.learn(key, (), _afresh_each_foes_of, table, fighters)
     table._steps = steps
     _memory_each_foes_of.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived

@@ -21,6 +21,7 @@ import json
 import random
 import re
 import unicodedata
+from builtins import id as _identity
 from collections import deque
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextvars import ContextVar
@@ -28,6 +29,7 @@ from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from fractions import Fraction
 from functools import lru_cache
+from functools import partial as _partial
 from sys import _getframe
 from typing import Any, ClassVar, NamedTuple, NoReturn, Self, TypeVar
 from typing import no_type_check as _derived
@@ -727,7 +729,7 @@ def _higher(first: int, second: int) -> int:
 def _clamp(value: _Number, low: _Number, high: _Number) -> _Number:
     if low > high:
         raise RuleError(f"Nothing lies between {low} and {high}.")
-    return max(low, min(value, high))
+    return low if value <= low else high if value > high else value
 
 
 def _within(value: int, low: int | None, high: int | None, what: str) -> int:
@@ -808,9 +810,8 @@ def _sorted_by(items: Sequence[_T], keys: Sequence[Any]) -> tuple[_T, ...]:
         return (items[1], items[0]) if keys[1] < keys[0] else tuple(items)
     if len(keys) > _FEW:
         _spend(8 * len(keys))
-    elif keys == sorted(keys):  # as a list that is sorted again and again most often is
-        return tuple(items)
-    return tuple(map(items.__getitem__, sorted(range(len(keys)), key=keys.__getitem__)))
+    # Each item is given to `next` as its default, and gets the next key back.
+    return tuple(sorted(items, key=_partial(next, iter(keys))))
 
 
 def _some(value: _T | None) -> _T:
@@ -1071,7 +1072,6 @@ def _read_pool(saved: Mapping[str, Any], what: str) -> Pool:
 
 
 _set = object.__setattr__
-_identity = object.__hash__  # as a ruleset may have taken the name `id`
 
 
 class _Field(NamedTuple):
@@ -1212,7 +1212,8 @@ def _arranged(modifiers: Iterable[_Modifier], owner: str) -> _Arrangement:
 
     In a fight the same few come and go, so the work is kept.
     """
-    written, key = [*modifiers], tuple[object, ...]()
+    written = [*modifiers]
+    key: tuple[object, ...] = ()
     for modifier in written:
         key += (type(modifier),)
         for value in vars(modifier).values():
@@ -1282,7 +1283,7 @@ class _Extras:
     Two values that share one differ only by what rules have assigned, unless `_make` made them.
     """
 
-    __slots__ = ("about", "changers", "errata", "in_force", "modifiers", "origin")
+    __slots__ = ("about", "changers", "errata", "in_force", "modifiers", "origin", "settled")
 
     def __init__(self, about: str, errata: tuple[tuple[str, str], ...]) -> None:
         self.about, self.errata = about, errata
@@ -1290,6 +1291,7 @@ class _Extras:
         self.in_force: tuple[_Modifier, ...] = ()  # with those that they bring
         self.changers: Mapping[str, list[_Modifier]] = {}
         self.origin = object()  # which stays when the modifiers change
+        self.settled: tuple[Any, ...] = ()  # the fields that go by nothing else, once known
 
     def changed(self, about: str, errata: tuple[tuple[str, str], ...]) -> _Extras:
         new = _Extras(about, errata)
@@ -1481,8 +1483,11 @@ class _Record(_Frozen):
         return self._remodified((*self.modifiers, modifier))
 
     def _gaining(self, modifier: _Modifier) -> Self:
-        place = modifier._place()
-        return self._remodified((*[m for m in self.modifiers if m._place() != place], modifier))
+        others = self._extras.modifiers
+        if others:
+            place = modifier._place()
+            others = (*[each for each in others if each._place() != place],)
+        return self._remodified((*others, modifier))
 
     def _counted_down(self, sort: type[_Modifier], /, **steps: int) -> Self:
         ((counter, step),) = steps.items()
@@ -1662,7 +1667,10 @@ def _among(value: _Record, others: Sequence[_Record | None]) -> bool:
     for other in others if len(others) <= _FEW else _scanned(others):
         if other is value:
             return True
-    return value in others
+    for other in others:
+        if other is not None and other.name == value.name and other == value:
+            return True
+    return False
 
 
 def _any_unchecked(values: Sequence[_Record]) -> bool:
@@ -2038,7 +2046,8 @@ class _Board:
             self.values = (*values,) if shown in values else (*values, shown)
         elif shown:
             kind = type(shown[0])
-            self.values = (*shown, *[each for each in self.values if type(each) is not kind])
+            others = [each for each in self.values if type(each) is not kind]
+            self.values = (*shown, *others) if others else shown
 
 
 def _as_list(value: Any) -> tuple[Any, ...]:
@@ -2631,20 +2640,7 @@ _MOST_REMEMBERED = 16_384  # calls of one rule
 # Whatever stays in memory has cost work, so this bounds the size of what is remembered.
 _WORK_REMEMBERED = _MOST_WORK // 4
 _TRIAL = 512  # calls that are not known, for which half as many must be
-_TOO_MANY = _MOST_STEPS + 1  # steps, for a call that has to be made each time
-
-
-class _Acted(Exception):
-    """A handler has come to roll, to ask or to show."""
-
-
-class _Mute(Table):
-    """A table with nothing on it, so a call that comes to an end at one has needed nothing."""
-
-    __slots__ = ()
-
-    def __getattr__(self, name: str) -> NoReturn:
-        raise _Acted
+_UNKNOWN = None, _MOST_STEPS + 1, 0, None  # so many steps that the call has to be made
 
 
 class _Memory:
@@ -2674,16 +2670,17 @@ class _Memory:
             self.hits, self._misses = self.hits - _TRIAL // 2, 0
         if key in self.known or type(table) is _Aside:
             return rule(table, *given)
-        mute, work = _Mute.__new__(_Mute), _work_done()
-        mute._steps, mute._unasked = table._steps, table._unasked
-        mute._trace = mute._story = None
+        # A call that comes to its end at a bare table has not rolled, asked or shown.
+        bare, work = _unfilled(Table), _work_done()
+        bare._steps, bare._unasked = table._steps, table._unasked
+        bare._trace = bare._story = None
         try:
-            result = rule(mute, *given)
-        except _Acted:
-            self._keep(key, None, _TOO_MANY, 0, kept)
+            result = rule(bare, *given)
+        except AttributeError:
+            self._keep(key, *_UNKNOWN)
         else:
-            self._keep(key, result, mute._steps - table._steps, _work_done() - work, kept)
-            table._steps = mute._steps
+            self._keep(key, result, bare._steps - table._steps, _work_done() - work, kept)
+            table._steps = bare._steps
             return result
         return rule(table, *given)
 
@@ -2732,7 +2729,6 @@ class _Referee(_Board):
         self.rounds = 0
         self._idle = 0
         self._last: tuple[Any, ...] = ()
-        self.dry._watched = self
 
     def seat(self, encounter: _Record, sides: Mapping[str, str]) -> Any:
         """The encounter with its repeated names numbered. `sides` has each side's attribute."""
@@ -2818,7 +2814,7 @@ def _encounter(
 ) -> str | None:
     """The side that wins, or None."""
     referee = table._board = table._referee = referee or _Referee()
-    table._unasked = False
+    table._unasked, referee.dry._watched = False, referee
     try:
         winner = play(table, referee.seat(encounter, sides))
         ending = _victory(winner, referee) if winner else "The fight ends undecided."
@@ -2826,7 +2822,7 @@ def _encounter(
         winner = None
         ending = f"Nobody has won in {referee.rounds} rounds, so the fight ends undecided."
     finally:
-        table._referee = None
+        table._referee = referee.dry._watched = None  # no cycle keeps the fight in memory
     if table._story:
         table._story.say(ending)
     return winner
@@ -3940,43 +3936,68 @@ class Character(_Record, name="Character"):
 
     def _follow(self, old: Character) -> None:
         if self._extras is not old._extras:
-            self.brawn = self._settle("brawn", self._written_brawn)
-        if self._extras is not old._extras:
-            self.agility = self._settle("agility", self._written_agility)
-        if self._extras is not old._extras:
-            self.wits = self._settle("wits", self._written_wits)
-        if self._extras is not old._extras:
-            self.learning = self._settle("learning", self._written_learning)
-        if self._extras is not old._extras:
-            self.willpower = self._settle("willpower", self._written_willpower)
-        if self._extras is not old._extras:
-            self.luck = self._settle("luck", self._written_luck)
-        if self._extras is not old._extras:
-            self.further_stats = self._settle("further_stats", self._written_further_stats)
-        if self._extras is not old._extras:
-            self.advantages = self._settle("advantages", self._written_advantages)
-        if self._extras is not old._extras:
-            self.bought_toughness = self._settle("bought_toughness", self._written_bought_toughness)
-        if self._extras is not old._extras:
-            self.bought_armor = self._settle("bought_armor", self._written_bought_armor)
-        if self._extras is not old._extras:
-            self.bought_skill_points = self._settle(
-                "bought_skill_points", self._written_bought_skill_points
-            )
-        if self._extras is not old._extras:
-            self.bought_stats = self._settle("bought_stats", self._written_bought_stats)
-        if self._extras is not old._extras:
-            self.bought_techniques = self._settle(
-                "bought_techniques", self._written_bought_techniques
-            )
-        if self._extras is not old._extras:
-            self.masteries = self._settle("masteries", self._written_masteries)
-        if self._extras is not old._extras:
-            self.skills = self._settle("skills", self._written_skills)
+            if self._extras.settled:
+                (
+                    self.brawn,
+                    self.agility,
+                    self.wits,
+                    self.learning,
+                    self.willpower,
+                    self.luck,
+                    self.further_stats,
+                    self.advantages,
+                    self.bought_toughness,
+                    self.bought_armor,
+                    self.bought_skill_points,
+                    self.bought_stats,
+                    self.bought_techniques,
+                    self.masteries,
+                    self.skills,
+                ) = self._extras.settled
+            else:
+                self.brawn = self._settle("brawn", self._written_brawn)
+                self.agility = self._settle("agility", self._written_agility)
+                self.wits = self._settle("wits", self._written_wits)
+                self.learning = self._settle("learning", self._written_learning)
+                self.willpower = self._settle("willpower", self._written_willpower)
+                self.luck = self._settle("luck", self._written_luck)
+                self.further_stats = self._settle("further_stats", self._written_further_stats)
+                self.advantages = self._settle("advantages", self._written_advantages)
+                self.bought_toughness = self._settle(
+                    "bought_toughness", self._written_bought_toughness
+                )
+                self.bought_armor = self._settle("bought_armor", self._written_bought_armor)
+                self.bought_skill_points = self._settle(
+                    "bought_skill_points", self._written_bought_skill_points
+                )
+                self.bought_stats = self._settle("bought_stats", self._written_bought_stats)
+                self.bought_techniques = self._settle(
+                    "bought_techniques", self._written_bought_techniques
+                )
+                self.masteries = self._settle("masteries", self._written_masteries)
+                self.skills = self._settle("skills", self._written_skills)
+                self._extras.settled = (
+                    self.brawn,
+                    self.agility,
+                    self.wits,
+                    self.learning,
+                    self.willpower,
+                    self.luck,
+                    self.further_stats,
+                    self.advantages,
+                    self.bought_toughness,
+                    self.bought_armor,
+                    self.bought_skill_points,
+                    self.bought_stats,
+                    self.bought_techniques,
+                    self.masteries,
+                    self.skills,
+                )
 
     def _check(self) -> None:
-        _verified(self.picks)
-        _verified(self.techniques)
+        if not self._unchecked:
+            _verified(self.picks)
+            _verified(self.techniques)
         _verified(self.bought_techniques)
         _verified(self.masteries)
         if min(_filled(self.first_stats)) < 0:
@@ -4594,27 +4615,29 @@ class Fighter(_Record, name="Fighter"):
 
     def _follow(self, old: Fighter) -> None:
         if self._extras is not old._extras:
-            self.can_move = self._settle("can_move", self._written_can_move)
-        if self._extras is not old._extras:
-            self.afflicted = self._settle("afflicted", self._written_afflicted)
-        if self._extras is not old._extras:
-            self.armor_lost = self._settle("armor_lost", self._written_armor_lost)
-        if self._extras is not old._extras:
-            self.armor = self._settle(
-                "armor",
-                _limited(
-                    max(0, self.brawn, self.willpower)
-                    + _limited(armor_per_level * self.armor_levels)
+            if self._extras.settled:
+                (self.can_move, self.afflicted, self.armor_lost, self.armor) = self._extras.settled
+            else:
+                self.can_move = self._settle("can_move", self._written_can_move)
+                self.afflicted = self._settle("afflicted", self._written_afflicted)
+                self.armor_lost = self._settle("armor_lost", self._written_armor_lost)
+                self.armor = self._settle(
+                    "armor",
+                    _limited(
+                        max(0, self.brawn, self.willpower)
+                        + _limited(armor_per_level * self.armor_levels)
+                    )
+                    if self._written_armor is _UNSET
+                    else self._written_armor,
                 )
-                if self._written_armor is _UNSET
-                else self._written_armor,
-            )
+                self._extras.settled = (self.can_move, self.afflicted, self.armor_lost, self.armor)
 
     def _check(self) -> None:
-        _verified(self.picks)
-        _verified(self.masteries)
-        _verified(self.styles)
-        _verified(self.techniques)
+        if not self._unchecked:
+            _verified(self.picks)
+            _verified(self.masteries)
+            _verified(self.styles)
+            _verified(self.techniques)
         if self.defense is not None and self.defense._unchecked:
             self.defense._verify()
         if self.intent is not None and self.intent._unchecked:
@@ -5213,88 +5236,120 @@ class Technique(_Record, name="Technique"):
 
     def _follow(self, old: Technique) -> None:
         if self._extras is not old._extras:
-            self.moves = self._settle("moves", self._written_moves)
-        if self._extras is not old._extras:
-            self.healing_cost = self._settle("healing_cost", self._written_healing_cost)
-        if self._extras is not old._extras:
-            self.effortless = self._settle("effortless", self._written_effortless)
-        if self._extras is not old._extras:
-            self.needs_grip = self._settle("needs_grip", self._written_needs_grip)
-        if self._extras is not old._extras:
-            self.delay = self._settle("delay", self._written_delay)
-        if self._extras is not old._extras:
-            self.reach = self._settle("reach", self._written_reach)
-        if self._extras is not old._extras:
-            self.most_targets = self._settle("most_targets", self._written_most_targets)
-        if self._extras is not old._extras:
-            self.harms = self._settle("harms", self._written_harms)
-        if self._extras is not old._extras:
-            self.basic_dice = self._settle("basic_dice", self._written_basic_dice)
-        if self._extras is not old._extras:
-            self.extra_dice = self._settle("extra_dice", self._written_extra_dice)
-        if self._extras is not old._extras:
-            self.piercing = self._settle("piercing", self._written_piercing)
-        if self._extras is not old._extras:
-            self.armor_levels = self._settle("armor_levels", self._written_armor_levels)
-        if self._extras is not old._extras:
-            self.checked = self._settle("checked", self._written_checked)
-        if self._extras is not old._extras:
-            self.crosses = self._settle("crosses", self._written_crosses)
-        if self._extras is not old._extras:
-            self.senses_all = self._settle("senses_all", self._written_senses_all)
-        if self._extras is not old._extras:
-            self.heals_others = self._settle("heals_others", self._written_heals_others)
-        if self._extras is not old._extras:
-            self.object_range = self._settle("object_range", self._written_object_range)
-        if self._extras is not old._extras:
-            self.object_brawn = self._settle("object_brawn", self._written_object_brawn)
-        if self._extras is not old._extras:
-            self.fine_work = self._settle("fine_work", self._written_fine_work)
-        if self._extras is not old._extras:
-            self.stealth_bonus = self._settle("stealth_bonus", self._written_stealth_bonus)
-        if self._extras is not old._extras:
-            self.illusion_penalty = self._settle("illusion_penalty", self._written_illusion_penalty)
-        if self._extras is not old._extras:
-            self.illusion_size = self._settle("illusion_size", self._written_illusion_size)
-        if self._extras is not old._extras:
-            self.most_charge = self._settle("most_charge", self._written_most_charge)
-        if self._extras is not old._extras:
-            self.healing_dice = self._settle("healing_dice", self._written_healing_dice)
-        if self._extras is not old._extras:
-            self.fatigue_cost = self._settle(
-                "fatigue_cost",
-                (1 if self.improvised else 0)
-                if self._written_fatigue_cost is _UNSET
-                else self._written_fatigue_cost,
-            )
-        if (
-            self.moves is not old.moves
-            or self.healing_cost is not old.healing_cost
-            or self._extras is not old._extras
-        ):
-            self.cost = self._settle(
-                "cost",
-                (_fatiguing_discount if self.improvised and self._has(Fatiguing) else 0)
-                if self._written_cost is _UNSET
-                else self._written_cost,
-            )
-        if self.cost is not old.cost:
-            self.accuracy = (
-                _limited(
-                    -(0 if 0 > self.cost else self.cost)
-                    - (
-                        improvise_penalty
-                        if self.improvised
-                        and (self.use is Use.Attack or improvising_hinders_every_use)
-                        else 0
-                    )
+            if self._extras.settled:
+                (
+                    self.moves,
+                    self.healing_cost,
+                    self.effortless,
+                    self.needs_grip,
+                    self.delay,
+                    self.reach,
+                    self.most_targets,
+                    self.harms,
+                    self.basic_dice,
+                    self.extra_dice,
+                    self.piercing,
+                    self.armor_levels,
+                    self.checked,
+                    self.crosses,
+                    self.senses_all,
+                    self.heals_others,
+                    self.object_range,
+                    self.object_brawn,
+                    self.fine_work,
+                    self.stealth_bonus,
+                    self.illusion_penalty,
+                    self.illusion_size,
+                    self.most_charge,
+                    self.healing_dice,
+                    self.fatigue_cost,
+                    self.cost,
+                    self.accuracy,
+                ) = self._extras.settled
+            else:
+                self.moves = self._settle("moves", self._written_moves)
+                self.healing_cost = self._settle("healing_cost", self._written_healing_cost)
+                self.effortless = self._settle("effortless", self._written_effortless)
+                self.needs_grip = self._settle("needs_grip", self._written_needs_grip)
+                self.delay = self._settle("delay", self._written_delay)
+                self.reach = self._settle("reach", self._written_reach)
+                self.most_targets = self._settle("most_targets", self._written_most_targets)
+                self.harms = self._settle("harms", self._written_harms)
+                self.basic_dice = self._settle("basic_dice", self._written_basic_dice)
+                self.extra_dice = self._settle("extra_dice", self._written_extra_dice)
+                self.piercing = self._settle("piercing", self._written_piercing)
+                self.armor_levels = self._settle("armor_levels", self._written_armor_levels)
+                self.checked = self._settle("checked", self._written_checked)
+                self.crosses = self._settle("crosses", self._written_crosses)
+                self.senses_all = self._settle("senses_all", self._written_senses_all)
+                self.heals_others = self._settle("heals_others", self._written_heals_others)
+                self.object_range = self._settle("object_range", self._written_object_range)
+                self.object_brawn = self._settle("object_brawn", self._written_object_brawn)
+                self.fine_work = self._settle("fine_work", self._written_fine_work)
+                self.stealth_bonus = self._settle("stealth_bonus", self._written_stealth_bonus)
+                self.illusion_penalty = self._settle(
+                    "illusion_penalty", self._written_illusion_penalty
                 )
-                if self._written_accuracy is _UNSET
-                else self._written_accuracy
-            )
+                self.illusion_size = self._settle("illusion_size", self._written_illusion_size)
+                self.most_charge = self._settle("most_charge", self._written_most_charge)
+                self.healing_dice = self._settle("healing_dice", self._written_healing_dice)
+                self.fatigue_cost = self._settle(
+                    "fatigue_cost",
+                    (1 if self.improvised else 0)
+                    if self._written_fatigue_cost is _UNSET
+                    else self._written_fatigue_cost,
+                )
+                self.cost = self._settle(
+                    "cost",
+                    (_fatiguing_discount if self.improvised and self._has(Fatiguing) else 0)
+                    if self._written_cost is _UNSET
+                    else self._written_cost,
+                )
+                self.accuracy = (
+                    _limited(
+                        -(0 if 0 > self.cost else self.cost)
+                        - (
+                            improvise_penalty
+                            if self.improvised
+                            and (self.use is Use.Attack or improvising_hinders_every_use)
+                            else 0
+                        )
+                    )
+                    if self._written_accuracy is _UNSET
+                    else self._written_accuracy
+                )
+                self._extras.settled = (
+                    self.moves,
+                    self.healing_cost,
+                    self.effortless,
+                    self.needs_grip,
+                    self.delay,
+                    self.reach,
+                    self.most_targets,
+                    self.harms,
+                    self.basic_dice,
+                    self.extra_dice,
+                    self.piercing,
+                    self.armor_levels,
+                    self.checked,
+                    self.crosses,
+                    self.senses_all,
+                    self.heals_others,
+                    self.object_range,
+                    self.object_brawn,
+                    self.fine_work,
+                    self.stealth_bonus,
+                    self.illusion_penalty,
+                    self.illusion_size,
+                    self.most_charge,
+                    self.healing_dice,
+                    self.fatigue_cost,
+                    self.cost,
+                    self.accuracy,
+                )
 
     def _check(self) -> None:
-        if self.style._unchecked:
+        if not self._unchecked and self.style._unchecked:
             self.style._verify()
         if not (
             (0 if 0 > self.cost else self.cost) == (
@@ -15607,21 +15662,11 @@ def _quick_fight_round(table, fighters):
                             fighter=fighter,
                             defenses=defenses,
                             offer=offer: (
-                                tuple(
-                                    [
-                                        _stored(
-                                            _otherwise(
-                                                _option_label(table, fighter, each_2),
-                                                lambda: "No defense",
-                                            )
-                                        )
-                                        for each_2 in table._passes(_short(options + last))
-                                    ]
-                                ),
+                                _quick_each_option_label(table, options, last, fighter),
                                 _sensible_defense(
                                     table, fighter, defenses, offer, table._on_board(Fighter)
                                 ),
-                                False
+                                False,
                             ),
                         ),
                     )
@@ -15895,7 +15940,6 @@ def _quick_fight_round(table, fighters):
                     if len(found_4) > _FEW:
                         _short(found_4)
                     if not (table._unasked and found_4 and found_4[0] is usual):
-                        no_technique = (None,)
                         usual = table._choose(
                             "action",
                             fighter,
@@ -15912,26 +15956,14 @@ def _quick_fight_round(table, fighters):
                             and (
                                 lambda table,
                                 techniques=techniques,
-                                no_technique=no_technique,
                                 fighter=fighter,
                                 found_3=found_3,
                                 actor=actor,
                                 usable=usable,
                                 offer=offer: (
-                                    tuple(
-                                        [
-                                            _stored(
-                                                _otherwise(
-                                                    _option_label(table, fighter, each_2), lambda: "No technique"
-                                                )
-                                            )
-                                            for each_2 in table._passes(
-                                                _short(techniques + no_technique)
-                                            )
-                                        ]
-                                    ),
+                                    _quick_each_option_label_(table, techniques, (None,), fighter),
                                     _sensible_action(table, found_3, actor, usable, offer),
-                                    False
+                                    False,
                                 ),
                             ),
                         )
@@ -15999,19 +16031,10 @@ def _quick_fight_round(table, fighters):
                                 first=first,
                                 last=last,
                                 fighter_2=fighter_2: (
-                                    _gathered(
-                                        [
-                                            _stored(
-                                                _text("Stay in zone ", each_2)
-                                                if each_2 == fighter_2.zone
-                                                else _text("Zone ", each_2)
-                                            )
-                                            for each_2 in table._passes(range(first, last + 1))
-                                        ]
-                                    ),
+                                    _quick_each(table, first, last, fighter_2),
                                     _UNSET,
                                     fighter_2.intent is not None
-                                    and _some(fighter_2.intent).use is _Use_Attack
+                                    and _some(fighter_2.intent).use is _Use_Attack,
                                 ),
                             ),
                         )
@@ -16399,14 +16422,15 @@ _memory_score = _Memory("_quick_score")
 @_derived
 def _quick_score(table, fighter, stat):
     key = (fighter._extras, stat)
-    known = _memory_score.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_score.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_score.learn(key, (), _afresh_score, table, fighter, stat)
     table._steps = steps
     _memory_score.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived
@@ -16431,14 +16455,15 @@ _memory_each_obstacle_to = _Memory("_quick_each_obstacle_to")
 @_derived
 def _quick_each_obstacle_to(table, fighter):
     key = (fighter._extras, fighter.hp > 0, fighter.name)
-    known = _memory_each_obstacle_to.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_each_obstacle_to.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_each_obstacle_to.learn(key, (), _afresh_each_obstacle_to, table, fighter)
     table._steps = steps
     _memory_each_obstacle_to.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived
@@ -16482,6 +16507,32 @@ def _afresh_each_obstacle_to(table, fighter):
 
 
 @_derived
+def _quick_each_option_label(table, known, last, fighter):
+    steps = 1
+    found = []
+    found_2 = known + last
+    if len(found_2) > _FEW:
+        _short(found_2)
+    steps += len(found_2) * 2
+    for each in found_2:
+        if each is None:
+            value = None
+        else:
+            value = (
+                "Improvise…"
+                if each.improvised and not _among(each, fighter.techniques)
+                else each.name
+            )
+        found.append(value if value is not None else "No defense")
+        if len(found[-1]) > _FEW:
+            _stored(found[-1])
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return tuple(found)
+
+
+@_derived
 def _quick_improvise(table, fighter, uses):
     steps = 1
     drafts = _quick_drafts_for(table, fighter, uses)
@@ -16508,14 +16559,9 @@ def _quick_improvise(table, fighter, uses):
                 lambda table,
                 drafts=drafts,
                 fighter=fighter: (
-                    tuple(
-                        [
-                            _stored(_text(each.style.name, " ", each.use))
-                            for each in drafts and table._passes(drafts)
-                        ]
-                    ),
+                    _quick_each_(table, drafts),
                     _sensible_draft(table, fighter, drafts, table._on_board(Fighter)),
-                    False
+                    False,
                 ),
             ),
         )
@@ -16624,14 +16670,15 @@ _memory_each_hurry_label = _Memory("_quick_each_hurry_label")
 @_derived
 def _quick_each_hurry_label(table):
     key = ()
-    known = _memory_each_hurry_label.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_each_hurry_label.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_each_hurry_label.learn(key, (), _afresh_each_hurry_label, table)
     table._steps = steps
     _memory_each_hurry_label.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived
@@ -16643,10 +16690,10 @@ def _afresh_each_hurry_label(table):
         if steps > _MOST_STEPS:
             table._overrun()
         found.append(
-            _stored(
-                "Wait" if each == 0 else _text("+", 4 * each, " Initiative for ", each, " Fatigue")
-            )
+            "Wait" if each == 0 else _text("+", 4 * each, " Initiative for ", each, " Fatigue")
         )
+        if len(found[-1]) > _FEW:
+            _stored(found[-1])
     table._steps += steps
     if table._steps > _MOST_STEPS:
         table._overrun()
@@ -16675,16 +16722,17 @@ def _key_each_targets_for(values):
 @_derived
 def _quick_each_targets_for(table, fighter, fighters, actor):
     key = (fighter._extras, _tokens_each_targets_for.token(fighters, _key_each_targets_for), actor)
-    known = _memory_each_targets_for.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_each_targets_for.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_each_targets_for.learn(
             key, (), _afresh_each_targets_for, table, fighter, fighters, actor
         )
     table._steps = steps
     _memory_each_targets_for.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived
@@ -16702,6 +16750,49 @@ def _afresh_each_targets_for(table, fighter, fighters, actor):
     if table._steps > _MOST_STEPS:
         table._overrun()
     return tuple(found)
+
+
+@_derived
+def _quick_each_option_label_(table, techniques, no_technique, fighter):
+    steps = 1
+    found = []
+    found_2 = techniques + no_technique
+    if len(found_2) > _FEW:
+        _short(found_2)
+    steps += len(found_2) * 2
+    for each in found_2:
+        if each is None:
+            value = None
+        else:
+            value = (
+                "Improvise…"
+                if each.improvised and not _among(each, fighter.techniques)
+                else each.name
+            )
+        found.append(value if value is not None else "No technique")
+        if len(found[-1]) > _FEW:
+            _stored(found[-1])
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return tuple(found)
+
+
+@_derived
+def _quick_each(table, first, last, fighter):
+    steps = 1
+    found = []
+    for each in range(first, last + 1):
+        steps += 1
+        if steps > _MOST_STEPS:
+            table._overrun()
+        found.append(_text("Stay in zone ", each) if each == fighter.zone else _text("Zone ", each))
+        if len(found[-1]) > _FEW:
+            _stored(found[-1])
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return _gathered(found)
 
 
 @_derived
@@ -16864,7 +16955,6 @@ def _quick_take_effect(table, scene, cue, technique):
                         except IndexError:
                             _item(names, 0)
                         if not (table._unasked and found_2 and found_2[0] is chosen):
-                            nobody = (None,)
                             chosen = table._choose(
                                 "next_target",
                                 fighter,
@@ -16880,18 +16970,12 @@ def _quick_take_effect(table, scene, cue, technique):
                                 and (
                                     lambda table,
                                     found=found,
-                                    nobody=nobody,
                                     fighters=fighters,
                                     actor=actor,
                                     others=others: (
-                                        tuple(
-                                            [
-                                                _stored(name if name is not None else "No one")
-                                                for name in table._passes(_short(found + nobody))
-                                            ]
-                                        ),
+                                        _quick_each__(table, found, (None,)),
                                         _sensible_target(table, fighters, actor, others),
-                                        len(others) == 1
+                                        len(others) == 1,
                                     ),
                                 ),
                             )
@@ -17171,14 +17255,15 @@ def _key_contested(values):
 @_derived
 def _quick_contested(table, fighters):
     key = (_tokens_contested.token(fighters, _key_contested),)
-    known = _memory_contested.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_contested.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_contested.learn(key, (), _afresh_contested, table, fighters)
     table._steps = steps
     _memory_contested.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived
@@ -17222,14 +17307,15 @@ def _quick_drafts_for(table, fighter, uses):
         fighter.name,
         _identity(uses) if uses and len(uses) > _FEW else uses,
     )
-    known = _memory_drafts_for.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_drafts_for.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_drafts_for.learn(key, (uses,), _afresh_drafts_for, table, fighter, uses)
     table._steps = steps
     _memory_drafts_for.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived
@@ -17287,20 +17373,36 @@ def _afresh_drafts_for(table, fighter, uses):
     return tuple(found)
 
 
+@_derived
+def _quick_each_(table, drafts):
+    steps = 1
+    found = []
+    steps += len(drafts)
+    for each in drafts:
+        found.append(_text(each.style.name, " ", each.use))
+        if len(found[-1]) > _FEW:
+            _stored(found[-1])
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return tuple(found)
+
+
 _memory_next_drafts = _Memory("_quick_next_drafts")
 
 
 @_derived
 def _quick_next_drafts(table, fighter, draft):
     key = (fighter._extras, fighter.hp > 0, fighter.name, draft._extras)
-    known = _memory_next_drafts.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_next_drafts.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_next_drafts.learn(key, (), _afresh_next_drafts, table, fighter, draft)
     table._steps = steps
     _memory_next_drafts.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived
@@ -17371,16 +17473,17 @@ def _quick_each_addition_label(table, options, draft):
     key = (
         (*map(_identity, options),) if len(options) <= _FEW else _identity(options), draft._extras
     )
-    known = _memory_each_addition_label.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_each_addition_label.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_each_addition_label.learn(
             key, (options,), _afresh_each_addition_label, table, options, draft
         )
     table._steps = steps
     _memory_each_addition_label.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived
@@ -17403,7 +17506,9 @@ def _afresh_each_addition_label(table, options, draft):
                 if each not in _scanned(draft.modifiers):
                     gained.append(each)
             value = _text(tuple(gained), " (", "+" if price >= 0 else "", price, ")")
-        found.append(_stored(value))
+        found.append(value)
+        if len(found[-1]) > _FEW:
+            _stored(found[-1])
     table._steps += steps
     if table._steps > _MOST_STEPS:
         table._overrun()
@@ -17421,16 +17526,17 @@ def _quick_targets_for(table, fighters, actor, technique, moving):
         technique._extras,
         moving,
     )
-    known = _memory_targets_for.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_targets_for.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_targets_for.learn(
             key, (), _afresh_targets_for, table, fighters, actor, technique, moving
         )
     table._steps = steps
     _memory_targets_for.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived
@@ -17572,6 +17678,24 @@ def _afresh_targets_for(table, fighters, actor, technique, moving):
 
 
 @_derived
+def _quick_each__(table, names, nobody):
+    steps = 1
+    found = []
+    found_2 = names + nobody
+    if len(found_2) > _FEW:
+        _short(found_2)
+    steps += len(found_2)
+    for name in found_2:
+        found.append(name if name is not None else "No one")
+        if len(found[-1]) > _FEW:
+            _stored(found[-1])
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return tuple(found)
+
+
+@_derived
 def _quick_strike(table, scene, cue, technique, target):
     steps = 1
     try:
@@ -17616,7 +17740,6 @@ def _quick_strike(table, scene, cue, technique, target):
             except IndexError:
                 _item(names, 0)
             if not (table._unasked and found_3 and found_3[0] is chosen):
-                nobody = (None,)
                 found_4 = tuple(others)
                 chosen = table._choose(
                     "next_target",
@@ -17633,18 +17756,12 @@ def _quick_strike(table, scene, cue, technique, target):
                     and (
                         lambda table,
                         found_2=found_2,
-                        nobody=nobody,
                         found=found,
                         target=target,
                         found_4=found_4: (
-                            tuple(
-                                [
-                                    _stored(name if name is not None else "No one")
-                                    for name in table._passes(_short(found_2 + nobody))
-                                ]
-                            ),
+                            _quick_each__(table, found_2, (None,)),
                             _sensible_target(table, found, target, found_4),
-                            len(found_4) == 1
+                            len(found_4) == 1,
                         ),
                     ),
                 )
@@ -17724,16 +17841,17 @@ _memory_bare_technique = _Memory("_quick_bare_technique")
 @_derived
 def _quick_bare_technique(table, style, use):
     key = (_identity(style), use)
-    known = _memory_bare_technique.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_bare_technique.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_bare_technique.learn(
             key, (style,), _afresh_bare_technique, table, style, use
         )
     table._steps = steps
     _memory_bare_technique.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived

@@ -19,6 +19,7 @@ import json
 import random
 import re
 import unicodedata
+from builtins import id as _identity
 from collections import deque
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextvars import ContextVar
@@ -26,6 +27,7 @@ from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from fractions import Fraction
 from functools import lru_cache
+from functools import partial as _partial
 from sys import _getframe
 from typing import Any, ClassVar, NamedTuple, NoReturn, Self, TypeVar
 from typing import no_type_check as _derived
@@ -690,7 +692,7 @@ def _higher(first: int, second: int) -> int:
 def _clamp(value: _Number, low: _Number, high: _Number) -> _Number:
     if low > high:
         raise RuleError(f"Nothing lies between {low} and {high}.")
-    return max(low, min(value, high))
+    return low if value <= low else high if value > high else value
 
 
 def _within(value: int, low: int | None, high: int | None, what: str) -> int:
@@ -771,9 +773,8 @@ def _sorted_by(items: Sequence[_T], keys: Sequence[Any]) -> tuple[_T, ...]:
         return (items[1], items[0]) if keys[1] < keys[0] else tuple(items)
     if len(keys) > _FEW:
         _spend(8 * len(keys))
-    elif keys == sorted(keys):  # as a list that is sorted again and again most often is
-        return tuple(items)
-    return tuple(map(items.__getitem__, sorted(range(len(keys)), key=keys.__getitem__)))
+    # Each item is given to `next` as its default, and gets the next key back.
+    return tuple(sorted(items, key=_partial(next, iter(keys))))
 
 
 def _some(value: _T | None) -> _T:
@@ -1034,7 +1035,6 @@ def _read_pool(saved: Mapping[str, Any], what: str) -> Pool:
 
 
 _set = object.__setattr__
-_identity = object.__hash__  # as a ruleset may have taken the name `id`
 
 
 class _Field(NamedTuple):
@@ -1175,7 +1175,8 @@ def _arranged(modifiers: Iterable[_Modifier], owner: str) -> _Arrangement:
 
     In a fight the same few come and go, so the work is kept.
     """
-    written, key = [*modifiers], tuple[object, ...]()
+    written = [*modifiers]
+    key: tuple[object, ...] = ()
     for modifier in written:
         key += (type(modifier),)
         for value in vars(modifier).values():
@@ -1245,7 +1246,7 @@ class _Extras:
     Two values that share one differ only by what rules have assigned, unless `_make` made them.
     """
 
-    __slots__ = ("about", "changers", "errata", "in_force", "modifiers", "origin")
+    __slots__ = ("about", "changers", "errata", "in_force", "modifiers", "origin", "settled")
 
     def __init__(self, about: str, errata: tuple[tuple[str, str], ...]) -> None:
         self.about, self.errata = about, errata
@@ -1253,6 +1254,7 @@ class _Extras:
         self.in_force: tuple[_Modifier, ...] = ()  # with those that they bring
         self.changers: Mapping[str, list[_Modifier]] = {}
         self.origin = object()  # which stays when the modifiers change
+        self.settled: tuple[Any, ...] = ()  # the fields that go by nothing else, once known
 
     def changed(self, about: str, errata: tuple[tuple[str, str], ...]) -> _Extras:
         new = _Extras(about, errata)
@@ -1444,8 +1446,11 @@ class _Record(_Frozen):
         return self._remodified((*self.modifiers, modifier))
 
     def _gaining(self, modifier: _Modifier) -> Self:
-        place = modifier._place()
-        return self._remodified((*[m for m in self.modifiers if m._place() != place], modifier))
+        others = self._extras.modifiers
+        if others:
+            place = modifier._place()
+            others = (*[each for each in others if each._place() != place],)
+        return self._remodified((*others, modifier))
 
     def _counted_down(self, sort: type[_Modifier], /, **steps: int) -> Self:
         ((counter, step),) = steps.items()
@@ -1625,7 +1630,10 @@ def _among(value: _Record, others: Sequence[_Record | None]) -> bool:
     for other in others if len(others) <= _FEW else _scanned(others):
         if other is value:
             return True
-    return value in others
+    for other in others:
+        if other is not None and other.name == value.name and other == value:
+            return True
+    return False
 
 
 def _any_unchecked(values: Sequence[_Record]) -> bool:
@@ -2001,7 +2009,8 @@ class _Board:
             self.values = (*values,) if shown in values else (*values, shown)
         elif shown:
             kind = type(shown[0])
-            self.values = (*shown, *[each for each in self.values if type(each) is not kind])
+            others = [each for each in self.values if type(each) is not kind]
+            self.values = (*shown, *others) if others else shown
 
 
 def _as_list(value: Any) -> tuple[Any, ...]:
@@ -2594,20 +2603,7 @@ _MOST_REMEMBERED = 16_384  # calls of one rule
 # Whatever stays in memory has cost work, so this bounds the size of what is remembered.
 _WORK_REMEMBERED = _MOST_WORK // 4
 _TRIAL = 512  # calls that are not known, for which half as many must be
-_TOO_MANY = _MOST_STEPS + 1  # steps, for a call that has to be made each time
-
-
-class _Acted(Exception):
-    """A handler has come to roll, to ask or to show."""
-
-
-class _Mute(Table):
-    """A table with nothing on it, so a call that comes to an end at one has needed nothing."""
-
-    __slots__ = ()
-
-    def __getattr__(self, name: str) -> NoReturn:
-        raise _Acted
+_UNKNOWN = None, _MOST_STEPS + 1, 0, None  # so many steps that the call has to be made
 
 
 class _Memory:
@@ -2637,16 +2633,17 @@ class _Memory:
             self.hits, self._misses = self.hits - _TRIAL // 2, 0
         if key in self.known or type(table) is _Aside:
             return rule(table, *given)
-        mute, work = _Mute.__new__(_Mute), _work_done()
-        mute._steps, mute._unasked = table._steps, table._unasked
-        mute._trace = mute._story = None
+        # A call that comes to its end at a bare table has not rolled, asked or shown.
+        bare, work = _unfilled(Table), _work_done()
+        bare._steps, bare._unasked = table._steps, table._unasked
+        bare._trace = bare._story = None
         try:
-            result = rule(mute, *given)
-        except _Acted:
-            self._keep(key, None, _TOO_MANY, 0, kept)
+            result = rule(bare, *given)
+        except AttributeError:
+            self._keep(key, *_UNKNOWN)
         else:
-            self._keep(key, result, mute._steps - table._steps, _work_done() - work, kept)
-            table._steps = mute._steps
+            self._keep(key, result, bare._steps - table._steps, _work_done() - work, kept)
+            table._steps = bare._steps
             return result
         return rule(table, *given)
 
@@ -2695,7 +2692,6 @@ class _Referee(_Board):
         self.rounds = 0
         self._idle = 0
         self._last: tuple[Any, ...] = ()
-        self.dry._watched = self
 
     def seat(self, encounter: _Record, sides: Mapping[str, str]) -> Any:
         """The encounter with its repeated names numbered. `sides` has each side's attribute."""
@@ -2781,7 +2777,7 @@ def _encounter(
 ) -> str | None:
     """The side that wins, or None."""
     referee = table._board = table._referee = referee or _Referee()
-    table._unasked = False
+    table._unasked, referee.dry._watched = False, referee
     try:
         winner = play(table, referee.seat(encounter, sides))
         ending = _victory(winner, referee) if winner else "The fight ends undecided."
@@ -2789,7 +2785,7 @@ def _encounter(
         winner = None
         ending = f"Nobody has won in {referee.rounds} rounds, so the fight ends undecided."
     finally:
-        table._referee = None
+        table._referee = referee.dry._watched = None  # no cycle keeps the fight in memory
     if table._story:
         table._story.say(ending)
     return winner
@@ -3034,17 +3030,29 @@ class Topic(_Record, name="Topic"):
 
     def _follow(self, old: Topic) -> None:
         if self._extras is not old._extras:
-            self.ranged_block = self._settle("ranged_block", self._written_ranged_block)
-        if self._extras is not old._extras:
-            self.any_reach_when_grabbed = self._settle(
-                "any_reach_when_grabbed", self._written_any_reach_when_grabbed
-            )
-        if self._extras is not old._extras:
-            self.wards = self._settle("wards", self._written_wards)
-        if self._extras is not old._extras:
-            self.needs_spinning = self._settle("needs_spinning", self._written_needs_spinning)
-        if self._extras is not old._extras:
-            self.tangles = self._settle("tangles", self._written_tangles)
+            if self._extras.settled:
+                (
+                    self.ranged_block,
+                    self.any_reach_when_grabbed,
+                    self.wards,
+                    self.needs_spinning,
+                    self.tangles,
+                ) = self._extras.settled
+            else:
+                self.ranged_block = self._settle("ranged_block", self._written_ranged_block)
+                self.any_reach_when_grabbed = self._settle(
+                    "any_reach_when_grabbed", self._written_any_reach_when_grabbed
+                )
+                self.wards = self._settle("wards", self._written_wards)
+                self.needs_spinning = self._settle("needs_spinning", self._written_needs_spinning)
+                self.tangles = self._settle("tangles", self._written_tangles)
+                self._extras.settled = (
+                    self.ranged_block,
+                    self.any_reach_when_grabbed,
+                    self.wards,
+                    self.needs_spinning,
+                    self.tangles,
+                )
 
 
 class _Training(_Record, name="Training"):
@@ -3341,7 +3349,11 @@ class Fighter(_Record, name="Fighter"):
 
     def _follow(self, old: Fighter) -> None:
         if self._extras is not old._extras:
-            self.training = self._settle("training", self._written_training)
+            if self._extras.settled:
+                (self.training,) = self._extras.settled
+            else:
+                self.training = self._settle("training", self._written_training)
+                self._extras.settled = (self.training,)
 
     def _check(self) -> None:
         if self.weapon._unchecked:
@@ -10957,18 +10969,7 @@ def _quick_resolve_hit(table, blow):
                 lambda table,
                 effects=effects,
                 blow=blow: (
-                    tuple(
-                        [
-                            _stored(
-                                _text("Deal ", blow.damage, " damage")
-                                if each is _Effect_Damage
-                                else _text(each)
-                            )
-                            for each in effects and table._passes(effects)
-                        ]
-                    ),
-                    _sensible_effect(table, blow, effects),
-                    False
+                    _quick_each(table, effects, blow), _sensible_effect(table, blow, effects), False
                 ),
             ),
         )
@@ -12395,14 +12396,9 @@ def _quick_take_turn(table, fighters, place):
                             foes=foes,
                             fighter=fighter,
                             fighters_2=fighters_2: (
-                                tuple(
-                                    [
-                                        _stored(_placed(table, fighter, _item(fighters_2, each_2)))
-                                        for each_2 in foes and table._passes(foes)
-                                    ]
-                                ),
+                                _quick_each_placed(table, foes, fighter, fighters_2),
                                 _sensible_target(table, fighter, fighters_2, foes),
-                                False
+                                False,
                             ),
                         ),
                     )
@@ -12431,17 +12427,12 @@ def _quick_take_turn(table, fighters, place):
                             hands=hands,
                             fighter=fighter,
                             foe=foe: (
-                                tuple(
-                                    [
-                                        _held(table, fighter, each_2).name
-                                        for each_2 in hands and table._passes(hands)
-                                    ]
-                                ),
+                                _quick_each_held(table, hands, fighter),
                                 _sensible_hand(table, fighter, foe, hands),
                                 _item(hands, 0) is _Hand_Main
                                 and (
                                     _Hand_Off not in _scanned(hands) or fighter.off_hand.style.wards
-                                )
+                                ),
                             ),
                         ),
                     )
@@ -12567,14 +12558,9 @@ def _quick_take_turn(table, fighters, place):
                         found=found,
                         fighter=fighter,
                         fighters=fighters: (
-                            tuple(
-                                [
-                                    _stored(_placed(table, fighter, _item(fighters, each_2)))
-                                    for each_2 in found and table._passes(found)
-                                ]
-                            ),
+                            _quick_each_placed_(table, found, fighter, fighters),
                             _sensible_quarry(table, fighter, fighters, found),
-                            False
+                            False,
                         ),
                     ),
                 )
@@ -12600,20 +12586,7 @@ def _quick_take_turn(table, fighters, place):
                 usual = min(most, wanted) if wanted > 0 else most
             else:
                 usual = most
-            found = []
-            found_2 = []
-            value = _floor(most)
-            for each in range(1, value + 1):
-                steps_2 += 1
-                if steps_2 > _MOST_STEPS:
-                    table._overrun()
-                if each != usual:
-                    found_2.append(each)
-            found_2 = _gathered(found_2)
-            steps_2 += len(found_2)
-            for item in found_2:
-                found.append(Fraction(item))
-            found = (usual,) + tuple(found)
+            found = (usual,) + _quick_each_(table, most, usual)
             if len(found) > _FEW:
                 _short(found)
             far = (
@@ -12673,16 +12646,7 @@ def _quick_take_turn(table, fighters, place):
                     and (
                         lambda table,
                         found=found,
-                        fighters=fighters: (
-                            tuple(
-                                [
-                                    _item(fighters, each_2).name
-                                    for each_2 in found and table._passes(found)
-                                ]
-                            ),
-                            _UNSET,
-                            False
-                        ),
+                        fighters=fighters: (_quick_each__(table, found, fighters), _UNSET, False),
                     ),
                 )
             try:
@@ -12711,12 +12675,7 @@ def _quick_take_turn(table, fighters, place):
                         lambda table,
                         hands=hands,
                         fighter=fighter: (
-                            tuple(
-                                [
-                                    _held(table, fighter, hand_2).name
-                                    for hand_2 in hands and table._passes(hands)
-                                ]
-                            ),
+                            _quick_each_held_(table, hands, fighter),
                             _item(
                                 _sorted_by(
                                     hands,
@@ -12727,7 +12686,7 @@ def _quick_take_turn(table, fighters, place):
                                 ),
                                 0
                             ),
-                            False
+                            False,
                         ),
                     ),
                 ),
@@ -12886,12 +12845,7 @@ def _quick_take_turn(table, fighters, place):
                             lambda table,
                             hands=hands,
                             fighter=fighter: (
-                                tuple(
-                                    [
-                                        _held(table, fighter, hand_2).name
-                                        for hand_2 in hands and table._passes(hands)
-                                    ]
-                                ),
+                                _quick_each_held_(table, hands, fighter),
                                 _item(
                                     _sorted_by(
                                         hands,
@@ -12902,7 +12856,7 @@ def _quick_take_turn(table, fighters, place):
                                     ),
                                     0
                                 ),
-                                False
+                                False,
                             ),
                         ),
                     )
@@ -13443,6 +13397,23 @@ def _quick_release(table, blow):
     return blow
 
 
+@_derived
+def _quick_each(table, effects, blow):
+    steps = 1
+    found = []
+    steps += len(effects)
+    for each in effects:
+        found.append(
+            _text("Deal ", blow.damage, " damage") if each is _Effect_Damage else _text(each)
+        )
+        if len(found[-1]) > _FEW:
+            _stored(found[-1])
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return tuple(found)
+
+
 _memory_armed_hands = _Memory("_quick_armed_hands")
 
 
@@ -13455,16 +13426,17 @@ def _quick_armed_hands(table, fighter):
         fighter.off_hand._extras,
         fighter.off_hand._unchecked and _identity(fighter.off_hand),
     )
-    known = _memory_armed_hands.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_armed_hands.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_armed_hands.learn(
             key, (fighter.weapon, fighter.off_hand), _afresh_armed_hands, table, fighter
         )
     table._steps = steps
     _memory_armed_hands.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived
@@ -13613,12 +13585,7 @@ def _quick_react(table, blow, may_counter):
                     blow=blow,
                     usual=usual,
                     guard=guard: (
-                        tuple(
-                            [
-                                _held(table, defender, hand_2).name
-                                for hand_2 in found and table._passes(found)
-                            ]
-                        ),
+                        _quick_each_held__(table, found, defender),
                         _sensible_guard(
                             table, _blow_with_reaction_guard(blow, usual, guard), found
                         ),
@@ -13629,7 +13596,7 @@ def _quick_react(table, blow, may_counter):
                                 for hand_2 in table._passes(found)
                                 if not _held(table, defender, hand_2).natural
                             ]
-                        ) < 2
+                        ) < 2,
                     ),
                 ),
             )
@@ -13702,14 +13669,15 @@ _memory_skill_level = _Memory("_quick_skill_level")
 @_derived
 def _quick_skill_level(table, fighter, topic):
     key = (fighter._extras, topic and topic._extras)
-    known = _memory_skill_level.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_skill_level.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_skill_level.learn(key, (), _afresh_skill_level, table, fighter, topic)
     table._steps = steps
     _memory_skill_level.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived
@@ -13949,16 +13917,17 @@ def _quick_can_strike_any(table, fighter, weapons, foes):
         _tokens_can_strike_any__.token(weapons, _key_can_strike_any__),
         _tokens_can_strike_any___.token(foes, _key_can_strike_any___),
     )
-    known = _memory_can_strike_any.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_can_strike_any.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_can_strike_any.learn(
             key, (fighter.embedded,), _afresh_can_strike_any, table, fighter, weapons, foes
         )
     table._steps = steps
     _memory_can_strike_any.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived
@@ -14057,14 +14026,15 @@ def _quick_each_serves(table, weapon, deeds):
         weapon.warding,
         _identity(deeds) if deeds and len(deeds) > _FEW else deeds,
     )
-    known = _memory_each_serves.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_each_serves.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_each_serves.learn(key, (deeds,), _afresh_each_serves, table, weapon, deeds)
     table._steps = steps
     _memory_each_serves.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived
@@ -14120,16 +14090,17 @@ def _quick_hands_for(table, fighter, deed):
         fighter.off_hand.warding,
         deed,
     )
-    known = _memory_hands_for.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_hands_for.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_hands_for.learn(
             key, (fighter.weapon, fighter.off_hand), _afresh_hands_for, table, fighter, deed
         )
     table._steps = steps
     _memory_hands_for.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived
@@ -14355,16 +14326,17 @@ def _quick_each_foes_of(table, fighter, fighters, weapons):
         _tokens_each_foes_of.token(fighters, _key_each_foes_of),
         _tokens_can_strike_any__.token(weapons, _key_can_strike_any__),
     )
-    known = _memory_each_foes_of.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_each_foes_of.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_each_foes_of.learn(
             key, (fighter.embedded,), _afresh_each_foes_of, table, fighter, fighters, weapons
         )
     table._steps = steps
     _memory_each_foes_of.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived
@@ -14384,6 +14356,35 @@ def _afresh_each_foes_of(table, fighter, fighters, weapons):
             table._overrun()
         if _quick_can_strike_any(table, fighter, weapons, (fighters[each],)):
             found.append(each)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return tuple(found)
+
+
+@_derived
+def _quick_each_placed(table, foes, fighter, fighters):
+    steps = 1
+    found = []
+    steps += len(foes) * 4
+    for each in foes:
+        try:
+            fighter_2 = fighters[each if each >= 0 else _LARGEST]
+        except IndexError:
+            _item(fighters, each)
+        distance = abs(_minus(fighter_2.position, fighter.position))
+        found.append(
+            _text(
+                fighter_2.name,
+                " (",
+                "1 meter" if distance == 1 else _text(distance, " meters"),
+                ", ",
+                fighter_2.health,
+                " health)",
+            )
+        )
+        if len(found[-1]) > _FEW:
+            _stored(found[-1])
     table._steps += steps
     if table._steps > _MOST_STEPS:
         table._overrun()
@@ -14470,6 +14471,30 @@ def _quick_hands_against(table, fighter, foe):
             value = False
         if value:
             found.append(hand)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return tuple(found)
+
+
+@_derived
+def _quick_each_held(table, hands, fighter):
+    steps = 1
+    found = []
+    steps += len(hands) * 2
+    for each in hands:
+        # _held
+        if each is _Hand_Main:
+            weapon = fighter.weapon
+            if weapon._unchecked:
+                weapon._verify()
+        elif each is _Hand_Off:
+            weapon = fighter.off_hand
+            if weapon._unchecked:
+                weapon._verify()
+        else:
+            weapon = Weapon.entries["Bare Hands"]
+        found.append(weapon.name)
     table._steps += steps
     if table._steps > _MOST_STEPS:
         table._overrun()
@@ -14595,6 +14620,74 @@ def _new_bystander(fighter, beyond, aside, unchecked):
     new.aside = aside
     new.__class__ = Bystander
     return new
+
+
+@_derived
+def _quick_each_placed_(table, foes, fighter, fighters):
+    steps = 1
+    found = []
+    steps += len(foes) * 4
+    for each in foes:
+        try:
+            fighter_2 = fighters[each if each >= 0 else _LARGEST]
+        except IndexError:
+            _item(fighters, each)
+        distance = abs(_minus(fighter_2.position, fighter.position))
+        found.append(
+            _text(
+                fighter_2.name,
+                " (",
+                "1 meter" if distance == 1 else _text(distance, " meters"),
+                ", ",
+                fighter_2.health,
+                " health)",
+            )
+        )
+        if len(found[-1]) > _FEW:
+            _stored(found[-1])
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return tuple(found)
+
+
+_memory_each_ = _Memory("_quick_each_")
+
+
+@_derived
+def _quick_each_(table, most, usual):
+    key = (most, usual)
+    result, steps, work, _ = _memory_each_.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
+        return _memory_each_.learn(key, (), _afresh_each_, table, most, usual)
+    table._steps = steps
+    _memory_each_.hits += 1
+    if work:
+        _spend(work)
+    return result
+
+
+@_derived
+def _afresh_each_(table, most, usual):
+    steps = 1
+    found = []
+    found_2 = []
+    value = _floor(most)
+    for each in range(1, value + 1):
+        steps += 1
+        if steps > _MOST_STEPS:
+            table._overrun()
+        if each != usual:
+            found_2.append(each)
+    found_2 = _gathered(found_2)
+    steps += len(found_2)
+    for item in found_2:
+        found.append(Fraction(item))
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return tuple(found)
 
 
 @_derived
@@ -14761,6 +14854,47 @@ def _fighter_with_position(old, position):
 
 
 @_derived
+def _quick_each__(table, friends, fighters):
+    steps = 1
+    found = []
+    steps += len(friends)
+    for each in friends:
+        try:
+            fighter = fighters[each if each >= 0 else _LARGEST]
+        except IndexError:
+            _item(fighters, each)
+        found.append(fighter.name)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return tuple(found)
+
+
+@_derived
+def _quick_each_held_(table, hands, fighter):
+    steps = 1
+    found = []
+    steps += len(hands) * 2
+    for hand in hands:
+        # _held
+        if hand is _Hand_Main:
+            weapon = fighter.weapon
+            if weapon._unchecked:
+                weapon._verify()
+        elif hand is _Hand_Off:
+            weapon = fighter.off_hand
+            if weapon._unchecked:
+                weapon._verify()
+        else:
+            weapon = Weapon.entries["Bare Hands"]
+        found.append(weapon.name)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return tuple(found)
+
+
+@_derived
 def _quick_cut_free(table, fighter, hand):
     steps = 2
     # _held
@@ -14878,16 +15012,17 @@ def _quick_seized(table, grabber, owner_):
         owner_.off_hand._unchecked and _identity(owner_.off_hand),
         owner_.off_hand.seized_by,
     )
-    known = _memory_seized.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_seized.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_seized.learn(
             key, (owner_.weapon, owner_.off_hand), _afresh_seized, table, grabber, owner_
         )
     table._steps = steps
     _memory_seized.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived
@@ -14936,8 +15071,9 @@ def _quick_each_can_block(table, hands, blow, defender):
         defender.off_hand.wear,
         defender.off_hand.seized_by,
     )
-    known = _memory_each_can_block.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_each_can_block.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_each_can_block.learn(
             key,
             (hands, defender.weapon, defender.off_hand),
@@ -14949,9 +15085,9 @@ def _quick_each_can_block(table, hands, blow, defender):
         )
     table._steps = steps
     _memory_each_can_block.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived
@@ -14984,20 +15120,45 @@ def _afresh_each_can_block(table, hands, blow, defender):
     return tuple(found)
 
 
+@_derived
+def _quick_each_held__(table, able, defender):
+    steps = 1
+    found = []
+    steps += len(able) * 2
+    for hand in able:
+        # _held
+        if hand is _Hand_Main:
+            weapon = defender.weapon
+            if weapon._unchecked:
+                weapon._verify()
+        elif hand is _Hand_Off:
+            weapon = defender.off_hand
+            if weapon._unchecked:
+                weapon._verify()
+        else:
+            weapon = Weapon.entries["Bare Hands"]
+        found.append(weapon.name)
+    table._steps += steps
+    if table._steps > _MOST_STEPS:
+        table._overrun()
+    return tuple(found)
+
+
 _memory_each_area_words = _Memory("_quick_each_area_words")
 
 
 @_derived
 def _quick_each_area_words(table, areas):
     key = (_identity(areas) if areas and len(areas) > _FEW else areas,)
-    known = _memory_each_area_words.known.get(key)
-    if known is None or (steps := table._steps + known[1]) > _MOST_STEPS:
+    result, steps, work, _ = _memory_each_area_words.known.get(key, _UNKNOWN)
+    steps += table._steps
+    if steps > _MOST_STEPS:
         return _memory_each_area_words.learn(key, (areas,), _afresh_each_area_words, table, areas)
     table._steps = steps
     _memory_each_area_words.hits += 1
-    if known[2]:
-        _spend(known[2])
-    return known[0]
+    if work:
+        _spend(work)
+    return result
 
 
 @_derived
@@ -15021,7 +15182,9 @@ def _afresh_each_area_words(table, areas):
                 if area is _BodyArea_MainArm
                 else _text("the ", area)
             )
-        found.append(_stored(value))
+        found.append(value)
+        if len(found[-1]) > _FEW:
+            _stored(found[-1])
     table._steps += steps
     if table._steps > _MOST_STEPS:
         table._overrun()

@@ -83,7 +83,7 @@ def _runtime() -> tuple[list[str], str]:
             if isinstance(node, ast.Import):
                 modules.update(alias.name for alias in node.names)
             elif isinstance(node, ast.ImportFrom):
-                members[node.module or ""].update(alias.name for alias in node.names)
+                members[node.module or ""].update(map(ast.unparse, node.names))
             elif not isinstance(node, ast.Expr | ast.If):
                 break
             preamble = node.end_lineno or 0
@@ -92,5 +92,7 @@ def _runtime() -> tuple[list[str], str]:
     imports = [f"import {module}" for module in sorted(modules)]
     for module in sorted(members):
         if not module.startswith(("rulewright", "__future__")):
-            imports.append(f"from {module} import {', '.join(sorted(members[module]))}")
+            renamed = sorted(name for name in members[module] if " as " in name)
+            plain = ", ".join(sorted(members[module].difference(renamed)))
+            imports += (f"from {module} import {names}" for names in [plain, *renamed] if names)
     return imports, "\n\n\n".join(bodies)

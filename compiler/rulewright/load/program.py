@@ -6,9 +6,10 @@ import hashlib
 import sys
 from collections.abc import Callable, Collection, Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
 from traceback import walk_tb
 from types import CodeType, ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rulewright import model, runtime
 from rulewright.caching import Cache
@@ -21,6 +22,9 @@ from rulewright.load.bytecode import base_code, compiled
 from rulewright.load.on_demand import OnDemand
 from rulewright.runtime import RuleError, Table, _Record, _show, _Unfinished
 from rulewright.runtime.work import _apart
+
+if TYPE_CHECKING:
+    from rulewright.emit.twins.twins import Twins
 
 Statistic = Callable[["Program", model.Odds, Mapping[model.Variable, object]], Fraction]
 
@@ -99,16 +103,19 @@ class Program:
         """A rule's inner function or its twin, for a table that keeps no trace or story."""
         stock, namespace = self._twins, vars(self.module)
         if rule not in stock.named:
-            from rulewright.emit.twins.twins import Twins
-
-            writer = Twins(self.emitter, stock, advising=True)
-            stock.named[rule] = writer.name(rule)
-            stock.sources += map("\n".join, writer.pieces())
+            stock.named[rule] = self._twin_writer.name(rule)
+            stock.sources += map("\n".join, self._twin_writer.pieces())
         for source in stock.sources[self._twins_loaded :]:
             self._run(compiled(source), source)
         self._twins_loaded = len(stock.sources)
         function: Callable[..., Any] = namespace[stock.named[rule]]
         return function
+
+    @cached_property
+    def _twin_writer(self) -> Twins:
+        from rulewright.emit.twins.twins import Twins
+
+        return Twins(self.emitter, self._twins, advising=True)
 
     def entry(self, entry: model.Entry) -> _Record:
         value: _Record = self.python(entry.kind).entries[entry.key]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from functools import partial as _partial
 from typing import Any, TypeVar
 
 from rulewright.runtime.limits import _LARGEST, _MOST_ITEMS, RuleError, _past_limit
@@ -102,7 +103,7 @@ def _higher(first: int, second: int) -> int:
 def _clamp(value: _Number, low: _Number, high: _Number) -> _Number:
     if low > high:
         raise RuleError(f"Nothing lies between {low} and {high}.")
-    return max(low, min(value, high))
+    return low if value <= low else high if value > high else value
 
 
 def _within(value: int, low: int | None, high: int | None, what: str) -> int:
@@ -183,9 +184,8 @@ def _sorted_by(items: Sequence[_T], keys: Sequence[Any]) -> tuple[_T, ...]:
         return (items[1], items[0]) if keys[1] < keys[0] else tuple(items)
     if len(keys) > _FEW:
         _spend(8 * len(keys))
-    elif keys == sorted(keys):  # as a list that is sorted again and again most often is
-        return tuple(items)
-    return tuple(map(items.__getitem__, sorted(range(len(keys)), key=keys.__getitem__)))
+    # Each item is given to `next` as its default, and gets the next key back.
+    return tuple(sorted(items, key=_partial(next, iter(keys))))
 
 
 def _some(value: _T | None) -> _T:

@@ -26,7 +26,8 @@ class _Board:
             self.values = (*values,) if shown in values else (*values, shown)
         elif shown:
             kind = type(shown[0])
-            self.values = (*shown, *[each for each in self.values if type(each) is not kind])
+            others = [each for each in self.values if type(each) is not kind]
+            self.values = (*shown, *others) if others else shown
 
 
 def _as_list(value: Any) -> tuple[Any, ...]:

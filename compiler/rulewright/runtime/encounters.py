@@ -40,7 +40,6 @@ class _Referee(_Board):
         self.rounds = 0
         self._idle = 0
         self._last: tuple[Any, ...] = ()
-        self.dry._watched = self
 
     def seat(self, encounter: _Record, sides: Mapping[str, str]) -> Any:
         """The encounter with its repeated names numbered. `sides` has each side's attribute."""
@@ -126,7 +125,7 @@ def _encounter(
 ) -> str | None:
     """The side that wins, or None."""
     referee = table._board = table._referee = referee or _Referee()
-    table._unasked = False
+    table._unasked, referee.dry._watched = False, referee
     try:
         winner = play(table, referee.seat(encounter, sides))
         ending = _victory(winner, referee) if winner else "The fight ends undecided."
@@ -134,7 +133,7 @@ def _encounter(
         winner = None
         ending = f"Nobody has won in {referee.rounds} rounds, so the fight ends undecided."
     finally:
-        table._referee = None
+        table._referee = referee.dry._watched = None  # no cycle keeps the fight in memory
     if table._story:
         table._story.say(ending)
     return winner

@@ -2,32 +2,20 @@
 
 from __future__ import annotations
 
+from builtins import id as _identity
 from collections.abc import Callable, Sequence
-from typing import Any, NoReturn
+from typing import Any
 
 from rulewright.runtime.limits import _MOST_STEPS, _MOST_WORK
-from rulewright.runtime.modifiers import _identity
 from rulewright.runtime.table import Table, _Aside
+from rulewright.runtime.throwing import _unfilled
 from rulewright.runtime.work import _FEW, _work_done
 
 _MOST_REMEMBERED = 16_384  # calls of one rule
 # Whatever stays in memory has cost work, so this bounds the size of what is remembered.
 _WORK_REMEMBERED = _MOST_WORK // 4
 _TRIAL = 512  # calls that are not known, for which half as many must be
-_TOO_MANY = _MOST_STEPS + 1  # steps, for a call that has to be made each time
-
-
-class _Acted(Exception):
-    """A handler has come to roll, to ask or to show."""
-
-
-class _Mute(Table):
-    """A table with nothing on it, so a call that comes to an end at one has needed nothing."""
-
-    __slots__ = ()
-
-    def __getattr__(self, name: str) -> NoReturn:
-        raise _Acted
+_UNKNOWN = None, _MOST_STEPS + 1, 0, None  # so many steps that the call has to be made
 
 
 class _Memory:
@@ -57,16 +45,17 @@ class _Memory:
             self.hits, self._misses = self.hits - _TRIAL // 2, 0
         if key in self.known or type(table) is _Aside:
             return rule(table, *given)
-        mute, work = _Mute.__new__(_Mute), _work_done()
-        mute._steps, mute._unasked = table._steps, table._unasked
-        mute._trace = mute._story = None
+        # A call that comes to its end at a bare table has not rolled, asked or shown.
+        bare, work = _unfilled(Table), _work_done()
+        bare._steps, bare._unasked = table._steps, table._unasked
+        bare._trace = bare._story = None
         try:
-            result = rule(mute, *given)
-        except _Acted:
-            self._keep(key, None, _TOO_MANY, 0, kept)
+            result = rule(bare, *given)
+        except AttributeError:
+            self._keep(key, *_UNKNOWN)
         else:
-            self._keep(key, result, mute._steps - table._steps, _work_done() - work, kept)
-            table._steps = mute._steps
+            self._keep(key, result, bare._steps - table._steps, _work_done() - work, kept)
+            table._steps = bare._steps
             return result
         return rule(table, *given)
 

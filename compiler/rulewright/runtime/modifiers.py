@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from builtins import id as _identity  # as a ruleset may have taken the name
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, NoReturn
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
     from rulewright.runtime.records import _Record
 
 _set = object.__setattr__
-_identity = object.__hash__  # as a ruleset may have taken the name `id`
 
 
 class _Field(NamedTuple):
@@ -158,7 +158,8 @@ def _arranged(modifiers: Iterable[_Modifier], owner: str) -> _Arrangement:
 
     In a fight the same few come and go, so the work is kept.
     """
-    written, key = [*modifiers], tuple[object, ...]()
+    written = [*modifiers]
+    key: tuple[object, ...] = ()
     for modifier in written:
         key += (type(modifier),)
         for value in vars(modifier).values():

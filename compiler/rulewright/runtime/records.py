@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from builtins import id as _identity
 from collections.abc import Iterable, Mapping, Sequence
 from contextvars import ContextVar
 from functools import lru_cache
@@ -16,7 +17,6 @@ from rulewright.runtime.modifiers import (
     _arranged,
     _Field,
     _Frozen,
-    _identity,
     _Modifier,
     _set,
     _Tally,
@@ -59,7 +59,7 @@ class _Extras:
     Two values that share one differ only by what rules have assigned, unless `_make` made them.
     """
 
-    __slots__ = ("about", "changers", "errata", "in_force", "modifiers", "origin")
+    __slots__ = ("about", "changers", "errata", "in_force", "modifiers", "origin", "settled")
 
     def __init__(self, about: str, errata: tuple[tuple[str, str], ...]) -> None:
         self.about, self.errata = about, errata
@@ -67,6 +67,7 @@ class _Extras:
         self.in_force: tuple[_Modifier, ...] = ()  # with those that they bring
         self.changers: Mapping[str, list[_Modifier]] = {}
         self.origin = object()  # which stays when the modifiers change
+        self.settled: tuple[Any, ...] = ()  # the fields that go by nothing else, once known
 
     def changed(self, about: str, errata: tuple[tuple[str, str], ...]) -> _Extras:
         new = _Extras(about, errata)
@@ -258,8 +259,11 @@ class _Record(_Frozen):
         return self._remodified((*self.modifiers, modifier))
 
     def _gaining(self, modifier: _Modifier) -> Self:
-        place = modifier._place()
-        return self._remodified((*[m for m in self.modifiers if m._place() != place], modifier))
+        others = self._extras.modifiers
+        if others:
+            place = modifier._place()
+            others = (*[each for each in others if each._place() != place],)
+        return self._remodified((*others, modifier))
 
     def _counted_down(self, sort: type[_Modifier], /, **steps: int) -> Self:
         ((counter, step),) = steps.items()
@@ -439,7 +443,10 @@ def _among(value: _Record, others: Sequence[_Record | None]) -> bool:
     for other in others if len(others) <= _FEW else _scanned(others):
         if other is value:
             return True
-    return value in others
+    for other in others:
+        if other is not None and other.name == value.name and other == value:
+            return True
+    return False
 
 
 def _any_unchecked(values: Sequence[_Record]) -> bool:

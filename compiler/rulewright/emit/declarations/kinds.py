@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from itertools import groupby
+
 from rulewright import model
 from rulewright.emit.context import Context, is_plain
 from rulewright.emit.expressions import ExpressionWriter
 from rulewright.emit.fragments import OR, tuple_of
-from rulewright.emit.lines import block, spaced
+from rulewright.emit.lines import block, branches, spaced
 from rulewright.emit.literals import literal
 from rulewright.emit.names import Names, natural_order
 from rulewright.emit.types import annotation
@@ -142,7 +145,11 @@ class KindWriter:
     def _maker(self) -> list[str]:
         """For rules, which have checked the types and give every field."""
         typed = (f"{self._names.of(f)}: {annotation(self._names, f.type)}" for f in self._stored)
-        checks = ["self._check()"] if self._kind.conditions else self._checks_of_parts("")
+        checks = (
+            ["self._check()"]
+            if self._kind.conditions
+            else self._checks_of_parts("", self._with_conditions)
+        )
         body = [
             f"self: {self._class} = {self._class}._draft()",
             f"self.name, self._unchecked = {literal(self._kind.name)}, False",
@@ -186,21 +193,30 @@ class KindWriter:
         return f"self.{name} = {value}"
 
     def _follow(self) -> list[str]:
-        varying, lines = varying_fields(self._kind, by_modifiers=True), []
-        for field in self._kind.order:
-            inputs = [
-                self._names.of(f) for f in self._kind.fields.values() if f in field.reads & varying
-            ]
+        kind = self._kind
+        varying, assigned = (varying_fields(kind, by_modifiers=each) for each in (True, False))
+        lines = self._settled([field for field in kind.order if field in varying - assigned])
+        for field in kind.order:
+            inputs = [self._names.of(f) for f in kind.fields.values() if f in field.reads & varying]
             tests = [f"self.{name} is not old.{name}" for name in inputs]
             if goes_by_modifiers(field):
                 tests.append("self._extras is not old._extras")
-            if tests and self._written(field):
+            if tests and self._written(field) and field in assigned:
                 lines += block(f"if {' or '.join(tests)}:", [self._resolved(field)])
         return lines and block(f"def _follow(self, old: {self._class}) -> None:", lines)
 
-    def _checks_of_parts(self, owner: str) -> list[str]:
+    def _settled(self, fields: list[model.Field]) -> list[str]:
+        """Those that no assignment can reach are worked out once for each set of modifiers."""
+        if not fields:
+            return []
+        slots = tuple_of(f"self.{self._names.of(field)}" for field in fields)
+        afresh = [*map(self._resolved, fields), f"self._extras.settled = {slots}"]
+        known = [("self._extras.settled", [f"{slots} = self._extras.settled"])]
+        return block("if self._extras is not old._extras:", branches(known, afresh))
+
+    def _checks_of_parts(self, owner: str, fields: Iterable[model.Field]) -> list[str]:
         lines = []
-        for field in self._with_conditions:
+        for field in fields:
             part = owner + self._names.of(field)
             if isinstance(model.required(field.type), model.Kind):
                 lines += block(f"if {_is_unchecked(part, field.type)}:", [f"{part}._verify()"])
@@ -209,7 +225,12 @@ class KindWriter:
         return lines
 
     def _check(self) -> list[str]:
-        lines = self._checks_of_parts("self.")
+        """A constructor has checked the parts that no copy can change."""
+        varying, lines = varying_fields(self._kind, by_modifiers=True), []
+        is_made = model.is_simple(self._kind)
+        for varies, fields in groupby(self._with_conditions, lambda f: is_made or f in varying):
+            checks = self._checks_of_parts("self.", fields)
+            lines += checks if varies else branches([("not self._unchecked", checks)])
         for number, require in enumerate(self._kind.conditions, 1):
             lines += condition_lines(self._writer(), require, "self", "None", f"#{number}")
         return lines and block("def _check(self) -> None:", lines)

@@ -8,7 +8,9 @@ from functools import cache
 from typing import NamedTuple
 
 from rulewright import model
+from rulewright.emit.names import identifier
 from rulewright.emit.twins.remembering.recalling import Recaller
+from rulewright.emit.twins.residue import Gathering, Hand, local
 
 _SMALL = 150  # parts, in a rule that is written in place wherever it is called
 _IN_A_LOOP = 4  # times as many
@@ -37,6 +39,7 @@ class Plan:
     def __init__(self, ruleset: model.Ruleset, recaller: Recaller) -> None:
         self._recaller = recaller
         self.outline = cache(_outline)
+        self._gathering = cache(_gathering)
         self._weight = cache(self._weigh)
         self._only_looks = cache(self._looks)
         rules = [rule for rule in ruleset.all(model.Rule) if self.can_have_twin(rule)]
@@ -73,12 +76,17 @@ class Plan:
         is_moved = rule.private and self._callers[rule] == 1  # rather than copied
         return not self.outline(rule).returns_from_loop and (is_moved or self._weight(rule) <= room)
 
-    def recalled(self, twin: model.Rule, expr: model.Expr) -> model.Expr:
-        """Itself, or a call that looks it up. A twin that is looked up as a whole needs none."""
-        if not isinstance(expr, model.Comprehension) or self._recaller.pays(twin):
+    def set_apart(self, twin: model.Rule, expr: model.Expr, is_advice: bool) -> model.Expr:
+        """Itself, or for a comprehension a call that has a twin of its own.
+
+        That is for one that is worth remembering, unless its whole rule is; and for advice, which
+        would otherwise run as it is written.
+        """
+        call = self._gathering(expr) if isinstance(expr, model.Comprehension) else None
+        if not (call and isinstance(call.target, Gathering) and self.can_have_twin(call.target)):
             return expr
-        call = self._recaller.call_for(expr)
-        return call if call and self.can_have_twin(call.target) else expr
+        pays = self._recaller.pays
+        return call if is_advice or (pays(call.target) and not pays(twin)) else expr
 
     def _looks(self, rule: model.Rule) -> bool:
         """Whether it neither rolls nor chooses, so that one pass's work may serve the next."""
@@ -88,6 +96,13 @@ class Plan:
     def _weigh(self, rule: model.Rule) -> int:
         size, _, _, calls, _ = self.outline(rule)
         return size + sum(self._weight(call.rule) for call in calls if self._has_room(*call))
+
+
+def _gathering(expr: model.Comprehension) -> model.Call:
+    calls, variables = model.find(model.Call, expr), model.free_variables(expr)
+    name = f"each_{identifier(calls[0].target.name)}" if calls else "each"
+    rule = Gathering(expr.span, name, variables, result=expr.type, body=[Hand(expr.span, expr)])
+    return model.Call(expr.span, expr.type, rule, [*map(local, variables)])
 
 
 def _outline(rule: model.Rule) -> Outline:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import assert_never
 
 from rulewright import model
+from rulewright.emit.charges import stored
 from rulewright.emit.context import Context
 from rulewright.emit.expressions import ExpressionWriter
 from rulewright.emit.fragments import AND, ATOM, LOOSEST, NOT, OR, PRODUCT, SUM, Python
@@ -168,6 +169,10 @@ class Printer:
             case Set():
                 names = ", ".join(map(writer.locals.of, line.targets))
                 return self._set(names, line.values[0]) if line.values else []
+            case Add(item=item) if item.type is model.TEXT and stored(item, ""):
+                items = writer.locals.of(line.items)  # a short text weighs no more than a step
+                paid = block(f"if len({items}[-1]) > _FEW:", [f"_stored({items}[-1])"])
+                return [f"{items}.append({writer.write(item)})", *paid]
             case Add():
                 return [f"{writer.locals.of(line.items)}.append({writer.part(line.item)})"]
             case Count():

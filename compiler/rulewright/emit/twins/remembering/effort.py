@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from rulewright import model
+from rulewright.emit.charges import is_bulky
 
 _PASSES = 4  # of a loop
 _REMAKING = 150  # a value, by its constructor or with other modifiers
+_SORTING, _STORING = 40, 25
 _EFFORTS: dict[type, int] = {model.Trigger: 8, model.Comprehension: 8, model.Builtin: 6}
 _LAZY = ("and", "or", "otherwise")
 
@@ -54,6 +56,10 @@ def _effort(code: model.Code, of_call: OfCall) -> float:
             own = of_call(field)
         case model.Build(kind=kind) if not model.is_simple(kind):
             own = _REMAKING
+        case model.Builtin(function=model.Function.SORTED):
+            own = _SORTING
+        case model.ListOf() if is_bulky(model.innermost(code.type)):
+            own = _STORING
         case model.Modified(operator="with" | "without"):
             own = _REMAKING
     return own + of(*model.children(code))

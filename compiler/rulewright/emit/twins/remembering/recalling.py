@@ -9,11 +9,10 @@ from rulewright import model
 from rulewright.emit.fragments import tuple_of
 from rulewright.emit.lines import block
 from rulewright.emit.literals import literal
-from rulewright.emit.names import Locals, Names, identifier
+from rulewright.emit.names import Locals, Names
 from rulewright.emit.twins.remembering.effort import effort_of
 from rulewright.emit.twins.remembering.keys import KeyWriter, Part, wants_of
 from rulewright.emit.twins.remembering.reading import Acting, Need, Readings, body_of
-from rulewright.emit.twins.residue import Gathering, Hand, local
 
 _LOOKUP = 20  # parts of a rule that take as long as the call, apart from its key
 _WORTH = 2  # times as long as a lookup
@@ -27,7 +26,6 @@ class Recaller:
         self._tokens: dict[str, tuple[str, str]] = {}  # a memory and its function, by an item's key
         self.effort = cache(lambda called: effort_of(body_of(called), self._effort_of_call))
         self.pays = cache(self._pays)
-        self.call_for = cache(self._call_for)
         self._lookup = cache(self._lookup_effort)
         callables: list[model.Rule | model.Event] = [
             *ruleset.all(model.Rule),
@@ -42,16 +40,6 @@ class Recaller:
         if self._readings[rule].acting is Acting.ITSELF or rule.result is model.NOTHING:
             return False
         return self.effort(rule) > _WORTH * self._lookup(rule)
-
-    def _call_for(self, expr: model.Comprehension) -> model.Call | None:
-        """A call to take its place, if it is worth remembering by itself."""
-        if not (calls := model.find(model.Call, expr)):
-            return None
-        name, variables = f"each_{identifier(calls[0].target.name)}", model.free_variables(expr)
-        rule = Gathering(expr.span, name, variables, result=expr.type, body=[Hand(expr.span, expr)])
-        if not self.pays(rule):
-            return None
-        return model.Call(expr.span, expr.type, rule, [*map(local, variables)])
 
     def _lookup_effort(self, rule: model.Rule) -> int:
         parts = self._key(rule, lambda parameter: "", lambda values, key: "")
@@ -79,9 +67,9 @@ class Recaller:
         self, rule: model.Rule, name: str, twin: str, spare: Callable[[str], str]
     ) -> list[list[str]]:
         scope = Locals(self._names)
-        key, known, steps = (
+        key, result, steps, work = (
             scope.declare(model.Variable(rule.span, each, model.UNKNOWN))
-            for each in ("key", "known", "steps")
+            for each in ("key", "result", "steps", "work")
         )
         given = ", ".join(["table", *map(scope.declare, rule.parameters)])
         inner, pieces = name.removeprefix("_quick"), list[list[str]]()
@@ -100,14 +88,15 @@ class Recaller:
 
         parts = self._key(rule, scope.of, token)
         kept = tuple_of(dict.fromkeys(value for part in parts for value in part.kept))
-        is_new = f"{known} is None or ({steps} := table._steps + {known}[1]) > _MOST_STEPS"
+        afresh = f"return {memory}.learn({key}, {kept}, {twin}, {given})"
         body = [
             f"{key} = {tuple_of(part.text for part in parts)}",
-            f"{known} = {memory}.known.get({key})",
-            *block(f"if {is_new}:", [f"return {memory}.learn({key}, {kept}, {twin}, {given})"]),
+            f"{result}, {steps}, {work}, _ = {memory}.known.get({key}, _UNKNOWN)",
+            f"{steps} += table._steps",
+            *block(f"if {steps} > _MOST_STEPS:", [afresh]),
             f"table._steps = {steps}",
             f"{memory}.hits += 1",
-            *block(f"if {known}[2]:", [f"_spend({known}[2])"]),
-            f"return {known}[0]",
+            *block(f"if {work}:", [f"_spend({work})"]),
+            f"return {result}",
         ]
         return [made, *pieces, block(f"def {name}({given}):", body)]

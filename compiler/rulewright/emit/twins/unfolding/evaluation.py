@@ -35,6 +35,7 @@ from rulewright.emit.twins.unfolding.facts import Doubts, together
 from rulewright.emit.twins.unfolding.looping import Looper
 from rulewright.model import BOOL, INT, Expr, Function
 
+SetApart = Callable[[Expr, bool], Expr]
 _LOOK_THROUGH = (Function.LEN, Function.ANY, Function.ALL, Function.SUM, Function.SORTED)
 
 
@@ -46,9 +47,9 @@ class Evaluator:
         draft: Draft,
         names: Names,
         in_place: Callable[[model.Call], Expr | None],
-        recalled: Callable[[Expr], Expr],
+        set_apart: SetApart,
     ) -> None:
-        self._recalled = recalled
+        self._set_apart = set_apart
         self.depth = 0
         self.changer = Changer(draft, names)
         self.looper = Looper(draft)
@@ -67,7 +68,7 @@ class Evaluator:
     def _value(self, expr: Expr) -> Expr:
         while (shorter := inlined(expr)) is not expr:
             expr = shorter
-        expr = model.sealed(self._recalled(expr))
+        expr = model.sealed(self._set_apart(expr, False))
         match expr:
             case model.Local():
                 return self._draft.path.values[expr.variable]
@@ -208,6 +209,13 @@ class Evaluator:
                 sign = "<" if expr.function is Function.MIN else ">"
                 test = folded(model.Binary(expr.span, BOOL, sign, first, second))
                 return draft.fork(test, lambda: first, lambda: second, expr) or expr
+            case Function.CLAMP, [
+                value,
+                model.Literal(value=int(a)) as low,
+                model.Literal(value=int(b)) as high,
+            ] if a <= b and expr.type is INT:
+                held = replace(expr, function=Function.MIN, arguments=[value, high])
+                return self.value(replace(expr, function=Function.MAX, arguments=[low, held]))
             case Function.SORTED, [_, _]:
                 given = [*map(looked_through, self.in_turn(expr.arguments))]
                 if draft.facts.length(given[0]) == draft.facts.length(given[1]):
@@ -280,7 +288,7 @@ class Evaluator:
         *by, options, default = map(self._draft.whole, given)
         blank = truth(expr, False)
         advice = expr.advice and replace(
-            expr.advice, labels=expr.advice.labels and self._recalled(expr.advice.labels)
+            expr.advice, labels=expr.advice.labels and self._set_apart(expr.advice.labels, True)
         )
         rest = self.closed(replace(expr, by=None, options=blank, default=blank, advice=advice))
         assert isinstance(rest, model.Choose)

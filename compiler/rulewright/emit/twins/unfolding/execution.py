@@ -18,7 +18,7 @@ from rulewright.emit.twins.plan import MOST_DEPTH, MOST_LINES, MOST_LOOPS, Plan
 from rulewright.emit.twins.residue import Exit, Fail, Hand, Jump, Line, Meter, Raw, Visit, local
 from rulewright.emit.twins.unfolding.dispatching import Dispatcher
 from rulewright.emit.twins.unfolding.draft import Draft, End
-from rulewright.emit.twins.unfolding.evaluation import Evaluator
+from rulewright.emit.twins.unfolding.evaluation import Evaluator, SetApart
 from rulewright.emit.twins.unfolding.jumps import without_jumps
 from rulewright.emit.twins.unfolding.makers import Makers
 from rulewright.model import BOOL, Expr, Statement, Variable
@@ -35,18 +35,16 @@ def twin_of(rule: model.Rule, plan: Plan, context: Context, makers: Makers) -> T
     draft = Draft(makers, meter := Meter())
     parameters = [draft.variable(each, each.name, each.type) for each in rule.parameters]
     draft.path.values.update(zip(rule.parameters, map(local, parameters), strict=True))
-    _Executor(draft, plan, context, partial(plan.recalled, rule)).block(rule.body)
+    _Executor(draft, plan, context, partial(plan.set_apart, rule)).block(rule.body)
     return Twin(parameters, meter, draft.path.lines)
 
 
 class _Executor:
-    def __init__(
-        self, draft: Draft, plan: Plan, context: Context, recalled: Callable[[Expr], Expr]
-    ) -> None:
+    def __init__(self, draft: Draft, plan: Plan, context: Context, set_apart: SetApart) -> None:
         self._draft = draft
         self._plan = plan
         self._context = context
-        self._evaluator = Evaluator(draft, context.names, self._in_place, recalled)
+        self._evaluator = Evaluator(draft, context.names, self._in_place, set_apart)
         self._changer = self._evaluator.changer
         self._dispatcher = Dispatcher(draft, context.names, self._evaluator.looper)
         self._returns: list[End] | None = None  # of the rule that is being written in place
