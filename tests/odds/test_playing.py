@@ -297,7 +297,7 @@ def test_made_up_loops_are_known_from_two_passes_only_where_that_is_right(monkey
         renewals.Renewed, "spread", lambda *given: renewed.append(given) or spread(*given)
     )
     monkeypatch.setattr(player, "ALLOWANCE", 20_000)
-    for seed in range(80):
+    for seed in range(100):
         game = compiled(made_up_loop_rules(seed))
         program, expr = game.program, game.expression("main()")
         renewed.clear()
