@@ -82,6 +82,9 @@ _OF_A_POOL = [
     "extra += sum(sides(keep_highest(p, 1))) + 7 * sum(sides(keep_lowest(p, 2)))",
     "amount += packed(sets(p)) + 200 * set_faces(p)[0]",
     "if sets(p) == [2, 1] or not doubles(p) { return p }",
+    "amount += set_faces(p)[0] + 4 * sets(p)[len(sets(p)) - 1] + 20 * sets(p)[0]",
+    "if len(sets(p)) > 1 { amount += set_faces(p)[1] * sets(p)[1] }",
+    "amount += faces(p)[0] * sides(p)[0] + 10 * count(p, faces(p)[0])",
     "var f# = 3\nwhile f# > 0 and count(p, f#) < 2 { f# -= 1 }\nextra += f#",
 ]
 _LISTS = [
@@ -89,6 +92,8 @@ _LISTS = [
     "[roll d3 + 0 for each in 1..4]",
     "[roll d(size) + 0 for size in [2, 3, 3]]",
     "draw([1, 1, 2, 3, 3], 3)",
+    "if roll d2 == 1 then faces(roll 3d3) else draw([1, 2, 3, 3], 2)",
+    "[if face == 2 then roll d3 + 0 else face for face in faces(roll 3d3)]",
     "draw([1, 2, 3], 2) + faces(roll 2d2)",
     "[card.rank for card in draw(deck, 3)]",
     "[card.rank for card in draw(deck, 4) if card.suit == 1]",
@@ -126,6 +131,19 @@ _OF_A_LIST = [
     "if len(xs) > 1 { amount += sorted(xs)[len(xs) - 2] + 5 * xs[1] }",
     'require len(xs) < 5 else "Too many."\namount += sum([floor(6 / x) for x in xs])',
     "amount += sum([choose bonus from [1, 2] default 2 for x in xs if x > 2])",
+    "if len(xs) > 1 { amount += xs[1] * sum(xs) + len([x for x in xs if x > xs[1]]) }",
+    "let ys# = [4 - x for x in xs]\nif len(xs) > 1 { amount += xs[0] + 4 * ys#[#] + 20 * max(xs) }",
+    "let ys# = [x for x in xs if x > 1]\nif len(ys#) > 0 { amount += ys#[0] + 4 * sum(xs) }",
+    "let ys# = sorted(xs, by: [remainder(x, 3) for x in xs])\namount += ys#[0] + 4 * ys#[1]",
+    "amount += sorted(xs)[2]",
+    "var ys# = sorted(xs)\nif sum(xs) > 3 { ys#[0] = roll d3 }\namount += packed(ys#)",
+    "var ys# = xs\nif sum(xs) < 6 { ys# = faces(roll 2d3) }\namount += max(ys#) + 4 * sum(ys#)",
+    "var at# = 0\nwhile at# < len(xs) and sorted(xs)[at#] < 3 { at# += 1 }\nextra += at#",
+    # These fail for some throws of some lists.
+    "amount += min([x for x in xs if x > 1])",
+    "if sum(xs) > 5 { amount += sorted([x for x in xs if x < 3])[1] }",
+    "amount += xs[max(xs)] + floor(6 / (sum(xs) - 3))",
+    'for x in xs { require x > 1 or sum(xs) < 8 else "Too {x}."\n amount += worth(x) }',
     "var left# = xs\nfor gone in 1..2 { left# = [x for x in left# if x != max(left#)] }\n"
     "extra += sum(left#)",
 ]
@@ -136,6 +154,8 @@ _OF_A_HAND = [
     "var seen#: [int] = []\n"
     "for c in hand { if c.rank not in seen# { seen# += [c.rank]; extra += c.suit } }",
     "amount += packed([c.suit for c in sorted(hand, by: [c.rank for c in hand])])",
+    "if all([c.suit == hand[0].suit for c in hand]) { amount += hand[0].rank }",
+    "amount += sorted(hand, by: [[c.suit, -c.rank] for c in hand])[1].rank",
     "if Card(1, 2) in hand { amount += 1 }",
     "amount += (if hand[0].rank > hand[1].rank then hand[0] else deck[1]).suit",
     "var first# = hand[0]\nfirst#.rank += 1\namount += first#.rank * first#.suit",

@@ -14,7 +14,16 @@ from made_up_readings import made_up_readings
 from questions import exact, odds, of_die
 
 from rulewright.probability import methods
-from rulewright.probability.diagrams import automata, diagram, evaluating, rival, throwing
+from rulewright.probability.diagrams import (
+    automata,
+    compounds,
+    diagram,
+    evaluating,
+    list_reading,
+    rival,
+    space,
+    throwing,
+)
 from rulewright.probability.diagrams.executing import Executor
 from rulewright.probability.ir.spread import Budget
 from rulewright.probability.running.engine import Engine
@@ -25,6 +34,10 @@ MEANS = {
     automata: ["ended", "_commutes_alone"],
     evaluating: ["zipped"],
     diagram: ["_fewer"],
+    space: ["swept"],
+    space.Space: ["first_of_all"],
+    list_reading.Ranked: ["near_an_end", "_counted"],
+    compounds.Either: ["__init__"],
     diagram._Reach: ["pruned"],
     Executor: ["_in_any_order", "_tells_apart", "_while", "_chosen", "_present"],
     rival.Rival: ["outcomes"],
@@ -37,7 +50,10 @@ class LeftToThePlan(Exception):
 
 @pytest.fixture
 def compare(monkeypatch):
-    """Holds diagrams alone to every throw, and counts the answers that each means had a part in."""
+    """Holds diagrams alone to every throw, and counts the answers that each means had a part in.
+
+    They can't find the chance of an error, so they have to leave each rule that fails.
+    """
     counts, used, run = Counter(), set(), Engine._run
 
     def watch(owner, name):
@@ -45,7 +61,7 @@ def compare(monkeypatch):
 
         def watched(*given):
             found = original(*given)
-            if found is not None or name not in ("ended", "zipped"):
+            if found is not None or name not in ("ended", "zipped", "near_an_end"):
                 used.add(name)
             return found
 
@@ -65,11 +81,13 @@ def compare(monkeypatch):
             ruleset, budget = compiled(source), Budget(methods.WORK)
             program, expr = ruleset.program, ruleset.expression("main()")
             used.clear()
-            with suppress(LeftToThePlan, TooManyThrows):
-                found = methods.Study(program).planned(expr, {}, {}, "exact", budget)
+            with suppress(TooManyThrows):
                 expected = every_throw(program.module, program.function(expr, []), most)
-                assert (found.outcomes, found.failures) == expected, source
-                counts.update(["all", *used])
+                counts["failing"] += bool(expected[1])
+                with suppress(LeftToThePlan):
+                    found = methods.Study(program).planned(expr, {}, {}, "exact", budget)
+                    assert (found.outcomes, found.failures) == expected, source
+                    counts.update(["all", *used])
         return counts
 
     for owner, names in MEANS.items():
@@ -84,7 +102,8 @@ def test_made_up_rules_that_come_back_to_their_dice(compare):
     counts = compare(map(made_up_readings, range(300)), most=700)
     names = [name for names in MEANS.values() for name in names]
     names += ["order", "faces", "whole", "side by side"]
-    assert counts["all"] >= 260
+    assert counts["all"] >= 240
+    assert counts["failing"] >= 15
     assert [name for name in names if counts[name] < 2] == []
 
 

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from dataclasses import field as member
 from functools import cached_property
 from operator import add, not_
 from typing import Any, NamedTuple
 
 from rulewright import model
 from rulewright.probability.diagrams.code_cache import Compiled, is_bare
-from rulewright.probability.diagrams.diagram import Diagram, Flat, leaves_of, token
+from rulewright.probability.diagrams.diagram import Diagram, Flat, leaves_of, places_and, token
 from rulewright.probability.diagrams.space import (
     NO_SITES,
     ORDER,
@@ -28,12 +27,27 @@ Value = Any  # a flat value, or one of the compounds
 Entry = tuple[Value, Flat]  # an item, and how many times over it is there
 
 
-@dataclass(eq=False)
 class Items:
-    entries: list[Entry]
-    shuffled: Sites = NO_SITES  # the rolls that decide its true order, which this leaves out
-    size: Flat = None  # if it has been worked out
-    order: object = member(default_factory=object)  # shared by lists that go item for item
+    def __init__(
+        self,
+        entries: list[Entry] | Callable[[], list[Entry]],
+        shuffled: Sites = NO_SITES,
+        size: Flat = None,
+        order: object = None,
+    ) -> None:
+        self._entries = entries
+        self.shuffled = shuffled  # the rolls that decide its true order, which this leaves out
+        self.size = size  # if it has been worked out
+        self.order = order or object()  # shared by lists that go item for item
+        self.read: dict[int, Value] = {}  # by their indexes
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        return self._entries() if callable(self._entries) else self._entries
+
+    def with_entries(self, entries: list[Entry]) -> Items:
+        """Other items, in the same places."""
+        return Items(entries, self.shuffled, self.size, self.order)
 
     def goes_with(self, other: Items) -> bool:
         """Whether each of its entries is at the same places as that of the other."""
@@ -46,6 +60,24 @@ class Items:
     @property
     def is_plain(self) -> bool:
         return all(type(times) is not Diagram and times == 1 for _, times in self.entries)
+
+
+@dataclass(eq=False)
+class Shuffle:
+    """The order of a throw or a hand in which any order is as likely."""
+
+    size: int
+    index: int | None = None  # the one that has been read
+    place: Flat = None  # of that item, if they are counted by their entries
+
+
+class Either(Items):
+    """One of two throws. What is asked of it is better asked of each, than of every face."""
+
+    def __init__(self, test: Flat, first: Items, second: Items, both: Callable[[], Items]) -> None:
+        size = first.size if is_same(first.size, second.size) else None
+        super().__init__(lambda: both().entries, first.shuffled | second.shuffled, size)
+        self.test, self.first, self.second = test, first, second
 
 
 @dataclass(eq=False)
@@ -74,6 +106,7 @@ class Thrown:
 
     def __init__(self, shown: Callable[[], Shown], total: Callable[[Thrown], Flat]) -> None:
         self._shown, self._total = shown, total
+        self.sets: dict[model.Function, Value] = {}  # in their order
 
     @cached_property
     def shown(self) -> Shown:
@@ -167,18 +200,18 @@ class Compounds:
             raise Unsuited
         return value
 
-    def cases(self, value: Value, *others: Flat) -> list[tuple[Any, Any, Flat]]:
-        """Each thing that it could be, with what the others are then, and where that is so."""
+    def cases(self, value: Value, key: Flat = None) -> tuple[Flat, list[tuple[Value, Any]]]:
+        """Its place among all that it could be, each of which has what the key is then."""
         names = [*value.values] if isinstance(value, Fields) else []
         parts = [*map(self.flat, value.values.values() if isinstance(value, Fields) else [value])]
-        joint = self.apply(lambda *row: row, *others, *parts)
-        found = []
-        for row in leaves_of(joint):
-            own = row[len(others) :]
+
+        def case(row: tuple[Any, ...]) -> tuple[Value, Any]:
             if isinstance(value, Fields):
-                own = (Fields(value.kind, dict(zip(names, own, strict=True)), value.dealt),)
-            found.append((own[0], row[: len(others)], self.apply(_is, joint, row)))
-        return found
+                values = dict(zip(names, row[1:], strict=True))
+                return Fields(value.kind, values, value.dealt), row[0]
+            return row[1], row[0]
+
+        return places_and(self.apply(lambda *row: row, key, *parts), case)
 
     def either(self, test: Flat, first: Value, second: Value) -> Value:
         if type(test) is not Diagram:
@@ -188,7 +221,10 @@ class Compounds:
         if isinstance(first, Unsettled) or isinstance(second, Unsettled):
             return first if isinstance(first, Unsettled) else second
         if _is_list(first) and _is_list(second):
-            return self._either_list(test, self.items(first), self.items(second))
+            lists = self.items(first), self.items(second)
+            if all(each.shuffled for each in lists) and lists[0].shuffled != lists[1].shuffled:
+                return Either(test, *lists, lambda: self._either_list(test, *lists))
+            return self._either_list(test, *lists)
         if isinstance(first, Thrown) or isinstance(second, Thrown):
             one, other = self.pool(first), self.pool(second)
             return Thrown(
@@ -270,7 +306,3 @@ def _is_list(value: Value) -> bool:
 
 def _either(test: object, first: object, second: object) -> object:
     return first if test else second
-
-
-def _is(first: object, second: object) -> int:
-    return int(first is second)

@@ -64,6 +64,12 @@ def leaves_of(value: Flat) -> Sequence[Any]:
     return value.leaves if type(value) is Diagram else (value,)
 
 
+def places_and(value: Flat, make: Callable[[Any], Any]) -> tuple[Flat, list[Any]]:
+    """The place of each leaf, and what is made of each."""
+    made = [*map(make, leaves_of(value))]
+    return Diagram(value.levels, value.layers, [*range(len(made))]) if made[1:] else 0, made
+
+
 def combined(function: Callable[..., object], operands: Sequence[Flat], budget: Budget) -> Flat:
     shapes = {id(each.layers): each for each in operands if type(each) is Diagram}
     if not shapes:
@@ -173,8 +179,7 @@ class _Reach:
     def pruned(self, layers: list[Layer], nodes: list[Any]) -> list[Any]:
         """The nodes under the last layer that can be reached. It changes that layer to suit."""
         level = self._levels[len(layers) - 1]
-        block = {each.source for each in self._levels if each.rank[0] == level.rank[0]}
-        most = sum([sum(source.sizes) for source in block])
+        most = most_taken(self._levels)[level.rank[0]]
         for at in range(self._depth, len(layers)):
             own = self._levels[at]
             size = len(layers[at + 1]) if at + 1 < len(layers) else len(nodes)
@@ -202,8 +207,21 @@ class _Reach:
         return [nodes[at] for at in kept]
 
 
-def reduced(levels: list[Level], layers: list[Layer], values: list[Any]) -> Flat:
-    """With each leaf once, no two nodes alike, and no level that decides nothing."""
+def most_taken(levels: list[Level]) -> dict[int, int]:
+    """By each block, of the sources that these levels ask about."""
+    most: dict[int, int] = defaultdict(int)
+    for block, source in {(level.rank[0], level.source) for level in levels}:
+        most[block] += sum(source.sizes)
+    return most
+
+
+def reduced(
+    levels: list[Level], layers: list[Layer], values: list[Any], is_new: bool = False
+) -> Flat:
+    """With each leaf once, no two nodes alike, and no level that decides nothing.
+
+    Unless it `is_new`, nodes can be alike only if some below them have just become so.
+    """
     keys: list[Any] = values
     if any(issubclass(each, tuple | _Record) for each in {*map(type, values)}):
         keys = [*map(token, values)]
@@ -211,7 +229,7 @@ def reduced(levels: list[Level], layers: list[Layer], values: list[Any]) -> Flat
     places = [*map(numbers.__getitem__, keys)]
     if len(numbers) == 1:
         return values[0]
-    if len(numbers) == len(values):
+    if len(numbers) == len(values) and not is_new:
         return Diagram(levels, layers, values)
     leaves = [*(numbers if keys is values else dict(zip(places, values, strict=True)).values())]
     levels, layers = [*levels], [*layers]
@@ -225,7 +243,7 @@ def reduced(levels: list[Level], layers: list[Layer], values: list[Any]) -> Flat
         numbers = _numbering()
         places = [*map(numbers.__getitem__, rows)]
         layers[at] = [*numbers]
-        if len(numbers) == len(rows):
+        if len(numbers) == len(rows) and not is_new:
             break
     return Diagram(levels, layers, leaves)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from functools import partial
 from typing import Any, assert_never
 
 from rulewright import model
@@ -14,6 +14,7 @@ from rulewright.probability.diagrams import list_reading, throwing
 from rulewright.probability.diagrams.code_cache import is_bare
 from rulewright.probability.diagrams.compounds import (
     Compounds,
+    Either,
     Entry,
     Fields,
     Items,
@@ -26,7 +27,14 @@ from rulewright.probability.diagrams.compounds import (
 from rulewright.probability.diagrams.diagram import Diagram, Flat, leaves_of
 from rulewright.probability.diagrams.guards import NOTHING, Ends, Guards
 from rulewright.probability.diagrams.list_reading import FAILED
-from rulewright.probability.diagrams.space import ORDER, Finer, Sites, Unsuited, require
+from rulewright.probability.diagrams.space import (
+    ORDER,
+    Finer,
+    Sites,
+    Unsuited,
+    require,
+    require_each_die,
+)
 from rulewright.probability.diagrams.zipping import zipped
 from rulewright.probability.ir.routines import Randomness
 from rulewright.probability.planning.pool_questions import KEEPS
@@ -102,7 +110,7 @@ class Evaluator(ABC):
                         (plain([each.entries[at][0] for each in lists]), times)
                         for at, (_, times) in enumerate(first.entries)
                     ]
-                    return found.row, replace(first, entries=rows) if others else first, found.parts
+                    return found.row, first.with_entries(rows) if others else first, found.parts
         return variable, self.items(items), parts
 
     def _value(self, expr: Expr) -> Value:
@@ -119,9 +127,7 @@ class Evaluator(ABC):
             case model.Get():
                 return self._field(self.value(expr.owner), expr)
             case model.Index():
-                items = self.items(expr.items)
-                place = list_reading.place_of(self.of, items, self.flat(expr.index))
-                return self.of.selected(self.guards.sound(place), [e for e, _ in items.entries])
+                return self.item(self.value(expr.items), self.flat(expr.index))
             case model.ListOf():
                 return plain([*map(self.value, expr.items)])
             case model.Range(low=Expr() as low, high=Expr() as high) if expr.type == model.INTS:
@@ -138,7 +144,7 @@ class Evaluator(ABC):
             case model.Call():
                 return self.called(expr)
             case model.Roll():
-                return throwing.rolled(self.of, expr, self.value(expr.dice), self.guards.latest)
+                return throwing.rolled(self.of, expr, self.value(expr.dice), self.guards.cause)
             case model.Build(kind=kind) if is_bare(kind) and not expr.uses:
                 if any(field.built_in for field in expr.values):
                     return self.compiled(expr)
@@ -175,10 +181,13 @@ class Evaluator(ABC):
         return parts[0]
 
     def _either(self, test: Flat, then: Expr | Value, otherwise: Expr | Value) -> Value:
-        first, second = (
-            self.guards.under(where, self.value, each) if isinstance(each, Expr) else each
-            for where, each in ((test, then), (self.apply(operator.not_, test), otherwise))
+        return self._each_way(
+            test, lambda each: self.value(each) if isinstance(each, Expr) else each, then, otherwise
         )
+
+    def _each_way(self, test: Flat, work: Callable[[Any], Value], *given: object) -> Value:
+        tests = test, self.apply(operator.not_, test)
+        first, second = map(self.guards.under, tests, (work, work), given)
         if first is NOTHING and second is NOTHING:
             raise Ends
         if first is NOTHING or second is NOTHING:
@@ -231,6 +240,12 @@ class Evaluator(ABC):
         if type(low) is type(high) is int:
             return plain(every)
         return Items([(n, self.apply(int, self.apply(_between, low, n, high))) for n in every])
+
+    def item(self, items: Value, index: Flat) -> Value:
+        if isinstance(items, Items):
+            return list_reading.item_at(self.of, items, index, self.guards.sound)
+        found = self.apply(lambda xs, at: xs[at] if 0 <= at < len(xs) else FAILED, items, index)
+        return self.guards.sound(found)
 
     def _field(self, owner: Value, expr: model.Get) -> Value:
         field = expr.field
@@ -286,9 +301,12 @@ class Evaluator(ABC):
         variable, source, (*others, item) = self.gone_through(
             first.variable, first.value, (*others, item)
         )
+        if rolls:
+            require_each_die(source.shuffled)
         out: list[Entry] = []
         shuffled: Sites = source.shuffled
-        for self.held[variable], times in source.entries:
+        for own, times in self.guards.going_through(source.entries):
+            self.held[variable] = own
             # Several like items go as one, unless each rolls for itself or makes several.
             is_apart = rolls or (any(e.variable for e in others) and not source.shuffled)
             for copies in self.copies(times) if is_apart else [times]:
@@ -306,7 +324,7 @@ class Evaluator(ABC):
         return self.apply(operator.mul, first, second)
 
     def _builtin(self, expr: model.Builtin) -> Value:
-        function, (first, *others), of = expr.function, expr.arguments, self.of
+        function, (first, *others) = expr.function, expr.arguments
         if first.type is model.POOL:
             return self._of_pool(expr)
         if function in (Function.PICK, Function.DRAW):
@@ -318,6 +336,14 @@ class Evaluator(ABC):
             return self.compiled(expr)
         if type(value := self.value(first)) is Diagram:
             return self.compiled(expr, value)
+        return self._of_list(expr, value)
+
+    def _of_list(self, expr: model.Builtin, value: Value) -> Value:
+        function, (first, *others), of = expr.function, expr.arguments, self.of
+        if isinstance(value, Either) and not others and function is not Function.SORTED:
+            read = partial(self._of_list, expr)
+            return self._each_way(value.test, read, value.first, value.second)
+        assert isinstance(first.type, model.ListType)
         items, of_ints = of.items(value), model.is_int(first.type.item)
         match function:
             case Function.LEN:
@@ -331,7 +357,7 @@ class Evaluator(ABC):
                 return self.guards.sound(list_reading.extreme(of, items, _EXTREMES[function]))
             case Function.SORTED if model.is_int(model.innermost(expr.arguments[-1].type)):
                 keys = self._keys(items, others[0]) if others else None
-                return list_reading.in_rising_order(of, items, keys)
+                return list_reading.Ranked(of, items, keys)
         return self.compiled(expr, value)
 
     def _keys(self, items: Items, by: Expr) -> list[Value]:
@@ -339,7 +365,7 @@ class Evaluator(ABC):
         if not items.goes_with(keys):
             require(items.shuffled | keys.shuffled, ORDER)
             raise Unsuited
-        return [key for key, _ in keys.entries]
+        return [self.of.flat(key) for key, _ in keys.entries]
 
     def _taken(self, expr: model.Builtin) -> Value:
         items, *others = given = [*map(self.flat, expr.arguments)]
@@ -352,7 +378,7 @@ class Evaluator(ABC):
         weights = others[0] if others else None
         self.guards.tried(_chances, items, weights)
         pairs = zip(items, weights or [1] * len(items), strict=True)
-        return self.space.one_of([pair for pair in pairs if pair[1]])
+        return self.space.one_of([pair for pair in pairs if pair[1]], after=self.guards.cause)
 
     def _of_pool(self, expr: model.Builtin) -> Value:
         function, (first, *others), of = expr.function, expr.arguments, self.of
@@ -371,7 +397,7 @@ class Evaluator(ABC):
             case Function.SIDES:
                 pairs = zip(pool.dice, faces.entries, strict=True)
                 entries = [(len(die.faces), times) for die, (_, times) in pairs]
-                return replace(faces, entries=entries)
+                return faces.with_entries(entries)
             case Function.COUNT if others:
                 is_on, both = self._membership(others[0]), self.space.both
                 rows = [(n,) for face, times in faces.entries if (n := both(times, is_on(face)))]
@@ -381,7 +407,7 @@ class Evaluator(ABC):
             case Function.HIGHEST | Function.LOWEST:
                 return list_reading.extreme(of, faces, _EXTREMES[function], 0)
             case Function.DOUBLES:
-                counts = list_reading.in_rising_order(of, faces, None).entries
+                counts = list_reading.Ranked(of, faces).entries
                 return self.space.folded(lambda found, _, n: found or n > 1, False, counts)
             case Function.SETS | Function.SET_FACES:
                 return throwing.sets(of, thrown, expr)

@@ -6,11 +6,12 @@ import operator
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Protocol, assert_never
 
 from rulewright import model
 from rulewright.model import Expr, Statement
-from rulewright.probability.diagrams import automata, commuting, list_reading, throwing
+from rulewright.probability.diagrams import automata, commuting, list_reading
 from rulewright.probability.diagrams.code_cache import is_bare
 from rulewright.probability.diagrams.compounds import (
     Compounds,
@@ -21,11 +22,12 @@ from rulewright.probability.diagrams.compounds import (
     is_flat,
     is_known,
     is_same,
+    plain,
 )
-from rulewright.probability.diagrams.diagram import Diagram, Flat, leaves_of
+from rulewright.probability.diagrams.diagram import Diagram, Flat, leaves_of, places_and
 from rulewright.probability.diagrams.evaluating import Evaluator
 from rulewright.probability.diagrams.guards import NOTHING, Ends
-from rulewright.probability.diagrams.space import ORDER, Unsuited, require
+from rulewright.probability.diagrams.space import ORDER, Unsuited, require, require_each_die
 from rulewright.probability.ir.routines import Randomness, is_collection
 from rulewright.probability.ir.spread import Values
 
@@ -93,14 +95,11 @@ class Executor(Evaluator):
                 return self.compiled(call, *given)
             if rolls and is_simple and (not varying or model.find(model.While, *rule.body)):
                 arguments = self.apply(lambda *row: row, *map(self.of.flat, given))
-                return self.of.selected(
-                    *throwing.places_and(
-                        self.of,
-                        arguments,
-                        lambda e: self.space.one_of(self._rules.outcomes(rule, e)),
-                    )
-                )
+                return self.of.selected(*places_and(arguments, partial(self._planned, rule)))
         return self.result(rule, dict(zip(rule.parameters, given, strict=True)))
+
+    def _planned(self, rule: model.Rule, arguments: Values) -> Flat:
+        return self.space.one_of(self._rules.outcomes(rule, arguments), after=self.guards.cause)
 
     def _block(self, body: Sequence[Statement]) -> None:
         for statement in body:
@@ -200,6 +199,8 @@ class Executor(Evaluator):
     def _for(self, loop: model.For) -> None:
         variable, items, body = self.gone_through(loop.variable, loop.items, (*loop.body,))
         loop = model.For(loop.span, variable, loop.items, [*body])
+        if any(map(self.is_random, body)):
+            require_each_die(items.shuffled)
         if not items.shuffled:
             self._loop(lambda: self._passes(loop, items))
         elif (keys := commuting.keys_to_tell_apart(loop)) is not None:
@@ -210,9 +211,10 @@ class Executor(Evaluator):
     def _in_any_order(self, loop: model.For, items: Items, keys: list[Expr]) -> None:
         if keys:
             entries = [
-                (case, self.space.both(times, where))
+                (case, self.space.both(times, self.apply(operator.eq, place, at)))
                 for item, times in items.entries
-                for case, _, where in self.of.cases(item)
+                for place, cases in [self.of.cases(item)]
+                for at, (case, _) in enumerate(cases)
             ]
             items = Items(entries, items.shuffled)
         if not all(self._tells_apart(key, loop.variable, items) for key in keys):
@@ -256,7 +258,7 @@ class Executor(Evaluator):
 
     def _passes(self, loop: model.For, items: Items) -> None:
         names, rolls = commuting.changed_by(loop), any(map(self.is_random, loop.body))
-        for item, times in items.entries:
+        for item, times in self.guards.going_through(items.entries):
             for is_there in self.copies(times):
                 self.held[loop.variable], before = item, [self.held[name] for name in names]
                 self._fork(is_there, lambda: self._block(loop.body), lambda: None)
@@ -280,7 +282,9 @@ class Executor(Evaluator):
                 items, index = self.items(target.items), self.value(target.index)
                 require(items.shuffled, ORDER)
                 if not items.is_plain:
-                    raise Unsuited
+                    if type(size := self.of.size(items)) is Diagram:
+                        raise Unsuited
+                    items = plain([self.item(items, at) for at in range(size)])
                 place = self.guards.sound(list_reading.place_of(self.of, items, index))
                 entries = [*items.entries]
                 for at in leaves_of(place):

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NoReturn
 
+from rulewright.probability.diagrams.compounds import Entry
 from rulewright.probability.diagrams.diagram import Diagram, Flat, leaves_of
-from rulewright.probability.diagrams.list_reading import FAILED
+from rulewright.probability.diagrams.list_reading import FAILED, without_failures
 from rulewright.probability.diagrams.space import Space, Unsuited
 from rulewright.runtime import RuleError
 
@@ -22,10 +23,23 @@ class Guards:
         self._space = space
         self.tests: list[Flat] = []  # that all hold
         self.exits: list[Flat] = []  # of which none does: where a rule or a loop has been left
+        self.item: object = None  # that a loop has come to
 
     @property
-    def latest(self) -> Flat:
+    def cause(self) -> Flat:
+        """Of a roll that is made here."""
+        if type(self.item) is Diagram and len(self.item.levels) == 1:
+            return self.item
         return self.tests[-1] if self.tests else True
+
+    def going_through(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        outer = self.item
+        try:
+            for entry in entries:
+                self.item = entry[0] if type(entry[0]) is Diagram else outer
+                yield entry
+        finally:
+            self.item = outer
 
     def under(self, test: Flat, work: Callable[..., Any], *given: object) -> Any:
         if type(test) is not Diagram:
@@ -61,7 +75,7 @@ class Guards:
             raise Unsuited  # a plan finds the chance of each error
         if not good:
             raise Ends
-        return self._space.apply(lambda each: good[0] if each is FAILED else each, value)
+        return without_failures(self._space, value)
 
     def tried(self, function: Callable[..., object], *operands: Flat) -> Flat:
         def attempt(*given: object) -> object:

@@ -17,6 +17,7 @@ from rulewright.probability.diagrams.diagram import (
     leaves_of,
     of_level,
 )
+from rulewright.probability.diagrams.sweeping import Row, by_level, swept
 from rulewright.probability.diagrams.weighing import shares, weighed
 from rulewright.probability.ir.spread import Budget
 
@@ -44,6 +45,11 @@ def require(sites: Sites, need: object) -> None:
         raise Finer(*[(site, need) for site in sites])
 
 
+def require_each_die(sites: Sites) -> None:
+    """Where each item leads to rolls of its own, which then go beside it and not after them all."""
+    require(frozenset([each for each in sites if not isinstance(each, model.Builtin)]), ORDER)
+
+
 class Space:
     def __init__(self, budget: Budget, needs: set[tuple[Any, object]]) -> None:
         self.budget, self.needs = budget, needs
@@ -62,6 +68,11 @@ class Space:
         last = after.levels[-1] if type(after) is Diagram else None
         rank = (last.rank[0], now) if last and not last.source.sizes else (now,)
         return of_level(Level(source, rank, [()] * len(values), ways), [*values])
+
+    def first_of_all(self, ways: int) -> Flat:
+        """A number under this at random, which is asked about before any roll."""
+        now = next(self.clock)
+        return of_level(Level(Source(now), (-1, now), [()] * ways, [1] * ways), [*range(ways)])
 
     def block(self) -> int:
         """The place of a new pool or hand."""
@@ -87,7 +98,14 @@ class Space:
 
     def folded(self, step: Callable[..., object], start: Flat, rows: Iterable[Any]) -> Flat:
         """For a step that gives the same in any order, so that the topmost rows can go first."""
-        for row in sorted(rows, key=depth):
+        return self.stepped(step, start, sorted(rows, key=depth))
+
+    def stepped(self, step: Callable[..., Any], start: Flat, rows: Sequence[Row]) -> Flat:
+        """Its states are numbers, truths and the like, and never records."""
+        first = next((at for at, row in enumerate(rows) if depth(row)), 0)
+        for at, row in enumerate(rows):
+            if at == first and rows[at + 1 :] and (groups := by_level(start, rows[at:])):
+                return swept(step, start, groups, self.budget)
             start = self.apply(step, start, *row)
         return start
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from operator import add, attrgetter
 from typing import Any
 
@@ -16,6 +15,7 @@ from rulewright.probability.diagrams.compounds import (
     Fields,
     Items,
     Shown,
+    Shuffle,
     Thrown,
     Value,
     plain,
@@ -27,7 +27,9 @@ from rulewright.probability.diagrams.diagram import (
     Source,
     leaves_of,
     of_level,
+    places_and,
 )
+from rulewright.probability.diagrams.list_reading import Ranked
 from rulewright.probability.diagrams.space import FACES, ORDER, WHOLE, Finer, Unsuited, require
 from rulewright.probability.dice import sums
 from rulewright.runtime import Dice, _Record
@@ -66,16 +68,9 @@ def rolled(of: Compounds, site: model.Expr, dice: Flat, after: Flat) -> Thrown:
         if asked or is_small or {(site, FACES), (site, ORDER)} & needs:
             return _total(of, pool)
         asked.append("total")
-        return of.selected(*places_and(of, dice, total_of))
+        return of.selected(*places_and(dice, total_of))
 
     return Thrown(shown, total)
-
-
-def places_and(of: Compounds, value: Flat, make: Callable[[Any], Value]) -> tuple[Flat, list[Any]]:
-    """For `selected`: the place of each leaf, and what is made of each."""
-    leaves = leaves_of(value)
-    places = replace(value, leaves=[*range(len(leaves))]) if type(value) is Diagram else 0
-    return places, [*map(make, leaves)]
 
 
 def _die(of: Compounds, die: _Die, born: int | None, after: Flat = None) -> Flat:
@@ -91,7 +86,8 @@ def _by_face(of: Compounds, site: model.Expr, dice: Dice, born: int) -> Shown:
         entries += zip(faces, map(_taken, levels), strict=True)
         each_die += [die] * len(faces)
     size = sum([count for count, _ in dice._groups])
-    return Shown(Items(entries, frozenset([site]), size), each_die, dice._bonus)
+    order = None if dice._groups[1:] else Shuffle(size)
+    return Shown(Items(entries, frozenset([site]), size, order), each_die, dice._bonus)
 
 
 def _taken(level: Level) -> Flat:
@@ -136,7 +132,7 @@ def drawn(of: Compounds, site: model.Expr, cards: Sequence[Any], count: int) -> 
     faces = [items[name] for name in order]
     if not in_order:
         entries = [*zip(faces, map(_taken, levels), strict=True)][::-1]
-        return Items(entries, frozenset([site]), count)
+        return Items(entries, frozenset([site]), count, Shuffle(count))
     return plain([of.selected(_face_of(levels, place), faces) for place in range(count)])
 
 
@@ -146,7 +142,7 @@ def alike(of: Compounds, site: model.Expr, one: Flat, count: int) -> Items:
     source, weights = Source(next(of.space.clock), (count,)), [ways for _, ways in faces]
     levels = of.space.levels(source, of.space.block(), dict(enumerate(weights)))
     entries = [(face, _taken(level)) for (face, _), level in zip(faces, levels, strict=True)]
-    return Items(entries[::-1], frozenset([site]), count)
+    return Items(entries[::-1], frozenset([site]), count, Shuffle(count))
 
 
 def _height(card: Value) -> list[int]:
@@ -233,18 +229,21 @@ def rerolled(of: Compounds, pool: Shown, is_on: Callable[[Flat], Flat], most: Fl
     return _pool(of, pool._replace(faces=Items(entries, size=faces.size)))
 
 
-def sets(of: Compounds, pool: Thrown, site: model.Builtin) -> Items:
+def sets(of: Compounds, pool: Thrown, site: model.Builtin) -> Value:
     """`sets` or `set_faces`. Unless their order is needed, there is an entry for each face."""
-    counts = list_reading.in_rising_order(of, pool.shown.faces, None).entries
-    of_faces = site.function is model.Function.SET_FACES
+    function = site.function
+    if function in pool.sets:
+        return pool.sets[function]
+    counts, of_faces = Ranked(of, pool.shown.faces).entries, function is model.Function.SET_FACES
+    entries = [(face if of_faces else n, of.apply(min, n, 1)) for face, n in counts]
     if (site, ORDER) not in of.space.needs:
-        entries = [(face if of_faces else n, of.apply(min, n, 1)) for face, n in counts]
         return Items(entries, frozenset([site]), order=pool)
-    rows = [(width, face, n) for face, n in counts for width in leaves_of(n) if width]
-    entries = [
-        (face if of_faces else width, of.apply(lambda n, width: int(n == width), n, width))
-        for width, face, n in sorted(rows, key=lambda row: row[:2], reverse=True)
-    ]
     if of_faces:
-        return Items(entries)
-    return Items(list_reading.in_rising_order(of, Items(entries), None).entries[::-1])
+        keys = [of.apply(lambda n, face: (-n, -face), n, face) for face, n in counts]
+        return pool.sets.setdefault(function, Ranked(of, Items(entries), keys))
+    widths = of.space.folded(_with_width, (), [(n,) for _, n in counts])
+    return pool.sets.setdefault(function, widths)
+
+
+def _with_width(widths: tuple[int, ...], width: int) -> tuple[int, ...]:
+    return (*sorted((*widths, width), reverse=True),) if width else widths
