@@ -69,9 +69,13 @@ class Compiled:
         variables: Sequence[model.Variable] = (),
         expected: model.Type | None = None,
         path: str = "<expression>",
+        report: Report | None = None,
     ) -> model.Expr:
-        """Check an EXPR, which may use the given free variables. Raises `CompileError`."""
-        report = Report()
+        """Check an EXPR, which may use the given free variables. Raises `CompileError`.
+
+        Any warnings go to `report`.
+        """
+        report = report or Report()
         parsed = parse_expression(Source(path, text), report)
         checked = self.checked.expression(parsed, report, variables, expected) if parsed else None
         if checked is None or report.error_count:

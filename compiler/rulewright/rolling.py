@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from rulewright import model
-from rulewright.diagnostics import Code, refusal
+from rulewright.diagnostics import Code, Report, refusal
 from rulewright.pipeline import Compiled
 from rulewright.runtime import RuleError, Table, _plain, _Record, _show
 from rulewright.runtime.choices import _Choice
@@ -29,7 +29,9 @@ class Roll:
         seed: int | None = None,
         dice: Sequence[int] | None = None,
     ) -> None:
-        expr = compiled.expression(expression)
+        report = Report()
+        expr = compiled.expression(expression, report=report)
+        self.warnings = report.diagnostics
         self._expr = model.Roll(expr.span, model.POOL, expr) if expr.type is model.DICE else expr
         self._program = compiled.program
         self._given: dict[str, object] = {}

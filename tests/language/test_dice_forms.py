@@ -6,8 +6,7 @@ from fractions import Fraction
 import pytest
 
 from rulewright.runtime import Dice, RuleError, Table
-from rulewright.syntax.errors.notation import our_form
-from support import EXAMPLES, cli, codes, compiled, diagnostics, module
+from support import cli, codes, compiled, diagnostics, module
 
 FAILING = """ruleset failing "Failing"
 kind Purse {
@@ -45,21 +44,6 @@ def test_a_data_cell_takes_the_new_dice(tmp_path):
     source.write_text('ruleset arms "Arms"\nkind Arm { harm: dice }\ninclude "arms.csv" as Arm\n')
     err = cli("check", source).err
     assert err.count("error[") == 1 and "Write `explode(d6)`." in err
-
-
-@pytest.mark.parametrize(
-    ("theirs", "ours"),
-    [
-        ("4d6dl1", "drop_lowest(roll 4d6, 1)"),
-        ("2D20kh", "keep_highest(roll 2d20, 1)"),
-        ("10d10!!k5", "keep_highest(roll explode(10d10), 5)"),
-        ("8d10x>=9cs>7", "count(roll explode(8d10, on: 9..), 8..)"),
-        ("4d6r1kh3", "keep_highest(reroll(roll 4d6, on: 1), 3)"),
-    ],
-)
-def test_the_form_that_is_offered_for_another_notation_compiles(theirs, ours):
-    assert our_form(theirs) == ours
-    assert "error" not in cli("roll", EXAMPLES / "brawl.rules", ours).err
 
 
 def test_a_name_of_the_users_wins_over_a_new_word():

@@ -19,7 +19,7 @@ from rulewright.cli.choices import add_choose_option, parse_choices
 from rulewright.cli.progress import ProgressLine
 from rulewright.cli.terminal import SRC_HELP, UsageError, print_diagnostics, print_json
 from rulewright.describe.plain_text import csv_text, printable
-from rulewright.diagnostics import Code, CompileError, Diagnostic, Span, refusal
+from rulewright.diagnostics import Code, CompileError, Diagnostic, Report, Span, refusal
 from rulewright.disk import compile_on_disk
 from rulewright.pipeline import Compiled
 from rulewright.probability import METHODS, distribution
@@ -56,7 +56,9 @@ def run(arguments: argparse.Namespace) -> int:
     compiled = compile_on_disk(arguments.source)
     print_diagnostics(compiled.warnings)
     axes = _axes(compiled, arguments.vary)
-    expr = compiled.expression(arguments.expression, list(axes))
+    report = Report()
+    expr = compiled.expression(arguments.expression, list(axes), report=report)
+    print_diagnostics(report.diagnostics)
     for unused in (each for each in axes if each not in model.free_variables(expr)):
         raise UsageError(f"--vary names `{unused.name}`, which the expression does not use")
     choices, cases = parse_choices(compiled, arguments.choose), []

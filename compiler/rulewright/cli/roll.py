@@ -41,6 +41,7 @@ def run(arguments: argparse.Namespace) -> int:
     compiled = compile_on_disk(arguments.source)
     print_diagnostics(compiled.warnings)
     roll = Roll(compiled, arguments.expression, arguments.seed, arguments.dice)
+    print_diagnostics(roll.warnings)
     answers = parse_choices(compiled, arguments.choose)
     player = _Player(roll.table, prints=not arguments.json)
     try:

@@ -103,7 +103,8 @@ class ExpressionBuilder:
         count, sides = parts[0].value.replace("%", "100").split("d")
         number = None if sides == "F" else int(_number(sides, span))
         if number == 0:
-            raise refusal(Code.SYNTAX, span, "A die needs at least one side.")
+            hint = f"For a percentile die, write `{count}d%`." if sides == "00" else None
+            raise refusal(Code.SYNTAX, span, "A die needs at least one side.", hint)
         if number:
             _limit_sides(number, span)
         return tree.Dice(span, tree.Literal(span, _number(count or "1", span)), number)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from rulewright import model
 from rulewright.balance import balance as weigh
+from rulewright.diagnostics import Report
 from rulewright.play import Encounter
 from rulewright.play.playtest import Playtest
 from rulewright.probability import Distribution, distribution
@@ -33,7 +34,8 @@ def odds(
 ) -> Json:
     """Of one of the ruleset's `odds` tables, or of some expressions side by side."""
     compiled, found = project.compiled(), []
-    asked = [_Asked(text, compiled.expression(text), {}) for text in expressions]
+    doubts = Report()
+    asked = [_Asked(text, compiled.expression(text, report=doubts), {}) for text in expressions]
     asked += _cases(project, question) if question else []
     for each in asked if expressions else ():
         if isinstance(each.expr, model.EntryRef | model.Label | model.Literal | model.Text):
@@ -59,7 +61,10 @@ def odds(
     ]
     return {
         "charts": [each for each in drawn if len(each["outcomes"]) > 1 or not each["title"]],
-        "notes": remarks([case.label for case in asked], found),
+        "notes": [
+            *(f"{each.message} {each.hint}" for each in doubts.diagnostics),
+            *remarks([case.label for case in asked], found),
+        ],
         "about": _about(project, question) if question else None,
     }
 

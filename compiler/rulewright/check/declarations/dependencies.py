@@ -171,6 +171,9 @@ def _report_cycle(world: World, cycle: list[model.Declaration]) -> None:
     if any(isinstance(member, model.Event) for member in cycle):
         message = f"A handler can't lead back to its own event: {path}."
         hint = "Have the handler add to a list of follow-ups, which the rule then works through."
+    elif all(isinstance(member, model.Table) for member in cycle):
+        message = f"A table can't lead back to itself: {path}."
+        hint = "To roll again, put the other rows in a table of their own, and call that."
     elif all(isinstance(member, model.Callable) for member in cycle):
         message, hint = f"A rule can't lead back to itself: {path}.", "Use a `while` loop."
     world.error(Code.CYCLE, span, message, hint)

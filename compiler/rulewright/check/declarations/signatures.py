@@ -262,7 +262,8 @@ def _declare_parameters(world: World, declaration: model.Callable) -> None:
             declaration.parameters, result = parameters, first_result
     node = item.node
     if isinstance(node, tree.Table) and not (node.result and (node.dice or declaration.parameters)):
-        hint = f"Write it like `table {declaration.name}(level: int) -> text {{ … }}`."
+        key = f"roll {node.dice.span.text}" if node.dice else "level: int"
+        hint = f"Write it like `table {declaration.name}({key}) -> text {{ … }}`."
         message = "A table has a key or a roll, and a result."
         result = world.error(Code.ARGUMENTS, declaration.span, message, hint).type
     if isinstance(declaration, model.Rule | model.Table):

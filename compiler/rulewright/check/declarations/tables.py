@@ -8,15 +8,17 @@ from collections.abc import Sequence
 
 from rulewright import model
 from rulewright.check.declarations.table_bodies import body_of
-from rulewright.check.declarations.table_dice import totals_of
-from rulewright.check.expressions.dice_traps import warn_of_rolled_number
+from rulewright.check.expressions.dice_traps import warn_of_rolled_number, warn_of_unrolled_dice
+from rulewright.check.expressions.known_dice import totals_of
 from rulewright.check.scoping import labels
-from rulewright.check.scoping.conversion import counts_as_int, describe, is_scale
+from rulewright.check.scoping.conversion import counts_as_int, dashed_range, describe, is_scale
 from rulewright.check.scoping.scope import Scope
 from rulewright.check.scoping.written_types import whole_number
 from rulewright.diagnostics import Code, Note, Span, listing
 from rulewright.runtime.dice import _dice, _digits
 from rulewright.syntax import tree
+from rulewright.syntax.errors import notation
+from rulewright.syntax.spacing import nodes
 
 _MOST_COLUMNS = 1000
 _Run = tuple[float, float]  # of numbers, by its ends
@@ -56,7 +58,7 @@ def _find_keys(outer: Scope, table: model.Table, node: tree.Table) -> bool:
     table.keys = list(table.parameters)
     if node.dice:
         scope = Scope(world, outer.unit, table, None, table.parameters)
-        table.dice = scope.check(node.dice, model.DICE, "What is rolled")
+        table.dice = _dice_of(scope, node.dice)
         warn_of_rolled_number(scope, table.dice)
         world.impure.add(table)
         read = model.free_variables(table.dice)
@@ -77,6 +79,13 @@ def _find_keys(outer: Scope, table: model.Table, node: tree.Table) -> bool:
     if len(table.keys) == 2:
         table.columns = _columns(outer, table.keys[1])
     return world.faults == before
+
+
+def _dice_of(scope: Scope, node: tree.Expr) -> model.Expr:
+    if any(isinstance(part, tree.Unary) and part.operator == "roll" for part in nodes(node)):
+        hint = notation.for_a_table(node.span.text)
+        return scope.world.error(Code.TYPE, node.span, "These dice are rolled already.", hint)
+    return scope.check(node, model.DICE, "What is rolled")
 
 
 def _columns(scope: Scope, key: model.Variable) -> list[model.Expr]:
@@ -108,15 +117,21 @@ def _columns(scope: Scope, key: model.Variable) -> list[model.Expr]:
 
 def _result(scope: Scope, table: model.Table, node: tree.Expr) -> model.Expr:
     if not table.columns:
-        return scope.check(node, table.result, "The result")
+        return _cell(scope, table, node, "The result")
     if isinstance(node, tree.ListOf) and len(node.items) == len(table.columns):
-        cells = [scope.check(cell, table.result, "A cell") for cell in node.items]
+        cells = [_cell(scope, table, cell, "A cell") for cell in node.items]
         return model.ListOf(node.span, model.ListType(table.result), cells)
     found = f", but this one has {len(node.items)}" if isinstance(node, tree.ListOf) else ""
     message = f"A row needs {len(table.columns)} cells, one for each `{table.keys[1].name}`{found}."
     order = listing(map(model.key_name, table.columns), "and")
     hint = f"Put them in square brackets, in this order: {order}."
     return scope.world.error(Code.TABLE_GAP, node.span, message, hint)
+
+
+def _cell(scope: Scope, table: model.Table, node: tree.Expr, what: str) -> model.Expr:
+    cell = scope.check(node, table.result, what)
+    warn_of_unrolled_dice(scope, cell)
+    return cell
 
 
 def _check_cover(scope: Scope, table: model.Table, has_else: bool) -> None:
@@ -136,8 +151,9 @@ def _check_cover(scope: Scope, table: model.Table, has_else: bool) -> None:
                 hint = f"To read dice as digits, roll `digits({len(digits) - 1}d{digits[-1]})`."
             else:
                 missing, table.complete = [], has_else
-        elif (100, 100) in missing and any(_stretch(key)[:2] == (0, 0) for key in keys):
-            hint = "A d100 shows 1 to 100, so write `100` for `00`."
+        elif any(_stretch(key)[:2] == (0, 0) for key in keys):
+            for top in (top for top in (10, 100) if (top, top) in missing):
+                hint = f"A d{top} shows 1 to {top}, so write `{top}` for `{str(top)[1:]}`."
         gaps = [_gap(low, high, type_) for low, high in missing]
     if gaps and not has_else:
         message = f"`{table.name}` has no row for {listing(gaps)}."
@@ -175,6 +191,11 @@ def _warn_of_unthrown(
 
 def _key(scope: Scope, node: tree.Expr, type_: model.Type, by_number: bool) -> model.Expr:
     if by_number and isinstance(node, tree.Range):
+        if re.fullmatch(r"0*[1-9][0-9]* ?\.\. ?0+", node.span.text) and (
+            fix := dashed_range(node.span.text)
+        ):
+            hint = f"A die's highest face is written in full: `{fix}`."
+            scope.world.error(Code.OUT_OF_RANGE, node.span, "This range is empty.", hint, fix=fix)
         ends = [end and _number(scope, end, type_) for end in (node.low, node.high)]
         return model.Range(node.span, model.ListType(model.INT), *ends)
     if by_number:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from rulewright import model
 from rulewright.check.expressions.modifier_uses import resolve_use
 from rulewright.check.scoping import labels
-from rulewright.check.scoping.conversion import describe, excerpt
+from rulewright.check.scoping.conversion import describe, excerpt, unbracketed
 from rulewright.check.scoping.optionals import path_of
 from rulewright.check.scoping.scope import Scope
 from rulewright.check.scoping.unknown_names import unknown_field, unknown_name
@@ -68,6 +68,14 @@ def check_get(scope: Scope, node: tree.Get, hint: Type | None) -> Expr:
         label.span = node.span
         return label
     owner = _owner(scope, node.owner)
+    function = {"length": "len", "size": "len"}.get(node.name.text, node.name.text)
+    is_several = owner.type is model.POOL or isinstance(owner.type, model.ListType)
+    if is_several and function in model.FUNCTIONS and model.innermost(owner.type) is not UNKNOWN:
+        function = "count" if function == "len" and owner.type is model.POOL else function
+        if len(model.FUNCTIONS[function].required) == 1:
+            fix = f"{function}({unbracketed(owner)})"
+            message = f"{excerpt(owner, 'This')} is {describe(owner.type)}, which has no fields."
+            return scope.world.error(Code.TYPE, node.span, message, f"Write `{fix}`.", fix=fix)
     kind = _kind_of(scope, owner, "fields")
     if kind is None:
         return scope.world.invalid(node.span)

@@ -6,7 +6,12 @@ from rulewright import model
 from rulewright.check.expressions.advice import check_board
 from rulewright.check.expressions.arguments import match_arguments
 from rulewright.check.expressions.dice import sized_dice
-from rulewright.check.expressions.dice_traps import pool_advice, warn_of_counted_explosions
+from rulewright.check.expressions.dice_traps import (
+    pool_advice,
+    warn_of_face_as_depth,
+    warn_of_faces,
+    warn_of_rolled_number,
+)
 from rulewright.check.scoping.conversion import common, describe, is_numeric, is_scale, widened
 from rulewright.check.scoping.labels import needs_hint
 from rulewright.check.scoping.scope import Scope
@@ -60,7 +65,8 @@ def check_builtin(scope: Scope, node: tree.Call, hint: Type | None) -> Expr:
         scope.rolls(node.span, f"A {function}")
     type_, arguments = _typed(scope, function, given, hint)
     call = model.Builtin(node.span, type_, function, arguments)
-    warn_of_counted_explosions(scope, call)
+    if function in (Function.COUNT, Function.REROLL) and arguments[1:]:
+        warn_of_faces(scope, call, arguments[1])
     return call
 
 
@@ -71,16 +77,25 @@ def _exploding(
     if first.type is POOL and function is Function.EXPLODE:
         function = Function.EXPLODE_POOL
         scope.rolls(node.span, "Exploding a roll")
+    elif first.type is POOL:
+        message = "`again` takes dice before they are rolled."
+        hint = "Put `roll` in front of it, as in `roll again(5d10)`."
+        return scope.world.error(Code.TYPE, first.span, message, hint)
     assert function.result
     arguments = [
         scope.convert(first, function.result),
         model.Literal(node.span, INT, _MOST_EXPLOSIONS),
     ]
+    call = model.Builtin(node.span, function.result, function, arguments)
+    warn_of_rolled_number(scope, arguments[0])
     if "depth" in given:
         arguments[1] = scope.check(given["depth"], INT)
+        if len(node.arguments) == 2 and not node.arguments[1].name:
+            warn_of_face_as_depth(scope, *arguments)
     if "on" in given:
         arguments.append(_argument(scope, given["on"], INTS))
-    return model.Builtin(node.span, function.result, function, arguments)
+        warn_of_faces(scope, call, arguments[2])
+    return call
 
 
 def _odds(scope: Scope, node: tree.Call, function: Function, given: dict[str, tree.Expr]) -> Expr:

@@ -11,9 +11,20 @@ from rulewright.check.expressions.modifier_uses import resolve_uses
 from rulewright.check.scoping import labels
 from rulewright.check.scoping.conversion import describe, is_scale
 from rulewright.check.scoping.scope import Scope
-from rulewright.diagnostics import Code, Span, quoted
+from rulewright.diagnostics import Code, Span, nearest, quoted
 from rulewright.syntax import tree
 from rulewright.syntax.data.pieces import paragraphs
+
+_CALLED_ELSEWHERE = {
+    "mod modulo rem": "`remainder(x, 12)`",
+    "random rand randint": "`roll d6`, or `pick(3..8)`",
+    "choice": "`pick(xs)`",
+    "sample": "`draw(xs, 3)`",
+    "shuffle shuffled": "`draw(xs, len(xs))`",
+    "adv advantage": "`highest(roll 2d20)`",
+    "disadvantage": "`lowest(roll 2d20)`",
+    "length": "`len(xs)`",
+}
 
 
 def check_call(scope: Scope, node: tree.Call, hint: model.Type | None) -> model.Expr:
@@ -36,6 +47,12 @@ def check_call(scope: Scope, node: tree.Call, hint: model.Type | None) -> model.
             return world.invalid(node.span)
         if not scope.may_roll:
             world.pure_calls.append((name.span, target))
+        if isinstance(target, model.Table) and _is_given_its_roll(scope, target, node):
+            message = f"`{name.text}` rolls its own dice, so it takes no arguments."
+            help_ = (
+                f"Write `{name.text}()`. To look up a number, give the table a key for its `roll`."
+            )
+            return world.error(Code.ARGUMENTS, node.span, message, help_, fix=f"{name.text}()")
         arguments = check_arguments(scope, target, node.arguments, node.span)
         call = model.Call(node.span, target.result, target, list(arguments.values()))
         if isinstance(target, model.Table):
@@ -49,7 +66,16 @@ def check_call(scope: Scope, node: tree.Call, hint: model.Type | None) -> model.
         return world.error(Code.TYPE, name.span, f"`{name.text}` can't be called.", advice)
     known = [n for n, each in world.named.items() if isinstance(each, model.Callable | model.Kind)]
     message = f"There is no rule, table or kind `{name.text}`."
+    if not world.is_lost(name) and not nearest(name.text, known):
+        for words, form in _CALLED_ELSEWHERE.items():
+            if name.text in words.split():
+                return world.error(Code.UNKNOWN_NAME, name.span, message, f"Write it like {form}.")
     return world.unknown(Code.UNKNOWN_NAME, name, message, [*known, *model.FUNCTIONS], listed=False)
+
+
+def _is_given_its_roll(scope: Scope, table: model.Table, call: tree.Call) -> bool:
+    written = scope.world.items[table].node
+    return bool(call.arguments and not table.parameters and getattr(written, "dice", None))
 
 
 def check_record(scope: Scope, node: tree.Record, hint: model.Type | None) -> model.Expr:

@@ -142,11 +142,29 @@ def _dice(scope: Scope, cell: tree.Cell) -> model.Expr:
     for fault in report.diagnostics:
         if fault.code is Code.LIMIT:
             return world.error(Code.LIMIT, cell.span, fault.message)
-    form = notation.our_form(text)
-    if form and "roll" in form:
-        hint = f"A cell holds only the dice. A rule keeps or counts them, as in `{form}`."
-        return _refuse(scope, cell, model.DICE, hint)
-    return _refuse(scope, cell, model.DICE, notation.advice(text) or "Write them like `2d6 + 1`.")
+    return _refuse(scope, cell, model.DICE, _dice_advice(text, report))
+
+
+def _dice_advice(text: str, report: Report) -> str:
+    if text.count("(") > text.count(")") or text.count("[") > text.count("]"):
+        return "A bracket is not closed. In a CSV file, a cell with a comma goes in quotes."
+    for dice in notation.found_in(text):
+        if dice.form:
+            whole = text[: dice.start] + dice.form + text[dice.end :]
+            return dice._replace(form=whole).advice_for_a_value
+    if text.startswith("roll ") and "(" not in text:
+        return "Leave out `roll`: a rule rolls them."
+    form = text
+    for fault in report.diagnostics[:1]:
+        if isinstance(fault.fix, str):
+            form = text[: fault.span.start] + fault.fix + text[fault.span.end :]
+        elif fault.code is Code.TYPE and fault.hint:
+            return fault.hint
+    if rolled := re.search(r"\broll ([0-9]*d[0-9F%]+)", form):
+        return notation.for_a_rule(rolled[1], form)
+    if form != text:
+        return f"Write `{form}`."
+    return "Write them like `2d6 + 1`."
 
 
 def _is_closed(node: tree.Expr) -> bool:

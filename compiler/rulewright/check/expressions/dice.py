@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rulewright import model
-from rulewright.check.expressions.dice_traps import warn_of_digit_die
+from rulewright.check.expressions.dice_traps import warn_of_digit_die, warn_of_step_as_size
 from rulewright.check.scoping.scope import Scope
 from rulewright.diagnostics import Code, Span
 from rulewright.model import DICE, INT, Expr, Function
@@ -25,6 +25,7 @@ def check_dice(scope: Scope, node: tree.Dice) -> Expr:
 def sized_dice(scope: Scope, span: Span, written: tree.Expr | None, size: tree.Expr) -> Expr:
     count = _count(scope, span, written) if written else model.Literal(span, INT, 1)
     sides = scope.check(size, INT, "The size of a die")
+    warn_of_step_as_size(scope, sides)
     match sides:
         case model.Literal(value=int(number)) if 1 <= number <= _MOST_SIDES:
             return model.Dice(span, DICE, count, range(1, number + 1))

@@ -3,10 +3,19 @@
 from __future__ import annotations
 
 from rulewright import model
-from rulewright.check.scoping.conversion import excerpt, is_scale
+from rulewright.check.expressions.known_dice import dice_in, faces_in
+from rulewright.check.scoping.conversion import (
+    dashed_range,
+    die_named,
+    excerpt,
+    is_scale,
+    steps_hint,
+    unbracketed,
+)
 from rulewright.check.scoping.scope import Scope
 from rulewright.diagnostics import Code, Span
-from rulewright.model import POOL, Expr, Function
+from rulewright.model import DICE, POOL, Expr, Function
+from rulewright.runtime.dice import _Die, _faces_written
 
 _DIGIT_DICE = (44, 66, 88, 666)
 
@@ -19,48 +28,130 @@ def warn_of_digit_die(scope: Scope, span: Span, sides: int) -> None:
             f"To read dice as digits, write `{digits}`. If you mean this die, write `d({sides})`."
         )
         fix = digits if span.text == f"d{sides}" else None
-        scope.world.report.add(Code.DICE_TRAP, span, message, hint, fix=fix)
+        _warn(scope, span, message, hint, fix)
 
 
 def warn_of_rolled_number(scope: Scope, dice: Expr) -> None:
-    if not isinstance(dice, model.Convert) or dice.type is not model.DICE:
+    if isinstance(dice, model.Convert) and dice.type is DICE:
+        number = model.bare(dice)
+        message = f"{excerpt(number, 'This')} is a number and not dice, so no die is rolled."
+        hint = f"For a die of that size, write `d({unbracketed(number)})`."
+        if isinstance(number, model.Call):
+            hint += " If it does its own rolling, leave out `roll`."
+        _warn(scope, dice.span, message, steps_hint(number) if is_scale(number.type) else hint)
+
+
+def warn_of_step_as_size(scope: Scope, size: Expr) -> None:
+    step = model.bare(size)
+    for value in getattr(step.type, "values", ()):
+        if die_named(value) not in (None, f"d{value.number}"):
+            message = f"{value.name} counts as {value.number}, its place on the scale."
+            return _warn(scope, size.span, message, steps_hint(step))
+    return None
+
+
+def warn_of_unrolled_dice(scope: Scope, result: Expr) -> None:
+    """In the text of a table's row."""
+    for part in result.parts if isinstance(result, model.Text) else ():
+        if isinstance(part, model.Dice):
+            fix = f"roll {part.span.text}"
+            hint = f"Write `{{{fix}}}`. To print the dice themselves, leave out the braces."
+            _warn(scope, part.span, "These dice are printed, and not rolled.", hint, fix)
+
+
+def warn_of_faces(scope: Scope, call: model.Builtin, written: Expr) -> None:
+    """Of those that a call counts, rerolls or explodes."""
+    for item in written.items if isinstance(written, model.ListOf) else ():
+        if fix := dashed_range(item.span.text):
+            hint = f"For a range, write `{fix}`."
+            is_alone = item.span == written.span
+            return _warn(
+                scope, item.span, "This is a subtraction.", hint, fix if is_alone else None
+            )
+    if (faces := faces_in(written)) is None or isinstance(scope.owner, model.Example):
+        return None
+    if call.function is Function.COUNT and _is_lost(scope, call, written):
+        return None
+    dice = dice_in(scope.world, call.arguments[0])
+    if not dice or any(die.sign < 0 or (die.depth and not die.apart) for die in dice):
+        return None
+    shown = sorted({face for die in dice for face in die.faces})
+    met = [face for face in shown if face in faces]
+    if not met:
+        hint = f"They show `{_faces_written(tuple(shown))}`."
+        _warn(scope, written.span, f"These dice never show `{written.span.text}`.", hint)
+    elif met == shown and call.function not in (Function.COUNT, Function.REROLL):
+        hint = f"Name the faces that explode, as in `on: {shown[-1]}`."
+        _warn(scope, written.span, "Every face explodes, so these dice go on to the limit.", hint)
+    return None
+
+
+def warn_of_face_as_depth(scope: Scope, dice: Expr, depth: Expr) -> None:
+    """Of a second argument without a name."""
+    tops = [max(die.faces) for die in dice_in(scope.world, dice) or ()]
+    match depth:
+        case model.Literal(value=int(n)) if any(max(4, top - 2) <= n <= top for top in tops):
+            message = f"This {n} is how many times a die may explode, and not a face."
+            fix = f"on: {n}" if n == max(tops) else f"on: {n}.."
+            _warn(scope, depth.span, message, f"Write `{fix}`, or else `depth: {n}`.", fix)
+
+
+def warn_of_exploded_match(scope: Scope, test: model.Binary) -> None:
+    """`== 6` of a die that never stops at 6."""
+    if test.operator != "==" or isinstance(scope.owner, model.Example):
         return
-    number = model.bare(dice)
-    message = f"{excerpt(number, 'This')} is a number and not dice, so no die is rolled."
-    hint = f"For a die of that size, write `roll d({number.span.text.strip('()')})`."
-    if is_scale(number.type):
-        assert isinstance(number.type, model.Enum)
-        rows = ", ".join(
-            f"{each.name} => d{4 + 2 * at}" for at, each in enumerate(number.type.values[:2])
-        )
-        hint = (
-            "Give each step its dice, like "
-            f"`table dice_for(step: {number.type}) -> dice {{ {rows} }}`, "
-            f"and write `roll dice_for({number.span.text})`."
-        )
-    scope.world.report.add(Code.DICE_TRAP, dice.span, message, hint)
+    match model.bare(test.left):
+        case model.Builtin(function=Function.HIGHEST, arguments=[pool]):
+            dice = dice_in(scope.world, pool)
+        case model.Roll(dice=model.Builtin(arguments=[model.Dice(count=count), *_])) as pool:
+            dice = dice_in(scope.world, pool) if getattr(count, "value", None) == 1 else None
+        case _:
+            return
+    match test.right:
+        case model.Literal(value=int(face)) if dice and all(_adds_to(die, face) for die in dice):
+            fix = f"{test.left.span.text} >= {face}"
+            message = f"A {face} explodes into a higher face, which this misses."
+            _warn(scope, test.span, message, f"Write `{fix}`.", fix)
 
 
-def warn_of_counted_explosions(scope: Scope, call: model.Builtin) -> None:
+def _is_lost(scope: Scope, count: model.Builtin, written: Expr) -> bool:
     """A die that explodes past the faces to count is no longer among them."""
-    if call.function is not Function.COUNT or len(call.arguments) < 2:
-        return
-    pool, faces = call.arguments
-    top = _highest(faces)
-    for source in model.find(model.Builtin, *_origins(scope, pool)):
-        if source.function in (Function.EXPLODE, Function.EXPLODE_POOL):
-            dice = model.find(model.Dice, *_origins(scope, source.arguments[0]))
-            if any(max(die.faces) == top for die in dice):
-                on = f", on: {source.arguments[2].span.text if source.arguments[2:] else top}"
-                message = f"A {top} explodes into a higher face, which this does not count."
-                low = faces.span.text.strip("[]").partition("..")[0].partition(",")[0]
-                hint = (
-                    f"For further dice that count on their own, roll "
-                    f"`again({dice[0].span.text}{on})`. "
-                    f"To count each die once, however high it goes, count `{low}..`."
-                )
-                scope.world.report.add(Code.DICE_TRAP, call.span, message, hint)
-                return
+    faces = faces_in(written)
+    if not isinstance(faces, range | tuple) or not faces:
+        return False
+    low, top = (faces[0], faces[-1]) if isinstance(faces, range) else (min(faces), max(faces))
+    for die in dice_in(scope.world, count.arguments[0], at_first=True) or ():
+        if _adds_to(die, top):
+            message = f"A {top} explodes into a higher face, which this does not count."
+            plain = _unexploded(scope, count.arguments[0])
+            again = f"again({plain}, on: {_faces_written(die.triggers)})"
+            hint = (
+                f"For further dice that count on their own, roll `{again}`. "
+                f"To count each die once, however high it goes, count `{max(low, 1)}..`."
+            )
+            _warn(scope, count.span, message, hint)
+            return True
+    return False
+
+
+def _unexploded(scope: Scope, expr: Expr) -> str:
+    """The dice that a pool began as, in the author's words."""
+    match expr:
+        case model.Roll(dice=inner) | model.Builtin(arguments=[inner, *_]):
+            return _unexploded(scope, inner)
+        case model.Local(variable=variable):
+            return _unexploded(scope, scope.world.values[variable])
+        case model.ConstRef(const=const):
+            return _unexploded(scope, const.value)
+    return "…" if model.find(model.Builtin, expr) else expr.span.text
+
+
+def _adds_to(die: _Die, face: int) -> bool:
+    return bool(die.depth) and not die.apart and face in die.triggers
+
+
+def _warn(scope: Scope, span: Span, message: str, hint: str, fix: str | None = None) -> None:
+    scope.world.report.add(Code.DICE_TRAP, span, message, hint, fix=fix)
 
 
 def warn_of_index_from_end(scope: Scope, items: Expr, index: Expr) -> None:
@@ -68,13 +159,14 @@ def warn_of_index_from_end(scope: Scope, items: Expr, index: Expr) -> None:
         case model.Literal(value=int(place)) if place < 0 and not isinstance(
             scope.owner, model.Example
         ):
-            name = items.span.text if excerpt(items, "") else "…"
+            is_named = bool(excerpt(items, "")) and not model.find(model.Roll, items)
+            name = items.span.text if is_named else "xs"
             fix = f"len({name}) - {-place}"
             message = "A list is not counted from its end, so this fails when it runs."
-            hint = f"Write `{name}[{fix}]`."
-            scope.world.report.add(
-                Code.FROM_THE_END, index.span, message, hint, fix=None if name == "…" else fix
-            )
+            first = "Write" if is_named else "Name it with `let xs = …`, and write"
+            hint = f"{first} `{name}[{fix}]`."
+            report = scope.world.report
+            report.add(Code.FROM_THE_END, index.span, message, hint, fix=fix if is_named else None)
 
 
 def pool_advice(scope: Scope, value: Expr) -> str | None:
@@ -87,32 +179,11 @@ def pool_advice(scope: Scope, value: Expr) -> str | None:
             return None
         case model.Local(variable=variable) if variable in scope.world.values:
             return pool_advice(scope, scope.world.values[variable])
-        case model.Binary(operator="+", left=left, right=right):
-            if model.bare(left).type is model.bare(right).type is POOL:
+        case model.Binary(operator="+" | "-" as sign, left=left, right=right):
+            first, second = model.bare(left), model.bare(right)
+            if first.type is second.type is POOL and sign == "+":
                 return f"For one pool of both, write `join({left.span.text}, {right.span.text})`."
+            if isinstance(first, model.Roll) and model.is_int(second.type):
+                whole = f"roll ({first.dice.span.text} {sign} {right.span.text})"
+                return f"To keep the dice with their bonus, write `{whole}`."
     return None
-
-
-def _origins(scope: Scope, expr: Expr) -> list[Expr]:
-    """The expression, and those that gave its locals and constants their values."""
-    found = [expr]
-    for each in found:
-        for part in model.walk(each):
-            value = None
-            if isinstance(part, model.Local) and part.type in (POOL, model.DICE):
-                value = scope.world.values.get(part.variable)
-            elif isinstance(part, model.ConstRef) and part.type is model.DICE:
-                value = getattr(part.const, "value", None)
-            if value and value not in found:
-                found.append(value)
-    return found
-
-
-def _highest(faces: Expr) -> object:
-    """The highest of some faces, if it is written out."""
-    last = faces.high if isinstance(faces, model.Range) else None
-    if isinstance(faces, model.ListOf) and faces.items:
-        last = faces.items[-1]
-    if isinstance(last, model.ConstRef):
-        last = getattr(last.const, "value", None)
-    return last.value if isinstance(last, model.Literal) else None

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 from rulewright import model
-from rulewright.check.expressions.dice_traps import warn_of_rolled_number
+from rulewright.check.expressions.dice_traps import warn_of_exploded_match, warn_of_rolled_number
 from rulewright.check.scoping.conversion import (
     LIST_HINT,
     NONE_HINT,
+    as_rolled,
     common,
+    counts_as_int,
     describe,
     is_numeric,
     is_scale,
     list_hint,
+    passing_faces,
+    unbracketed,
     widened,
 )
 from rulewright.check.scoping.labels import needs_hint, needs_other_first
@@ -20,8 +24,7 @@ from rulewright.check.scoping.scope import Scope
 from rulewright.diagnostics import Code
 from rulewright.model import BOOL, DICE, INT, NONE, NOTHING, NUMBER, POOL, TEXT, UNKNOWN, Expr, Type
 from rulewright.syntax import tree
-
-_ROLL_HINT = "`roll` takes only the dice just after it. For more, use brackets: `roll (d6 - d6)`."
+from rulewright.syntax.errors import notation
 
 
 def check_unary(scope: Scope, node: tree.Unary, hint: Type | None) -> Expr:
@@ -29,7 +32,12 @@ def check_unary(scope: Scope, node: tree.Unary, hint: Type | None) -> Expr:
         return model.Unary(node.span, BOOL, "not", scope.check(node.operand, BOOL))
     if node.operator == "roll":
         scope.rolls(node.span, "A roll")
-        dice = scope.check(node.operand, DICE, "What is rolled")
+        dice = scope.infer(node.operand, DICE)
+        if isinstance(dice, model.Call) and common(dice.type, DICE) is None:
+            message = f"`{dice.target.name}` gives {describe(dice.type)}, and not dice to roll."
+            fix = dice.span.text
+            return scope.world.error(Code.TYPE, node.span, message, "Leave out `roll`.", fix=fix)
+        dice = scope.convert(dice, DICE, "What is rolled")
         warn_of_rolled_number(scope, dice)
         return model.Roll(node.span, POOL, dice)
     operand = scope.infer(node.operand)
@@ -69,41 +77,50 @@ def _mismatch(scope: Scope, node: tree.Binary, left: Expr, right: Expr, verb: st
     hint = None
     if any(isinstance(type_, model.OptionalType) for type_ in types):
         hint = NONE_HINT
-    elif DICE in types and POOL in types:
-        hint = _ROLL_HINT
-    elif DICE in types and node.operator == "*":
-        dice, times = (
-            side.span.text for side in ((left, right) if left.type is DICE else (right, left))
-        )
-        hint = (
-            f"For that many copies of the dice, write `copies({dice}, {times})`. "
-            f"To multiply what they show, write `{times} * roll {dice}`."
-        )
-    elif DICE in types and node.operator in ("<", "<=", ">", ">=") and left.type is DICE:
-        dice, bound = left.span.text, right.span.text
-        more, less = f"{bound} + 1", f"{bound} - 1"
-        if isinstance(right, model.Literal) and type(right.value) is int:
-            more, less = str(right.value + 1), str(right.value - 1)
-        faces = {">=": f"{bound}..", ">": f"{more}..", "<=": f"..{bound}", "<": f"..{less}"}
-        rolled = f"roll ({dice})" if " " in dice else f"roll {dice}"
-        hint = f"Dice have to be rolled first: `{rolled} {node.operator} {bound}`."
-        if isinstance(left, model.Dice) and not dice.startswith(("d", "1d")):
-            hint += (
-                f" To count the dice that pass, write `count({rolled}, {faces[node.operator]})`."
-            )
     elif DICE in types:
-        hint = "Dice have to be rolled first, as in `roll 2d6`."
+        hint = _dice_hint(scope, node.operator, left, right)
     elif NONE in types:
         hint = "Only an optional value, of a type like `int?`, can be none."
     elif TEXT in types and node.operator == "+":
         hint = 'To put a value in a text, use braces: "costs {price}".'
-    message = f"I can't {verb} {describe(left.type)} and {describe(right.type)}."
+    between = "by" if node.operator in ("*", "/") else "and"
+    message = f"I can't {verb} {describe(left.type)} {between} {describe(right.type)}."
     return scope.world.error(Code.TYPE, node.span, message, hint)
+
+
+def _dice_hint(scope: Scope, operator: str, left: Expr, right: Expr) -> str:
+    dice, other = (left, right) if left.type is DICE else (right, left)
+    roll = ""
+    if (
+        isinstance(other, model.Roll)
+        and operator == "*"
+        and model.bare(other.dice).type is not DICE
+    ):
+        other, roll = model.bare(other.dice), "roll "  # as in `roll 2 * d6`
+    elif isinstance(left, model.Roll) and operator in ("+", "-"):
+        whole = f"roll ({unbracketed(left.dice)} {operator} {right.span.text})"
+        return f"`roll` takes only the dice just after it. For more, use brackets: `{whole}`."
+    sides = (as_rolled(side) if side.type is DICE else side.span.text for side in (left, right))
+    form = f" {operator} ".join(sides)
+    if operator == "*" and other.type is not DICE and counts_as_int(model.bare(other).type):
+        copies = f"copies({unbracketed(dice)}, {unbracketed(other)})"
+        product = f"`{other.span.text} * {as_rolled(dice)}`"
+        return (
+            f"For that many copies of the dice, write `{roll}{copies}`. "
+            f"To multiply what they show, {'write' if scope.may_roll else 'a rule has'} {product}."
+        )
+    is_several = isinstance(left, model.Dice) and getattr(left.count, "value", None) != 1
+    faces = passing_faces(operator, right) if is_several else None
+    counted = faces and f"count({as_rolled(left)}, {faces})"
+    if not scope.may_roll:
+        return notation.for_a_rule(dice.span.text, counted or form)
+    hint = f"Dice have to be rolled first: `{form}`."
+    return f"{hint} To count the dice that pass, write `{counted}`." if counted else hint
 
 
 def _joined(
     scope: Scope, node: tree.Binary, type_: Type, left: Expr, right: Expr, sides: Type
-) -> Expr:
+) -> model.Binary:
     left, right = scope.convert(left, sides), scope.convert(right, sides)
     return model.Binary(node.span, type_, node.operator, left, right)
 
@@ -155,7 +172,9 @@ def _comparison(scope: Scope, node: tree.Binary) -> Expr:
         return model.Binary(node.span, BOOL, node.operator, left, right)
     elif shared is INT and is_scale(left.type) != is_scale(right.type):
         shared = left.type if is_scale(left.type) else right.type
-    return _joined(scope, node, BOOL, left, right, widened(shared))
+    test = _joined(scope, node, BOOL, left, right, widened(shared))
+    warn_of_exploded_match(scope, test)
+    return test
 
 
 def _as_total(scope: Scope, side: Expr) -> Expr:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from fractions import Fraction
 
 from rulewright import model
@@ -183,12 +184,68 @@ def excerpt(expr: model.Expr, otherwise: str = "this") -> str:
     return f"`{text}`" if 0 < len(text) <= 30 and "\n" not in text else otherwise
 
 
+def unbracketed(expr: model.Expr) -> str:
+    text = expr.span.text
+    inner = re.fullmatch(r"\(((?:[^()]|\([^()]*\))*)\)", text)
+    return inner[1] if inner else text
+
+
+def as_rolled(dice: model.Expr) -> str:
+    """How to roll them, with brackets where `roll` would take only the first."""
+    text = unbracketed(dice) if excerpt(dice, "") else "…"
+    is_several = re.search(r"[-+ ]", re.sub(r"\([^()]*\)|\[.*?\]", "", text))
+    return f"roll ({text})" if is_several else f"roll {text}"
+
+
+def dashed_range(text: str) -> str | None:
+    """The range that a book would print so. A percentile table has 01 for 1, and 00 for 100."""
+    if not (ends := re.fullmatch(r"([0-9]{1,18}) ?(?:[-‐‑‒–—−]|\.\.) ?([0-9]{1,18})", text)):
+        return None
+    low, high = int(ends[1]), int(ends[2]) or 10 ** len(ends[2])
+    return f"{low}..{high}" if low < high else None
+
+
+def die_named(step: model.EnumValue) -> str | None:
+    return step.name.lower() if re.fullmatch("[dD][0-9]+", step.name) else None
+
+
+def steps_hint(step: model.Expr) -> str:
+    """For a value of an enum or a scale that is taken for a die."""
+    assert isinstance(step.type, model.Enum)
+    rows = [
+        (each.name if each.name[0] != "d" and each.name.isidentifier() else f'"{each.name}"')
+        + f" => {die_named(each) or f'd{4 + 2 * at}'}"
+        for at, each in enumerate(step.type.values)
+    ]
+    listed = ", ".join(rows if len(rows) <= 6 else [*rows[:2], "…"])
+    return (
+        f"Give each step its dice, like `table dice_for(step: {step.type}) -> dice "
+        f"{{ {listed} }}`. Then its dice are `dice_for({unbracketed(step)})`."
+    )
+
+
 def list_hint(expr: model.Expr) -> str | None:
     """For what stands where a list is wanted."""
     if expr.type is not POOL:
         return None
     roll = expr.span.text if excerpt(expr, "") else "…"
     return f"For a list of what its dice show, write `faces({roll})`."
+
+
+def passing_faces(operator: str, bound: model.Expr) -> str | None:
+    """The faces that pass a test like `>= 8`, as a range."""
+    text = bound.span.text
+    more, less = f"{text} + 1", f"{text} - 1"
+    if isinstance(bound, model.Literal) and type(bound.value) is int:
+        more, less = str(bound.value + 1), str(bound.value - 1)
+    return {">=": f"{text}..", ">": f"{more}..", "<=": f"..{text}", "<": f"..{less}"}.get(operator)
+
+
+def _counted(test: model.Expr) -> str | None:
+    if isinstance(test, model.Binary) and model.bare(test.left).type is POOL:
+        faces = passing_faces(test.operator, test.right)
+        return faces and f"count({test.left.span.text}, {faces})"
+    return None
 
 
 def _hint(expr: model.Expr, wanted: Type) -> str | None:
@@ -200,9 +257,11 @@ def _hint(expr: model.Expr, wanted: Type) -> str | None:
         rounding = "Say how to round it: `floor(…)`, `ceil(…)` or `round(…)`."
         return None if isinstance(expr, model.Literal) else rounding
     if given is DICE and is_numeric(wanted):
-        dice = expr.span.text if excerpt(expr, "") else "…"
-        dice = f"({dice})" if " " in dice else dice
-        return f"Dice have no number until they are rolled: `roll {dice}`."
+        return f"Dice have no number until they are rolled: `{as_rolled(expr)}`."
+    if wanted is DICE and isinstance(given, model.Enum) and any(map(die_named, given.values)):
+        return steps_hint(expr)
+    if given is BOOL and is_numeric(wanted) and (counted := _counted(expr)):
+        return f"This compares the total. To count the dice that pass, write `{counted}`."
     if wanted is BOOL and isinstance(expr, model.Label | model.EntryRef):
         return f"Compare something with it. For one of several, write `… in [{expr.span.text}, …]`."
     if wanted is BOOL and is_numeric(given):

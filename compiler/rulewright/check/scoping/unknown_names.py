@@ -22,17 +22,15 @@ def unknown_name(scope: Scope, name: tree.Name, wanted: model.Type | None) -> mo
     world.surroundings[name.span] = scope.inner(), None
     if world.is_lost(name):
         return world.invalid(name.span)
-    if notation.our_form(text):  # `d20kh1` is a word
-        before = re.search(
-            r"\broll +\Z", name.span.source.text[max(0, name.span.start - 20) : name.span.start]
-        )
-        span = name.span._replace(start=name.span.start - len(before[0])) if before else name.span
-        form = notation.our_form(text, bool(before))
-        return world.error(
-            Code.UNKNOWN_NAME, span, message, notation.advice(text, bool(before)), fix=form
-        )
-    if isinstance(scope.named(text), model.Callable):
-        return world.error(Code.TYPE, name.span, f"`{text}` has to be called, as in `{text}(…)`.")
+    dice = notation.found_at(name.span.source.text, name.span.start)  # `d20kh1`, `4d6-L`
+    if dice and dice.form and dice.end >= name.span.end:
+        span, fits = name.span._replace(start=dice.start, end=dice.end), scope.may_roll
+        hint = dice.advice if fits else dice.advice_for_a_value
+        fix = dice.form if fits or not dice.rolls else None
+        return world.error(Code.UNKNOWN_NAME, span, message, hint, fix=fix)
+    if isinstance(called := scope.named(text), model.Callable):
+        call = f"{text}({'…' * bool(called.parameters)})"
+        return world.error(Code.TYPE, name.span, f"`{text}` has to be called, as in `{call}`.")
     joined = _HYPHENATED.match(name.span.source.text, name.span.start)
     if joined and any(_label_key(joined[0]) in labels for labels in world.labels.values()):
         span, fix = name.span._replace(end=joined.end()), joined[0].replace("-", "_")
@@ -92,6 +90,8 @@ def _mended(scope: Scope, name: tree.Name, wanted: model.Type | None) -> str | N
             return f"({dice[1]})d{dice[2]}"
         if not dice[1] and wanted in (None, model.DICE):
             return f"d{dice[2]}"
+    if name.text[0] == "d" and name.text[1:] in scope.variables and wanted is model.DICE:
+        return f"d({name.text[1:]})"
     if wanted is not model.BOOL:
         return None
     modifier = scope.kind and scope.world.modifiers[scope.kind].get(_label_key(name.text))

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import re
-
 from rulewright import model
+from rulewright.check.scoping.conversion import dashed_range
 from rulewright.check.scoping.scope import Scope
 from rulewright.diagnostics import Code, quoted
 from rulewright.syntax import tree
@@ -66,11 +65,10 @@ def whole_number(scope: Scope, node: tree.Expr) -> int | None:
         scope.world.invalid(node.span)
         return None
     message = "This must be a whole number, or a constant that is written as one."
-    hint = fix = None
-    if isinstance(node, tree.Binary) and node.operator == "-":
-        # A percentile table prints 1 as 01, and 100 as 00.
-        low, high = (re.sub(r"^0+(?=\d)", "", end.span.text) for end in (node.left, node.right))
-        fix = f"{low}..{'1' + zeros if (zeros := node.right.span.text) in ('00', '000') else high}"
-        hint = f"For a range, write `{fix}`."
+    hint, fix = None, dashed_range(node.span.text)
+    if not fix and isinstance(node, tree.Binary) and node.operator == "-":
+        fix = f"{node.left.span.text}..{node.right.span.text}"
+    if fix:
+        message, hint = "A dash is a minus sign, and makes no range.", f"Write `{fix}`."
     scope.world.error(Code.TYPE, node.span, message, hint, fix=fix)
     return None

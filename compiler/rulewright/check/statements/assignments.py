@@ -89,6 +89,8 @@ def check_target(scope: Scope, target: model.Expr) -> None:
 def _refuse(scope: Scope, target: model.Expr, root: model.Variable) -> None:
     message, hint = f"`{root.name}` can't be changed.", "Declare it with `var`."
     notes = [Note(root.span, "It is declared here.")]
+    if root.type is model.POOL:
+        hint = f"Declare it with `var {root.name}: pool`."
     if scope.kind and root is scope.kind.self:
         message, notes = f"A handler can't change its own {scope.kind.name}.", []
         hint = "Change one of the event's `var` parameters, or move this out of the handler."

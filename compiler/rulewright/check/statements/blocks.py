@@ -264,6 +264,8 @@ def _evaluate(scope: Scope, node: tree.Evaluate) -> Statement:
         match value:
             case model.Modified(operator="with" | "without", owner=owner) if model.root_of(owner):
                 hint = f"This makes a copy. To keep it: `{owner.span.text} = {node.span.text}`."
+            case model.Builtin(type=model.POOL, arguments=[model.Local() as old, *_]):
+                hint = f"This makes a new pool. To keep it: `{old.span.text} = {node.span.text}`."
             case model.Call():
                 hint += " A rule changes only its own copies of its arguments."
         message = "Nothing is done with this value."

@@ -62,17 +62,18 @@ def _or_a_trait(stumble: Stumble, found: Diagnostic) -> Diagnostic:
 
 def _foreign_dice(stumble: Stumble) -> Diagnostic | None:
     source, stop = stumble.token.span.source, stumble.token.span.start
-    pattern = re.compile(rf"(?P<roll>\broll +)?\b(?P<dice>{notation.NOTATION})")
-    for match in pattern.finditer(source.text, max(0, stop - _REACH), stop + _REACH):
-        if match.start("dice") < stop < match.end():
-            dice, rolled = match["dice"], bool(match["roll"]) or stumble.goal == "expression"
-            message, hint = (
-                f"`{dice}` is another tool's way to write dice.",
-                notation.advice(dice, rolled),
-            )
-            span, fix = Span(source, *match.span()), notation.our_form(dice, rolled)
-            return Diagnostic(Code.SYNTAX, span, message, hint, fix=fix)
-    return None
+    dice = notation.found_at(source.text, stop, rolled=stumble.goal == "expression")
+    if dice is None or stop == dice.end - len(dice.written):
+        return None
+    hint, fix, block = dice.advice, dice.form, _block(stumble)
+    keyword = stumble.tokens[stumble.past_prefixes(stumble.declaration)].value
+    if dice.form and dice.rolls and (block, keyword) == ("", "table"):
+        if not dice.form.startswith("roll ") or dice.form.count("roll ") > 1:
+            hint, fix = notation.for_a_table(dice.form), None
+    elif dice.rolls and block in ("", "kind", "entry"):
+        hint, fix = dice.advice_for_a_value, None
+    message = f"`{dice.written}` is another tool's way to write dice."
+    return Diagnostic(Code.SYNTAX, Span(source, dice.start, dice.end), message, hint, fix=fix)
 
 
 def _unclosed(stumble: Stumble) -> Diagnostic | None:

@@ -12,6 +12,8 @@ from typing import NamedTuple
 from rulewright.syntax.errors.recovery import DECLARATION_WORDS
 
 _KIND_WORD = rf"(?!(?:{'|'.join(sorted(DECLARATION_WORDS))})\b)WORD"  # as an entry begins
+_TAKES_FACES = r"\b(?:count|reroll|explode|again)\(.*"
+_OPERAND = r"[\w.]*(?:\([^()]*\)|\[[^][]*\]|\w)"
 
 
 class Slip(NamedTuple):
@@ -54,36 +56,68 @@ _MODIFIERS = [
 ]
 
 _EXPRESSIONS = [
-    _instead(r"(?P<it>(?P<n>\d+)‸D(?P<sides>\d+))", "Dice have a small `d`.", "${n}d$sides"),
-    _instead(r"(?P<it>(?P<n>\d+)‸(?:df|Df|DF))\b", "Fate dice are written `dF`.", "${n}dF"),
+    _instead(r"(?P<it>(?P<n>\d+)‸[DWw](?P<sides>\d+))", "Dice have a small `d`.", "${n}d$sides"),
     _instead(
-        r"(?P<it>\b(?P<n>\d*)‸?d‸?[{\[]‸?(?P<faces>-?\d+(?:‸?,_-?\d+)+)[}\]])",
+        r"(?P<it>\b(?P<n>\d+) ‸[dD]_(?P<sides>\d+))", "Dice have no gap in them.", "${n}d$sides"
+    ),
+    _instead(r"(?P<it>(?P<n>\d+)‸(?i:df(?:udge|ate)?))\b", "Fate dice are written `dF`.", "${n}dF"),
+    _instead(
+        r"(?P<it>\b(?P<n>\d*)‸?d‸?[{\[(]‸?(?P<faces>-?\d+(?:‸?,_-?\d+)+)[}\])])",
         "A die with faces of its own is written `die[…]`.",
         "${n}die[$faces]",
     ),
+    _instead(
+        r"(?P<it>‸\{(?P<a>\d*d\d+),_(?P<b>\d*d\d+)\}kh?1?)(?!\w)",
+        "The better of two rolls is their `max`.",
+        "max(roll $a, roll $b)",
+    ),
+    _instead(
+        r"(?P<it>\[?\b(?P<end>highest|lowest) ‸(?P<n>\d+) of (?P<dice>\d+d\d+)\]?)",
+        "Dice are kept by a function.",
+        "keep_$end(roll $dice, $n)",
+    ),
+    Slip(
+        r"\b1?d20(?:_[-+]_\d+)? (?P<it>‸(?:adv|dis)\w*)",
+        "There is no `$it`.",
+        "Roll two, and take one: `highest(roll 2d20)`, or `lowest(roll 2d20)`.",
+    ),
+    _instead(r"^(?P<it>‸[/!]r(?:oll)?) ", "A roll needs no sign before it.", "roll"),
     _instead(
         r"(?P<it>\b(?P<n>\d+)‸k(?P<kept>\d+))\b",
         "Say which dice are rolled, and that the best are kept.",
         "keep_highest(roll ${n}d10, $kept)",
     ),
+    _instead(rf"{_TAKES_FACES}(?P<it>‸>=_(?P<n>\w+))", "Faces are given as a range.", "$n.."),
+    _instead(rf"{_TAKES_FACES}(?P<it>‸<=_(?P<n>\w+))", "Faces are given as a range.", "..$n"),
+    _instead(rf"{_TAKES_FACES}\b(?P<it>(?P<n>\w+)\+)‸\)", "Faces are given as a range.", "$n.."),
     _instead(
-        r"\b(?:count|reroll)\(.*(?P<it>‸>=_(?P<n>\w+))", "Faces are given as a range.", "$n.."
+        r"(?P<it>\b(?P<n>\d+)‸d (?P<size>[a-z][\w.]*+))_(?:[-+)}\n]|$)",
+        "A size that is worked out goes in brackets.",
+        "${n}d($size)",
     ),
-    _instead(
-        r"\b(?:count|reroll)\(.*(?P<it>‸<=_(?P<n>\w+))", "Faces are given as a range.", "..$n"
+    Slip(
+        r"(?P<it>(?P<n>\d+)‸[dD])\b",
+        "These dice have no sides.",
+        "Say which they are, like `${n}d6`.",
     ),
-    _instead(r"\bcount\(.*\b(?P<it>(?P<n>\w+)\+)‸\)", "Faces are given as a range.", "$n.."),
-    Slip(r"(?P<it>\d+‸d)\b", "These dice have no sides.", "Say which they are, like `${it}6`."),
     _instead(
         r"(?P<it>(?P<owner>[a-z]\w*)['’]s ‸(?P<field>WORD))",
         "A field follows a dot.",
         "$owner.$field",
     ),
     _instead(
-        r"(?P<it>(?P<a>[\w.]+|\([^()]*\))_‸(?:%|mod\b)_(?!(?:of|then|else|and|or)\b)(?P<b>[\w.]+|\([^()]*\)))",
+        rf"(?P<it>(?P<a>(?:roll )?{_OPERAND})_‸(?:%|mod\b)_(?!(?:of|then|else|and|or)\b)"
+        rf"(?P<b>{_OPERAND}))",
         "A remainder has no sign of its own.",
         "remainder($a, $b)",
     ),
+    _instead(
+        rf"(?P<it>(?P<a>{_OPERAND})_‸%=_(?P<b>{_OPERAND}))",
+        "A remainder has no sign of its own.",
+        "$a = remainder($a, $b)",
+    ),
+    _instead(r"(?:^|\broll )(?P<it>‸%)", "A percentile die is `d%`.", "d%"),
+    Slip(r"(?P<it>\*‸\*|‸\^)", "There are no powers.", "Multiply, as in `x * x`, or use a loop."),
     _instead(
         r"(?P<it>(?P<n>[a-z_]\w*) ‸(?P<die>d(?:\d+|F)))\b",
         "A number of dice goes in brackets.",
@@ -190,6 +224,9 @@ _TOP = [
     _instead(r"^(?:modifier|trait) .*(?P<it>‸(?:for|of|to)) WORD_\{", "A kind follows `on`.", "on"),
     Slip(
         r"^(?:modifier|trait) .* on WORD‸,", "A modifier goes on one kind.", "Write one for each."
+    ),
+    _instead(
+        r"^table WORD_\(_(?P<it>‸\d*d(?:\d+|%|F))", "A table's dice follow `roll`.", "roll $it"
     ),
     _instead(r"^(?:rule|table) .*\)_‸:", "A result's type follows an arrow.", "->"),
     Slip(
@@ -301,10 +338,14 @@ _KIND = [
     *_EXPRESSIONS,
 ]
 
-_VALUES = [_in_quotes(r"(?:^|,)_(?P<it>WORD_‸-?WORD(?:[ -]WORD)*)")]
+_VALUES = [
+    _in_quotes(r"(?:^|,)_(?P<it>WORD_‸-?WORD(?:[ -]WORD)*)"),
+    Slip(r"(?P<it>‸\d*d\d+)\b", "A name that reads as dice needs quotes.", 'Write `"$it"`.'),
+]
 
 _TABLE = [
     _instead(r"(?P<it>(?P<n>\d+)\+)_‸=>", "A range with no end has two dots.", "$n.."),
+    _instead(r"(?P<it>(?P<n>\d+)[-–−])_‸=>", "A range with no end has two dots.", "..$n"),
     _instead(r"^[^=]*(?P<it>‸(?::|->|=(?!>)))", "A row's keys are followed by `=>`.", "=>"),
     *_EXPRESSIONS,
 ]
