@@ -240,6 +240,12 @@ rule best_two(sign: int) -> int {
   return ranked[1] + ranked[2]
 }
 
+rule upper(sign: int) -> int {
+  let shown = faces(roll explode(2d2, depth: 4))
+  let ranked = sorted(shown, by: [sign * each for each in shown])
+  return sum([ranked[at] for at in 1..(len(ranked) - 1)])
+}
+
 kind Verdict { level: int }
 
 rule verdict() -> Verdict { return Verdict(min(2, max(burst(), burst()))) }
@@ -264,7 +270,8 @@ _EXPLODING += ["count(roll explode(2d2, depth: 4), 5..)", "roll again(d3, depth:
 _EXPLODING += ["sum([burst() for each in 1..2])", "sorted([burst(), roll d3 + 0])[1]", "extremes()"]
 _EXPLODING += ["sum([3 - burst() for each in 1..2])", "min([burst() for each in 1..2])"]
 _EXPLODING += ["best_two(1)", "best_two(-1)", "highest(explode(reroll(roll 2d2, on: 1), depth: 4))"]
-_EXPLODING += ["verdict().level"]
+_EXPLODING += ["verdict().level", "upper(1)", "upper(-1)"]
+_EXPLODING += ["count(reroll(roll again(d2, depth: 4), on: 1), 2)"]
 _EXPLODING += ["len([each for each in [burst(), burst()] if each > 4])"]
 
 

@@ -92,6 +92,7 @@ def shortcuts(monkeypatch):
     for owner, names in LOOKS.items():
         for name in names:
             watch(owner, name)
+    watch(ranks, "_capped")
     watch(Cap, "between")
     watch(Cap, "both_ways")
     monkeypatch.setattr(methods.Study, "_run", run)
@@ -168,6 +169,7 @@ def test_made_up_explosions(shortcuts):
     for seed in range(60):
         agree(compiled(made_up_open_rules(seed, loops=False)), "main()")
     assert shortcuts["between"] >= 15 and shortcuts["both_ways"] >= 3
+    assert shortcuts["_capped"] >= 2
     assert len(PLAYED) - played >= 20
 
 

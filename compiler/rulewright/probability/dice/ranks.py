@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import groupby
 from math import inf, lcm
 from typing import Any
 
@@ -23,14 +24,14 @@ from rulewright.probability.dice.heaps import (
 )
 from rulewright.probability.dice.tallies import Group, Tally, tallied
 from rulewright.probability.dice.totals import lone_total
-from rulewright.probability.ir.open_numbers import OpenNumber
+from rulewright.probability.ir.open_numbers import Cap, OpenNumber
 from rulewright.probability.ir.plans import Window
 from rulewright.probability.ir.spread import Budget, NeedsWholePools, Spread, Values, certain
 
 _LEFT_OUT = frozenset([ABSENT])
 
 
-def in_rising_order(heap: Heap, keys: Sequence[Values] | None, key: Key) -> Spread:
+def in_rising_order(heap: Heap, keys: Sequence[Values] | None, key: Key, cap: Cap | None) -> Spread:
     """`keys` has marks to sort the faces by, if not themselves. `key` tells items apart."""
     if keys is None:
         sorts = sorted(classes(heap, None, lambda item: item)[1:], key=lambda each: each.items)
@@ -41,6 +42,8 @@ def in_rising_order(heap: Heap, keys: Sequence[Values] | None, key: Key) -> Spre
             if others and len({key(item) for item in (first, *others)}) > 1:
                 raise NeedsWholePools  # a tie keeps the order that they were in
             sorts.append(Class(each.faces, (first,)))
+    if cap and any(die.depth >= sums.DEEP for _, die in heap.stock.dice._groups):
+        sorts = [*_capped(sorts, cap)]
     name: Hashable = "sorted", identity(sorts)
     if name not in heap.stock.derived:
         runs = [Run(0, {}), Run(1, {}, is_deck=True)]  # where an item came from is of no account
@@ -48,6 +51,16 @@ def in_rising_order(heap: Heap, keys: Sequence[Values] | None, key: Key) -> Spre
     stock, moved = heap.stock.derived[name], places_of(sorts)
     lots = ((stock.runs[lot.run.is_deck].lot(moved(lot.weights)), n) for lot, n in heap.lots)
     return certain(stock.heap(lots), heap)
+
+
+def _capped(sorts: list[Class], cap: Cap) -> Iterator[Class]:
+    """With one class for neighbours that are past the cap."""
+    for is_past, run in groupby(sorts, lambda each: each.items[0] >= cap.limit):
+        if is_past:
+            faces = frozenset([face for each in run for face in each.faces])
+            yield Class(faces, (cap.between(cap.limit),))
+        else:
+            yield from run
 
 
 def indexed(heap: Heap, index: int, later: Window | None, budget: Budget) -> Spread:

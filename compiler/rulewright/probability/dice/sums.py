@@ -16,6 +16,7 @@ from rulewright.runtime.dice import _Die
 
 Weights = Mapping[int, int]
 
+DEEP = 4  # a die that explodes less often than this has few totals anyway
 _SPARSE = 20  # with more gaps than this for each face, a die is not treated as a polynomial
 _TERMS_TO_A_UNIT = 12
 _SHORT = 6_000  # bits, which are quicker to shift than to slice
@@ -28,10 +29,12 @@ def of_die(
     worth: Callable[[int], int] = int,
     cap: int | None = None,
     cut: bool = False,
+    again: tuple[Container[int], Weights] | None = None,
 ) -> Weights:
     """The total `worth` of one die's throws. From `cap` up, all count as that.
 
-    With `cut`, a die that would go on past its depth has no total at all.
+    With `cut`, a die that would go on past its depth has no total at all. `again` has the faces
+    that are thrown once more, and what such a throw is worth.
     """
     once = dict.fromkeys(die.faces, 1) if isinstance(die.faces, range) else Counter(die.faces)
     if not die.depth:
@@ -40,6 +43,14 @@ def of_die(
         )
     triggers, sides = set(die.triggers), len(die.faces)
     throws = [(worth(face * die.sign), ways, face in triggers) for face, ways in once.items()]
+    if again:
+        on, fresh = again
+        sides *= (whole := sum(fresh.values()))
+        throws = [
+            (more, ways * share, triggered)
+            for face, (own, ways, triggered) in zip(once, throws, strict=True)
+            for more, share in (fresh if face * die.sign in on else {own: whole}).items()
+        ]
     levels: list[dict[int, int]] = []
     going = {0: 1}
     while going and len(levels) <= die.depth:

@@ -46,7 +46,6 @@ _COST_OF_A_THROW = 8
 _HIGHEST = Function.KEEP_HIGHEST, Function.DROP_LOWEST, Function.HIGHEST
 _DROPS = Function.DROP_HIGHEST, Function.DROP_LOWEST
 _ADDITIVE = "total", "count", "size"
-_DEEP = 4  # a die that explodes less often than this has few totals anyway
 _UNSEEN = 1e-13  # the numeric method follows an explosion until it is less likely than this
 
 
@@ -110,7 +109,8 @@ class _Thrower:
             )
         cap = cap if cap and throw.answers and self._may_cap(cap.limit) else None
         if any(die.apart for _, die in self._dice._groups):
-            if throw.further or not isinstance(self._source, Dice) or not self._is_additive():
+            is_known = not throw.further or (exact and self._rerolls_all())
+            if not (is_known and isinstance(self._source, Dice) and self._is_additive()):
                 return replayed(self._play, self._budget)
             outcomes = self._growing(cap, exact)
         else:
@@ -128,13 +128,19 @@ class _Thrower:
             depths.append(self._further[0])
         elif self._throw.further:
             faces.append(self._further[0])
-        if max(depths, default=0) < _DEEP or any(d.sign < 0 or min(d.faces) < 0 for d in dice):
+        if max(depths, default=0) < sums.DEEP or any(d.sign < 0 or min(d.faces) < 0 for d in dice):
             return False
         if any(question.about not in _ADDITIVE for question in self._questions):
             return False
+        if all(die.apart for die in dice):  # it is their number that is capped
+            return True
         if not any(die.apart for die in dice):
             faces += [self._given[each.faces] for each in self._questions if each.faces]
         return all(_is_alike_from(limit, each) for each in faces)
+
+    def _rerolls_all(self) -> bool:
+        is_apart = all(die.apart for _, die in self._dice._groups)
+        return is_apart and self._throw.further is Function.REROLL and not self._further[1:]
 
     def _is_additive(self) -> bool:
         plain = all(each.about in _ADDITIVE and not each.keeps for each in self._questions)
@@ -292,14 +298,19 @@ class _Thrower:
         """Dice that add further dice, where each face adds its own share to each answer."""
         groups, budget = self._dice._groups, self._budget
         tallies = [self._tally(question, 1) for question in self._questions]
-        size = sum(n * (die.depth + 1) for n, die in groups)
-        most = sum(n * (die.depth + 1) * max(map(abs, die.faces)) for n, die in groups)
+        size = sum(n * (die.depth + 1) ** (1 + len(self._further)) for n, die in groups)
+        most = size * max(abs(face) for _, die in groups for face in die.faces)
         packing = Packing(tallies, size, most)
         dice = []
         for count, die in groups:
             limit = cap.limit if cap and len(tallies) == 1 else None
             if die.apart:
                 weights, whole = self._weights(die, limit, exact, packing.worth)
+                if self._throw.further:
+                    require_printable(whole ** (limit or die.depth))
+                    again = self._further[0], weights
+                    weights = sums.of_die(die, budget, packing.worth, limit, again=again)
+                    whole = sum(weights.values())
             else:
                 weights, whole = self._weights(die, None, exact)
                 weights = sums.mapped(weights, packing.worth)

@@ -11,6 +11,7 @@ from rulewright.model import BOOL, INT, Expr, Function, Statement, Variable
 from rulewright.probability.ir.routines import Randomness
 from rulewright.probability.rewriting import building as build
 from rulewright.probability.rewriting import passes
+from rulewright.probability.rewriting.counting import with_counts
 from rulewright.probability.rewriting.gathering import Gathering, Way, gathering_of
 from rulewright.probability.rewriting.redrawing import as_a_draw
 from rulewright.probability.rewriting.sureness import is_sure
@@ -42,7 +43,7 @@ def with_folds(body: Sequence[Statement], is_random: Randomness, as_calls: bool)
                 each = model.Let(out.pop(at).span, joining.variable, joining.value)
             out.append(each)
         out += [] if found else [statement]
-    return out
+    return with_counts(out)
 
 
 def _declaration(statement: Statement, before: Sequence[Statement]) -> int | None:

@@ -333,7 +333,8 @@ class Engine:
             if isinstance(source, Throw):
                 spread = thrown(source, operands, self._budget, self._cap, self._exact)
             elif isinstance(source, Looking):
-                spread = looked(source, operands, self._workshop.keys, self._budget, self.run)
+                keys = self._workshop.keys
+                spread = looked(source, operands, keys, self._budget, self.run, self._cap)
                 self._budget.spend((_COST_OF_A_HEAP if source.wanted else 1) * len(spread.outcomes))
                 self._budget.keep(2 * len(spread.outcomes) * source.wanted)
             else:

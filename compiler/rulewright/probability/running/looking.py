@@ -12,6 +12,7 @@ from rulewright.probability.dice.classes import Key, classes
 from rulewright.probability.dice.heaps import Heap
 from rulewright.probability.dice.replaying import called
 from rulewright.probability.ir.demand import folds_of, of_items
+from rulewright.probability.ir.open_numbers import Cap
 from rulewright.probability.ir.plans import Listing, Looking, Plan
 from rulewright.probability.ir.routines import Op
 from rulewright.probability.ir.spread import (
@@ -29,7 +30,9 @@ _Run = Callable[[Plan, Values], Spread]
 _MIND_THE_PAST = Op.COUNT, Op.LIST, Op.INDEX
 
 
-def looked(look: Looking, operands: Values, keys: Keys, budget: Budget, run: _Run) -> Spread:
+def looked(
+    look: Looking, operands: Values, keys: Keys, budget: Budget, run: _Run, cap: Cap | None
+) -> Spread:
     first: Any = operands[0]
     others, op, wanted, result = operands[1:], look.op, look.wanted, look.lists[0]
     if isinstance(first, Heap):
@@ -66,7 +69,7 @@ def looked(look: Looking, operands: Values, keys: Keys, budget: Budget, run: _Ru
         case Op.REROLL:
             return looks.rerolled(first, others[0], (*others, None)[1], wanted, budget)
         case Op.SORT:
-            return ranks.in_rising_order(first, marks, _item_key(result, keys))
+            return ranks.in_rising_order(first, marks, _item_key(result, keys), cap)
         case Op.INDEX:
             return ranks.indexed(first, others[0], look.window if wanted else None, budget)
         case Op.TOTAL:

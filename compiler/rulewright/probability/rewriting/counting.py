@@ -1,0 +1,102 @@
+"""Sees that a comprehension over a pool's faces only counts some, which a throw can do itself.
+
+So it need not list the faces, of which dice that explode or add dice have no end.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rulewright import model
+from rulewright.model import INT, INTS, Expr, Function, Statement, Variable
+from rulewright.probability.rewriting import building as build
+from rulewright.probability.rewriting.sureness import is_sure
+
+_Pools = dict[Variable, model.Local]  # by the name of their faces
+
+_READERS = model.Builtin, model.Call
+_MIRRORED = {"<": ">", "<=": ">=", "==": "==", ">=": "<=", ">": "<"}
+
+
+def with_counts(body: list[Statement]) -> list[Statement]:
+    """A name for the faces gives way to one for the pool, if they are only counted."""
+    for at, statement in enumerate(body):
+        match statement:
+            case model.Let(value=model.Builtin(function=Function.FACES, arguments=[thrown])):
+                name, pool = statement.variable, build.temporary(thrown)
+                rest = [_counted(each, {name: pool}) for each in body[at + 1 :]]
+                if not name.mutable and name not in model.free_variables(*rest):
+                    naming = model.Let(statement.span, pool.variable, thrown)
+                    return with_counts([*body[:at], naming, *rest])
+    return [_counted(each, {}) for each in body]
+
+
+def _counted(code: Any, pools: _Pools) -> Any:
+    if not any(_as_count(each, pools) for each in model.walk(code) if type(each) in _READERS):
+        return code
+    return _as_count(code, pools) or build.with_children(code, lambda part: _counted(part, pools))
+
+
+def _as_count(code: model.Code, pools: _Pools) -> Expr | None:
+    match code:
+        case model.Builtin(function=Function.LEN, arguments=[model.Comprehension() as listed]):
+            match listed.clauses, listed.item:
+                case [source, model.Clause(variable=None) as test], model.Local() | model.Literal():
+                    return _counting(source, test.value, pools)
+        case model.Builtin(function=Function.SUM, arguments=[model.Comprehension() as listed]):
+            match listed.clauses, listed.item:
+                case [source], model.Conditional(
+                    test=holds, then=model.Literal(value=1), otherwise=model.Literal(value=0)
+                ) if code.type is INT:
+                    return _counting(source, holds, pools)
+        case model.Call(target=model.Rule(pure=True, broken=False) as rule) if code.type is INT:
+            is_named = all(isinstance(e, model.Local | model.Literal) for e in code.arguments)
+            if is_named and (count := _only_count(rule)):
+                given = dict(zip(rule.parameters, code.arguments, strict=True))
+                return build.substituted(count, given)
+    return None
+
+
+def _only_count(rule: model.Rule) -> Expr | None:
+    """If that is all that the rule does."""
+    match [each for each in rule.body if not isinstance(each, model.Step)]:
+        case [model.Return(value=model.Builtin() as value)] if is_sure(value):
+            return value if value.function is Function.COUNT else _as_count(value, {})
+    return None
+
+
+def _counting(source: model.Clause, test: Expr, pools: _Pools) -> Expr | None:
+    match source.value:
+        case model.Builtin(function=Function.FACES, arguments=[pool]):
+            pass
+        case model.Local(variable=name) if name in pools:
+            pool = build.copied(pools[name])
+        case _:
+            return None
+    if source.variable and (faces := _passing(test, source.variable)):
+        return model.Builtin(test.span, INT, Function.COUNT, [pool, faces])
+    return None
+
+
+def _passing(test: Expr, face: Variable) -> Expr | None:
+    """The faces for which it holds, if it compares one with a number that is the same for all."""
+    if not isinstance(test, model.Binary) or test.operator not in _MIRRORED or not is_sure(test):
+        return None
+    side, sign, bound, span = test.left, test.operator, test.right, test.span
+    if face in model.free_variables(bound):
+        side, sign, bound = bound, _MIRRORED[sign], side
+    if side.type is not INT or bound.type is not INT:
+        return None
+    while isinstance(side, model.Binary) and side.operator in ("+", "-") and side.right.type is INT:
+        undoing = "-" if side.operator == "+" else "+"
+        bound = model.Binary(span, INT, undoing, bound, side.right)
+        side = side.left
+    if getattr(side, "variable", None) is not face or face in model.free_variables(bound):
+        return None
+    if sign in ("<", ">"):
+        bound = model.Binary(
+            span, INT, "+" if sign == ">" else "-", bound, model.Literal(span, INT, 1)
+        )
+    if sign == "==":
+        return build.list_of(bound)
+    return model.Range(span, INTS, *((bound, None) if ">" in sign else (None, bound)))

@@ -1,0 +1,105 @@
+"""A comprehension that only counts faces is a `count`, and so serves for dice without end."""
+
+import random
+from collections import Counter
+from contextlib import suppress
+
+import icepool
+import pytest
+from every_throw import TooManyThrows, every_throw
+from questions import exact, of_die
+
+from rulewright.probability import methods
+from rulewright.probability.ir.spread import Budget
+from rulewright.probability.rewriting import counting
+from support import compiled
+
+FRAME = """
+rule tally(given: pool, bar: int) -> int { return %s }
+rule main() -> int {
+  var bar = roll d2
+  let thrown = %s
+  let shown = faces(%s)
+  bar += %s
+  var amount = 0
+  %s
+  return amount
+}"""
+POOLS = ["roll 3d3", "roll (d3 - d2)", "roll again(2d2, depth: 2)", "drop_lowest(roll 3d3)"]
+POOLS += ["roll explode(d3, depth: 2)"]
+POOLS += [f"reroll(roll again(d3, depth: 1), on: {on})" for on in ("1", "2..3")]
+SIDES = ["x", "x", "x + 1", "x - bar", "x + bar - 1", "3 - x", "x + x", "2 * x"]
+BOUNDS = ["2", "bar", "bar + 1", "1.5", "x", "floor(2 / (bar - 1))"]
+USES = [
+    "amount = len([x for x in @ if ?])",
+    "amount = sum([if ? then 1 else 0 for x in @])",
+    "amount = sum([if ? then 1 else 2 for x in @])",
+    "for x in @ { if ? { amount += 1 } }",
+    "for turn in 1..2 { bar += len([1 for x in @ if ?]) }\namount = bar",
+    "amount = len([x for x in shown if ?]) + 10 * len(shown)",
+    "amount = tally(thrown, bar) + 10 * tally(thrown, 2)",
+]
+
+
+def made_up_counts(seed):
+    pick = random.Random(seed).choice
+    sides = [pick(SIDES), pick(BOUNDS)][:: pick([1, -1])]
+    test = f" {pick(['<', '<=', '==', '!=', '>=', '>'])} ".join(sides)
+    use = pick(USES).replace("@", pick(["shown", "faces(thrown)"])).replace("?", test)
+    tally = pick(["count(given, bar..)", f"len([x for x in faces(given) if {test}])"])
+    pools = pick(POOLS), pick(["thrown", "thrown", "roll 2d2"])
+    return FRAME % (tally, *pools, pick(["0", "roll d2"]), use)
+
+
+def test_made_up_counts(monkeypatch):
+    counts, as_count = Counter(), counting._as_count
+
+    def watched(code, pools):
+        if found := as_count(code, pools):
+            used.update([type(code).__name__, "unnamed" if as_count(code, {}) else "named"])
+        return found
+
+    monkeypatch.setattr(counting, "_as_count", watched)
+    for seed in range(200):
+        ruleset, used = compiled(source := made_up_counts(seed)), set()
+        program, expr = ruleset.program, ruleset.expression("main()")
+        with suppress(TooManyThrows):
+            expected = every_throw(program.module, program.function(expr, []), most=500)
+            found = methods.Study(program).planned(expr, {}, {}, "exact", Budget(methods.WORK))
+            assert (found.outcomes, found.failures) == expected, source
+            counts.update(["all", *used])
+    assert counts["all"] >= 170
+    assert min(counts["named"], counts["Builtin"], counts["Call"]) >= 8
+
+
+ENDLESS = """
+rule hits(thrown: pool) -> int { return len([face for face in faces(thrown) if face >= 8]) }
+rule unless_ones(size: int) -> int {
+  let thrown = roll again((size)d10)
+  return if count(thrown, 1) > size then 0 else hits(thrown)
+}
+rule rote(size: int) -> int { return count(reroll(roll again((size)d10), on: 1..7), 8..) }
+rule kept(size: int, few: int) -> int {
+  let rising = sorted(faces(roll explode((size)d10)))
+  return sum([rising[size - at] for at in 1..few])
+}"""
+
+
+def chain(last):
+    """The hits of one die, as far as five, whose last throw is worth this."""
+    return icepool.Die([last, 1 + icepool.Again], times=[9, 1], again_depth=5, again_end=0)
+
+
+PLAIN = chain(icepool.Die({0: 7, 1: 2}))
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("unless_ones(8) >= 5", 8 @ PLAIN >= 5),
+        ("rote(7) >= 5", 7 @ chain(icepool.Die([PLAIN, 1], times=[7, 2])) >= 5),
+        ("kept(7, 4) >= 30", icepool.d10.explode(depth=2).highest(7, 4) >= 30),
+    ],
+)
+def test_bounded_questions_of_dice_without_end(question, expected):
+    assert exact(compiled(ENDLESS), question) == of_die(expected)
