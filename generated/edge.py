@@ -709,6 +709,8 @@ def _item(items: Sequence[_T], index: int) -> _T:
             return items[index]
     except IndexError:
         pass
+    if not items:
+        raise RuleError(f"An empty list has no item {index}.") from None
     end = "the last of `xs` is `xs[len(xs) - 1]`" if index < 0 else "the first is item 0"
     raise RuleError(f"A list of {len(items)} has no item {index}; {end}.") from None
 
@@ -883,7 +885,7 @@ def _chances(items: Sequence[object], weights: Sequence[int] | None) -> int:
     if weights is None:
         return len(items)
     if len(weights) != len(items):
-        raise RuleError(f"A list of {len(items)} can't be picked from by {len(weights)} weights.")
+        raise RuleError(f"A list of {len(items)} needs as many weights, not {len(weights)}.")
     _spend(4 * len(weights))
     if min(weights) < 0 or not any(weights):
         raise RuleError("No weight may be under 0, and at least one has to be over 0.")
@@ -1798,7 +1800,7 @@ class _Trace:
         self.lines.append(TraceLine("roll", f"{what}: {result}"))
 
     def pick(self, die: str, face: int, item: object) -> None:
-        self.lines.append(TraceLine("roll", f"{die}: {face}, which picks {_show((item,))}"))
+        self.lines.append(TraceLine("roll", f"{die}: {face}, which picks {_told((item,))}"))
 
     def choice(self, name: str, by: object, answer: object) -> None:
         who = "" if by is None else f" ({_show(by)})"
@@ -1829,6 +1831,19 @@ class _Trace:
 
 def _spaced(name: str) -> str:
     return name.replace("_", " ")
+
+
+def _told(value: object) -> str:
+    """Like `_show`, but a value in a list that has no name of its own is told by its fields."""
+    if not isinstance(value, tuple) or not any(isinstance(item, _Record) for item in value):
+        return _show(value)
+    _spend(_VALUE_WORK * len(value))
+    items = []
+    for item in value:
+        fields = item._fields() if item is not None and item.name == item._kind_name else ()
+        parts = (f"{_spaced(each.name)} {_show(getattr(item, each.attribute))}" for each in fields)
+        items.append(f"{item} ({', '.join(parts)})" if fields else _show(item))
+    return _weighed(", ".join(items))
 
 
 def _field_changes(value: _Record) -> Iterator[str]:
@@ -2269,6 +2284,11 @@ class _Thrower:
         while (second := bits(width)) >= sides:
             pass
         return first + 1, second + 1
+
+    def _kept(self, pool: Pool) -> Pool:
+        if self._trace:
+            self._trace.roll("kept", [[face] for face in pool.faces], pool.total)
+        return pool
 
     def _reroll(self, pool: Pool, on: Container[int], most: int = _MOST_DICE) -> Pool:
         _spend(len(pool.faces) * _test_work(on))

@@ -11,7 +11,7 @@ from rulewright.diagnostics import Code, Report, refusal
 from rulewright.pipeline import Compiled
 from rulewright.runtime import RuleError, Table, _plain, _Record, _show
 from rulewright.runtime.choices import _Choice
-from rulewright.runtime.trace import _differences, _spaced
+from rulewright.runtime.trace import _differences, _spaced, _told
 
 _SEEDS = 1_000_000
 
@@ -67,7 +67,7 @@ class Roll:
 
     def result_lines(self) -> Iterator[str]:
         """The value, then each of its fields, with what changed in those that were arguments."""
-        yield f"Result: {_show(self._value)}"
+        yield f"Result: {_told(self._value)}"
         kind = model.required(self._expr.type)
         if not isinstance(kind, model.Kind) or not isinstance(self._value, _Record):
             return

@@ -60,6 +60,7 @@ def texts(text, header=HEADER):
         ('const a = "some |"', []),
         ("const |", []),
         ("const a = 1.|", []),
+        ("const a = again(d6, on: 6, |)", ["depth: "]),
     ],
 )
 def test_exactly_these(text, expected):
@@ -80,6 +81,7 @@ def test_exactly_these(text, expected):
             {"a", "b", "target", "strike", "roll", "floor"},
             {"inner", "c", "e", "let"},
         ),
+        ("const a = explode(d6, |)", {"depth: ", "on: "}, {"dice: "}),
         ("const a = |", {"target", "min"}, {"roll"}),
         ("const a = Fighter(luck: 1, |", {"health: ", "with"}, {"luck: "}),
         ('example "x" {\n  |\n}', {"expect", "dice", "strike"}, {"return"}),

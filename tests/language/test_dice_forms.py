@@ -111,3 +111,20 @@ def test_roll_odds_and_examples_point_at_the_line(tmp_path):
     assert "failing.rules:8: " in out and "failing.rules:4: 12 / coins" in out
     (fault,) = diagnostics(FAILING + 'example "Three" { dice 3; split(1) }')
     assert [note.span.position[0] for note in fault.notes] == [8]
+
+
+def test_a_roll_says_what_was_kept_picked_and_rolled_on(tmp_path):
+    source = tmp_path / "deal.rules"
+    source.write_text(
+        'ruleset deal "Deal"\nkind Card { rank: int }\n'
+        "table wild_card(roll d2) -> [Card] {\n"
+        "  else => draw([Card(drop_lowest(roll 3d6)), Card(1)], 1)\n}\n"
+    )
+    assert cli("roll", source, "wild_card()", "--dice", "2,4,1,6,1").out.splitlines() == [
+        "Roll on wild card.",
+        "  d2: 2",
+        "  3d6: 4, 1, 6 = 11",
+        "  kept: 4, 6 = 10",
+        "  d2: 1, which picks Card (rank 10)",
+        "Result: Card (rank 10)",
+    ]

@@ -75,6 +75,12 @@ def test_places_are_counted_as_the_browser_counts_them():
     assert "Weapon" in hovered["text"]
 
 
+def test_a_built_in_has_a_hover():
+    of = project("const wild = explode(d6)")
+    offset = units(of["files"][MAIN].partition("plode")[0])
+    assert ask("hover", project=of, path=MAIN, offset=offset)["text"].startswith("explode(dice")
+
+
 def test_a_failing_example_is_left_to_the_review():
     of = project('example "Sums" { expect 1 + 1 == 3 }')
     assert ask("check", project=of, path=MAIN)["problems"] == []

@@ -31,10 +31,15 @@ def typeset(figure: str) -> str:
 
 def _explosion(found: re.Match[str]) -> str:
     verb, dice, depth, faces = found.groups()
-    words = "exploding" if verb == "explode" else "adding a die"
-    if faces or verb == "again":
-        words += f" on {faces.strip('[]').replace('..', '–') if faces else 'the top face'}"
-    return f"{dice} ({words}{f', up to {depth} more' if depth else ''})"
+    faces = faces and faces.strip("[]").replace("..", "–")
+    return f"{dice} ({exploding(verb == 'again', depth, faces)})"
+
+
+def exploding(apart: bool, depth: str | None, faces: str | None) -> str:
+    words = "adding a die" if apart else "exploding"
+    if faces or apart:
+        words += f" on {faces or 'the top face'}"
+    return f"{words}, up to {depth} more" if depth else words
 
 
 def signed(number: int | Fraction) -> str:

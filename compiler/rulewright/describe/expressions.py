@@ -11,10 +11,12 @@ from types import MappingProxyType
 from typing import assert_never
 
 from rulewright import model
-from rulewright.describe.english import Speller, series, shown, span_of
+from rulewright.describe import dice_words
+from rulewright.describe.english import Speller, series, shown, span_of, typeset
 from rulewright.diagnostics import CompileError
 from rulewright.model import Function
 from rulewright.runtime import RuleError, _show
+from rulewright.runtime.dice import _Die
 from rulewright.runtime.trace import _spaced
 
 Arguments = Mapping[model.Variable, model.Expr]  # what stands for some parameters
@@ -90,10 +92,13 @@ class Wording:
                 if operator == "-" or not self._for_players:
                     return ("−" if operator == "-" else "not ") + part(operand, 3)
             case model.Dice(count=count, faces=faces):
-                return f"({part(count)})d{len(faces) if isinstance(faces, range) else 'F'}"
-            case model.Builtin(arguments=arguments):
+                return f"({part(count)}){typeset(_Die(faces).written())}"
+            case model.Builtin(function=function, arguments=arguments):
+                if words := dice_words.of_call(expr, part):
+                    return words
                 if pattern := self._pattern(expr):
-                    return pattern.format(*map(part, arguments))
+                    each = (dice_words.of_argument(function, x, part) or part(x) for x in arguments)
+                    return pattern.format(*each)
             case model.Call(target=target, arguments=arguments):
                 if not self._discreet:
                     return _spaced(target.name)

@@ -161,6 +161,17 @@ def _argument_names(scope: Scope, around: list[tree.Node]) -> Iterator[Suggestio
                     yield Suggestion(f"{slot.name}:", f"{slot.name}: ", slot)
             if isinstance(callee, model.Kind):
                 yield Suggestion("with", "with")
+            elif not callee:
+                yield from _built_in_names(call)
+
+
+def _built_in_names(call: tree.Call) -> list[Suggestion]:
+    """Of the parameters that are left, but for the first, which nobody names."""
+    function = model.FUNCTIONS.get(call.name.text)
+    given = {argument.name.text for argument in call.arguments if argument.name}
+    unnamed = sum(not each.name and each.span.text != PROBE for each in call.arguments)
+    names = [*function.parameters][unnamed:] if function and unnamed else []
+    return [Suggestion(f"{name}:", f"{name}: ") for name in names if name not in given]
 
 
 def _parameters(callee: model.Declaration | None) -> list[model.Variable]:
@@ -178,6 +189,8 @@ def _among(world: World, names: list[str], around: list[tree.Node], last: str) -
     for node in around:
         arguments = [*getattr(node, "fields", ()), *getattr(node, "arguments", ())]
         if any(argument.name and argument.name.text == PROBE for argument in arguments):
+            if isinstance(node, tree.Call) and node.name.text not in {*world.named, *world.events}:
+                return _built_in_names(node)
             given = {argument.name.text for argument in arguments if argument.name}
             open_ = [each for each in targets if each.name not in given]
             builds = any(isinstance(each, model.Field) for each in targets)

@@ -40,8 +40,10 @@ def description(target: Target, program: Program | None) -> str:
     return f"{written.removesuffix('{').strip()}\n\n{prose}".strip()
 
 
-def built_in_at(document: Document, offset: int) -> tuple[Span, str] | None:
-    """The name of the built-in that is called there, and what to say of it."""
+def hover_at(document: Document, offset: int) -> tuple[Span, str] | None:
+    """The name that stands there, and what to say of it."""
+    if found := document.reference_at(offset):
+        return found[0], description(found[1], document.analysis.program)
     for node in nodes(*document.file.declarations):
         if (
             isinstance(node, tree.Call)

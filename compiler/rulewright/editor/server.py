@@ -15,7 +15,7 @@ from rulewright.diagnostics import CompileError, Span
 from rulewright.editor.completion import Completion
 from rulewright.editor.formatter import format_source
 from rulewright.editor.highlighting import ROLES, highlights
-from rulewright.editor.hover import built_in_at, description, summary
+from rulewright.editor.hover import description, hover_at, summary
 from rulewright.editor.outline import flattened, outline
 from rulewright.editor.places import Places
 from rulewright.editor.publishing import Publisher, to_protocol
@@ -171,12 +171,9 @@ def _document_suggestion(ls: Server, item: types.CompletionItem) -> types.Comple
 def _hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
     document = ls.document(params.text_document)
     offset = ls.places.offset(document.file.source, params.position)
-    if found := document.reference_at(offset):
-        span, text = found[0], description(found[1], document.analysis.program)
-    elif built_in := built_in_at(document, offset):
-        span, text = built_in
-    else:
+    if not (found := hover_at(document, offset)):
         return None
+    span, text = found
     formats = ls.client_can("text_document.hover.content_format")
     return types.Hover(ls.fixed_width(text, formats), ls.places.range(span))
 

@@ -84,7 +84,9 @@ def write_builtin(writer: Writer, expr: model.Builtin) -> Python:
         ):
             pool, (verb, end) = writer.write(first, ATOM), str(function).split("_")
             arguments = [*map(writer.write, others), f"highest={end == 'highest'}"]
-            return Python(f"{pool}._{verb}({', '.join(arguments)})")
+            kept = f"{pool}._{verb}({', '.join(arguments)})"
+            # Only where dice are thrown is there surely a table, whose trace can be told.
+            return Python(kept if model.is_pure(first) else f"{writer.table()}._kept({kept})")
         case Function.COUNT:
             pool = writer.write(first, ATOM)
             return Python(

@@ -68,10 +68,18 @@ class Function(Enum):
     HIGHEST = _Facts("The highest face.", {"pool": POOL}, INT, {1: "the highest die of {}"})
     LOWEST = _Facts("The lowest face.", {"pool": POOL}, INT, {1: "the lowest die of {}"})
     KEEP_HIGHEST = _Facts(
-        "The highest dice of a roll.", {"pool": POOL, "count": INT}, POOL, fails_on=("count",)
+        "The highest dice of a roll.",
+        {"pool": POOL, "count": INT},
+        POOL,
+        {2: "the highest {1} of {0}"},
+        fails_on=("count",),
     )
     KEEP_LOWEST = _Facts(
-        "The lowest dice of a roll.", {"pool": POOL, "count": INT}, POOL, fails_on=("count",)
+        "The lowest dice of a roll.",
+        {"pool": POOL, "count": INT},
+        POOL,
+        {2: "the lowest {1} of {0}"},
+        fails_on=("count",),
     )
     DROP_HIGHEST = _Facts(
         "A roll without its highest die, or so many of its highest.",
@@ -104,9 +112,15 @@ class Function(Enum):
         "How many dice there are, or how many show those faces.",
         {"pool": POOL, "faces?": INTS},
         INT,
+        {1: "the number of dice in {}", 2: "the number of dice in {} that show {}"},
     )
     DOUBLES = _Facts("Whether any two dice match.", {"pool": POOL}, BOOL)
-    SETS = _Facts("The size of each group of matching dice.", {"pool": POOL}, INTS)
+    SETS = _Facts(
+        "The size of each group of matching dice.",
+        {"pool": POOL},
+        INTS,
+        {1: "the size of each set in {}"},
+    )
     SET_FACES = _Facts(
         "The face of each group of matching dice, in the order of `sets`.",
         {"pool": POOL},
@@ -117,10 +131,11 @@ class Function(Enum):
         "A roll in which the dice that show those faces are thrown once more.",
         {"pool": POOL, "on": INTS, "most?": INT},
         POOL,
+        {2: "{}, rerolling any showing {}", 3: "{0}, rerolling up to {2} showing {1}"},
         random=True,
     )
     EXPLODE = _Facts(
-        "Dice that add another throw to a die that shows its top face, or one of those faces.",
+        "Dice, or a roll, in which a die adds another throw on its top face, or on those faces.",
         {"dice": DICE, "depth?": INT, "on?": INTS},
         DICE,
         fails_on=("depth",),
@@ -163,7 +178,7 @@ class Function(Enum):
         "One item at random, each as likely as its weight.",
         {"items": None, "weights?": INTS},
         None,
-        {1: "one of {}, at random", 2: "one of {}, at random by {}"},
+        {1: "one drawn from {}", 2: "one drawn from {}, weighted by {}"},
         fails_on=("items", "weights"),
         random=True,
     )
@@ -171,7 +186,7 @@ class Function(Enum):
         "So many items at random, none of them twice.",
         {"items": None, "count": INT},
         None,
-        {2: "{1} of {0}, at random"},
+        {2: "{1} drawn from {0}"},
         fails_on=("items", "count"),
         random=True,
     )

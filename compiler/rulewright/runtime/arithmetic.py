@@ -150,6 +150,8 @@ def _item(items: Sequence[_T], index: int) -> _T:
             return items[index]
     except IndexError:
         pass
+    if not items:
+        raise RuleError(f"An empty list has no item {index}.") from None
     end = "the last of `xs` is `xs[len(xs) - 1]`" if index < 0 else "the first is item 0"
     raise RuleError(f"A list of {len(items)} has no item {index}; {end}.") from None
 

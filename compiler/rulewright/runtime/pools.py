@@ -131,7 +131,7 @@ def _chances(items: Sequence[object], weights: Sequence[int] | None) -> int:
     if weights is None:
         return len(items)
     if len(weights) != len(items):
-        raise RuleError(f"A list of {len(items)} can't be picked from by {len(weights)} weights.")
+        raise RuleError(f"A list of {len(items)} needs as many weights, not {len(weights)}.")
     _spend(4 * len(weights))
     if min(weights) < 0 or not any(weights):
         raise RuleError("No weight may be under 0, and at least one has to be over 0.")

@@ -41,7 +41,7 @@ class _Trace:
         self.lines.append(TraceLine("roll", f"{what}: {result}"))
 
     def pick(self, die: str, face: int, item: object) -> None:
-        self.lines.append(TraceLine("roll", f"{die}: {face}, which picks {_show((item,))}"))
+        self.lines.append(TraceLine("roll", f"{die}: {face}, which picks {_told((item,))}"))
 
     def choice(self, name: str, by: object, answer: object) -> None:
         who = "" if by is None else f" ({_show(by)})"
@@ -72,6 +72,19 @@ class _Trace:
 
 def _spaced(name: str) -> str:
     return name.replace("_", " ")
+
+
+def _told(value: object) -> str:
+    """Like `_show`, but a value in a list that has no name of its own is told by its fields."""
+    if not isinstance(value, tuple) or not any(isinstance(item, _Record) for item in value):
+        return _show(value)
+    _spend(_VALUE_WORK * len(value))
+    items = []
+    for item in value:
+        fields = item._fields() if item is not None and item.name == item._kind_name else ()
+        parts = (f"{_spaced(each.name)} {_show(getattr(item, each.attribute))}" for each in fields)
+        items.append(f"{item} ({', '.join(parts)})" if fields else _show(item))
+    return _weighed(", ".join(items))
 
 
 def _field_changes(value: _Record) -> Iterator[str]:

@@ -6,7 +6,7 @@ from rulewright.diagnostics import Report
 from rulewright.editor.completion import complete
 from rulewright.editor.formatter import format_source
 from rulewright.editor.highlighting import highlights
-from rulewright.editor.hover import description, summary
+from rulewright.editor.hover import hover_at, summary
 from rulewright.editor.workspace import Document, is_rules
 from rulewright.pipeline import further_checks
 from rulewright.workbench.contents import contents
@@ -44,9 +44,8 @@ def completions(project: Project, path: str, offset: int) -> Json:
 
 def hover(project: Project, path: str, offset: int) -> Json | None:
     document = _document(project, path)
-    if not (found := document.reference_at(offset_of(offset, document.file.source.text))):
-        return None
-    return {**stretch(found[0]), "text": description(found[1], project.analysis.program)}
+    found = hover_at(document, offset_of(offset, document.file.source.text))
+    return found and {**stretch(found[0]), "text": found[1]}
 
 
 def formatted(project: Project, path: str) -> Json:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from rulewright import model
 from rulewright.check.scoping.scope import World
 from rulewright.model import BOOL, Expr, Statement
+from rulewright.runtime.trace import _spaced
 
 
 def body_of(table: model.Table) -> list[Statement]:
@@ -12,6 +13,8 @@ def body_of(table: model.Table) -> list[Statement]:
     first, *second = (model.Local(span, key.type, key) for key in table.keys)
     if dice := table.dice:
         total = model.Convert(dice.span, model.INT, model.Roll(dice.span, model.POOL, dice))
+        step = model.Text(dice.span, model.TEXT, [f"Roll on {_spaced(table.name)}."])
+        body.append(model.Step(dice.span, step))
         body.append(model.Let(dice.span, first.variable, total))
     for row in table.rows:
         result: list[Statement] = [model.Return(row.span, row.value)]

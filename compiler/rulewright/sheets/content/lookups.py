@@ -125,6 +125,9 @@ def _words(reader: Reader, expr: model.Expr) -> Line:
     match model.bare(expr):
         case model.Text(parts=parts):
             lines: list[Line] = [[p] if isinstance(p, str) else _words(reader, p) for p in parts]
+            for part, line in zip(parts, lines, strict=True):
+                if len(parts) > 1 and not isinstance(part, str) and _is_a_clause(part, line):
+                    line[:] = ["[", *line, "]"]
             return doc.joined(lines, "")
         case model.ListOf(items=items):
             return doc.joined((_words(reader, item) for item in items), ", ")
@@ -137,3 +140,9 @@ def _words(reader: Reader, expr: model.Expr) -> Line:
         return [reader.wording.amount(expr)]
     except Unsayable:
         return [VARIES]
+
+
+def _is_a_clause(hole: model.Expr, words: Line) -> bool:
+    """Whether what is rolled there would run into the words around it."""
+    is_call = isinstance(model.bare(hole), model.Call | model.Builtin)
+    return is_call and not model.is_pure(hole) and " " in doc.plain(words)

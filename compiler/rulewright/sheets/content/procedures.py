@@ -106,13 +106,15 @@ def _traced(trace: Sequence[TraceLine]) -> list[Line]:
 
 
 def _dice(roll: str) -> Line:
-    """From a trace's "2d6: 4, 5 = 9"."""
+    """From a trace's "2d6: 4, 5 = 9", or "d4: 3, which picks Hearts"."""
+    roll, picks, item = roll.partition(", which picks ")
     what, _, result = roll.rpartition(": ")
     faces, _, total = result.partition(" = ")
     if not any(character.isdigit() for character in faces):
         return [f"{what}: {faces}"]
     dice = doc.joined([doc.Styled("die", [typeset(face)])] for face in faces.split(", "))
     ending = [f"\u00a0=\u00a0{typeset(total)}"] if total else []
+    ending += [f" ({item})"] if picks else []
     return [doc.quiet(typeset(what).replace(" ", "\u00a0")), "\u00a0", *dice, *ending]
 
 
