@@ -2,15 +2,22 @@
 
 Each round compiles the ruleset anew, untimed, and empties every cache on both sides. So our time
 includes planning the question, and writing and compiling its code.
+
+The fixed cost of a whole game's rule is held against the first release's, in new processes.
 """
 
 import gc
+import json
+import os
+import subprocess
 import sys
 from fractions import Fraction
 from pathlib import Path
 from statistics import geometric_mean
+from tempfile import TemporaryDirectory
 
 import icepool
+from balance import install_release
 from odds_questions import ISLANDS_ATTACK, QUESTIONS, Question
 from timing import best_in_turns, cpu_seconds
 
@@ -19,6 +26,21 @@ from rulewright.probability import distribution
 
 COOKBOOK = Path(__file__).resolve().parent.parent / "examples" / "cookbook"
 ROUNDS = 7
+
+ASK_TWICE = """
+import gc, json, sys, time
+from rulewright.probability import distribution
+from rulewright.{} as compile_on_disk
+
+compiled = compile_on_disk(sys.argv[1])
+expr, times = compiled.expression(sys.argv[2]), []
+for _ in range(2):
+    gc.collect()
+    start = time.process_time()
+    found = distribution(compiled.program, expr)
+    times.append(time.process_time() - start)
+print(json.dumps([times, {{value: str(chance) for value, chance in found.outcomes.items()}}]))
+"""
 
 
 def empty_caches() -> None:
@@ -34,20 +56,15 @@ def empty_caches() -> None:
     gc.collect()
 
 
-def measure(source: str, question: Question) -> tuple[float, float, float]:
-    """Our seconds on a first asking and on a second, and icepool's.
-
-    It stops unless ours is exact, and both give the same answer.
-    """
-    answers, again = {}, []
+def measure(source: str, question: Question) -> tuple[float, float]:
+    """Our seconds and icepool's. It stops unless ours is exact, and both give the same answer."""
+    answers = {}
 
     def ours() -> float:
         compiled = compile_on_disk(source)
         expr = compiled.expression(question.expression)
         empty_caches()
-        first = cpu_seconds(lambda: answers.update(ours=distribution(compiled.program, expr)))
-        again.append(cpu_seconds(lambda: distribution(compiled.program, expr)))
-        return first
+        return cpu_seconds(lambda: answers.update(ours=distribution(compiled.program, expr)))
 
     def theirs() -> float:
         empty_caches()
@@ -57,7 +74,30 @@ def measure(source: str, question: Question) -> tuple[float, float, float]:
     found = {plain(value): chance for value, chance in answers["ours"].outcomes.items()}
     if answers["ours"].method != "exact" or found != answers["theirs"]:
         raise SystemExit(f"{question.expression}: Rulewright is not exact, or icepool disagrees")
-    return times["ours"], min(again), times["theirs"]
+    return times["ours"], times["theirs"]
+
+
+def asked_twice(question: Question, folder: Path, compiler: str) -> list[float]:
+    """The seconds of each asking, in a new process that starts in that folder."""
+    script = ASK_TWICE.format(compiler)
+    command = [sys.executable, "-c", script, question.ruleset, question.expression]
+    environment = os.environ | {"XDG_CACHE_HOME": str(folder / "cache")}
+    times, found = json.loads(subprocess.check_output(command, cwd=folder, env=environment))
+    if found != {str(value): str(p) for value, p in chances(question.with_icepool()).items()}:
+        raise SystemExit(f"{question.expression}: icepool disagrees with {compiler}")
+    return times
+
+
+def against_the_release(question: Question) -> list[list[float]]:
+    """Our least time for each asking, and the release's."""
+    with TemporaryDirectory() as one, TemporaryDirectory() as other:
+        install_release(Path(other))
+        sides = {one: "disk import compile_on_disk", other: "pipeline import compile_source"}
+        rounds = [
+            [asked_twice(question, Path(folder), compiler) for folder, compiler in sides.items()]
+            for _ in range(ROUNDS)
+        ]
+    return [[*map(min, *side)] for side in zip(*rounds, strict=True)]
 
 
 def chances(die: icepool.Die) -> dict[object, Fraction]:
@@ -74,7 +114,7 @@ def main() -> None:
     for question in QUESTIONS:
         title = f"{question.ruleset}: {question.expression}"
         if all(word in title for word in sys.argv[1:]):
-            ours, _, theirs = measure(str(COOKBOOK / f"{question.ruleset}.rules"), question)
+            ours, theirs = measure(str(COOKBOOK / f"{question.ruleset}.rules"), question)
             ratios.append(ours / theirs)
             print(
                 f"{title:<56}{ours * 1e3:8.2f} ms, icepool{theirs * 1e3:8.2f} ms{ratios[-1]:7.2f}x"
@@ -86,10 +126,12 @@ def main() -> None:
             "(target: 10x)"
         )
     if all(word in f"islands: {ISLANDS_ATTACK.expression}" for word in sys.argv[1:]):
-        first, again, theirs = measure("islands", ISLANDS_ATTACK)
+        (first, again), (then_first, then_again) = against_the_release(ISLANDS_ATTACK)
         print(
             f"odds of an Islands attack: {first * 1e3:.1f} ms on first asking and "
-            f"{again * 1e3:.1f} ms after; {first / theirs:.1f}x icepool's time for its dice alone"
+            f"{again * 1e3:.1f} ms after; the release {then_first * 1e3:.1f} and "
+            f"{then_again * 1e3:.1f} ms: {first / then_first:.2f}x and {again / then_again:.2f}x "
+            "its time (target: at most 1x)"
         )
 
 
