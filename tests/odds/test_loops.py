@@ -11,7 +11,8 @@ from icepool import d4, d6
 from questions import LOOPS, exact, odds, of_die
 
 from rulewright.probability.ir.spread import Budget
-from rulewright.probability.running import markov_chains
+from rulewright.probability.methods import Study
+from rulewright.probability.running import chains, engine, markov_chains
 from rulewright.runtime import RuleError
 from support import BRAWL, cli_process, compiled, diagnostics
 
@@ -113,6 +114,62 @@ def test_what_is_too_large_is_simulated(brawl, little_work):
     low, high = found.interval(found.outcomes[True])
     assert found.method == "simulated"
     assert low < 1 / 6 < high < low + 0.05
+
+
+LONG_WORK = """
+rule rounds(var first: int, var second: int) -> int {
+  var count = 0
+  while first > 0 and second > 0 {
+    count += 1
+    first -= max(0, roll d8 - 3)
+    second -= max(0, roll d8 - 3)
+  }
+  return count
+}
+
+rule outlasts(var first: int, var second: int) -> bool {
+  while first > 0 and second > 0 {
+    if roll d2 == 1 { first -= roll d4 } else { second -= roll d4 }
+  }
+  return first > 0
+}
+
+rule wander(steps: int) -> int {
+  var east = 0
+  var north = 0
+  for step in 1..steps {
+    east += roll d4 + remainder(north, 2)
+    north += roll d4 + remainder(east, 3)
+  }
+  return east * north
+}
+"""
+
+
+@pytest.fixture
+def soon_wary(monkeypatch):
+    monkeypatch.setattr(chains, "_MUCH_WORK", 3_000)
+    monkeypatch.setattr(engine, "_LONG_PASS", 300)
+
+
+def attempted(text, units):
+    """The exact odds or None, and the share of the budget that was spent."""
+    ruleset, budget = compiled(LONG_WORK), Budget(units)
+    found = Study(ruleset.program).attempt(ruleset.expression(text), {}, {}, "exact", budget)
+    return found, 1 - budget.left / units
+
+
+@pytest.mark.parametrize("text", ["rounds(20, 20)", "outlasts(500, 500)", "wander(60)"])
+def test_what_can_not_be_exact_is_given_up_early(soon_wary, text):
+    found, spent = attempted(text, 200_000)
+    assert found is None and spent < 0.25
+
+
+@pytest.mark.parametrize("text", ["rounds(3, 3) >= 70", "outlasts(30, 30)", "wander(8)"])
+def test_what_is_just_affordable_is_not_given_up(soon_wary, text):
+    found, spent = attempted(text, 1_000_000)
+    assert found and spent > 0.01
+    assert attempted(text, round(1_200_000 * spent))[0] == found
 
 
 def test_a_forced_method_is_never_swapped(loops, little_work):

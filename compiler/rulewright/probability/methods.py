@@ -99,7 +99,7 @@ def _doubt(odds: Distribution) -> Probability:
 
 
 class Study:
-    """The plans that have been made of a program. No odds are kept between questions."""
+    """The plans that have been made of a program, and the small tables of what it has played."""
 
     def __init__(self, program: Program) -> None:
         self._program = program

@@ -88,8 +88,11 @@ class Budget:
             self.rival(units)
 
     def foresee(self, units: float) -> None:
-        """Gives up at once if the work that lies ahead is too much."""
         self.dread(units)
+        self.require(units)
+
+    def require(self, units: float) -> None:
+        """Gives up at once if the work that lies ahead is too much."""
         if units > self.left:
             raise TooMuchWork
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import product
 from math import gcd, inf, lcm
 from operator import itemgetter
 from typing import Any
@@ -13,49 +12,33 @@ from rulewright import model
 from rulewright.probability.diagrams.rival import DAUNTING, Overtaken, Rival
 from rulewright.probability.dice.replaying import called
 from rulewright.probability.dice.throws import thrown
-from rulewright.probability.ir.open_numbers import Cap, Fork, coarsened
+from rulewright.probability.ir.demand import ALL
+from rulewright.probability.ir.open_numbers import Cap, coarsened
 from rulewright.probability.ir.plans import Dispatch, Looking, Plan, Source, Throw
 from rulewright.probability.ir.spread import (
     Budget,
     Forecast,
-    Loss,
     Spread,
-    TooMuchWork,
     Values,
     Weight,
     certain,
     require_printable,
 )
-from rulewright.probability.running import markov_chains
-from rulewright.probability.running.engine_table import EngineTable, Rolls
+from rulewright.probability.running.chains import Chain
+from rulewright.probability.running.engine_table import EngineTable
 from rulewright.probability.running.looking import looked
-from rulewright.probability.running.loop_states import LoopStates
 from rulewright.probability.running.segments import Segments, Workshop
-from rulewright.probability.running.state_keys import StateKey
-from rulewright.probability.running.steps import RETURNED, Step, Stop
-from rulewright.runtime import RuleError, _Record, work
+from rulewright.probability.running.stepper import COST_OF_A_CALL, Draws, Places, States, Stepper
+from rulewright.probability.running.steps import RETURNED, Stop
+from rulewright.runtime import RuleError, _Record
 
-# Under each key, its weight and the values of one of the states that have it.
-_States = dict[Values, list[Any]]
-
-_Places = dict[int, _States]  # by the number of a stop; all that has ended is at RETURNED
-_Draws = list[tuple[Spread, list[Any]]]  # each with the weights and values of some states
-
-_LOST = RETURNED + 1  # starts the key of a loss
 _NOTHING = certain()
-_NEGLIGIBLE = 1e-16
-_STEPS_TO_A_UNIT = 4
-_BITS_TO_A_UNIT = 1_500
-_MANY_STEPS = 1_000
-_WORK_TO_A_UNIT = 20  # of the runtime's count
 _COST_OF_A_HEAP = 5
-_COST_OF_A_CALL = 15
-_COST_OF_A_CHAIN_STATE = 8
-_MANY_RUNS = 200
 _SHARE_OF_A_PASS = 0.1  # a loop whose one pass takes more of the budget will not be finished
 _FEW_STATES = 100
 _SOME_DRAWS = 6
-_FEW_STEPS = 20
+_LONG_PASS = 10_000
+_SHARE_THAT_LASTS = 0.5  # of the cost of a pass, since the states may grow fewer again
 
 
 class Engine:
@@ -72,9 +55,8 @@ class Engine:
         self._budget = budget
         self._exact = exact
         self._cap = cap
-        self._work = work._work_done()
+        self._stepper = Stepper(table, budget, exact, cap)
         self._spreads: defaultdict[Source, dict[Values, Spread]] = defaultdict(dict)
-        self._credit: dict[Stop, int] = {}  # for calling its rule as it is compiled
         self._running: list[tuple[Plan, Values]] = []  # the outermost first
         self._rival: Rival | None = None
         budget.patience, budget.rival = DAUNTING if exact else inf, self._daunted
@@ -99,20 +81,24 @@ class Engine:
 
     def _run(self, plan: Plan, arguments: Values) -> Spread:
         segments = self._workshop.segments(plan)
-        self._budget.spend(_COST_OF_A_CALL)
-        step = self._step(segments, segments.stops[0])
-        places = self._advance(segments, step, [(certain(*arguments), [(1, (0,))])])[0]
+        self._budget.spend(COST_OF_A_CALL)
+        step = self._stepper.step(segments, segments.stops[0])
+        places = self._stepper.advance(segments, step, [(certain(*arguments), [(1, (0,))])])[0]
         if RETURNED in places:
             return self._gathered(places[RETURNED], 1)
-        follow = self._chain if segments.unbounded else self._sweep
-        spread = self._gathered(*follow(segments, places))
+        if segments.unbounded:
+            chain = Chain(segments, places, self._stepper, self._drawn)
+            are_answers = len(self._running) == 1 and plan.results == (ALL,)
+            spread = self._gathered(*chain.ends(are_answers))
+        else:
+            spread = self._gathered(*self._sweep(segments, places))
         is_an_int = [each.type for each in plan.routine.results] == [model.INT]
         return _coarse(spread) if is_an_int and self._cap and self._cap.reached else spread
 
-    def _sweep(self, segments: Segments, places: _Places) -> tuple[_States, int]:
+    def _sweep(self, segments: Segments, places: Places) -> tuple[States, int]:
         """Always moves on from the earliest pause, so that all who can meet at a later one do."""
-        waiting: dict[int, list[tuple[_States, int]]] = {}
-        denominator = 1
+        waiting: dict[int, list[tuple[States, int]]] = {}
+        denominator, costs = 1, dict[Stop, float]()
         while True:
             for number, batch in places.items():
                 waiting.setdefault(number, []).append((batch, denominator))
@@ -121,75 +107,24 @@ class Engine:
             if number == RETURNED:
                 return states, denominator
             self._budget.hold(len(states), denominator.bit_length())
-            places, scale = self._leave(segments, segments.stops[number], states)
+            stop, left = segments.stops[number], self._budget.left
+            places, scale = self._leave(segments, stop, states)
             require_printable(denominator := denominator * scale)
+            if stop.rest.loop and self._exact and (cost := left - self._budget.left) > _LONG_PASS:
+                if cost > costs.get(stop, inf):
+                    self._foresee_passes(segments, stop, places, cost)
+                costs[stop] = cost
 
-    def _chain(self, segments: Segments, places: _Places) -> tuple[_States, int]:
-        """A loop can come back to a state, so each is followed once, as part of a Markov chain."""
-        ((key, (_, values)),) = [pair for first in places.values() for pair in first.items()]
-        states, budget, stops = LoopStates(key, values, self._cap), self._budget, segments.stops
-        found, numbers, budget.met_rare_states = states.found, states.numbers, True
-        rows: dict[int, markov_chains.Row] = {}
-        table, runs = self._table, 0
+    def _foresee_passes(self, segments: Segments, stop: Stop, places: Places, cost: float) -> None:
+        """Follows one state to see how often a pause that has grown so costly is yet to come."""
+        ahead = 0.0
+        while (number := min(places)) != RETURNED:
+            if number == stop.number:
+                self._budget.require(ahead := ahead + cost * _SHARE_THAT_LASTS)
+            states = dict([next(iter(places[number].items()))])
+            places, _ = self._leave(segments, segments.stops[number], states)
 
-        def row_of(number: int) -> markov_chains.Row | None:
-            """As `_advance` for one state, which would take as long to set up as to run."""
-            nonlocal runs
-            key, values = found[number]
-            if key[0] >= RETURNED or number in rows:
-                return rows.get(number)
-            outcomes, losses, _ = self._drawn(stop := stops[key[0]], key, values)
-            step, billed, at = self._step(segments, stop), work._billed, -1
-            row: markov_chains.Row = {}
-            for why, ways in losses:
-                end = numbers.get(lost := (_LOST, why)) or states.add(lost, lost, number, None)
-                row[end] = row.get(end, 0) + ways
-            for drawn, ways in outcomes:
-                try:
-                    state = step(table, values, drawn)
-                except (RuleError, Fork) as error:
-                    state = self._instead(error, step, values, drawn)
-                if state[0] != at:
-                    at = state[0]
-                    key_of = None if at == _LOST else segments.key_of(at)
-                try:
-                    key = key_of(state) if key_of else state
-                except Fork:
-                    key = self._both_ways(key_of, state)
-                if (place := numbers.get(key)) is None:
-                    place = states.add(key, state, number, stops[at] if at < RETURNED else None)
-                row[place] = row.get(place, 0) + ways
-                if table._steps > _MANY_STEPS or work._billed != billed:
-                    billed = self._charge(0)
-            rows[number] = row
-            if (runs := runs + _COST_OF_A_CHAIN_STATE + len(outcomes) + 1) > _MANY_RUNS:
-                self._charge(runs)
-                runs = 0
-                budget.hold(3 * len(found))
-            return row
-
-        if self._exact:
-            every_row: list[markov_chains.Row | None] = []
-            forecast, done = Forecast(budget), 0
-            for number, (key, _) in enumerate(found):
-                if key[0] < RETURNED:
-                    every_row.append(row_of(number))
-                    forecast.one_done(states.unfinished - (done := done + 1))
-                else:
-                    every_row.append(None)
-            ends, denominator = markov_chains.solved(every_row, [k[0] for k, _ in found], budget)
-        else:
-            ends, denominator = markov_chains.approached(row_of, budget), 1
-        gathered: _States = {}
-        for number, weight in ends.items():
-            if number != markov_chains.NOWHERE and found[number][0][0] >= RETURNED:
-                key, values = found[number]
-                gathered.setdefault(key, [0, values])[0] += weight
-            else:
-                _lose(gathered, Loss.ENDLESS if self._exact else Loss.CUT_OFF, weight)
-        return gathered, denominator
-
-    def _leave(self, segments: Segments, stop: Stop, states: _States) -> tuple[_Places, int]:
+    def _leave(self, segments: Segments, stop: Stop, states: States) -> tuple[Places, int]:
         """Take states from one pause through its draw, and on to the pauses that follow."""
         groups: dict[object, list[Any]] = {}  # those that have the same operands
         keys = [] if stop.operands else [next(iter(states))]  # one of each group
@@ -205,7 +140,7 @@ class Engine:
                     group.append(state)
         else:
             groups[()] = [*states.values()]
-        draws: _Draws = []
+        draws: Draws = []
         runs, forecast = 0, Forecast(self._budget) if len(states) > _FEW_STATES else None
         left = self._budget.left
         for key, alike in zip(keys, groups.values(), strict=True):
@@ -217,97 +152,7 @@ class Engine:
                 forecast.one_done(len(groups) - len(draws))
         if self._exact:
             self._budget.foresee(runs)
-        return self._advance(segments, self._step(segments, stop), draws)
-
-    def _step(self, segments: Segments, start: Stop) -> Step:
-        """It goes straight on through each short call that turns out to make no roll."""
-        step, calls, stops = segments.step(start), segments.may_not_roll, segments.stops
-        if not calls or (self._cap and self._cap.reached):  # a plan asks less of an open number
-            return step
-        credit = self._credit
-
-        def going_on(table: EngineTable, state: Values, drawn: Values) -> Values:
-            state = step(table, state, drawn)
-            while state[0] in calls and (hope := credit.get(stop := stops[state[0]], 2)) > 0:
-                steps = table._steps
-                try:
-                    result = calls[state[0]](table, *state[stop.first_operand :])
-                except Rolls:
-                    credit[stop] = hope - 1
-                    break
-                state = (stop.step or segments.step(stop))(table, state, (result,))
-                credit[stop] = hope + 1 if table._steps - steps < _FEW_STEPS else 0
-            return state
-
-        return going_on
-
-    def _advance(self, segments: Segments, step: Step, draws: _Draws) -> tuple[_Places, int]:
-        """Runs the step on each state with each outcome of its draw."""
-        table, exact, billed, runs = self._table, self._exact, work._billed, 0
-        places: _Places = {}
-        ended: _States = {}
-        targets: dict[int, tuple[StateKey | None, _States]] = {_LOST: (None, ended)}
-        number, (key_of, reached) = _LOST, targets[_LOST]  # of the latest state
-        scale = lcm(*[spread[2] for spread, _ in draws]) if draws[1:] else draws[0][0][2]
-        for (outcomes, losses, denominator), states in draws:
-            if not exact:
-                states = _worth_following(states, ended)
-            if (factor := scale // denominator) > 1:
-                outcomes = [(drawn, ways * factor) for drawn, ways in outcomes]
-            for reason, ways in losses if states else ():
-                _lose(ended, reason, sum([weight for weight, _ in states]) * ways * factor)
-            size = 1 + _MANY_RUNS // (len(outcomes) + 1)
-            for start in range(0, len(states), size):
-                some = states[start : start + size]
-                for (weight, values), (drawn, ways) in product(some, outcomes):
-                    try:
-                        state = step(table, values, drawn)
-                    except (RuleError, Fork) as error:
-                        state = self._instead(error, step, values, drawn)
-                    if state[0] != number:
-                        if (target := targets.get(number := state[0])) is None:
-                            reached = places[number] = ended if number == RETURNED else {}
-                            target = targets[number] = segments.key_of(number), reached
-                        key_of, reached = target
-                    try:
-                        key = key_of(state) if key_of else state
-                    except Fork:
-                        key = self._both_ways(key_of, state)
-                    if (known := reached.get(key)) is None:
-                        reached[key] = [weight * ways, state]
-                    else:
-                        known[0] += weight * ways
-                    if table._steps > _MANY_STEPS or work._billed != billed:
-                        billed = self._charge(0)
-                if (runs := runs + len(some) * (len(outcomes) + 1)) > _MANY_RUNS:
-                    bits = some[0][0].bit_length() + scale.bit_length() if exact else 0
-                    billed, runs = self._charge(runs * (1 + bits / _BITS_TO_A_UNIT)), 0
-                    self._budget.hold(sum(map(len, places.values())), bits)
-        self._charge(runs)
-        if ended:
-            places[RETURNED] = ended
-        return places, scale
-
-    def _charge(self, states: float) -> int:
-        """Spends what the steps have done. It is called often, but not after each small one."""
-        table, done = self._table, work._work_done()
-        passes, table._steps, before, self._work = table._steps, 0, self._work, done
-        self._budget.spend(states + passes / _STEPS_TO_A_UNIT + (done - before) / _WORK_TO_A_UNIT)
-        return work._billed
-
-    def _instead(self, error: Exception, step: Step, values: Values, drawn: Values) -> Values:
-        """The state after a step that has raised this."""
-        if isinstance(error, work._Overworked):
-            raise TooMuchWork from None
-        if isinstance(error, RuleError):
-            return _LOST, str(error)
-        return self._both_ways(step, self._table, values, drawn)
-
-    def _both_ways(self, function: Any, *given: object) -> Values:
-        assert self._cap
-        self._budget.spend(_COST_OF_A_CALL)
-        state: Values = self._cap.both_ways(lambda: (function(*given), ()))[0]
-        return state
+        return self._stepper.advance(segments, self._stepper.step(segments, stop), draws)
 
     def _drawn(self, stop: Stop, key: Values, state: Values) -> Spread:
         if stop.source is None:
@@ -352,14 +197,14 @@ class Engine:
         for plan, own in self._handlers(dispatch, operands[: len(trigger.owners)]):
             handled, types = True, [each.type for each in plan.routine.parameters]
             key_of = self._workshop.keys.of_state(zip(types, plan.summary.demands, strict=True))
-            draws: _Draws = [(Spread([], [(why, 1)], 1), [(n, ())]) for why, n in spread.losses]
+            draws: Draws = [(Spread([], [(why, 1)], 1), [(n, ())]) for why, n in spread.losses]
             for changed, weight in spread.outcomes:
                 for at, value in zip(places, changed, strict=True):
                     given[at] = value
                 state = (0, *own, *given)
                 known = self._spreads[plan].get(key := (key_of(state) if key_of else state)[1:])
                 draws.append((known or self._spread(plan, key, state[1:]), [(weight, ())]))
-            ends, scale = self._advance(self._workshop.segments(plan), _returning, draws)
+            ends, scale = self._stepper.advance(self._workshop.segments(plan), _returning, draws)
             spread = self._gathered(ends[RETURNED], spread.denominator * scale)
         return spread._replace(
             outcomes=[((*each, handled), ways) for each, ways in spread.outcomes]
@@ -375,7 +220,7 @@ class Engine:
                         parameters: list[model.Variable] = handler.modifier.parameters
                         yield plan, (*(getattr(modifier, names.of(p)) for p in parameters), owner)
 
-    def _gathered(self, ends: _States, denominator: int) -> Spread:
+    def _gathered(self, ends: States, denominator: int) -> Spread:
         common = gcd(*[state[0] for state in ends.values()]) if self._exact else 1
         outcomes, losses = [], []
         for weight, state in ends.values():
@@ -386,18 +231,6 @@ class Engine:
             else:
                 losses.append((state[1], weight))
         return Spread(outcomes, losses, denominator // common)
-
-
-def _worth_following(states: list[Any], ended: _States) -> list[Any]:
-    """The others are cut off."""
-    for weight, _ in states:
-        if weight < _NEGLIGIBLE:
-            _lose(ended, Loss.CUT_OFF, weight)
-    return [state for state in states if state[0] >= _NEGLIGIBLE]
-
-
-def _lose(states: _States, reason: str | Loss, weight: Weight) -> None:
-    states.setdefault((_LOST, reason), [0, (_LOST, reason)])[0] += weight
 
 
 def _coarse(spread: Spread) -> Spread:
@@ -412,10 +245,10 @@ def _returning(table: object, state: Values, drawn: Values) -> Values:
     return RETURNED, *drawn
 
 
-def _merged(batches: list[tuple[_States, int]]) -> tuple[_States, int]:
+def _merged(batches: list[tuple[States, int]]) -> tuple[States, int]:
     if len(batches) == 1:
         return batches[0]
-    common, merged = lcm(*[denominator for _, denominator in batches]), _States()
+    common, merged = lcm(*[denominator for _, denominator in batches]), States()
     for states, denominator in batches:
         scale = common // denominator
         for key, (weight, values) in states.items():
