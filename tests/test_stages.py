@@ -10,7 +10,7 @@ PACKAGE = ROOT / "compiler" / "rulewright"
 
 # The parts of one stage may import each other.
 STAGES = [
-    {"version"},
+    {"version", "garbage"},
     {"runtime"},
     {"describe.english", "describe.plain_text"},
     {"diagnostics"},

@@ -7,7 +7,6 @@ Whatever no worker does, as where there are no processes or one was killed, is d
 
 from __future__ import annotations
 
-import gc
 import os
 import queue
 import sys
@@ -18,6 +17,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import IO, Any, TypeVar
 
+from rulewright.garbage import collect_seldom
 from rulewright.load import Program
 from rulewright.load.shipping import Shipment
 
@@ -165,7 +165,7 @@ def serve() -> None:
     """A worker's whole life. It ends with its pipe, and so with its parent, however that ends."""
     global _may_start
     _may_start = False
-    gc.set_threshold(200_000, 20, 20)  # as the command line does
+    collect_seldom()
     inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
     def listen() -> None:

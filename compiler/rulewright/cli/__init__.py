@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import errno
-import gc
 import importlib
 import io
 import os
@@ -13,6 +12,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NoReturn
 
+from rulewright.garbage import collect_seldom
 from rulewright.version import VERSION
 
 # A command's module is imported only when it is called, since some need heavy libraries.
@@ -39,14 +39,12 @@ _DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 def script() -> NoReturn:
     """`main`, as a process of its own."""
-    # Nearly all that a compiler allocates stays in use, so collecting it often is wasted work,
-    # and so is taking it apart piece by piece at the end.
-    gc.set_threshold(200_000, 20, 20)
+    collect_seldom()
     status = main()
     with suppress(OSError):
         sys.stderr.flush()
     if sys.argv[1:2] == ["check"]:
-        os._exit(status)
+        os._exit(status)  # without taking the ruleset apart piece by piece
     sys.exit(status)
 
 

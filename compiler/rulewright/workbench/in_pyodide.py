@@ -13,6 +13,7 @@ from typing import Any
 
 from rulewright.disk import FolderCache
 from rulewright.files import bundled_ids
+from rulewright.garbage import collect_seldom
 from rulewright.pipeline import compile_source
 from rulewright.workbench.projects import Project
 from rulewright.workbench.protocol import Workbench
@@ -69,7 +70,7 @@ def wake(cache: str) -> Callable[[str, Callable[[str], object]], None]:
         if finder and hasattr(finder, "invalidate_caches"):
             finder.invalidate_caches()
     random.seed()
-    gc.set_threshold(200_000, 20, 20)
+    collect_seldom()
     return Workbench(_ShippedCache(cache)).answer
 
 

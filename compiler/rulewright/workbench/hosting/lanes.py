@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import multiprocessing
 import signal
 import threading
@@ -12,6 +11,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 
 from rulewright.disk import user_cache
+from rulewright.garbage import collect_seldom
 from rulewright.workbench.protocol import Workbench
 
 _HEARTBEAT = 0.25  # seconds
@@ -34,7 +34,7 @@ class _Worker:
 
 def _serve(connection: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the server's to handle
-    gc.set_threshold(200_000, 20, 20)
+    collect_seldom()
     workbench = Workbench(user_cache())
     with suppress(EOFError, OSError):
         while True:
