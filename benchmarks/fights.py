@@ -10,7 +10,7 @@ from types import ModuleType
 from timing import best_in_turns, cpu_seconds
 
 RELEASE = "7f01655"
-SEEDS, ROUNDS = range(100), 7
+SEEDS, ROUNDS = range(100), 21
 
 Fight = Callable[[object], object]  # of a table
 

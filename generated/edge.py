@@ -2593,11 +2593,11 @@ _MOST_REMEMBERED = 16_384  # calls of one rule
 # Whatever stays in memory has cost work, so this bounds the size of what is remembered.
 _WORK_REMEMBERED = _MOST_WORK // 4
 _TRIAL = 512  # calls that are not known, for which half as many must be
-_UNKNOWN = None, _MOST_STEPS + 1, 0, None  # so many steps that the call has to be made
+_UNKNOWN = None, _MOST_STEPS + 1, None  # so many steps that the call has to be made
 
 
 class _Memory:
-    """Each result has its steps and work with it, to be counted as if the call were made again.
+    """Each result has its steps with it, to be counted as if the call were made again.
 
     A key may hold the identities of values, which are kept so that no other takes them. If few
     calls turn out to be known, the rule itself takes the name of the function that looks them up.
@@ -2624,7 +2624,7 @@ class _Memory:
         if key in self.known or type(table) is _Aside:
             return rule(table, *given)
         # A call that comes to its end at a bare table has not rolled, asked or shown.
-        bare, work = _unfilled(Table), _work_done()
+        bare = _unfilled(Table)
         bare._steps, bare._unasked = table._steps, table._unasked
         bare._trace = bare._story = None
         try:
@@ -2632,7 +2632,7 @@ class _Memory:
         except AttributeError:
             self._keep(key, *_UNKNOWN)
         else:
-            self._keep(key, result, bare._steps - table._steps, _work_done() - work, kept)
+            self._keep(key, result, bare._steps - table._steps, kept)
             table._steps = bare._steps
             return result
         return rule(table, *given)
@@ -2981,7 +2981,7 @@ class Check(_Record, name="Check"):
         return self
 
     def _opened(self) -> Check:
-        copy: Check = self._draft()
+        copy: Check = Check._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -3041,7 +3041,7 @@ class Effort(_Record, name="Effort"):
         return self
 
     def _opened(self) -> Effort:
-        copy: Effort = self._draft()
+        copy: Effort = Effort._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -3118,7 +3118,7 @@ class Aspect(_Record, name="Aspect"):
         return self
 
     def _opened(self) -> Aspect:
-        copy: Aspect = self._draft()
+        copy: Aspect = Aspect._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -3207,7 +3207,7 @@ class Invocation(_Record, name="Invocation"):
         return self
 
     def _opened(self) -> Invocation:
-        copy: Invocation = self._draft()
+        copy: Invocation = Invocation._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -3265,7 +3265,7 @@ class Skill(_Record, name="Skill"):
         return self
 
     def _opened(self) -> Skill:
-        copy: Skill = self._draft()
+        copy: Skill = Skill._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -3322,7 +3322,7 @@ class Training(_Record, name="Training"):
         return self
 
     def _opened(self) -> Training:
-        copy: Training = self._draft()
+        copy: Training = Training._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -3392,7 +3392,7 @@ class Attempt(_Record, name="Attempt"):
         return self
 
     def _opened(self) -> Attempt:
-        copy: Attempt = self._draft()
+        copy: Attempt = Attempt._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -3451,7 +3451,7 @@ class Affinity(_Record, name="Affinity"):
         return self
 
     def _opened(self) -> Affinity:
-        copy: Affinity = self._draft()
+        copy: Affinity = Affinity._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -3512,7 +3512,7 @@ class Catch(_Record, name="Catch"):
         return self
 
     def _opened(self) -> Catch:
-        copy: Catch = self._draft()
+        copy: Catch = Catch._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -3706,7 +3706,7 @@ class Character(_Record, name="Character"):
         return self
 
     def _opened(self) -> Character:
-        copy: Character = self._draft()
+        copy: Character = Character._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -4003,7 +4003,7 @@ class Weapon(_Record, name="Weapon"):
         )
 
     def _opened(self) -> Weapon:
-        copy: Weapon = self._draft()
+        copy: Weapon = Weapon._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -4276,7 +4276,7 @@ class Fighter(_Record, name="Fighter"):
         return self
 
     def _opened(self) -> Fighter:
-        copy: Fighter = self._draft()
+        copy: Fighter = Fighter._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -4469,7 +4469,7 @@ class Blow(_Record, name="Blow"):
         return self
 
     def _opened(self) -> Blow:
-        copy: Blow = self._draft()
+        copy: Blow = Blow._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -4564,7 +4564,7 @@ class Exchange(_Record, name="Exchange"):
         return self
 
     def _opened(self) -> Exchange:
-        copy: Exchange = self._draft()
+        copy: Exchange = Exchange._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -4638,7 +4638,7 @@ class _Bout(_Record, name="Bout"):
         return self
 
     def _opened(self) -> _Bout:
-        copy: _Bout = self._draft()
+        copy: _Bout = _Bout._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -4708,7 +4708,7 @@ class Duel(_Record, name="Duel"):
         return self
 
     def _opened(self) -> Duel:
-        copy: Duel = self._draft()
+        copy: Duel = Duel._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -4772,7 +4772,7 @@ class Encounter(_Record, name="Encounter"):
         return self
 
     def _opened(self) -> Encounter:
-        copy: Encounter = self._draft()
+        copy: Encounter = Encounter._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -7799,7 +7799,7 @@ def _quick_strive(table, fighter, skill, difficulty):
             steps += len(found_2)
             for aspect in found_2:
                 found.append((0 if aspect.hardy else aspect.levels - aspect.checked) > 0)
-            value = any(_scanned(found))
+            value = any(_scanned(found) if len(found) > _FEW else found)
         else:
             value = False
         if not value:
@@ -8309,7 +8309,7 @@ def _quick_attack(table, attacker, defender, feet):
     except IndexError:
         _item(after, 0)
     try:
-        fighter_2 = after[1 if 1 >= 0 else _LARGEST]
+        fighter_2 = after[_LARGEST if 1 < 0 else 1]
     except IndexError:
         _item(after, 1)
     return _blow_with_attacker_defender(blow, fighter, fighter_2, False)
@@ -8410,7 +8410,7 @@ def _quick_exchange(table, first, second, feet):
     except IndexError:
         _item(after, 0)
     try:
-        fighter_2 = after[1 if 1 >= 0 else _LARGEST]
+        fighter_2 = after[_LARGEST if 1 < 0 else 1]
     except IndexError:
         _item(after, 1)
     return _new_exchange(fighter, fighter_2, first_took, second_took, False)
@@ -8442,8 +8442,11 @@ def _quick_skirmish(table, fighters, targets):
                 value = targets[place]
             except IndexError:
                 _item(targets, place)
-            found.append(value - 1 in _scanned(places) and value - 1 != place)
-        value = all(_scanned(found))
+            found.append(
+                value - 1 in (_scanned(places) if len(places) > _FEW else places)
+                and value - 1 != place
+            )
+        value = all(_scanned(found) if len(found) > _FEW else found)
     else:
         value = False
     if not value:
@@ -8485,7 +8488,7 @@ def _quick_skirmish(table, fighters, targets):
                 _item(targets, place)
             victim = value - 1
             try:
-                value = names[victim if victim >= 0 else _LARGEST]
+                value = names[_LARGEST if victim < 0 else victim]
             except IndexError:
                 _item(names, victim)
             # _facing
@@ -8521,18 +8524,23 @@ def _quick_skirmish(table, fighters, targets):
                 fighter_2 = _fighter_with_crowded_crowded_by(
                     fighter_2, fighter.crowded, fighter.crowded_by
                 )
-            fighters = _with_item(fighters, place, fighter_2)
+            fighters = (
+                fighters if fighters[place] is fighter_2 else _with_item(fighters, place, fighter_2)
+            )
             fighter = blow.defender
             before = fighters[victim]
             if before.crowded_by:
                 fighter = _fighter_with_crowded_crowded_by(
                     fighter, before.crowded, before.crowded_by
                 )
-            fighters = _with_item(fighters, victim, fighter)
+            fighters = (
+                fighters if fighters[victim] is fighter else _with_item(fighters, victim, fighter)
+            )
             value = fighter.wounds_coming + blow.wounds
             wounds_coming = value if value >= 0 else _within(value, 0, None, "wounds_coming")
-            fighters = _with_item(
-                fighters, victim, _fighter_with_wounds_coming(fighter, wounds_coming)
+            fighter = _fighter_with_wounds_coming(fighter, wounds_coming)
+            fighters = (
+                fighters if fighters[victim] is fighter else _with_item(fighters, victim, fighter)
             )
             value = blow.injury
             injuries = _with_item(injuries, place, value)
@@ -8558,10 +8566,11 @@ def _quick_skirmish(table, fighters, targets):
         foes.append(target - 1)
     for place in victims:
         try:
-            fighter = fighters[place if place >= 0 else _LARGEST]
+            fighter = fighters[_LARGEST if place < 0 else place]
         except IndexError:
             _item(fighters, place)
-        fighters = _with_item(fighters, place, _fighter_with_wounds_coming(fighter, 0))
+        fighter = _fighter_with_wounds_coming(fighter, 0)
+        fighters = fighters if fighters[place] is fighter else _with_item(fighters, place, fighter)
     found = tuple(victims)
     steps += len(places) * 2
     for place in places:
@@ -8569,10 +8578,9 @@ def _quick_skirmish(table, fighters, targets):
             fighter = fighters[place]
         except IndexError:
             _item(fighters, place)
-        value = 1 if place in _scanned(found) else 0
-        fighters = _with_item(
-            fighters, place, _fighter_with_shock(fighter, 0 if 0 > value else value)
-        )
+        value = 1 if place in (_scanned(found) if len(found) > _FEW else found) else 0
+        fighter = _fighter_with_shock(fighter, 0 if 0 > value else value)
+        fighters = fighters if fighters[place] is fighter else _with_item(fighters, place, fighter)
     foes = tuple(foes)
     for place in hitters:
         try:
@@ -8581,7 +8589,7 @@ def _quick_skirmish(table, fighters, targets):
             _item(targets, place)
         victim = value - 1
         try:
-            fighter = fighters[victim if victim >= 0 else _LARGEST]
+            fighter = fighters[_LARGEST if victim < 0 else victim]
         except IndexError:
             _item(fighters, victim)
         injury = injuries[place]
@@ -8593,8 +8601,9 @@ def _quick_skirmish(table, fighters, targets):
             value = fighter.wound_points
             wounds = wounds if wounds < value else value
         value = fighter.wound_points - wounds
-        fighters = _with_item(
-            fighters, victim, _fighter_with_wound_points(fighter, 0 if 0 > value else value)
+        fighter = _fighter_with_wound_points(fighter, 0 if 0 > value else value)
+        fighters = (
+            fighters if fighters[victim] is fighter else _with_item(fighters, victim, fighter)
         )
         try:
             _ = fighters[place]
@@ -8614,7 +8623,7 @@ def _quick_skirmish(table, fighters, targets):
         except IndexError:
             _item(foes, place)
         try:
-            fighter_2 = fighters[value if value >= 0 else _LARGEST]
+            fighter_2 = fighters[_LARGEST if value < 0 else value]
         except IndexError:
             _item(fighters, value)
         # _catch_breath
@@ -8624,8 +8633,8 @@ def _quick_skirmish(table, fighters, targets):
                 (fighter.weapon, fighter),
                 fighter,
                 fighter_2,
-                place in _scanned(found_2),
-                place in _scanned(found),
+                place in (_scanned(found_2) if len(found_2) > _FEW else found_2),
+                place in (_scanned(found) if len(found) > _FEW else found),
             )
         if fighter.action is _Action_Throw:
             fighter = _fighter_with_weapon_crowded(
@@ -8676,7 +8685,7 @@ def _quick_skirmish(table, fighters, targets):
                             fighter.crowded and names[other] in _weighed(fighter.crowded_by),
                             (),
                         )
-                    if place in _scanned(found_2):
+                    if place in (_scanned(found_2) if len(found_2) > _FEW else found_2):
                         if is_first_2:
                             try:
                                 value = targets[place]
@@ -8686,7 +8695,7 @@ def _quick_skirmish(table, fighters, targets):
                         value_2 = value - 1 == other
                     else:
                         value_2 = False
-                    if other in _scanned(found_2):
+                    if other in (_scanned(found_2) if len(found_2) > _FEW else found_2):
                         try:
                             value_3 = targets[other]
                         except IndexError:
@@ -8695,7 +8704,7 @@ def _quick_skirmish(table, fighters, targets):
                     else:
                         value_3 = False
                     try:
-                        value_4 = names[other if other >= 0 else _LARGEST]
+                        value_4 = names[_LARGEST if other < 0 else other]
                     except IndexError:
                         _item(names, other)
                     bouts.append(
@@ -8712,12 +8721,12 @@ def _quick_skirmish(table, fighters, targets):
         except IndexError:
             _item(after, place)
         fighter = _fighter_with_crowded_by(fighter, ())
-        after = _with_item(after, place, fighter)
+        after = after if after[place] is fighter else _with_item(after, place, fighter)
         if "_on_skirmish_over" in fighter.weapon._handlers:
             fighter = _trigger_skirmish_over(
                 table, (fighter.weapon, fighter), fighter, tuple(bouts)
             )
-            after = _with_item(after, place, fighter)
+            after = after if after[place] is fighter else _with_item(after, place, fighter)
     _verified(after)
     table._steps += steps
     if table._steps > _MOST_STEPS:
@@ -8977,7 +8986,7 @@ def _quick_fight_round(table, fighters, heroes):
             if steps > _MOST_STEPS:
                 table._overrun()
             try:
-                fighter_2 = before[place - 1 if place - 1 >= 0 else _LARGEST]
+                fighter_2 = before[_LARGEST if place - 1 < 0 else place - 1]
             except IndexError:
                 _item(before, place - 1)
             if (fighter_2.name in _weighed(heroes)) != hero:
@@ -9094,14 +9103,12 @@ _memory_each_priced = _Memory("_quick_each_priced")
 @_derived
 def _quick_each_priced(table, attacker, margin):
     key = (attacker.fudge_points, margin)
-    result, steps, work, _ = _memory_each_priced.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_each_priced.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
         return _memory_each_priced.learn(key, (), _afresh_each_priced, table, attacker, margin)
     table._steps = steps
     _memory_each_priced.hits += 1
-    if work:
-        _spend(work)
     return result
 
 
@@ -9154,14 +9161,12 @@ _memory_each_priced_ = _Memory("_quick_each_priced_")
 @_derived
 def _quick_each_priced_(table, margin, defender):
     key = (margin, defender.fudge_points)
-    result, steps, work, _ = _memory_each_priced_.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_each_priced_.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
         return _memory_each_priced_.learn(key, (), _afresh_each_priced_, table, margin, defender)
     table._steps = steps
     _memory_each_priced_.hits += 1
-    if work:
-        _spend(work)
     return result
 
 
@@ -9265,14 +9270,12 @@ _memory_distinct = _Memory("_quick_distinct")
 @_derived
 def _quick_distinct(table, names):
     key = (_identity(names) if names and len(names) > _FEW else names,)
-    result, steps, work, _ = _memory_distinct.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_distinct.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
         return _memory_distinct.learn(key, (names,), _afresh_distinct, table, names)
     table._steps = steps
     _memory_distinct.hits += 1
-    if work:
-        _spend(work)
     return result
 
 
@@ -9295,7 +9298,7 @@ def _afresh_distinct(table, names):
     table._steps += steps
     if table._steps > _MOST_STEPS:
         table._overrun()
-    return all(_scanned(found))
+    return all(_scanned(found) if len(found) > _FEW else found)
 
 
 _memory_each_action_words = _Memory("_quick_each_action_words")
@@ -9307,7 +9310,7 @@ def _quick_each_action_words(table, options, fighter):
         _identity(options) if options and len(options) > _FEW else options,
         fighter.spare and fighter.spare._extras,
     )
-    result, steps, work, _ = _memory_each_action_words.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_each_action_words.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
         return _memory_each_action_words.learn(
@@ -9315,8 +9318,6 @@ def _quick_each_action_words(table, options, fighter):
         )
     table._steps = steps
     _memory_each_action_words.hits += 1
-    if work:
-        _spend(work)
     return result
 
 
@@ -9349,7 +9350,7 @@ def _quick_each(table, foes, fighters):
     steps += len(foes)
     for place in foes:
         try:
-            fighter = fighters[place - 1 if place - 1 >= 0 else _LARGEST]
+            fighter = fighters[_LARGEST if place - 1 < 0 else place - 1]
         except IndexError:
             _item(fighters, place - 1)
         found.append(fighter.name)

@@ -2575,11 +2575,11 @@ _MOST_REMEMBERED = 16_384  # calls of one rule
 # Whatever stays in memory has cost work, so this bounds the size of what is remembered.
 _WORK_REMEMBERED = _MOST_WORK // 4
 _TRIAL = 512  # calls that are not known, for which half as many must be
-_UNKNOWN = None, _MOST_STEPS + 1, 0, None  # so many steps that the call has to be made
+_UNKNOWN = None, _MOST_STEPS + 1, None  # so many steps that the call has to be made
 
 
 class _Memory:
-    """Each result has its steps and work with it, to be counted as if the call were made again.
+    """Each result has its steps with it, to be counted as if the call were made again.
 
     A key may hold the identities of values, which are kept so that no other takes them. If few
     calls turn out to be known, the rule itself takes the name of the function that looks them up.
@@ -2606,7 +2606,7 @@ class _Memory:
         if key in self.known or type(table) is _Aside:
             return rule(table, *given)
         # A call that comes to its end at a bare table has not rolled, asked or shown.
-        bare, work = _unfilled(Table), _work_done()
+        bare = _unfilled(Table)
         bare._steps, bare._unasked = table._steps, table._unasked
         bare._trace = bare._story = None
         try:
@@ -2614,7 +2614,7 @@ class _Memory:
         except AttributeError:
             self._keep(key, *_UNKNOWN)
         else:
-            self._keep(key, result, bare._steps - table._steps, _work_done() - work, kept)
+            self._keep(key, result, bare._steps - table._steps, kept)
             table._steps = bare._steps
             return result
         return rule(table, *given)
@@ -2916,7 +2916,7 @@ class Split(_Record, name="Split"):
         return self
 
     def _opened(self) -> Split:
-        copy: Split = self._draft()
+        copy: Split = Split._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -2969,7 +2969,7 @@ class Outcome(_Record, name="Outcome"):
         return self
 
     def _opened(self) -> Outcome:
-        copy: Outcome = self._draft()
+        copy: Outcome = Outcome._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -3030,7 +3030,7 @@ class Action(_Record, name="Action"):
         return self
 
     def _opened(self) -> Action:
-        copy: Action = self._draft()
+        copy: Action = Action._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -3082,7 +3082,7 @@ class Rating(_Record, name="Rating"):
         return self
 
     def _opened(self) -> Rating:
-        copy: Rating = self._draft()
+        copy: Rating = Rating._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -3134,7 +3134,7 @@ class Internal(_Record, name="Internal"):
         return self
 
     def _opened(self) -> Internal:
-        copy: Internal = self._draft()
+        copy: Internal = Internal._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -3441,7 +3441,7 @@ class Fighter(_Record, name="Fighter"):
         return self
 
     def _opened(self) -> Fighter:
-        copy: Fighter = self._draft()
+        copy: Fighter = Fighter._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -3672,7 +3672,7 @@ class Blow(_Record, name="Blow"):
         return self
 
     def _opened(self) -> Blow:
-        copy: Blow = self._draft()
+        copy: Blow = Blow._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -3735,7 +3735,7 @@ class Wave(_Record, name="Wave"):
         return self
 
     def _opened(self) -> Wave:
-        copy: Wave = self._draft()
+        copy: Wave = Wave._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -3793,7 +3793,7 @@ class Rising(_Record, name="Rising"):
         return self
 
     def _opened(self) -> Rising:
-        copy: Rising = self._draft()
+        copy: Rising = Rising._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -3852,7 +3852,7 @@ class Clash(_Record, name="Clash"):
         return self
 
     def _opened(self) -> Clash:
-        copy: Clash = self._draft()
+        copy: Clash = Clash._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -3904,7 +3904,7 @@ class Marvel(_Record, name="Marvel"):
         return (self.needs_internal, self.penalty)
 
     def _opened(self) -> Marvel:
-        copy: Marvel = self._draft()
+        copy: Marvel = Marvel._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -3982,7 +3982,7 @@ class Contest(_Record, name="Contest"):
         return self
 
     def _opened(self) -> Contest:
-        copy: Contest = self._draft()
+        copy: Contest = Contest._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -4041,7 +4041,7 @@ class Duel(_Record, name="Duel"):
         return self
 
     def _opened(self) -> Duel:
-        copy: Duel = self._draft()
+        copy: Duel = Duel._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -4104,7 +4104,7 @@ class Encounter(_Record, name="Encounter"):
         return self
 
     def _opened(self) -> Encounter:
-        copy: Encounter = self._draft()
+        copy: Encounter = Encounter._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -4199,7 +4199,7 @@ class _Plan(_Record, name="Plan"):
         return self
 
     def _opened(self) -> _Plan:
-        copy: _Plan = self._draft()
+        copy: _Plan = _Plan._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -4272,7 +4272,7 @@ class _Specialty(_Record, name="Specialty"):
         return self
 
     def _opened(self) -> _Specialty:
-        copy: _Specialty = self._draft()
+        copy: _Specialty = _Specialty._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -7681,7 +7681,7 @@ def _quick_declare_wave(table, fighter, bonus):
     for rating in found_2:
         if rating.skill == skill:
             found.append(rating.level)
-    level = _limited(sum(_scanned(found)))
+    level = _limited(sum(_scanned(found) if len(found) > _FEW else found))
     found = []
     found_2 = fighter.disoriented
     steps += len(found_2)
@@ -7783,7 +7783,7 @@ def _quick_break_wave(table, attacker, defender, bonus):
         ),
     )
     try:
-        rising = defender.waves[picked - 1 if picked - 1 >= 0 else _LARGEST]
+        rising = defender.waves[_LARGEST if picked - 1 < 0 else picked - 1]
     except IndexError:
         _item(defender.waves, picked - 1)
     if attacker.plan is not None:
@@ -7801,7 +7801,7 @@ def _quick_break_wave(table, attacker, defender, bonus):
     for rating in found_2:
         if rating.skill == skill:
             found.append(rating.level)
-    level = _limited(sum(_scanned(found)))
+    level = _limited(sum(_scanned(found) if len(found) > _FEW else found))
     found = []
     found_2 = attacker.disoriented
     steps += len(found_2)
@@ -7851,7 +7851,7 @@ def _quick_break_wave(table, attacker, defender, bonus):
             table._overrun()
         if place != picked:
             try:
-                rising = defender.waves[place - 1 if place - 1 >= 0 else _LARGEST]
+                rising = defender.waves[_LARGEST if place - 1 < 0 else place - 1]
             except IndexError:
                 _item(defender.waves, place - 1)
             found.append(rising)
@@ -7934,7 +7934,7 @@ def _quick_work_marvel(table, attacker, defender, marvel, bonus):
     for rating in found_2:
         if rating.skill == skill:
             found.append(rating.level)
-    level = _limited(sum(_scanned(found)))
+    level = _limited(sum(_scanned(found) if len(found) > _FEW else found))
     found = []
     found_2 = attacker.disoriented
     steps += len(found_2)
@@ -7952,7 +7952,7 @@ def _quick_work_marvel(table, attacker, defender, marvel, bonus):
     for rating in found_3:
         if rating.skill == skill:
             found_2.append(rating.level)
-    level_2 = _limited(sum(_scanned(found_2)))
+    level_2 = _limited(sum(_scanned(found_2) if len(found_2) > _FEW else found_2))
     found_2 = []
     found_3 = defender.disoriented
     steps += len(found_3)
@@ -8114,7 +8114,10 @@ def _quick_attack(table, attacker, defender):
         - len(found)
         + split.main
         + attacker.opening
-        - (_limited(sum(_scanned(found_2))) + 1 * abs(attacker.zone - defender.zone))
+        - (
+            _limited(sum(_scanned(found_2) if len(found_2) > _FEW else found_2))
+            + 1 * abs(attacker.zone - defender.zone)
+        )
     )
     zone = defender.zone
     if abs(zone) > _LARGEST:
@@ -8404,7 +8407,12 @@ def _quick_play_round(table, fighters):
             _item(fighters_2, place)
         if fighter.major_conditions == 0:
             rolled = _quick_initiative(table, fighter)
-            fighters_2 = _with_item(fighters_2, place, rolled.fighter)
+            fighter = rolled.fighter
+            fighters_2 = (
+                fighters_2
+                if fighters_2[place] is fighter
+                else _with_item(fighters_2, place, fighter)
+            )
             results = _with_item(results, place, rolled.result)
     found = _quick_turn_order(table, fighters_2, results)
     steps += len(found) * 2
@@ -8415,7 +8423,7 @@ def _quick_play_round(table, fighters):
             fighters_2 = table._board.pause(fighters_2)
         # _foes_of
         try:
-            fighter = fighters_2[place if place >= 0 else _LARGEST]
+            fighter = fighters_2[_LARGEST if place < 0 else place]
         except IndexError:
             _item(fighters_2, place)
         if fighter.major_conditions != 0:
@@ -8480,12 +8488,22 @@ def _quick_play_round(table, fighters):
                     ),
                 )
             try:
-                fighter_2 = fighters_2[target - 1 if target - 1 >= 0 else _LARGEST]
+                fighter_2 = fighters_2[_LARGEST if target - 1 < 0 else target - 1]
             except IndexError:
                 _item(fighters_2, target - 1)
             blow = _quick_attack(table, fighter, fighter_2)
-            fighters = _with_item(fighters_2, place, blow.attacker)
-            fighters_2 = _with_item(fighters, target - 1, blow.defender)
+            fighter = blow.attacker
+            fighters = (
+                fighters_2
+                if fighters_2[place] is fighter
+                else _with_item(fighters_2, place, fighter)
+            )
+            fighter = blow.defender
+            fighters_2 = (
+                fighters
+                if fighters[target - 1] is fighter
+                else _with_item(fighters, target - 1, fighter)
+            )
     place = -1
     steps += len(fighters_2)
     for _ in fighters_2:
@@ -8645,12 +8663,12 @@ def _quick_duel(table, first, second):
         winner = _Winner_First
     else:
         try:
-            fighter_2 = after[1 if 1 >= 0 else _LARGEST]
+            fighter_2 = after[_LARGEST if 1 < 0 else 1]
         except IndexError:
             _item(after, 1)
         winner = _Winner_Second if fighter_2.major_conditions == 0 else _Winner_Neither
     try:
-        fighter_2 = after[1 if 1 >= 0 else _LARGEST]
+        fighter_2 = after[_LARGEST if 1 < 0 else 1]
     except IndexError:
         _item(after, 1)
     table._steps += steps
@@ -8678,14 +8696,12 @@ _memory_each_counted = _Memory("_quick_each_counted")
 @_derived
 def _quick_each_counted(table, pluses):
     key = (pluses,)
-    result, steps, work, _ = _memory_each_counted.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_each_counted.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
         return _memory_each_counted.learn(key, (), _afresh_each_counted, table, pluses)
     table._steps = steps
     _memory_each_counted.hits += 1
-    if work:
-        _spend(work)
     return result
 
 
@@ -8716,14 +8732,12 @@ _memory_each_counted_ = _Memory("_quick_each_counted_")
 @_derived
 def _quick_each_counted_(table, fighter):
     key = (fighter.river,)
-    result, steps, work, _ = _memory_each_counted_.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_each_counted_.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
         return _memory_each_counted_.learn(key, (), _afresh_each_counted_, table, fighter)
     table._steps = steps
     _memory_each_counted_.hits += 1
-    if work:
-        _spend(work)
     return result
 
 
@@ -8754,7 +8768,7 @@ _memory_each_river_room = _Memory("_quick_each_river_room")
 @_derived
 def _quick_each_river_room(table, fighter, pluses):
     key = (pluses,)
-    result, steps, work, _ = _memory_each_river_room.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_each_river_room.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
         return _memory_each_river_room.learn(
@@ -8762,8 +8776,6 @@ def _quick_each_river_room(table, fighter, pluses):
         )
     table._steps = steps
     _memory_each_river_room.hits += 1
-    if work:
-        _spend(work)
     return result
 
 
@@ -8797,14 +8809,12 @@ _memory_each_counted__ = _Memory("_quick_each_counted__")
 @_derived
 def _quick_each_counted__(table, minuses):
     key = (minuses,)
-    result, steps, work, _ = _memory_each_counted__.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_each_counted__.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
         return _memory_each_counted__.learn(key, (), _afresh_each_counted__, table, minuses)
     table._steps = steps
     _memory_each_counted__.hits += 1
-    if work:
-        _spend(work)
     return result
 
 
@@ -8847,7 +8857,7 @@ def _quick_each_draw_words(table, fighter, result_2):
         ),
         result_2,
     )
-    result, steps, work, _ = _memory_each_draw_words.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_each_draw_words.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
         return _memory_each_draw_words.learn(
@@ -8855,8 +8865,6 @@ def _quick_each_draw_words(table, fighter, result_2):
         )
     table._steps = steps
     _memory_each_draw_words.hits += 1
-    if work:
-        _spend(work)
     return result
 
 
@@ -8931,14 +8939,12 @@ _memory_prudent_chi = _Memory("_quick_prudent_chi")
 @_derived
 def _quick_prudent_chi(table, fighter, stress):
     key = (fighter.toughness, fighter.armor, fighter.chi, fighter.ripples, stress)
-    result, steps, work, _ = _memory_prudent_chi.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_prudent_chi.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
         return _memory_prudent_chi.learn(key, (), _afresh_prudent_chi, table, fighter, stress)
     table._steps = steps
     _memory_prudent_chi.hits += 1
-    if work:
-        _spend(work)
     return result
 
 
@@ -8992,7 +8998,7 @@ _memory_each_harm_words = _Memory("_quick_each_harm_words")
 @_derived
 def _quick_each_harm_words(table, fighter, stress):
     key = (fighter.toughness, fighter.armor, fighter.chi, fighter.ripples, stress)
-    result, steps, work, _ = _memory_each_harm_words.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_each_harm_words.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
         return _memory_each_harm_words.learn(
@@ -9000,8 +9006,6 @@ def _quick_each_harm_words(table, fighter, stress):
         )
     table._steps = steps
     _memory_each_harm_words.hits += 1
-    if work:
-        _spend(work)
     return result
 
 
@@ -9069,7 +9073,7 @@ def _quick_best_skill(table, fighter):
         if fighter.disoriented and len(fighter.disoriented) > _FEW
         else fighter.disoriented,
     )
-    result, steps, work, _ = _memory_best_skill.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_best_skill.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
         return _memory_best_skill.learn(
@@ -9077,8 +9081,6 @@ def _quick_best_skill(table, fighter):
         )
     table._steps = steps
     _memory_best_skill.hits += 1
-    if work:
-        _spend(work)
     return result
 
 
@@ -9098,7 +9100,7 @@ def _afresh_best_skill(table, fighter):
         for rating in found_3:
             if rating.skill == skill:
                 found_2.append(rating.level)
-        level = _limited(sum(_scanned(found_2)))
+        level = _limited(sum(_scanned(found_2) if len(found_2) > _FEW else found_2))
         found_2 = []
         found_3 = fighter.disoriented
         steps += len(found_3)
@@ -9139,14 +9141,12 @@ _memory_each_can_work = _Memory("_quick_each_can_work")
 @_derived
 def _quick_each_can_work(table, attacker):
     key = (attacker.internal and (),)
-    result, steps, work, _ = _memory_each_can_work.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_each_can_work.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
         return _memory_each_can_work.learn(key, (), _afresh_each_can_work, table, attacker)
     table._steps = steps
     _memory_each_can_work.hits += 1
-    if work:
-        _spend(work)
     return result
 
 
@@ -9196,7 +9196,7 @@ def _quick_turn_order(table, fighters, results):
         _tokens_turn_order.token(fighters, _key_turn_order),
         _identity(results) if results and len(results) > _FEW else results,
     )
-    result, steps, work, _ = _memory_turn_order.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_turn_order.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
         return _memory_turn_order.learn(
@@ -9204,8 +9204,6 @@ def _quick_turn_order(table, fighters, results):
         )
     table._steps = steps
     _memory_turn_order.hits += 1
-    if work:
-        _spend(work)
     return result
 
 
@@ -9244,7 +9242,7 @@ def _quick_each_(table, foes, fighters):
     steps += len(foes)
     for foe in foes:
         try:
-            fighter = fighters[foe if foe >= 0 else _LARGEST]
+            fighter = fighters[_LARGEST if foe < 0 else foe]
         except IndexError:
             _item(fighters, foe)
         found.append(fighter.name)
@@ -9269,14 +9267,12 @@ def _key_each_foes_of(values):
 @_derived
 def _quick_each_foes_of(table, fighters):
     key = (_tokens_each_foes_of.token(fighters, _key_each_foes_of),)
-    result, steps, work, _ = _memory_each_foes_of.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_each_foes_of.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
         return _memory_each_foes_of.learn(key, (), _afresh_each_foes_of, table, fighters)
     table._steps = steps
     _memory_each_foes_of.hits += 1
-    if work:
-        _spend(work)
     return result
 
 

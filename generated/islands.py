@@ -2660,11 +2660,11 @@ _MOST_REMEMBERED = 16_384  # calls of one rule
 # Whatever stays in memory has cost work, so this bounds the size of what is remembered.
 _WORK_REMEMBERED = _MOST_WORK // 4
 _TRIAL = 512  # calls that are not known, for which half as many must be
-_UNKNOWN = None, _MOST_STEPS + 1, 0, None  # so many steps that the call has to be made
+_UNKNOWN = None, _MOST_STEPS + 1, None  # so many steps that the call has to be made
 
 
 class _Memory:
-    """Each result has its steps and work with it, to be counted as if the call were made again.
+    """Each result has its steps with it, to be counted as if the call were made again.
 
     A key may hold the identities of values, which are kept so that no other takes them. If few
     calls turn out to be known, the rule itself takes the name of the function that looks them up.
@@ -2691,7 +2691,7 @@ class _Memory:
         if key in self.known or type(table) is _Aside:
             return rule(table, *given)
         # A call that comes to its end at a bare table has not rolled, asked or shown.
-        bare, work = _unfilled(Table), _work_done()
+        bare = _unfilled(Table)
         bare._steps, bare._unasked = table._steps, table._unasked
         bare._trace = bare._story = None
         try:
@@ -2699,7 +2699,7 @@ class _Memory:
         except AttributeError:
             self._keep(key, *_UNKNOWN)
         else:
-            self._keep(key, result, bare._steps - table._steps, _work_done() - work, kept)
+            self._keep(key, result, bare._steps - table._steps, kept)
             table._steps = bare._steps
             return result
         return rule(table, *given)
@@ -2954,7 +2954,7 @@ class Score(_Record, name="Score"):
         return self
 
     def _opened(self) -> Score:
-        copy: Score = self._draft()
+        copy: Score = Score._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -3008,7 +3008,7 @@ class Skill(_Record, name="Skill"):
         return self
 
     def _opened(self) -> Skill:
-        copy: Skill = self._draft()
+        copy: Skill = Skill._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -3046,7 +3046,7 @@ class _Specialty(_Record, name="Specialty"):
         return self
 
     def _opened(self) -> _Specialty:
-        copy: _Specialty = self._draft()
+        copy: _Specialty = _Specialty._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -3093,7 +3093,7 @@ class Training(_Record, name="Training"):
         return self
 
     def _opened(self) -> Training:
-        copy: Training = self._draft()
+        copy: Training = Training._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -3154,7 +3154,7 @@ class Check(_Record, name="Check"):
         return self
 
     def _opened(self) -> Check:
-        copy: Check = self._draft()
+        copy: Check = Check._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -3221,7 +3221,7 @@ class _Throw(_Record, name="Throw"):
         return self
 
     def _opened(self) -> _Throw:
-        copy: _Throw = self._draft()
+        copy: _Throw = _Throw._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -3361,7 +3361,7 @@ class Style(_Record, name="Style"):
         return self
 
     def _opened(self) -> Style:
-        copy: Style = self._draft()
+        copy: Style = Style._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -3447,7 +3447,7 @@ class Pick(_Record, name="Pick"):
         return self
 
     def _opened(self) -> Pick:
-        copy: Pick = self._draft()
+        copy: Pick = Pick._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -3518,7 +3518,7 @@ class Mastery(_Record, name="Mastery"):
         return self
 
     def _opened(self) -> Mastery:
-        copy: Mastery = self._draft()
+        copy: Mastery = Mastery._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -3890,7 +3890,7 @@ class Character(_Record, name="Character"):
         )
 
     def _opened(self) -> Character:
-        copy: Character = self._draft()
+        copy: Character = Character._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -4532,7 +4532,7 @@ class Fighter(_Record, name="Fighter"):
         )
 
     def _opened(self) -> Fighter:
-        copy: Fighter = self._draft()
+        copy: Fighter = Fighter._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -5123,7 +5123,7 @@ class Technique(_Record, name="Technique"):
         )
 
     def _opened(self) -> Technique:
-        copy: Technique = self._draft()
+        copy: Technique = Technique._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -5453,7 +5453,7 @@ class _Windup(_Record, name="Windup"):
         return self
 
     def _opened(self) -> _Windup:
-        copy: _Windup = self._draft()
+        copy: _Windup = _Windup._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -5556,7 +5556,7 @@ class Blow(_Record, name="Blow"):
         return self
 
     def _opened(self) -> Blow:
-        copy: Blow = self._draft()
+        copy: Blow = Blow._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -5685,7 +5685,7 @@ class _Contest(_Record, name="Contest"):
         return self
 
     def _opened(self) -> _Contest:
-        copy: _Contest = self._draft()
+        copy: _Contest = _Contest._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -5762,7 +5762,7 @@ class Volley(_Record, name="Volley"):
         return self
 
     def _opened(self) -> Volley:
-        copy: Volley = self._draft()
+        copy: Volley = Volley._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -5834,7 +5834,7 @@ class Task(_Record, name="Task"):
         return self
 
     def _opened(self) -> Task:
-        copy: Task = self._draft()
+        copy: Task = Task._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -5889,7 +5889,7 @@ class Illusion(_Record, name="Illusion"):
         return self
 
     def _opened(self) -> Illusion:
-        copy: Illusion = self._draft()
+        copy: Illusion = Illusion._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -5967,7 +5967,7 @@ class Feat(_Record, name="Feat"):
         return self
 
     def _opened(self) -> Feat:
-        copy: Feat = self._draft()
+        copy: Feat = Feat._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -6080,7 +6080,7 @@ class _Cue(_Record, name="Cue"):
         return self
 
     def _opened(self) -> _Cue:
-        copy: _Cue = self._draft()
+        copy: _Cue = _Cue._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -6139,7 +6139,7 @@ class _Scene(_Record, name="Scene"):
         return self
 
     def _opened(self) -> _Scene:
-        copy: _Scene = self._draft()
+        copy: _Scene = _Scene._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -6227,7 +6227,7 @@ class Encounter(_Record, name="Encounter"):
         return self
 
     def _opened(self) -> Encounter:
-        copy: Encounter = self._draft()
+        copy: Encounter = Encounter._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -6292,7 +6292,7 @@ class _Swing(_Record, name="Swing"):
         return self
 
     def _opened(self) -> _Swing:
-        copy: _Swing = self._draft()
+        copy: _Swing = _Swing._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -14889,7 +14889,7 @@ def _quick_skill_check(table, fighter, skill, target, bonus, effortless):
     for training in found_2:
         if training.skill == skill:
             found.append(training.points)
-    trained = _limited(sum(_scanned(found)))
+    trained = _limited(sum(_scanned(found) if len(found) > _FEW else found))
     table._steps += steps
     if table._steps > _MOST_STEPS:
         table._overrun()
@@ -15068,7 +15068,7 @@ def _quick_clash(table, attacker, technique, defender, defense, bonus_damage):
             defender._verify()
         return _new_blow(attacker, defender, False, False, 0, None, False, False)
     try:
-        value = attacker.ratings[technique.roll_column if technique.roll_column >= 0 else _LARGEST]
+        value = attacker.ratings[_LARGEST if technique.roll_column < 0 else technique.roll_column]
     except IndexError:
         _item(attacker.ratings, technique.roll_column)
     bonus = value + technique.accuracy - attacker.fatigue
@@ -15089,7 +15089,7 @@ def _quick_clash(table, attacker, technique, defender, defense, bonus_damage):
         margin = 0 if 0 > value else value
     else:
         try:
-            value = defender.ratings[defense.roll_column if defense.roll_column >= 0 else _LARGEST]
+            value = defender.ratings[_LARGEST if defense.roll_column < 0 else defense.roll_column]
         except IndexError:
             _item(defender.ratings, defense.roll_column)
         # _oppose
@@ -15238,7 +15238,7 @@ def _quick_clash(table, attacker, technique, defender, defense, bonus_damage):
             _ = _dice(number, 10)
             try:
                 value = attacker.ratings[
-                    technique.damage_column if technique.damage_column >= 0 else _LARGEST
+                    _LARGEST if technique.damage_column < 0 else technique.damage_column
                 ]
             except IndexError:
                 _item(attacker.ratings, technique.damage_column)
@@ -15285,7 +15285,7 @@ def _quick_clash(table, attacker, technique, defender, defense, bonus_damage):
         else:
             try:
                 force = attacker.ratings[
-                    technique.damage_column if technique.damage_column >= 0 else _LARGEST
+                    _LARGEST if technique.damage_column < 0 else technique.damage_column
                 ]
             except IndexError:
                 _item(attacker.ratings, technique.damage_column)
@@ -15556,7 +15556,7 @@ def _quick_perform(table, user, technique, target, task):
     if user._unchecked:
         user._verify()
     try:
-        value = user.ratings[technique.roll_column if technique.roll_column >= 0 else _LARGEST]
+        value = user.ratings[_LARGEST if technique.roll_column < 0 else technique.roll_column]
     except IndexError:
         _item(user.ratings, technique.roll_column)
     # _roll_feat
@@ -15605,7 +15605,7 @@ def _new_feat(user, target, success, sensed, illusions, unchecked):
 def _quick_roll_feat(table, user, technique, target, task):
     table._steps += 2
     try:
-        value = user.ratings[technique.roll_column if technique.roll_column >= 0 else _LARGEST]
+        value = user.ratings[_LARGEST if technique.roll_column < 0 else technique.roll_column]
     except IndexError:
         _item(user.ratings, technique.roll_column)
     effort = _quick_check(table, user, value + technique.accuracy, 10, technique.effortless)
@@ -15741,7 +15741,7 @@ def _quick_fight_round(table, fighters):
                 and (cue.technique is None or cue.technique.style.can_hurry)
             ):
                 try:
-                    fighter = scene.fighters[cue.actor if cue.actor >= 0 else _LARGEST]
+                    fighter = scene.fighters[_LARGEST if cue.actor < 0 else cue.actor]
                 except IndexError:
                     _item(scene.fighters, cue.actor)
                 technique = fighter.defense
@@ -15756,7 +15756,7 @@ def _quick_fight_round(table, fighters):
                 table._overrun()
             actor = waiting[0]
             try:
-                fighter = scene.fighters[actor if actor >= 0 else _LARGEST]
+                fighter = scene.fighters[_LARGEST if actor < 0 else actor]
             except IndexError:
                 _item(scene.fighters, actor)
             levels = (
@@ -15802,14 +15802,15 @@ def _quick_fight_round(table, fighters):
                 )._gaining(Hurried())
                 if fighter._unchecked:
                     fighter._verify()
-                found = _with_item(scene.fighters, actor, fighter)
+                found = scene.fighters
+                found = found if found[actor] is fighter else _with_item(found, actor, fighter)
                 # _in_order
                 cues = []
                 found_2 = scene.cues
                 steps += len(found_2)
                 for cue in found_2:
                     try:
-                        fighter = found[cue.actor if cue.actor >= 0 else _LARGEST]
+                        fighter = found[_LARGEST if cue.actor < 0 else cue.actor]
                     except IndexError:
                         _item(found, cue.actor)
                     if fighter.hp > 0:
@@ -15817,7 +15818,7 @@ def _quick_fight_round(table, fighters):
                 keys = []
                 for cue in cues:
                     try:
-                        fighter = found[cue.actor if cue.actor >= 0 else _LARGEST]
+                        fighter = found[_LARGEST if cue.actor < 0 else cue.actor]
                     except IndexError:
                         _item(found, cue.actor)
                     value = fighter.agility
@@ -15855,11 +15856,11 @@ def _quick_fight_round(table, fighters):
                     is_first = False
                 if (
                     cue_2.actor != cue.actor
-                    and cue_2.actor not in _scanned(asked)
+                    and cue_2.actor not in (_scanned(asked) if len(asked) > _FEW else asked)
                     and (cue_2.technique is None or cue_2.technique.style.can_hurry)
                 ):
                     try:
-                        fighter = scene.fighters[cue_2.actor if cue_2.actor >= 0 else _LARGEST]
+                        fighter = scene.fighters[_LARGEST if cue_2.actor < 0 else cue_2.actor]
                     except IndexError:
                         _item(scene.fighters, cue_2.actor)
                     technique = fighter.defense
@@ -15874,12 +15875,9 @@ def _quick_fight_round(table, fighters):
             cue = scene.cues[0]
         except IndexError:
             _item(scene.cues, 0)
-        found = []
-        for place in range(1, len(scene.cues)):
-            steps += 1
-            if steps > _MOST_STEPS:
-                table._overrun()
-            found.append(scene.cues[place])
+        found = scene.cues[1:]
+        if len(found) > _FEW:
+            _scanned(found)
         found_2 = []
         is_first = True
         steps += len(before) * 3
@@ -15888,7 +15886,7 @@ def _quick_fight_round(table, fighters):
                 table._overrun()
             if is_first:
                 try:
-                    fighter = scene.fighters[cue.actor if cue.actor >= 0 else _LARGEST]
+                    fighter = scene.fighters[_LARGEST if cue.actor < 0 else cue.actor]
                 except IndexError:
                     _item(scene.fighters, cue.actor)
                 initiative = fighter.initiative - cue.delay
@@ -15910,7 +15908,7 @@ def _quick_fight_round(table, fighters):
             actor = cue.actor
             # _take_turn
             try:
-                fighter = found_2[actor if actor >= 0 else _LARGEST]
+                fighter = found_2[_LARGEST if actor < 0 else actor]
             except IndexError:
                 _item(found_2, actor)
             if fighter.loses_turn:
@@ -15941,8 +15939,11 @@ def _quick_fight_round(table, fighters):
                         fighter = fighter_2
                     if fighter._unchecked:
                         fighter._verify()
-                found_2 = _with_item(tuple(found_2), actor, fighter)
-                scene = _scene_with_fighters_cues(scene, found_2, tuple(found), False)
+                found_2 = tuple(found_2)
+                found_2 = (
+                    found_2 if found_2[actor] is fighter else _with_item(found_2, actor, fighter)
+                )
+                scene = _scene_with_fighters_cues(scene, found_2, found, False)
             else:
                 while True:
                     # _pick_action
@@ -16065,7 +16066,6 @@ def _quick_fight_round(table, fighters):
                         if fighter_2._unchecked:
                             fighter_2._verify()
                         fighter_2 = _fighter_with_zone(fighter_2, zone)
-                    _ = fighter_2 == fighter
                     # _shake_off
                     if not (not fighter_2.afflicted or fighter_2.hp <= 0):
                         value = fighter_2.brawn
@@ -16087,8 +16087,12 @@ def _quick_fight_round(table, fighters):
                             fighter_2 = fighter
                         if fighter_2._unchecked:
                             fighter_2._verify()
-                    found_2 = _with_item(found_3, actor, fighter_2)
-                    scene = _scene_with_fighters_cues(scene, found_2, tuple(found), False)
+                    found_2 = (
+                        found_3
+                        if found_3[actor] is fighter_2
+                        else _with_item(found_3, actor, fighter_2)
+                    )
+                    scene = _scene_with_fighters_cues(scene, found_2, found, False)
                 else:
                     if fighter.in_encounter:
                         fighter = _fighter_with_intent(fighter, usual, False)
@@ -16109,11 +16113,14 @@ def _quick_fight_round(table, fighters):
                         bonus = 0
                     if fighter._unchecked:
                         fighter._verify()
-                    found_2 = _with_item(found_3, actor, fighter)
+                    found_2 = (
+                        found_3
+                        if found_3[actor] is fighter
+                        else _with_item(found_3, actor, fighter)
+                    )
                     if delay > 0:
                         found = (
-                            tuple(found)
-                            + (_linked(_new_cue(actor, delay, usual, bonus, None, False)),)
+                            found + (_linked(_new_cue(actor, delay, usual, bonus, None, False)),)
                         )
                         if len(found) > _FEW:
                             _short(found)
@@ -16121,14 +16128,14 @@ def _quick_fight_round(table, fighters):
                     else:
                         scene = _quick_take_effect(
                             table,
-                            _scene_with_fighters_cues(scene, found_2, tuple(found), False),
+                            _scene_with_fighters_cues(scene, found_2, found, False),
                             _new_cue(actor, delay, usual, bonus, None, False),
                             usual,
                         )
         else:
             scene = _quick_take_effect(
                 table,
-                _scene_with_fighters_cues(scene, tuple(found_2), tuple(found), False),
+                _scene_with_fighters_cues(scene, tuple(found_2), found, False),
                 cue,
                 technique,
             )
@@ -16142,7 +16149,7 @@ def _quick_fight_round(table, fighters):
         steps += len(found)
         for cue in found:
             try:
-                fighter = scene.fighters[cue.actor if cue.actor >= 0 else _LARGEST]
+                fighter = scene.fighters[_LARGEST if cue.actor < 0 else cue.actor]
             except IndexError:
                 _item(scene.fighters, cue.actor)
             if fighter.hp > 0:
@@ -16150,7 +16157,7 @@ def _quick_fight_round(table, fighters):
         keys = []
         for cue in cues:
             try:
-                fighter = scene.fighters[cue.actor if cue.actor >= 0 else _LARGEST]
+                fighter = scene.fighters[_LARGEST if cue.actor < 0 else cue.actor]
             except IndexError:
                 _item(scene.fighters, cue.actor)
             value = fighter.agility
@@ -16444,14 +16451,12 @@ _memory_score = _Memory("_quick_score")
 @_derived
 def _quick_score(table, fighter, stat):
     key = (fighter._extras, stat)
-    result, steps, work, _ = _memory_score.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_score.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
         return _memory_score.learn(key, (), _afresh_score, table, fighter, stat)
     table._steps = steps
     _memory_score.hits += 1
-    if work:
-        _spend(work)
     return result
 
 
@@ -16468,7 +16473,7 @@ def _afresh_score(table, fighter, stat):
     table._steps += steps
     if table._steps > _MOST_STEPS:
         table._overrun()
-    return _limited(sum(_scanned(found)))
+    return _limited(sum(_scanned(found) if len(found) > _FEW else found))
 
 
 _memory_each_obstacle_to = _Memory("_quick_each_obstacle_to")
@@ -16477,14 +16482,12 @@ _memory_each_obstacle_to = _Memory("_quick_each_obstacle_to")
 @_derived
 def _quick_each_obstacle_to(table, fighter):
     key = (fighter._extras, fighter.hp > 0, fighter.name)
-    result, steps, work, _ = _memory_each_obstacle_to.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_each_obstacle_to.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
         return _memory_each_obstacle_to.learn(key, (), _afresh_each_obstacle_to, table, fighter)
     table._steps = steps
     _memory_each_obstacle_to.hits += 1
-    if work:
-        _spend(work)
     return result
 
 
@@ -16652,7 +16655,7 @@ def _quick_between_turns(table, scene):
     steps += len(found)
     for cue in found:
         try:
-            fighter = scene.fighters[cue.actor if cue.actor >= 0 else _LARGEST]
+            fighter = scene.fighters[_LARGEST if cue.actor < 0 else cue.actor]
         except IndexError:
             _item(scene.fighters, cue.actor)
         if fighter.hp > 0:
@@ -16660,7 +16663,7 @@ def _quick_between_turns(table, scene):
     keys = []
     for cue in cues:
         try:
-            fighter = scene.fighters[cue.actor if cue.actor >= 0 else _LARGEST]
+            fighter = scene.fighters[_LARGEST if cue.actor < 0 else cue.actor]
         except IndexError:
             _item(scene.fighters, cue.actor)
         value = fighter.agility
@@ -16692,14 +16695,12 @@ _memory_each_hurry_label = _Memory("_quick_each_hurry_label")
 @_derived
 def _quick_each_hurry_label(table):
     key = ()
-    result, steps, work, _ = _memory_each_hurry_label.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_each_hurry_label.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
         return _memory_each_hurry_label.learn(key, (), _afresh_each_hurry_label, table)
     table._steps = steps
     _memory_each_hurry_label.hits += 1
-    if work:
-        _spend(work)
     return result
 
 
@@ -16731,12 +16732,7 @@ def _key_each_targets_for(values):
     found = []
     for each in values:
         found += (
-            each._extras,
-            each._unchecked and _identity(each),
-            each.hp > 0,
-            each.side,
-            each.zone,
-            each.name,
+            each._extras, each._unchecked and object(), each.hp > 0, each.side, each.zone, each.name
         )
     return tuple(found)
 
@@ -16744,7 +16740,7 @@ def _key_each_targets_for(values):
 @_derived
 def _quick_each_targets_for(table, fighter, fighters, actor):
     key = (fighter._extras, _tokens_each_targets_for.token(fighters, _key_each_targets_for), actor)
-    result, steps, work, _ = _memory_each_targets_for.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_each_targets_for.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
         return _memory_each_targets_for.learn(
@@ -16752,8 +16748,6 @@ def _quick_each_targets_for(table, fighter, fighters, actor):
         )
     table._steps = steps
     _memory_each_targets_for.hits += 1
-    if work:
-        _spend(work)
     return result
 
 
@@ -16822,7 +16816,7 @@ def _quick_take_effect(table, scene, cue, technique):
     steps = 1
     second_try = cue.target
     try:
-        fighter = scene.fighters[cue.actor if cue.actor >= 0 else _LARGEST]
+        fighter = scene.fighters[_LARGEST if cue.actor < 0 else cue.actor]
     except IndexError:
         _item(scene.fighters, cue.actor)
     if second_try is None:
@@ -16875,7 +16869,7 @@ def _quick_take_effect(table, scene, cue, technique):
                     steps += len(within_a_move)
                     for place in within_a_move:
                         try:
-                            fighter_2 = fighters[place if place >= 0 else _LARGEST]
+                            fighter_2 = fighters[_LARGEST if place < 0 else place]
                         except IndexError:
                             _item(fighters, place)
                         names.append(fighter_2.name)
@@ -16909,7 +16903,7 @@ def _quick_take_effect(table, scene, cue, technique):
                     steps += len(within_a_move)
                     for place in within_a_move:
                         try:
-                            fighter_2 = fighters[place if place >= 0 else _LARGEST]
+                            fighter_2 = fighters[_LARGEST if place < 0 else place]
                         except IndexError:
                             _item(fighters, place)
                         if fighter_2.name == chosen:
@@ -16919,12 +16913,13 @@ def _quick_take_effect(table, scene, cue, technique):
                     except IndexError:
                         _item(found, 0)
                 try:
-                    fighter_2 = scene.fighters[first if first >= 0 else _LARGEST]
+                    fighter_2 = scene.fighters[_LARGEST if first < 0 else first]
                 except IndexError:
                     _item(scene.fighters, first)
                 if "_on_closing" in technique._handlers:
                     user = _trigger_closing(table, (technique,), fighter, fighter_2)
-                    found = _with_item(scene.fighters, actor, user)
+                    found = scene.fighters
+                    found = found if found[actor] is user else _with_item(found, actor, user)
                     scene = _scene_with_fighters(
                         scene,
                         found,
@@ -16958,7 +16953,7 @@ def _quick_take_effect(table, scene, cue, technique):
                         steps += len(others)
                         for place in others:
                             try:
-                                fighter_2 = fighters[place if place >= 0 else _LARGEST]
+                                fighter_2 = fighters[_LARGEST if place < 0 else place]
                             except IndexError:
                                 _item(fighters, place)
                             names.append(fighter_2.name)
@@ -17008,7 +17003,7 @@ def _quick_take_effect(table, scene, cue, technique):
                             steps += len(others)
                             for place in others:
                                 try:
-                                    fighter_2 = fighters[place if place >= 0 else _LARGEST]
+                                    fighter_2 = fighters[_LARGEST if place < 0 else place]
                                 except IndexError:
                                     _item(fighters, place)
                                 if fighter_2.name == chosen:
@@ -17039,7 +17034,7 @@ def _quick_take_effect(table, scene, cue, technique):
                         _item(scene.fighters, actor)
                     if fighter.hp > 0:
                         try:
-                            fighter = scene.fighters[target if target >= 0 else _LARGEST]
+                            fighter = scene.fighters[_LARGEST if target < 0 else target]
                         except IndexError:
                             _item(scene.fighters, target)
                         if fighter.hp > 0:
@@ -17050,7 +17045,8 @@ def _quick_take_effect(table, scene, cue, technique):
                     _item(scene.fighters, actor)
                 if "_on_used" in fighter._handlers or "_on_used" in technique._handlers:
                     user = _trigger_used(table, (fighter, technique), fighter)
-                    found = _with_item(scene.fighters, actor, user)
+                    found = scene.fighters
+                    found = found if found[actor] is user else _with_item(found, actor, user)
                     scene = _scene_with_fighters(
                         scene,
                         found,
@@ -17108,7 +17104,7 @@ def _quick_take_effect(table, scene, cue, technique):
                     steps += len(candidates)
                     for place in candidates:
                         try:
-                            fighter_2 = fighters[place if place >= 0 else _LARGEST]
+                            fighter_2 = fighters[_LARGEST if place < 0 else place]
                         except IndexError:
                             _item(fighters, place)
                         names.append(fighter_2.name)
@@ -17142,7 +17138,7 @@ def _quick_take_effect(table, scene, cue, technique):
                     steps += len(candidates)
                     for place in candidates:
                         try:
-                            fighter_2 = fighters[place if place >= 0 else _LARGEST]
+                            fighter_2 = fighters[_LARGEST if place < 0 else place]
                         except IndexError:
                             _item(fighters, place)
                         if fighter_2.name == chosen:
@@ -17156,14 +17152,14 @@ def _quick_take_effect(table, scene, cue, technique):
                     target = None
                 else:
                     try:
-                        target = scene.fighters[place if place >= 0 else _LARGEST]
+                        target = scene.fighters[_LARGEST if place < 0 else place]
                     except IndexError:
                         _item(scene.fighters, place)
                 if target is not None and target._unchecked:
                     target._verify()
                 try:
                     value = fighter.ratings[
-                        technique.roll_column if technique.roll_column >= 0 else _LARGEST
+                        _LARGEST if technique.roll_column < 0 else technique.roll_column
                     ]
                 except IndexError:
                     _item(fighter.ratings, technique.roll_column)
@@ -17183,7 +17179,7 @@ def _quick_take_effect(table, scene, cue, technique):
                 if target is not None and target._unchecked:
                     target._verify()
                 found = _with_item(scene.fighters, place, target if target is not None else user)
-                found = _with_item(found, actor, user)
+                found = found if found[actor] is user else _with_item(found, actor, user)
                 if scene._unchecked:
                     _scene_with_fighters(
                         scene, found, scene._unchecked or scene._unchecked and _any_unchecked(found)
@@ -17192,7 +17188,7 @@ def _quick_take_effect(table, scene, cue, technique):
                     _verified(found)
                 scene = _scene_with_fighters(scene, found, False)
         try:
-            fighter = scene.fighters[cue.actor if cue.actor >= 0 else _LARGEST]
+            fighter = scene.fighters[_LARGEST if cue.actor < 0 else cue.actor]
         except IndexError:
             _item(scene.fighters, cue.actor)
         # _shake_off
@@ -17205,13 +17201,14 @@ def _quick_take_effect(table, scene, cue, technique):
                 fighter = _trigger_shaken_off(table, (fighter,), fighter)
             if fighter._unchecked:
                 fighter._verify()
-        found = _with_item(scene.fighters, cue.actor, fighter)
+        found = scene.fighters
+        found = found if found[cue.actor] is fighter else _with_item(found, cue.actor, fighter)
         table._steps += steps
         if table._steps > _MOST_STEPS:
             table._overrun()
         return _scene_with_fighters(scene, found, False)
     try:
-        fighter_2 = scene.fighters[second_try if second_try >= 0 else _LARGEST]
+        fighter_2 = scene.fighters[_LARGEST if second_try < 0 else second_try]
     except IndexError:
         _item(scene.fighters, second_try)
     if fighter_2.hp <= 0:
@@ -17277,14 +17274,12 @@ def _key_contested(values):
 @_derived
 def _quick_contested(table, fighters):
     key = (_tokens_contested.token(fighters, _key_contested),)
-    result, steps, work, _ = _memory_contested.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_contested.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
         return _memory_contested.learn(key, (), _afresh_contested, table, fighters)
     table._steps = steps
     _memory_contested.hits += 1
-    if work:
-        _spend(work)
     return result
 
 
@@ -17315,7 +17310,7 @@ def _afresh_contested(table, fighters):
     table._steps += steps
     if table._steps > _MOST_STEPS:
         table._overrun()
-    return any(_scanned(found))
+    return any(_scanned(found) if len(found) > _FEW else found)
 
 
 _memory_drafts_for = _Memory("_quick_drafts_for")
@@ -17329,14 +17324,12 @@ def _quick_drafts_for(table, fighter, uses):
         fighter.name,
         _identity(uses) if uses and len(uses) > _FEW else uses,
     )
-    result, steps, work, _ = _memory_drafts_for.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_drafts_for.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
         return _memory_drafts_for.learn(key, (uses,), _afresh_drafts_for, table, fighter, uses)
     table._steps = steps
     _memory_drafts_for.hits += 1
-    if work:
-        _spend(work)
     return result
 
 
@@ -17416,14 +17409,12 @@ _memory_next_drafts = _Memory("_quick_next_drafts")
 @_derived
 def _quick_next_drafts(table, fighter, draft):
     key = (fighter._extras, fighter.hp > 0, fighter.name, draft._extras)
-    result, steps, work, _ = _memory_next_drafts.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_next_drafts.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
         return _memory_next_drafts.learn(key, (), _afresh_next_drafts, table, fighter, draft)
     table._steps = steps
     _memory_next_drafts.hits += 1
-    if work:
-        _spend(work)
     return result
 
 
@@ -17495,7 +17486,7 @@ def _quick_each_addition_label(table, options, draft):
     key = (
         (*map(_identity, options),) if len(options) <= _FEW else _identity(options), draft._extras
     )
-    result, steps, work, _ = _memory_each_addition_label.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_each_addition_label.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
         return _memory_each_addition_label.learn(
@@ -17503,8 +17494,6 @@ def _quick_each_addition_label(table, options, draft):
         )
     table._steps = steps
     _memory_each_addition_label.hits += 1
-    if work:
-        _spend(work)
     return result
 
 
@@ -17522,10 +17511,10 @@ def _afresh_each_addition_label(table, options, draft):
         else:
             price = each.cost - draft.cost
             gained = []
-            found_2 = each.modifiers
+            found_2 = each._extras.modifiers
             steps += len(found_2)
             for each in found_2:
-                if each not in _scanned(draft.modifiers):
+                if each not in _scanned(draft._extras.modifiers):
                     gained.append(each)
             value = _text(tuple(gained), " (", "+" if price >= 0 else "", price, ")")
         found.append(value)
@@ -17548,7 +17537,7 @@ def _quick_targets_for(table, fighters, actor, technique, moving):
         technique._extras,
         moving,
     )
-    result, steps, work, _ = _memory_targets_for.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_targets_for.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
         return _memory_targets_for.learn(
@@ -17556,8 +17545,6 @@ def _quick_targets_for(table, fighters, actor, technique, moving):
         )
     table._steps = steps
     _memory_targets_for.hits += 1
-    if work:
-        _spend(work)
     return result
 
 
@@ -17565,7 +17552,7 @@ def _quick_targets_for(table, fighters, actor, technique, moving):
 def _afresh_targets_for(table, fighters, actor, technique, moving):
     steps = 1
     try:
-        user = fighters[actor if actor >= 0 else _LARGEST]
+        user = fighters[_LARGEST if actor < 0 else actor]
     except IndexError:
         _item(fighters, actor)
     if technique.use is _Use_Defense:
@@ -17721,17 +17708,19 @@ def _quick_each__(table, names, nobody):
 def _quick_strike(table, scene, cue, technique, target):
     steps = 1
     try:
-        defender = scene.fighters[target if target >= 0 else _LARGEST]
+        defender = scene.fighters[_LARGEST if target < 0 else target]
     except IndexError:
         _item(scene.fighters, target)
     try:
-        fighter = scene.fighters[cue.actor if cue.actor >= 0 else _LARGEST]
+        fighter = scene.fighters[_LARGEST if cue.actor < 0 else cue.actor]
     except IndexError:
         _item(scene.fighters, cue.actor)
     blow = _quick_clash(table, fighter, technique, defender, defender.defense, cue.bonus)
-    found = _with_item(scene.fighters, cue.actor, blow.attacker)
+    fighter = blow.attacker
+    found = scene.fighters
+    found = found if found[cue.actor] is fighter else _with_item(found, cue.actor, fighter)
     fighter = blow.defender
-    found = _with_item(found, target, fighter)
+    found = found if found[target] is fighter else _with_item(found, target, fighter)
     if blow.redirected:
         others = []
         # _enemies_of
@@ -17800,14 +17789,16 @@ def _quick_strike(table, scene, cue, technique, target):
                     _item(found_2, 0)
         if victim is not None:
             try:
-                fighter = found[victim if victim >= 0 else _LARGEST]
+                fighter = found[_LARGEST if victim < 0 else victim]
             except IndexError:
                 _item(found, victim)
             blow = _quick_clash(
                 table, blow.defender, technique, fighter, fighter.defense, cue.bonus
             )
-            found = _with_item(found, target, blow.attacker)
-            found = _with_item(found, victim, blow.defender)
+            fighter = blow.attacker
+            found = found if found[target] is fighter else _with_item(found, target, fighter)
+            fighter = blow.defender
+            found = found if found[victim] is fighter else _with_item(found, victim, fighter)
             if scene._unchecked:
                 _scene_with_fighters(
                     scene, found, scene._unchecked or scene._unchecked and _any_unchecked(found)
@@ -17863,7 +17854,7 @@ _memory_bare_technique = _Memory("_quick_bare_technique")
 @_derived
 def _quick_bare_technique(table, style, use):
     key = (_identity(style), use)
-    result, steps, work, _ = _memory_bare_technique.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_bare_technique.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
         return _memory_bare_technique.learn(
@@ -17871,8 +17862,6 @@ def _quick_bare_technique(table, style, use):
         )
     table._steps = steps
     _memory_bare_technique.hits += 1
-    if work:
-        _spend(work)
     return result
 
 

@@ -2623,11 +2623,11 @@ _MOST_REMEMBERED = 16_384  # calls of one rule
 # Whatever stays in memory has cost work, so this bounds the size of what is remembered.
 _WORK_REMEMBERED = _MOST_WORK // 4
 _TRIAL = 512  # calls that are not known, for which half as many must be
-_UNKNOWN = None, _MOST_STEPS + 1, 0, None  # so many steps that the call has to be made
+_UNKNOWN = None, _MOST_STEPS + 1, None  # so many steps that the call has to be made
 
 
 class _Memory:
-    """Each result has its steps and work with it, to be counted as if the call were made again.
+    """Each result has its steps with it, to be counted as if the call were made again.
 
     A key may hold the identities of values, which are kept so that no other takes them. If few
     calls turn out to be known, the rule itself takes the name of the function that looks them up.
@@ -2654,7 +2654,7 @@ class _Memory:
         if key in self.known or type(table) is _Aside:
             return rule(table, *given)
         # A call that comes to its end at a bare table has not rolled, asked or shown.
-        bare, work = _unfilled(Table), _work_done()
+        bare = _unfilled(Table)
         bare._steps, bare._unasked = table._steps, table._unasked
         bare._trace = bare._story = None
         try:
@@ -2662,7 +2662,7 @@ class _Memory:
         except AttributeError:
             self._keep(key, *_UNKNOWN)
         else:
-            self._keep(key, result, bare._steps - table._steps, _work_done() - work, kept)
+            self._keep(key, result, bare._steps - table._steps, kept)
             table._steps = bare._steps
             return result
         return rule(table, *given)
@@ -3020,7 +3020,7 @@ class Topic(_Record, name="Topic"):
         )
 
     def _opened(self) -> Topic:
-        copy: Topic = self._draft()
+        copy: Topic = Topic._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -3114,7 +3114,7 @@ class _Training(_Record, name="Training"):
         return self
 
     def _opened(self) -> _Training:
-        copy: _Training = self._draft()
+        copy: _Training = _Training._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -3328,7 +3328,7 @@ class Fighter(_Record, name="Fighter"):
         )
 
     def _opened(self) -> Fighter:
-        copy: Fighter = self._draft()
+        copy: Fighter = Fighter._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -3715,7 +3715,7 @@ class Weapon(_Record, name="Weapon"):
         )
 
     def _opened(self) -> Weapon:
-        copy: Weapon = self._draft()
+        copy: Weapon = Weapon._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -3936,7 +3936,7 @@ class Hold(_Record, name="Hold"):
         return self
 
     def _opened(self) -> Hold:
-        copy: Hold = self._draft()
+        copy: Hold = Hold._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -4019,7 +4019,7 @@ class Toss(_Record, name="Toss"):
         return self
 
     def _opened(self) -> Toss:
-        copy: Toss = self._draft()
+        copy: Toss = Toss._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -4089,7 +4089,7 @@ class Places(_Record, name="Places"):
         return self
 
     def _opened(self) -> Places:
-        copy: Places = self._draft()
+        copy: Places = Places._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -4165,7 +4165,7 @@ class Location(_Record, name="Location"):
         return self
 
     def _opened(self) -> Location:
-        copy: Location = self._draft()
+        copy: Location = Location._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -4220,7 +4220,7 @@ class Armor(_Record, name="Armor"):
         return self
 
     def _opened(self) -> Armor:
-        copy: Armor = self._draft()
+        copy: Armor = Armor._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -4279,7 +4279,7 @@ class Spot(_Record, name="Spot"):
         return self
 
     def _opened(self) -> Spot:
-        copy: Spot = self._draft()
+        copy: Spot = Spot._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -4345,7 +4345,7 @@ class Bystander(_Record, name="Bystander"):
         return self
 
     def _opened(self) -> Bystander:
-        copy: Bystander = self._draft()
+        copy: Bystander = Bystander._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -4623,7 +4623,7 @@ class Blow(_Record, name="Blow"):
         )
 
     def _opened(self) -> Blow:
-        copy: Blow = self._draft()
+        copy: Blow = Blow._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -5046,7 +5046,7 @@ class Encounter(_Record, name="Encounter"):
         return self
 
     def _opened(self) -> Encounter:
-        copy: Encounter = self._draft()
+        copy: Encounter = Encounter._draft()
         copy.name = self.name
         copy._extras = self._extras
         copy._handlers = self._handlers
@@ -11431,7 +11431,7 @@ def _quick_melee(table, blow):
         if table._steps + steps > _MOST_STEPS:
             table._overrun()
         try:
-            bystander = blow.bystanders[next if next >= 0 else _LARGEST]
+            bystander = blow.bystanders[_LARGEST if next < 0 else next]
         except IndexError:
             _item(blow.bystanders, next)
         found = blow.attacked + (next,)
@@ -11512,8 +11512,9 @@ def _quick_melee(table, blow):
             bystander = bystanders[next]
         except IndexError:
             _item(bystanders, next)
-        found_2 = _with_item(
-            bystanders, next, _bystander_with_fighter(bystander, again.defender, False)
+        bystander = _bystander_with_fighter(bystander, again.defender, False)
+        found_2 = (
+            bystanders if bystanders[next] is bystander else _with_item(bystanders, next, bystander)
         )
         damage_returned = blow.damage_returned + again.damage_returned
         if abs(damage_returned) > _LARGEST:
@@ -11755,8 +11756,11 @@ def _quick_stray(table, blow):
                 bystander = bystanders[index]
             except IndexError:
                 _item(bystanders, index)
-            found = _with_item(
-                bystanders, index, _bystander_with_fighter(bystander, blow_2.defender, False)
+            bystander = _bystander_with_fighter(bystander, blow_2.defender, False)
+            found = (
+                bystanders
+                if bystanders[index] is bystander
+                else _with_item(bystanders, index, bystander)
             )
             damage_returned = blow.damage_returned + blow_2.damage_returned
             if abs(damage_returned) > _LARGEST:
@@ -12079,7 +12083,7 @@ def _quick_fight_round(table, fighters, order):
         if table._board:
             fighters = table._board.pause(fighters)
         try:
-            fighter = fighters[place if place >= 0 else _LARGEST]
+            fighter = fighters[_LARGEST if place < 0 else place]
         except IndexError:
             _item(fighters, place)
         if fighter.health > 0:
@@ -12111,7 +12115,7 @@ def _quick_fight_round(table, fighters, order):
         if steps > _MOST_STEPS:
             table._overrun()
         try:
-            was = fighters_2[place if place >= 0 else _LARGEST]
+            was = fighters_2[_LARGEST if place < 0 else place]
         except IndexError:
             _item(fighters_2, place)
         if was.health > 0:
@@ -12134,10 +12138,13 @@ def _quick_fight_round(table, fighters, order):
                 )._verify()
             if was._unchecked:
                 _verified(tuple(found))
-            fighters_2 = _with_item(
-                fighters_2,
-                place,
-                _fighter_with_holds_staggered_knocked_down(was, tuple(found), False, False, False),
+            fighter = _fighter_with_holds_staggered_knocked_down(
+                was, tuple(found), False, False, False
+            )
+            fighters_2 = (
+                fighters_2
+                if fighters_2[place] is fighter
+                else _with_item(fighters_2, place, fighter)
             )
     table._steps += steps
     if table._steps > _MOST_STEPS:
@@ -12164,7 +12171,7 @@ def _fighter_with_holds_staggered_knocked_down(old, holds, staggered, knocked_do
 def _quick_take_turn(table, fighters, place):
     steps_2 = 2
     try:
-        fighter = fighters[place if place >= 0 else _LARGEST]
+        fighter = fighters[_LARGEST if place < 0 else place]
     except IndexError:
         _item(fighters, place)
     # _new_turn
@@ -12198,7 +12205,7 @@ def _quick_take_turn(table, fighters, place):
             fighter._verify()
     if fighter._unchecked:
         fighter._verify()
-    fighters_2 = _with_item(fighters, place, fighter)
+    fighters_2 = fighters if fighters[place] is fighter else _with_item(fighters, place, fighter)
     fighters = _quick_after_falls(table, fighters_2, fighters)
     for _ in range(1, 9):
         steps_2 += 1
@@ -12251,7 +12258,7 @@ def _quick_take_turn(table, fighters, place):
             found.append(
                 fighter.position != foe.position and _quick_can_move(table, fighter, foe, True)
             )
-        if any(_scanned(found)):
+        if any(_scanned(found) if len(found) > _FEW else found):
             deeds = deeds + (_Deed_CloseIn,)
             if len(deeds) > _FEW:
                 _short(deeds)
@@ -12311,12 +12318,12 @@ def _quick_take_turn(table, fighters, place):
                         if steps_2 > _MOST_STEPS:
                             table._overrun()
                         try:
-                            weapon_2 = carried[earlier if earlier >= 0 else _LARGEST]
+                            weapon_2 = carried[_LARGEST if earlier < 0 else earlier]
                         except IndexError:
                             _item(carried, earlier)
                         found_2.append(weapon_2.name == weapon.name)
                     found_2 = _gathered(found_2)
-                    if not any(_scanned(found_2)):
+                    if not any(_scanned(found_2) if len(found_2) > _FEW else found_2):
                         found.append(weapon)
             if fighter._unchecked:
                 _verified(tuple(found))
@@ -12331,7 +12338,10 @@ def _quick_take_turn(table, fighters, place):
             steps_2 += len(found_2)
             for hold in found_2:
                 found.append(hold.snare is not None)
-            if any(_scanned(found)) and _quick_hands_for(table, fighter, _Deed_CutFree):
+            if (
+                any(_scanned(found) if len(found) > _FEW else found)
+                and _quick_hands_for(table, fighter, _Deed_CutFree)
+            ):
                 deeds = deeds + (_Deed_CutFree,)
                 if len(deeds) > _FEW:
                     _short(deeds)
@@ -12346,7 +12356,7 @@ def _quick_take_turn(table, fighters, place):
         found = []
         for weapon in gear:
             found.append(weapon.seized_by is None)
-        if any(_scanned(found)):
+        if any(_scanned(found) if len(found) > _FEW else found):
             # _friends_of
             found = []
             place_2 = -1
@@ -12424,7 +12434,7 @@ def _quick_take_turn(table, fighters, place):
                     )
                 )
                 try:
-                    foe = fighters_2[target if target >= 0 else _LARGEST]
+                    foe = fighters_2[_LARGEST if target < 0 else target]
                 except IndexError:
                     _item(fighters_2, target)
                 hands = _quick_hands_against(table, fighter, foe)
@@ -12451,7 +12461,10 @@ def _quick_take_turn(table, fighters, place):
                                 _sensible_hand(table, fighter, foe, hands),
                                 _item(hands, 0) is _Hand_Main
                                 and (
-                                    _Hand_Off not in _scanned(hands) or fighter.off_hand.style.wards
+                                    _Hand_Off not in (
+                                        _scanned(hands) if len(hands) > _FEW else hands
+                                    )
+                                    or fighter.off_hand.style.wards
                                 ),
                             ),
                         ),
@@ -12585,7 +12598,7 @@ def _quick_take_turn(table, fighters, place):
                     ),
                 )
             try:
-                foe = fighters[target if target >= 0 else _LARGEST]
+                foe = fighters[_LARGEST if target < 0 else target]
             except IndexError:
                 _item(fighters, target)
             distance = abs(_minus(foe.position, fighter.position))
@@ -12623,8 +12636,18 @@ def _quick_take_turn(table, fighters, place):
             )
             advance = far if toward else -far
             moved = _quick_move(table, fighter, foe, distance, advance)
-            fighters_2 = _with_item(fighters, target, moved.other)
-            fighters_2 = _with_item(fighters_2, place, moved.mover)
+            fighter_2 = moved.other
+            fighters_2 = (
+                fighters
+                if fighters[target] is fighter_2
+                else _with_item(fighters, target, fighter_2)
+            )
+            fighter_2 = moved.mover
+            fighters_2 = (
+                fighters_2
+                if fighters_2[place] is fighter_2
+                else _with_item(fighters_2, place, fighter_2)
+            )
             value = (
                 (1 if fighter.side == "party" else -1)
                 if foe.position == fighter.position
@@ -12670,7 +12693,7 @@ def _quick_take_turn(table, fighters, place):
                     ),
                 )
             try:
-                fighter_2 = fighters[friend if friend >= 0 else _LARGEST]
+                fighter_2 = fighters[_LARGEST if friend < 0 else friend]
             except IndexError:
                 _item(fighters, friend)
             hands = _quick_hands_for(table, fighter, _Deed_Toss)
@@ -12712,8 +12735,16 @@ def _quick_take_turn(table, fighters, place):
                 ),
                 True,
             )
-            fighters_2 = _with_item(fighters, place, toss.thrower)
-            fighters_2 = _with_item(fighters_2, friend, toss.ally)
+            fighter = toss.thrower
+            fighters_2 = (
+                fighters if fighters[place] is fighter else _with_item(fighters, place, fighter)
+            )
+            fighter = toss.ally
+            fighters_2 = (
+                fighters_2
+                if fighters_2[friend] is fighter
+                else _with_item(fighters_2, friend, fighter)
+            )
             _verified(fighters_2)
         else:
             # _tend_to
@@ -12738,24 +12769,18 @@ def _quick_take_turn(table, fighters, place):
                             ". A pierced shield must be discarded.",
                         )
                     )
-                found = []
-                for index in range(1, len(fighter.embedded)):
-                    steps_2 += 1
-                    if steps_2 > _MOST_STEPS:
-                        table._overrun()
-                    found.append(fighter.embedded[index])
+                found = fighter.embedded[1:]
+                if len(found) > _FEW:
+                    _scanned(found)
                 # _spend_action
                 if fighter.health <= 0:
                     raise RuleError(
-                        _text(
-                            _fighter_with_embedded(fighter, tuple(found)).name,
-                            " is out of the fight.",
-                        )
+                        _text(_fighter_with_embedded(fighter, found).name, " is out of the fight.")
                     )
                 if fighter.actions <= 0:
                     raise RuleError(
                         _text(
-                            _fighter_with_embedded(fighter, tuple(found)).name,
+                            _fighter_with_embedded(fighter, found).name,
                             " has no action left this turn.",
                         )
                     )
@@ -12763,7 +12788,7 @@ def _quick_take_turn(table, fighters, place):
                 actions = value if value >= 0 else _within(value, 0, None, "actions")
                 if fighter._unchecked:
                     fighter._verify()
-                fighter = _fighter_with_embedded_actions(fighter, tuple(found), actions)
+                fighter = _fighter_with_embedded_actions(fighter, found, actions)
             elif deed is _Deed_Draw:
                 # _drawable
                 carried = fighter.carried
@@ -12796,12 +12821,12 @@ def _quick_take_turn(table, fighters, place):
                             if steps_2 > _MOST_STEPS:
                                 table._overrun()
                             try:
-                                weapon_2 = carried[earlier if earlier >= 0 else _LARGEST]
+                                weapon_2 = carried[_LARGEST if earlier < 0 else earlier]
                             except IndexError:
                                 _item(carried, earlier)
                             found.append(weapon_2.name == weapon.name)
                         found = _gathered(found)
-                        if not any(_scanned(found)):
+                        if not any(_scanned(found) if len(found) > _FEW else found):
                             weapons.append(weapon)
                 if fighter._unchecked:
                     _verified(tuple(weapons))
@@ -13017,7 +13042,9 @@ def _quick_take_turn(table, fighters, place):
                         fighter._verify()
                 else:
                     fighter = _quick_cut_free(table, fighter, hand)
-            fighters_2 = _with_item(fighters, place, fighter)
+            fighters_2 = (
+                fighters if fighters[place] is fighter else _with_item(fighters, place, fighter)
+            )
             _verified(fighters_2)
         # _after_falls
         place_2 = -1
@@ -13047,7 +13074,7 @@ def _quick_take_turn(table, fighters, place):
                         steps_2 += len(found_3)
                         for hold in found_3:
                             found_2.append(hold.holder == fighter.name)
-                        value = any(_scanned(found_2))
+                        value = any(_scanned(found_2) if len(found_2) > _FEW else found_2)
                     else:
                         value = False
                     found.append(
@@ -13055,7 +13082,7 @@ def _quick_take_turn(table, fighters, place):
                         or other.weapon.seized_by == fighter.name
                         or other.off_hand.seized_by == fighter.name
                     )
-                if any(_scanned(found)):
+                if any(_scanned(found) if len(found) > _FEW else found):
                     fighters_3 = []
                     steps_2 += len(fighters_2) * 2
                     for other in fighters_2:
@@ -13217,7 +13244,7 @@ def _quick_take_step(table, places, weapon, advance):
         steps += len(found_2)
         for hold in found_2:
             found.append(advance > 0 and hold.holder == places.other.name)
-        if not all(_scanned(found)):
+        if not all(_scanned(found) if len(found) > _FEW else found):
             raise RuleError(_short(f"{mover.name} is grabbed, and cannot move away."))
         weapon = mover.weapon
         weapon_2 = mover.off_hand
@@ -13442,20 +13469,16 @@ def _quick_armed_hands(table, fighter):
     key = (
         fighter._extras,
         fighter.weapon._extras,
-        fighter.weapon._unchecked and _identity(fighter.weapon),
+        fighter.weapon._unchecked and object(),
         fighter.off_hand._extras,
-        fighter.off_hand._unchecked and _identity(fighter.off_hand),
+        fighter.off_hand._unchecked and object(),
     )
-    result, steps, work, _ = _memory_armed_hands.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_armed_hands.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
-        return _memory_armed_hands.learn(
-            key, (fighter.weapon, fighter.off_hand), _afresh_armed_hands, table, fighter
-        )
+        return _memory_armed_hands.learn(key, (), _afresh_armed_hands, table, fighter)
     table._steps = steps
     _memory_armed_hands.hits += 1
-    if work:
-        _spend(work)
     return result
 
 
@@ -13689,14 +13712,12 @@ _memory_skill_level = _Memory("_quick_skill_level")
 @_derived
 def _quick_skill_level(table, fighter, topic):
     key = (fighter._extras, topic and topic._extras)
-    result, steps, work, _ = _memory_skill_level.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_skill_level.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
         return _memory_skill_level.learn(key, (), _afresh_skill_level, table, fighter, topic)
     table._steps = steps
     _memory_skill_level.hits += 1
-    if work:
-        _spend(work)
     return result
 
 
@@ -13726,7 +13747,7 @@ def _afresh_skill_level(table, fighter, topic):
     table._steps += steps
     if table._steps > _MOST_STEPS:
         table._overrun()
-    return _limited(sum(_scanned(found)))
+    return _limited(sum(_scanned(found) if len(found) > _FEW else found))
 
 
 @_derived
@@ -13759,7 +13780,7 @@ def _quick_after_falls(table, fighters, before):
                     steps += len(found_3)
                     for hold in found_3:
                         found_2.append(hold.holder == fighter.name)
-                    value = any(_scanned(found_2))
+                    value = any(_scanned(found_2) if len(found_2) > _FEW else found_2)
                 else:
                     value = False
                 found.append(
@@ -13767,7 +13788,7 @@ def _quick_after_falls(table, fighters, before):
                     or other.weapon.seized_by == fighter.name
                     or other.off_hand.seized_by == fighter.name
                 )
-            if any(_scanned(found)):
+            if any(_scanned(found) if len(found) > _FEW else found):
                 fighters_2 = []
                 steps += len(fighters) * 2
                 for other in fighters:
@@ -13937,7 +13958,7 @@ def _quick_can_strike_any(table, fighter, weapons, foes):
         _tokens_can_strike_any__.token(weapons, _key_can_strike_any__),
         _tokens_can_strike_any___.token(foes, _key_can_strike_any___),
     )
-    result, steps, work, _ = _memory_can_strike_any.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_can_strike_any.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
         return _memory_can_strike_any.learn(
@@ -13945,8 +13966,6 @@ def _quick_can_strike_any(table, fighter, weapons, foes):
         )
     table._steps = steps
     _memory_can_strike_any.hits += 1
-    if work:
-        _spend(work)
     return result
 
 
@@ -14046,14 +14065,12 @@ def _quick_each_serves(table, weapon, deeds):
         weapon.warding,
         _identity(deeds) if deeds and len(deeds) > _FEW else deeds,
     )
-    result, steps, work, _ = _memory_each_serves.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_each_serves.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
         return _memory_each_serves.learn(key, (deeds,), _afresh_each_serves, table, weapon, deeds)
     table._steps = steps
     _memory_each_serves.hits += 1
-    if work:
-        _spend(work)
     return result
 
 
@@ -14079,7 +14096,7 @@ def _afresh_each_serves(table, weapon, deeds):
             value = weapon.style.needs_spinning and not weapon.spinning
         else:
             value = deed is _Deed_CutFree and weapon.blade
-        if value and deed not in _scanned(deeds):
+        if value and deed not in (_scanned(deeds) if len(deeds) > _FEW else deeds):
             found.append(deed)
     table._steps += steps
     if table._steps > _MOST_STEPS:
@@ -14095,14 +14112,14 @@ def _quick_hands_for(table, fighter, deed):
     key = (
         fighter._extras,
         fighter.weapon._extras,
-        fighter.weapon._unchecked and _identity(fighter.weapon),
+        fighter.weapon._unchecked and object(),
         fighter.weapon.wear,
         fighter.weapon.loaded,
         fighter.weapon.seized_by,
         fighter.weapon.spinning,
         fighter.weapon.warding,
         fighter.off_hand._extras,
-        fighter.off_hand._unchecked and _identity(fighter.off_hand),
+        fighter.off_hand._unchecked and object(),
         fighter.off_hand.wear,
         fighter.off_hand.loaded,
         fighter.off_hand.seized_by,
@@ -14110,16 +14127,12 @@ def _quick_hands_for(table, fighter, deed):
         fighter.off_hand.warding,
         deed,
     )
-    result, steps, work, _ = _memory_hands_for.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_hands_for.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
-        return _memory_hands_for.learn(
-            key, (fighter.weapon, fighter.off_hand), _afresh_hands_for, table, fighter, deed
-        )
+        return _memory_hands_for.learn(key, (), _afresh_hands_for, table, fighter, deed)
     table._steps = steps
     _memory_hands_for.hits += 1
-    if work:
-        _spend(work)
     return result
 
 
@@ -14169,7 +14182,7 @@ def _quick_spring(table, fighters, place, came_from):
     steps = 2
     waiting = []
     try:
-        fighter = fighters[place if place >= 0 else _LARGEST]
+        fighter = fighters[_LARGEST if place < 0 else place]
     except IndexError:
         _item(fighters, place)
     # _foes_of
@@ -14346,7 +14359,7 @@ def _quick_each_foes_of(table, fighter, fighters, weapons):
         _tokens_each_foes_of.token(fighters, _key_each_foes_of),
         _tokens_can_strike_any__.token(weapons, _key_can_strike_any__),
     )
-    result, steps, work, _ = _memory_each_foes_of.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_each_foes_of.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
         return _memory_each_foes_of.learn(
@@ -14354,8 +14367,6 @@ def _quick_each_foes_of(table, fighter, fighters, weapons):
         )
     table._steps = steps
     _memory_each_foes_of.hits += 1
-    if work:
-        _spend(work)
     return result
 
 
@@ -14389,7 +14400,7 @@ def _quick_each_placed(table, foes, fighter, fighters):
     steps += len(foes) * 4
     for each in foes:
         try:
-            fighter_2 = fighters[each if each >= 0 else _LARGEST]
+            fighter_2 = fighters[_LARGEST if each < 0 else each]
         except IndexError:
             _item(fighters, each)
         distance = abs(_minus(fighter_2.position, fighter.position))
@@ -14525,11 +14536,11 @@ def _quick_each_held(table, hands, fighter):
 def _quick_strike(table, fighters, place, target, hand, distance, advance):
     steps = 2
     try:
-        fighter = fighters[place if place >= 0 else _LARGEST]
+        fighter = fighters[_LARGEST if place < 0 else place]
     except IndexError:
         _item(fighters, place)
     try:
-        foe = fighters[target if target >= 0 else _LARGEST]
+        foe = fighters[_LARGEST if target < 0 else target]
     except IndexError:
         _item(fighters, target)
     ahead = (
@@ -14598,8 +14609,10 @@ def _quick_strike(table, fighters, place, target, hand, distance, advance):
         aim_at,
         tuple(crowd),
     )
-    fighters = _with_item(fighters, place, blow.attacker)
-    fighters = _with_item(fighters, target, blow.defender)
+    fighter = blow.attacker
+    fighters = fighters if fighters[place] is fighter else _with_item(fighters, place, fighter)
+    fighter = blow.defender
+    fighters = fighters if fighters[target] is fighter else _with_item(fighters, target, fighter)
     index = -1
     steps += len(others)
     for value in others:
@@ -14649,7 +14662,7 @@ def _quick_each_placed_(table, foes, fighter, fighters):
     steps += len(foes) * 4
     for each in foes:
         try:
-            fighter_2 = fighters[each if each >= 0 else _LARGEST]
+            fighter_2 = fighters[_LARGEST if each < 0 else each]
         except IndexError:
             _item(fighters, each)
         distance = abs(_minus(fighter_2.position, fighter.position))
@@ -14677,14 +14690,12 @@ _memory_each_ = _Memory("_quick_each_")
 @_derived
 def _quick_each_(table, most, usual):
     key = (most, usual)
-    result, steps, work, _ = _memory_each_.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_each_.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
         return _memory_each_.learn(key, (), _afresh_each_, table, most, usual)
     table._steps = steps
     _memory_each_.hits += 1
-    if work:
-        _spend(work)
     return result
 
 
@@ -14737,7 +14748,7 @@ def _quick_move(table, mover, other, distance, advance):
         steps += len(found_2)
         for hold in found_2:
             found.append(advance > 0 and hold.holder == other.name)
-        if not all(_scanned(found)):
+        if not all(_scanned(found) if len(found) > _FEW else found):
             raise RuleError(_short(f"{fighter.name} is grabbed, and cannot move away."))
         weapon = mover.weapon
         weapon_2 = mover.off_hand
@@ -14784,11 +14795,12 @@ def _quick_move(table, mover, other, distance, advance):
 def _quick_displaced(table, fighters, place, foe, by):
     steps = 1
     try:
-        fighter = fighters[place if place >= 0 else _LARGEST]
+        fighter = fighters[_LARGEST if place < 0 else place]
     except IndexError:
         _item(fighters, place)
     position = _plus(fighter.position, by)
-    fighters = _with_item(fighters, place, _fighter_with_position(fighter, position))
+    fighter = _fighter_with_position(fighter, position)
+    fighters = fighters if fighters[place] is fighter else _with_item(fighters, place, fighter)
     other = -1
     steps += len(fighters)
     for _ in fighters:
@@ -14811,7 +14823,7 @@ def _quick_displaced(table, fighters, place, foe, by):
                 steps += len(found_2)
                 for hold in found_2:
                     found.append(hold.holder == fighter.name)
-                value = any(_scanned(found))
+                value = any(_scanned(found) if len(found) > _FEW else found)
             else:
                 value = False
             if (
@@ -14855,7 +14867,11 @@ def _quick_displaced(table, fighters, place, foe, by):
                         fighter_2._verify()
                 if fighter_2._unchecked:
                     fighter_2._verify()
-                fighters = _with_item(fighters, other, fighter_2)
+                fighters = (
+                    fighters
+                    if fighters[other] is fighter_2
+                    else _with_item(fighters, other, fighter_2)
+                )
     _verified(fighters)
     table._steps += steps
     if table._steps > _MOST_STEPS:
@@ -14880,7 +14896,7 @@ def _quick_each__(table, friends, fighters):
     steps += len(friends)
     for each in friends:
         try:
-            fighter = fighters[each if each >= 0 else _LARGEST]
+            fighter = fighters[_LARGEST if each < 0 else each]
         except IndexError:
             _item(fighters, each)
         found.append(fighter.name)
@@ -14956,9 +14972,9 @@ def _quick_cut_free(table, fighter, hand):
                     fighter._verify()
             value = found.wear + table._one(2)
             wear = value if value >= 0 else _within(value, 0, None, "wear")
-            found_2 = _with_item(
-                fighter.holds, index, _hold_with_snare(hold, _weapon_with_wear(found, wear), False)
-            )
+            hold = _hold_with_snare(hold, _weapon_with_wear(found, wear), False)
+            found_2 = fighter.holds
+            found_2 = found_2 if found_2[index] is hold else _with_item(found_2, index, hold)
             if wear >= found.durability:
                 holds = []
                 other = -1
@@ -15026,22 +15042,18 @@ def _quick_seized(table, grabber, owner_):
         grabber._extras,
         owner_._extras,
         owner_.weapon._extras,
-        owner_.weapon._unchecked and _identity(owner_.weapon),
+        owner_.weapon._unchecked and object(),
         owner_.weapon.seized_by,
         owner_.off_hand._extras,
-        owner_.off_hand._unchecked and _identity(owner_.off_hand),
+        owner_.off_hand._unchecked and object(),
         owner_.off_hand.seized_by,
     )
-    result, steps, work, _ = _memory_seized.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_seized.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
-        return _memory_seized.learn(
-            key, (owner_.weapon, owner_.off_hand), _afresh_seized, table, grabber, owner_
-        )
+        return _memory_seized.learn(key, (), _afresh_seized, table, grabber, owner_)
     table._steps = steps
     _memory_seized.hits += 1
-    if work:
-        _spend(work)
     return result
 
 
@@ -15083,30 +15095,22 @@ def _quick_each_can_block(table, hands, blow, defender):
         blow.blockable,
         defender._extras,
         defender.weapon._extras,
-        defender.weapon._unchecked and _identity(defender.weapon),
+        defender.weapon._unchecked and object(),
         defender.weapon.wear,
         defender.weapon.seized_by,
         defender.off_hand._extras,
-        defender.off_hand._unchecked and _identity(defender.off_hand),
+        defender.off_hand._unchecked and object(),
         defender.off_hand.wear,
         defender.off_hand.seized_by,
     )
-    result, steps, work, _ = _memory_each_can_block.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_each_can_block.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
         return _memory_each_can_block.learn(
-            key,
-            (hands, defender.weapon, defender.off_hand),
-            _afresh_each_can_block,
-            table,
-            hands,
-            blow,
-            defender,
+            key, (hands,), _afresh_each_can_block, table, hands, blow, defender
         )
     table._steps = steps
     _memory_each_can_block.hits += 1
-    if work:
-        _spend(work)
     return result
 
 
@@ -15170,14 +15174,12 @@ _memory_each_area_words = _Memory("_quick_each_area_words")
 @_derived
 def _quick_each_area_words(table, areas):
     key = (_identity(areas) if areas and len(areas) > _FEW else areas,)
-    result, steps, work, _ = _memory_each_area_words.known.get(key, _UNKNOWN)
+    result, steps, _ = _memory_each_area_words.known.get(key, _UNKNOWN)
     steps += table._steps
     if steps > _MOST_STEPS:
         return _memory_each_area_words.learn(key, (areas,), _afresh_each_area_words, table, areas)
     table._steps = steps
     _memory_each_area_words.hits += 1
-    if work:
-        _spend(work)
     return result
 
 

@@ -29,7 +29,10 @@ trait Bold on Hero {
   on struck { force += roll d2
     hero.tired += 1 }
 }
-trait Vain on Hero { on struck { hero.rank += force } }
+trait Vain on Hero {
+  grit += 1
+  on struck { hero.rank += force }
+}
 kind Pair { one: Hero, other: Hero, margin: int = 0, note: text? = none }
 kind Band { heroes: [Hero], pair: Pair }
 event struck(var hero: Hero, var force: int)
@@ -44,6 +47,7 @@ var amount = roll d4 + 0
 _FORMS = {
     "int": "<int> + <int>; <int> - <int>; <int> * 2; (roll d3) + 0; (roll d4 + <int>) + 0; "
     "max(<int>, <int>); min(0, <int>); <Hero>.life; <Hero>.might; <Hero>.tired; "
+    "<int> * <int>; clamp(<int>, 0, 3); "
     "<Hero>.nerve; <Hero>.grit; len(<Hero>.modifiers); "
     "<Pair>.margin; <Gear>.price; len(<[int]>); sum(<[int]>); <[int]>[<place>]; len(<[Hero]>); "
     "(<Hero>.spare otherwise <Gear>).price; choose pick by <Hero> from 0..2 default 0; "
@@ -61,9 +65,11 @@ _FORMS = {
     "[n + amount for n in <[int]>]; [n for n in <[int]> if n > <int>]; "
     "[n for n in places(band.heroes) if band.heroes[n].up]; "
     "sorted(places(band.heroes), by: [each.life for each in band.heroes]); "
+    "[hero.marks[n] for n in 1..len(hero.marks) - 1]; "
     "sorted(hero.marks, by: [-n for n in hero.marks])",
     "[Hero]": "<Band>.heroes; [<Hero>]; [<Hero>, <Hero>]; [each for each in <[Hero]> if <bool>]; "
-    "[band.heroes[n] for n in places(band.heroes)]",
+    "[band.heroes[n] for n in places(band.heroes)]; "
+    "[band.heroes[n] for n in 1..len(band.heroes) - 1]",
 }
 _LEAVES = {"int": ["0", "1", "3"], "bool": ["true", "amount > 1"], "Gear": ["hero.gear"]}
 _LEAVES |= {"[int]": ["hero.marks"], "[Hero]": ["band.heroes"]}
@@ -79,6 +85,7 @@ _CHANGES += [".gear.price += <int>", ".spare = <Gear>", ".marks[<place>] = <int>
 _CHANGES += [".scars += abs(<int>)", " gains Vain", ".gear.worn = <bool>", ".life = <int>"]
 _STATEMENTS = ["amount += <int>", "pair.margin = <int>", "pair = <Pair>", "band.pair = <Pair>"]
 _STATEMENTS += ["band = <Band>", 'say "{amount}"', 'require <int> < 12 else "Too much: {amount}."']
+_STATEMENTS += ['if <Hero> == <Hero> { say "Alike." }']
 _SHARED = {"hero": "Hero", "pair": "Pair", "band": "Band", "amount": "int"}
 
 

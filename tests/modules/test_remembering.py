@@ -1,7 +1,10 @@
 """A twin that remembers gives what its rule would, whatever has been asked before."""
 
 import random
+import sys
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
 
 import pytest
 from modules.made_up_fights import PRELUDE, made_up_questions
@@ -10,8 +13,7 @@ from modules.test_twins import outcome
 from rulewright import model
 from rulewright.emit.twins.remembering import recalling
 from rulewright.runtime import RuleError, Table, memory
-from rulewright.runtime.work import _work_done
-from support import compiled
+from support import compiled, module
 
 
 @pytest.fixture(autouse=True)
@@ -104,6 +106,36 @@ def test_what_a_key_must_hold(change, question, fails):
     assert counts["value"] and bool(counts["error"]) == fails
 
 
+@pytest.mark.parametrize(
+    ("condition", "purse"),
+    [
+        ("coins < 5", "pick([Purse(coins: 4), Hoard])"),
+        ('coins < 5 or name == "Big"', 'named(pick(["Big", "Small"]))'),
+        ('coins < 5 or about == "Big"', 'described(pick(["Big", "Small"]))'),
+    ],
+)
+def test_a_key_holds_whatever_excuses_a_value_from_a_condition(condition, purse):
+    counts = compare(
+        f"""
+        kind Purse {{ coins: int = 0\nrequire light: {condition} else "Too heavy." }}
+        purse Hoard {{ coins: 9\nerratum light "It is magic." }}
+        private rule named(name: text) -> Purse {{
+          var purse = Purse()\npurse.name = name\nreturn purse
+        }}
+        private rule described(about: text) -> Purse {{ return Purse(about: about) }}
+        private rule checked(purse: Purse) -> Purse {{ return purse }}
+        private rule filled(var purse: Purse) -> Purse {{ purse.coins = 7\nreturn purse }}
+        private rule asked(purse: Purse) -> int {{ let full = filled(purse)\nreturn full.coins }}
+        rule main() -> int {{
+          var purse = {purse}
+          purse.coins = 1
+          return asked(checked(purse))
+        }}""",
+        range(20),
+    )
+    assert counts["value"] and counts["error"]
+
+
 COUNTING = """
 private rule long(n: int) -> int { return len([i for i in 1..n if i > 5]) + len(1..n) }
 rule main() -> int {
@@ -114,11 +146,11 @@ rule main() -> int {
 """
 
 
-def test_steps_work_and_their_limit_do_not_depend_on_what_is_known():
+def test_steps_and_their_limit_do_not_depend_on_what_is_known():
     def spent(twin, seed):
-        table, before = Table(seed=seed), _work_done()
+        table = Table(seed=seed)
         try:
-            return twin(table), table._steps, _work_done() - before
+            return twin(table), table._steps
         except RuleError as error:
             return str(error)
 
@@ -164,3 +196,53 @@ def test_a_rule_that_is_seldom_known_is_looked_up_no_more(monkeypatch, sides, go
     table, dice = Table(seed=1), random.Random(1)
     assert all(twin(table) == 2 * dice.randint(1, sides) for _ in range(200))
     assert (program.module._quick_double is not program.module._afresh_double) == goes_on
+
+
+SHARING = """
+kind Pot { coins: number = 0, open: bool = true, owner: text = "" }
+private rule worth(pot: Pot, share: number, heads: int) -> text {
+  let each = pot.coins * share / heads
+  return "{pot.owner} {pot.open} {each} {len([n for n in 1..heads if n > each])}"
+}
+rule split(var pot: Pot, share: number) -> text {
+  var told = ""
+  for turn in 1..3 {
+    told += worth(pot, share, roll d6) + (choose mark from [".", "!"] default ".")
+    pot.coins += roll d2 - 1
+  }
+  if told == "" { %s }
+  return told
+}
+""" % ("told += choose mark from [told] default told\n" * 4)
+
+
+def test_a_module_takes_equal_values_of_other_types_for_the_same():
+    game = module(SHARING)
+    for one in (1, Fraction(1), "1", "2/2"):
+        pot = game.Pot(coins=one, owner="Ann")
+        told = game.split(pot, one, table=game.Table(dice=[2, 1] * 3))
+        assert told == game.split(pot, one, table=game.Table(dice=[2, 1] * 3, trace=True))
+        assert told.count("0.5 2.") == 3
+    assert game._memory_worth.hits >= 8
+    for wrong in (True, 1.0):
+        with pytest.raises(game.RuleError, match="share must be"):
+            game.split(game.Pot(), wrong)
+
+
+def test_threads_share_a_module_and_its_memories(monkeypatch):
+    game = module(SHARING)
+    monkeypatch.setattr(game, "_MOST_REMEMBERED", 20)  # so that it is often emptied
+    pots = [game.Pot(coins=n % 2, owner="Bo") for n in range(2000)]
+
+    def told(seed, trace=False):
+        return game.split(pots[seed], 3, table=game.Table(seed=seed, trace=trace))
+
+    interval, before = sys.getswitchinterval(), game._memory_worth.hits
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(4) as threads:
+            found = [*threads.map(told, range(len(pots)))]
+    finally:
+        sys.setswitchinterval(interval)
+    assert found == [told(seed, trace=True) for seed in range(len(pots))]
+    assert game._memory_worth.hits - before > 1000

@@ -41,6 +41,33 @@ def test_a_changed_copy_is_the_value_that_building_it_would_give():
     assert (hero.bonus, hero.reach, hero.far, hero.stride) == (4, 12, 13, 3)
 
 
+def test_fields_that_go_by_modifiers_are_right_however_often_those_come_and_go():
+    game = module("""
+        kind Cart { size: int = 1, load: int = 0, room: int = 2 * size, free: int = room - load }
+        trait Wide(by: int) on Cart { room += by * size }
+        rule widened(var cart: Cart, by: int) -> Cart {
+          cart.load += 1
+          if by > 0 { cart gains Wide(by) } else { cart loses Wide }
+          return cart
+        }
+    """)
+    carts = {size: game.Cart(size) for size in (1, 5)}
+    for load, by in enumerate([3, 0, 3, 4, 4, 0, 3], 1):
+        for size in carts:
+            cart = carts[size] = game.widened(carts[size], by)
+            assert (cart.room, cart.free) == ((2 + by) * size, (2 + by) * size - load)
+
+
+def test_a_part_that_no_copy_can_change_is_checked_when_its_owner_is_built():
+    game = module(f"""{HERO}
+        kind Guard {{ ward: Hero, pay: int = ward.might }}
+        rule pay(var hero: Hero, mood: int) -> int {{ hero.mood = mood\nreturn Guard(hero).pay }}
+    """)
+    assert game.pay(game.Hero(might=3), 1) == 3
+    with pytest.raises(game.RuleError, match="Too glum"):
+        game.pay(game.Hero(), -1)
+
+
 def test_assigning_the_value_that_a_field_had_still_stops_it_following():
     game = module(HERO)
     assert game.pinned(game.Hero()).reach == 2

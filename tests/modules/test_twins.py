@@ -86,7 +86,9 @@ private rule thrown() -> int { let face = roll d20
         ),
         # Dice fall in the order that they are written.
         ("return (roll d6) + thrown() - (roll d4) * thrown()", {"value"}),
+        ("let n = roll d6 + 0\nreturn (n - 9) * (n + 2)", {"value"}),
         ("return [1, 2, 3][roll d6 - 3]", {"value", "error"}),
+        ("let big = 2000000000 * (roll d2)\nreturn big * big - 1", {"value", "error"}),
     ],
 )
 def test_what_a_twin_must_not_skip(body, endings):

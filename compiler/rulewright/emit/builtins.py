@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from typing import Protocol, assert_never
 
 from rulewright import model
-from rulewright.emit.charges import scanned
 from rulewright.emit.fragments import ATOM, COMPARISON, LOOSEST, PRODUCT, Python
 from rulewright.emit.names import Names
 from rulewright.emit.speed.inlining import is_at_hand
@@ -27,6 +26,7 @@ class Writer(Protocol):
     def all(self, exprs: Iterable[model.Expr]) -> str: ...
     def listed(self, expr: model.Expr) -> str: ...
     def sized(self, expr: model.Expr) -> str: ...
+    def scanned(self, expr: model.Expr, python: str) -> Python: ...
     def sequence(self, expr: model.Expr) -> str: ...
     def dice(self, expr: model.Dice, *bonus: model.Expr) -> Python: ...
     def table(self) -> str: ...
@@ -45,7 +45,7 @@ def write_builtin(writer: Writer, expr: model.Builtin) -> Python:
         case Function.ABS | Function.LEN:
             return Python(f"{function}({writer.sized(first)})")
         case Function.ANY | Function.ALL:
-            return Python(f"{function}({scanned(first, writer.sized(first))})")
+            return Python(f"{function}({writer.scanned(first, writer.sized(first)).text})")
         case (
             Function.CLAMP
             | Function.FLOOR
@@ -69,7 +69,7 @@ def write_builtin(writer: Writer, expr: model.Builtin) -> Python:
         case Function.SUM if expr.type is NUMBER:
             return Python(f"_sum_of_fractions({writer.write(first)})")
         case Function.SUM:
-            return Python(f"_limited(sum({scanned(first, writer.listed(first))}))")
+            return Python(f"_limited(sum({writer.scanned(first, writer.listed(first)).text}))")
         case Function.SORTED:
             return Python(f"_sorted({writer.listed(first)})")
         case Function.FACES:

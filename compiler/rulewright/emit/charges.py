@@ -14,19 +14,6 @@ def is_paid(expr: model.Expr) -> bool:
     return isinstance(expr, model.Literal | model.ListOf | model.Comprehension | model.Range)
 
 
-def scanned(expr: model.Expr, python: str) -> str:
-    """For what looks at each item of a list."""
-    return python if is_paid(expr) else f"_scanned({python})"
-
-
-def compared(expr: model.Expr, python: str) -> str:
-    """For what looks into the items too. Values of kinds pay for themselves."""
-    if not isinstance(type_ := model.required(expr.type), model.ListType):
-        return python
-    is_flat = expr.type is type_ and not is_bulky(type_.item)
-    return scanned(expr, python) if is_flat else f"_weighed({python})"
-
-
 def stored(expr: model.Expr, python: str) -> str:
     """For what becomes an item of a list, or a field."""
     # One step may make many values. Only these can pile up, rather than replace one another.

@@ -8,7 +8,7 @@ from typing import TypeVar, assert_never
 
 from rulewright import model
 from rulewright.emit.builtins import write_builtin
-from rulewright.emit.charges import stored
+from rulewright.emit.charges import is_paid, stored
 from rulewright.emit.fragments import (
     ATOM,
     LOOSEST,
@@ -173,6 +173,10 @@ class ExpressionWriter:
     def part(self, expr: Expr) -> str:
         """An item of a list, or the value of a field."""
         return stored(expr, self.write(expr))
+
+    def scanned(self, expr: Expr, python: str) -> Python:
+        """For what looks at each item of a list."""
+        return Python(python if is_paid(expr) else f"_scanned({python})")
 
     def table(self) -> str:
         self.uses_table = True

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from rulewright import model
 from rulewright.emit.builtins import Writer
-from rulewright.emit.charges import compared, is_paid
+from rulewright.emit.charges import is_bulky, is_paid
 from rulewright.emit.fragments import AND, COMPARISON, LOOSEST, NOT, OR, PRODUCT, SUM, Python
 from rulewright.emit.speed.bounds import may_overflow
 from rulewright.model import INT, NUMBER, Expr
@@ -80,8 +80,16 @@ def _compare(writer: Writer, expr: model.Binary, operator: str) -> Python:
     left, right = _comparand(writer, expr.left), _comparand(writer, expr.right)
     # Two lists are compared no further than the shorter goes.
     is_short = operator in ("==", "!=") and is_paid(expr.left)
-    right = right if is_short else compared(expr.right, right)
+    right = right if is_short else _charged(writer, expr.right, right)
     return Python(f"{left} {operator} {right}", COMPARISON)
+
+
+def _charged(writer: Writer, expr: Expr, python: str) -> str:
+    """Comparing looks at the items of a list, and into them. Values of kinds pay for themselves."""
+    if not isinstance(type_ := model.required(expr.type), model.ListType):
+        return python
+    is_flat = expr.type is type_ and not is_bulky(type_.item)
+    return writer.scanned(expr, python).at(SUM) if is_flat else f"_weighed({python})"
 
 
 def _multiplied_out(writer: Writer, left: Expr, right: Expr) -> tuple[str, str] | None:

@@ -15,11 +15,11 @@ _MOST_REMEMBERED = 16_384  # calls of one rule
 # Whatever stays in memory has cost work, so this bounds the size of what is remembered.
 _WORK_REMEMBERED = _MOST_WORK // 4
 _TRIAL = 512  # calls that are not known, for which half as many must be
-_UNKNOWN = None, _MOST_STEPS + 1, 0, None  # so many steps that the call has to be made
+_UNKNOWN = None, _MOST_STEPS + 1, None  # so many steps that the call has to be made
 
 
 class _Memory:
-    """Each result has its steps and work with it, to be counted as if the call were made again.
+    """Each result has its steps with it, to be counted as if the call were made again.
 
     A key may hold the identities of values, which are kept so that no other takes them. If few
     calls turn out to be known, the rule itself takes the name of the function that looks them up.
@@ -46,7 +46,7 @@ class _Memory:
         if key in self.known or type(table) is _Aside:
             return rule(table, *given)
         # A call that comes to its end at a bare table has not rolled, asked or shown.
-        bare, work = _unfilled(Table), _work_done()
+        bare = _unfilled(Table)
         bare._steps, bare._unasked = table._steps, table._unasked
         bare._trace = bare._story = None
         try:
@@ -54,7 +54,7 @@ class _Memory:
         except AttributeError:
             self._keep(key, *_UNKNOWN)
         else:
-            self._keep(key, result, bare._steps - table._steps, _work_done() - work, kept)
+            self._keep(key, result, bare._steps - table._steps, kept)
             table._steps = bare._steps
             return result
         return rule(table, *given)

@@ -163,7 +163,8 @@ class KindWriter:
 
     def _opened(self) -> list[str]:
         slots = ["name", "_extras", "_handlers", "_unchecked", *self._slots]
-        body = [f"copy: {self._class} = self._draft()", *(f"copy.{s} = self.{s}" for s in slots)]
+        body = [f"copy: {self._class} = {self._class}._draft()"]
+        body += (f"copy.{slot} = self.{slot}" for slot in slots)
         return block(f"def _opened(self) -> {self._class}:", [*body, "return copy"])
 
     def _fill(self) -> list[str]:

@@ -89,6 +89,26 @@ def all_places_of(items: Expr) -> Expr | None:
     return None
 
 
+def tail_of(expr: model.Comprehension) -> tuple[Expr, int] | None:
+    """The list that it copies from some place on, as `[xs[n] for n in 1..len(xs) - 1]` does."""
+    match expr.clauses, expr.item:
+        case [
+            model.Clause(value=model.Range(low=model.Literal(value=int(start))) as places) as each
+        ], model.Index(items=items, index=model.Local(variable=place)) if place is each.variable:
+            if (listed := indexed_by(places)) and _is_same(listed, items):
+                return (items, start) if items.type == expr.type else None
+    return None
+
+
+def _is_same(first: Expr, second: Expr) -> bool:
+    match first, second:
+        case model.Get(field=one), model.Get(field=other):
+            return one is other and _is_same(first.owner, second.owner)
+        case model.Local(variable=one), model.Local(variable=other):
+            return one is other
+    return False
+
+
 def is_no_longer(expr: model.Comprehension) -> bool:
     """Whether it is within the limit on lists, being no longer than one that exists."""
     first, *others = expr.clauses

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import assert_never
 
 from rulewright import model
-from rulewright.emit.charges import stored
+from rulewright.emit.charges import is_paid, stored
 from rulewright.emit.context import Context
 from rulewright.emit.expressions import ExpressionWriter
 from rulewright.emit.fragments import AND, ATOM, LOOSEST, NOT, OR, PRODUCT, SUM, Python
@@ -40,7 +40,7 @@ from rulewright.emit.twins.residue import (
 )
 from rulewright.model import Expr, Function
 
-_HOLE = re.compile(r"(\*?)\{(\d+)\}(?=(.?))")
+_HOLE = re.compile(r"(\*?)\{(\d+)\}(?=([,)\]]?))")
 _WORTH_NAMING = 4  # lines, of a rule that is written in place
 
 
@@ -55,17 +55,24 @@ class TwinExpressions(ExpressionWriter):
         self._advising = advising
 
     def fragment(self, expr: Expr) -> Python:
+        if isinstance(expr, model.Get) and expr.field.built_in and expr.field.name == "modifiers":
+            return Python(f"{self.write(expr.owner, ATOM)}._extras.modifiers")
         if not isinstance(expr, Raw):
             return super().fragment(expr)
         if expr.template == SAME:
             return self.fragment(expr.parts[0])
 
         def filled(hole: re.Match[str]) -> str:
-            is_tight = hole[1] or hole[3] in (".", "[")
+            is_tight = hole[1] or not hole[3]
             return hole[1] + self.write(expr.parts[int(hole[2])], ATOM if is_tight else LOOSEST)
 
         self.uses_table |= "table" in expr.template
         return Python(_HOLE.sub(filled, expr.template), expr.level)
+
+    def scanned(self, expr: Expr, python: str) -> Python:
+        if is_paid(expr) or not python.isidentifier():
+            return super().scanned(expr, python)
+        return Python(f"_scanned({python}) if len({python}) > _FEW else {python}", LOOSEST)
 
     def test(self, expr: Expr) -> Python:
         """Where only its truth is wanted, a list says for itself whether it is empty."""
@@ -205,7 +212,7 @@ class Printer:
             case model.Index(items=items, index=index) if is_harmless(items) and is_harmless(index):
                 listed, place = writer.write(items, ATOM), writer.write(index, SUM)
                 if not isinstance(value, Onward):
-                    place = f"{place} if {place} >= 0 else _LARGEST"
+                    place = f"_LARGEST if {place} < 0 else {place}"
                 attempt = block("try:", [f"{names or '_'} = {listed}[{place}]"])
                 return attempt + block("except IndexError:", [writer.write(value)])
             case model.Binary(left=left, right=right) if names and is_concatenation(value):
@@ -221,7 +228,7 @@ class Printer:
     def _fork(self, fork: Fork) -> list[str]:
         test, then, otherwise = fork.test, self.block(fork.then), self.block(fork.otherwise)
         if not then and not otherwise:
-            return [] if is_harmless(test) else [f"_ = {self._writer.write(test)}"]
+            return [f"_ = {self._writer.write(test)}"]
         if not then:
             return branches([(self._writer.test(negation(test)).text, otherwise)])
         first = branches(

@@ -81,10 +81,12 @@ class KeyWriter:
                 if each.assigned:
                     written = f"{value}.{written_slot(self._names, each)}"
                     yield Part(written) if model.is_int(each.type) else _identity(written)
-        if has_origin or (kind.modifiers and wants.needs & {Need.MODIFIERS, Need.REWORKED}):
+        may_be_excused = Need.REWORKED in wants.needs and kind.conditions  # by an erratum
+        has_modifiers = kind.modifiers and wants.needs & {Need.MODIFIERS, Need.REWORKED}
+        if has_origin or has_modifiers or may_be_excused:
             yield Part(f"{value}._extras")
         if Need.CHECKED in wants.needs and has_conditions(kind):
-            yield Part(f"{value}._unchecked and _identity({value})", kept=(value,))
+            yield Part(f"{value}._unchecked and object()")  # which is like no other
         for each in kind.fields.values():
             if each in wants.fields and (each in assigned or not has_origin):
                 part = f"{value}.{self._names.of(each)}"

@@ -67,9 +67,9 @@ class Recaller:
         self, rule: model.Rule, name: str, twin: str, spare: Callable[[str], str]
     ) -> list[list[str]]:
         scope = Locals(self._names)
-        key, result, steps, work = (
+        key, result, steps = (
             scope.declare(model.Variable(rule.span, each, model.UNKNOWN))
-            for each in ("key", "result", "steps", "work")
+            for each in ("key", "result", "steps")
         )
         given = ", ".join(["table", *map(scope.declare, rule.parameters)])
         inner, pieces = name.removeprefix("_quick"), list[list[str]]()
@@ -91,12 +91,11 @@ class Recaller:
         afresh = f"return {memory}.learn({key}, {kept}, {twin}, {given})"
         body = [
             f"{key} = {tuple_of(part.text for part in parts)}",
-            f"{result}, {steps}, {work}, _ = {memory}.known.get({key}, _UNKNOWN)",
+            f"{result}, {steps}, _ = {memory}.known.get({key}, _UNKNOWN)",
             f"{steps} += table._steps",
             *block(f"if {steps} > _MOST_STEPS:", [afresh]),
             f"table._steps = {steps}",
             f"{memory}.hits += 1",
-            *block(f"if {work}:", [f"_spend({work})"]),
             f"return {result}",
         ]
         return [made, *pieces, block(f"def {name}({given}):", body)]

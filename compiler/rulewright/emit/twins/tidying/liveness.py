@@ -17,9 +17,10 @@ from rulewright.emit.twins.residue import (
     Set,
     expressions,
     is_harmless,
+    operands,
     reads,
 )
-from rulewright.model import Variable
+from rulewright.model import Binary, Expr, Variable
 
 Live = frozenset[Variable]
 Witness = Callable[[Set | Loop, Live], None]  # of each line that sets, and what is live after that
@@ -69,9 +70,8 @@ class _Sweeper:
             case Fork():
                 then, first_acts = self.block(line.then, live, jumped)
                 otherwise, second_acts = self.block(line.otherwise, live, jumped)
-                return (
-                    then | otherwise | read if first_acts or second_acts or not harmless else None
-                )
+                is_needed = first_acts or second_acts or not _only_compares(line.test)
+                return then | otherwise | read if is_needed else None
             case Loop():
                 head, acts = self._loop(line, live)
                 return head | read if acts or not (line.gathers and harmless) else None
@@ -95,3 +95,9 @@ class _Sweeper:
             self.witness(loop, start)
         self._heads[loop] = head
         return head, acts
+
+
+def _only_compares(test: Expr) -> bool:
+    """Comparing values of kinds can fail only by a limit, which a twin that does less is spared."""
+    is_equality = isinstance(test, Binary) and test.operator in ("==", "!=")
+    return all(map(is_harmless, operands(test) if is_equality else [test]))

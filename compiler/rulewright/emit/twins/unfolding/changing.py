@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from rulewright import model
 from rulewright.emit.charges import stored
+from rulewright.emit.fragments import COMPARISON, LOOSEST
 from rulewright.emit.names import Names
 from rulewright.emit.twins.dissolved import Loose, Parts, can_wait
 from rulewright.emit.twins.residue import ITEM, Onward, Raw, is_harmless
@@ -81,13 +82,28 @@ class Changer:
         draft, facts = self._draft, self._draft.facts
         items, item = draft.whole(items), draft.bound(draft.stored(item))
         template = f"_with_item({{0}}, {{1}}, {stored(item, '{2}')})"
-        changed = draft.named(Raw(items.span, items.type, template, [items, index, item]), "")
+        if isinstance(items.type, model.ListType) and isinstance(items.type.item, model.Kind):
+            # Such a value is often put back as it was taken.
+            items, index = draft.bound(items), draft.steady(index)
+            if facts.is_place(index, items):
+                template = f"{{0}} if {{0}}[{{1}}] is {{2}} else {template}"
+        parts = [items, index, item]
+        changed = draft.named(Raw(items.span, items.type, template, parts, level=LOOSEST), "")
         doubts = facts.doubts_of_all([items, item])
         facts.describe(changed, doubts, frozenset(), facts.length(items))
         facts.confirm_place(index, items)
         if item.type == getattr(items.type, "item", None):
             facts.hold(Raw(item.span, item.type, ITEM, [changed, index], True), item)
         return changed
+
+    def rest(self, items: Expr, start: int) -> Expr:
+        """A list without its first few items."""
+        draft = self._draft
+        rest = draft.named(Raw(items.span, items.type, f"{{0}}[{start}:]", [items], True), "")
+        is_long = Raw(items.span, BOOL, "len({0}) > _FEW", [rest], True, COMPARISON)
+        draft.fork(is_long, lambda: draft.do(Raw(items.span, BOOL, "_scanned({0})", [rest])))
+        draft.facts.describe(rest, draft.facts.doubts(items), draft.facts.places(items))
+        return rest
 
     def verified(self, value: Expr) -> Expr:
         """The same value, once it has met its conditions."""

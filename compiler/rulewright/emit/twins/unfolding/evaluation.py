@@ -8,12 +8,12 @@ from functools import partial
 from typing import assert_never
 
 from rulewright import model
-from rulewright.emit.fragments import AND
+from rulewright.emit.fragments import AND, PRODUCT
 from rulewright.emit.names import Names
 from rulewright.emit.speed.bounds import is_within, may_overflow
 from rulewright.emit.speed.defaults import proviso
 from rulewright.emit.speed.inlining import inlined
-from rulewright.emit.speed.loops import all_places_of, is_no_longer
+from rulewright.emit.speed.loops import all_places_of, is_no_longer, tail_of
 from rulewright.emit.twins.dissolved import Dissolved, Loose, Parts, is_dissolvable
 from rulewright.emit.twins.folding import both, folded, is_there, truth
 from rulewright.emit.twins.residue import (
@@ -176,10 +176,12 @@ class Evaluator:
                     if isinstance(test, model.Literal)
                     else replace(expr, left=draft.whole(left))
                 )
+        if expr.type is INT and may_overflow(expr, strict=False):
+            factors = [*map(draft.bound, self.in_turn([expr.left, expr.right]))]
+            product = draft.named(Raw(expr.span, INT, "{0} * {1}", factors, True, PRODUCT), "")
+            self.changer.limit(product)
+            return product
         result = self._applied(expr)
-        is_checked = not isinstance(result, model.Binary) or may_overflow(result, strict=False)
-        if may_overflow(expr, strict=False) and not is_checked:
-            return Raw(expr.span, expr.type, "_limited({0})", [result])  # a factor proved small
         return draft.named(result, "") if is_concatenation(result) else result
 
     def _convert(self, expr: model.Convert) -> Expr:
@@ -234,6 +236,8 @@ class Evaluator:
 
     def _gathered(self, expr: model.Comprehension) -> Expr:
         draft, age = self._draft, self._draft.age
+        if tail := tail_of(expr):
+            return self.changer.rest(self.whole(tail[0]), tail[1])
         found = draft.variable(expr, "", expr.type)
         draft.add(Set([found], [Raw(expr.span, expr.type, "[]", [], True)]))
         doubts: list[Doubts] = []
