@@ -92,6 +92,7 @@ def test_the_fix_rolls_what_was_meant(theirs, expected, tmp_path):
         ("2W6 + 1", "Write `2d6 + 1`."),
         ("3d(0, 0, 1)", "Write `3die[0, 0, 1]`."),
         ("2 * d6", "write `copies(d6, 2)`"),
+        ("2-7", "write `d6 + 1`."),
         ("roll 2d6", "Leave out `roll`"),
         ("10k5", "here: `10d10`. A rule does the rest, as in `keep_highest(roll 10d10, 5)`."),
         ("5d10>=8", "here: `5d10`. A rule does the rest, as in `count(roll 5d10, 8..)`."),
@@ -135,3 +136,11 @@ def test_sound_dice_get_no_warning():
 def test_a_trap_on_the_command_line_gets_its_warning(command):
     status, _, err = cli(command, BRAWL, "count(roll explode(3d10), 10)")
     assert status == 0 and "warning[dice-trap]" in err and "`again(3d10, on: 10)`" in err
+
+
+def test_a_value_that_is_named_many_times_over_is_looked_into_once():
+    faces = "".join(f"const f{n + 1} = f{n} + f{n}\n" for n in range(60))
+    dice = "".join(f"let x{n + 1} = x{n} + x{n}\n" for n in range(60))
+    rule = f"rule g() -> int {{\nlet x0 = d6\n{dice}return count(roll x60, f60)\n}}"
+    (found,) = diagnostics(f"const f0 = 0\n{faces}{rule}")
+    assert found.message == "These dice never show `f60`."

@@ -169,7 +169,10 @@ def _change(scope: Scope, node: tree.Assign) -> list[model.Statement]:
     wanted = _operand_type(field.type, node.operator)
     if wanted is None:
         message = f"`{node.operator}` does not work on {describe(field.type)}."
-        world.error(Code.TYPE, node.span, message, "Set it with `=`.")
+        advice = "Set it with `=`."
+        if field.type is model.DICE:
+            advice += " `+=` adds dice, and a rule or a handler can double them with `copies`."
+        world.error(Code.TYPE, node.span, message, advice)
         return []
     if field.name not in scope.variables and (fix := _as_a_change(node, field.name)):
         message = f"A modifier can't read `{field.name}` to change it."

@@ -21,7 +21,7 @@ def body_of(table: model.Table) -> list[Statement]:
         if second and isinstance(row.value, model.ListOf):
             cells = zip(table.columns, row.value.items, strict=True)
             result = [
-                _when(second[0], [key], [model.Return(row.span, cell)]) for key, cell in cells
+                _when(second[0], [key], [model.Return(cell.span, cell)]) for key, cell in cells
             ]
             result.append(_missing(table, "column", second[0]))
         if not row.keys:

@@ -8,6 +8,7 @@ from fractions import Fraction
 from rulewright import model
 from rulewright.check.expressions import numerals
 from rulewright.check.expressions.calls import check_build
+from rulewright.check.expressions.dice_traps import warn_of_range_as_dice
 from rulewright.check.expressions.listed_items import check_items
 from rulewright.check.scoping import labels
 from rulewright.check.scoping.conversion import describe, is_scale
@@ -136,6 +137,7 @@ def _dice(scope: Scope, cell: tree.Cell) -> model.Expr:
         if not report.error_count:
             for each in report.diagnostics:
                 kept.add(each.code, cell.span, each.message, each.hint)
+            warn_of_range_as_dice(scope, cell.span)
             for part in model.walk(dice):
                 part.span = cell.span
             return dice

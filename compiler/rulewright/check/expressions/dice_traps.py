@@ -38,7 +38,17 @@ def warn_of_rolled_number(scope: Scope, dice: Expr) -> None:
         hint = f"For a die of that size, write `d({unbracketed(number)})`."
         if isinstance(number, model.Call):
             hint += " If it does its own rolling, leave out `roll`."
+        hint = pool_advice(scope, number) or hint
         _warn(scope, dice.span, message, steps_hint(number) if is_scale(number.type) else hint)
+
+
+def warn_of_range_as_dice(scope: Scope, span: Span) -> None:
+    """Some books give a roll as what it can come to."""
+    if ends := dashed_range(span.text.strip()):
+        low, high = map(int, ends.split(".."))
+        dice = f"d{high - low + 1}" + (f" + {low - 1}" if low > 1 else " - 1" * (low == 0))
+        hint = f"For any number from {low} to {high}, write `{dice}`."
+        _warn(scope, span, "This is a subtraction, so no die is rolled.", hint)
 
 
 def warn_of_step_as_size(scope: Scope, size: Expr) -> None:
@@ -137,13 +147,17 @@ def _is_lost(scope: Scope, count: model.Builtin, written: Expr) -> bool:
 def _unexploded(scope: Scope, expr: Expr) -> str:
     """The dice that a pool began as, in the author's words."""
     match expr:
-        case model.Roll(dice=inner) | model.Builtin(arguments=[inner, *_]):
+        case model.Roll(dice=inner):
+            return _unexploded(scope, inner)
+        case model.Builtin(function=function, arguments=[inner, *_]) if (
+            function is Function.EXPLODE or "pool" in function.parameters
+        ):
             return _unexploded(scope, inner)
         case model.Local(variable=variable):
             return _unexploded(scope, scope.world.values[variable])
         case model.ConstRef(const=const):
             return _unexploded(scope, const.value)
-    return "…" if model.find(model.Builtin, expr) else expr.span.text
+    return expr.span.text if isinstance(expr, model.Dice) else "…"
 
 
 def _adds_to(die: _Die, face: int) -> bool:

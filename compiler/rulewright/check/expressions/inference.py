@@ -171,7 +171,7 @@ def items_of(scope: Scope, node: tree.Expr, hint: Type | None = None) -> tuple[E
         found = "always empty" if isinstance(items.type, model.ListType) else describe(items.type)
         advice = "To count, write a range: `1..n`." if model.is_int(items.type) else None
         message = f"I expected a list here, but this is {found}."
-        scope.world.error(Code.TYPE, node.span, message, advice or list_hint(items))
+        scope.world.error(Code.TYPE, node.span, message, list_hint(items) or advice)
     return scope.world.invalid(node.span), UNKNOWN
 
 

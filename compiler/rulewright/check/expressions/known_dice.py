@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Sequence
+from functools import cache
 from typing import Any
 
 from rulewright import model
@@ -47,6 +48,7 @@ def totals_of(expr: Expr) -> list[tuple[int, int]] | None:
 def dice_in(world: World, expr: Expr, at_first: bool = False) -> list[_Die] | None:
     """Each sort of die in some dice or a pool. With `at_first`, a `var` is as it began."""
 
+    @cache  # a value may be named many times over
     def sorts(expr: Expr) -> list[_Die]:
         match expr:
             case model.Convert() if expr.type is model.DICE:
@@ -105,30 +107,37 @@ def _shown(die: _Die) -> Sequence[int]:
     return [face * die.sign for face in shown]
 
 
-def _value(expr: Expr) -> Any:
+def _value(whole: Expr) -> Any:
     """Raises `ValueError` for whatever is not written out."""
-    match expr:
-        case model.Literal(value=int(number)):
-            return number
-        case model.ConstRef(const=const) if hasattr(const, "value"):
-            return _value(const.value)
-        case model.Convert(value=inner) if expr.type is model.DICE:
-            return _flat(_value(inner))
-        case model.Dice(count=count, faces=faces):
-            return _dice(_value(count), len(faces) if isinstance(faces, range) else tuple(faces))
-        case model.ListOf(items=items):
-            return tuple(map(_value, items))
-        case model.Range(low=low, high=high):
-            return range(_value(low) if low else -_LARGEST, _value(high) + 1 if high else _LARGEST)
-        case model.Unary(operator="-", operand=operand):
-            return -_value(operand)
-        case model.Binary(operator="+" | "-" as sign, left=left, right=right) if (
-            expr.type != model.INTS
-        ):
-            return _value(left) + (_value(right) if sign == "+" else -_value(right))
-        case model.Builtin(function=function, arguments=arguments) if function in _MAKERS:
-            return _MAKERS[function](*map(_value, arguments))
-    raise ValueError
+
+    @cache
+    def value(expr: Expr) -> Any:
+        match expr:
+            case model.Literal(value=int(number)):
+                return number
+            case model.ConstRef(const=const) if hasattr(const, "value"):
+                return value(const.value)
+            case model.Convert(value=inner) if expr.type is model.DICE:
+                return _flat(value(inner))
+            case model.Dice(count=count, faces=faces):
+                return _dice(value(count), len(faces) if isinstance(faces, range) else tuple(faces))
+            case model.ListOf(items=items):
+                return tuple(map(value, items))
+            case model.Range(low=low, high=high):
+                return range(
+                    value(low) if low else -_LARGEST, value(high) + 1 if high else _LARGEST
+                )
+            case model.Unary(operator="-", operand=operand):
+                return -value(operand)
+            case model.Binary(operator="+" | "-" as sign, left=left, right=right) if (
+                expr.type != model.INTS
+            ):
+                return value(left) + (value(right) if sign == "+" else -value(right))
+            case model.Builtin(function=function, arguments=arguments) if function in _MAKERS:
+                return _MAKERS[function](*map(value, arguments))
+        raise ValueError
+
+    return value(whole)
 
 
 _MAKERS: dict[Function, Callable[..., Dice]] = {

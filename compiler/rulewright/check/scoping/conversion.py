@@ -226,6 +226,8 @@ def steps_hint(step: model.Expr) -> str:
 
 def list_hint(expr: model.Expr) -> str | None:
     """For what stands where a list is wanted."""
+    if ends := dashed_range(expr.span.text):
+        return f"A dash is a minus sign. For a range, write `{ends}`."
     if expr.type is not POOL:
         return None
     roll = expr.span.text if excerpt(expr, "") else "…"

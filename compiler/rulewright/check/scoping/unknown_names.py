@@ -83,7 +83,8 @@ def events_that_change(scope: Scope, name: str) -> str | None:
 
 
 def _mended(scope: Scope, name: tree.Name, wanted: model.Type | None) -> str | None:
-    if wanted is model.TEXT and scope.in_entry:
+    is_row = isinstance(scope.owner, model.Table) and name.text[0].isupper()
+    if wanted is model.TEXT and (scope.in_entry or is_row):
         return f'"{name.text}"'
     if dice := re.fullmatch(r"(\w*?)[dD]([0-9]+)", name.text):
         if dice[1] in scope.variables:

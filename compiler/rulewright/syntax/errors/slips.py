@@ -346,6 +346,15 @@ _VALUES = [
 _TABLE = [
     _instead(r"(?P<it>(?P<n>\d+)\+)_‸=>", "A range with no end has two dots.", "$n.."),
     _instead(r"(?P<it>(?P<n>\d+)[-–−])_‸=>", "A range with no end has two dots.", "..$n"),
+    _instead(r"(?P<it>(?P<a>\d+) ‸to (?P<b>\d+))", "A range has two dots.", "$a..$b"),
+    _instead(r"(?P<it>‸(?:<=|≤)_(?P<n>\d+))_=>", "A range with no end has two dots.", "..$n"),
+    _instead(r"(?P<it>‸(?:>=|≥)_(?P<n>\d+))_=>", "A range with no end has two dots.", "$n.."),
+    Slip(
+        r'^[-–.\d]*\d(?P<it>[^\S\n]+‸(?P<words>[^\W\d][^"={}\n]*?))[^\S\n]*$',
+        "A row has its keys, then `=>`, then its result.",
+        'Write it like `1..5 => "$words"`.',
+        ' => "$words"',
+    ),
     _instead(r"^[^=]*(?P<it>‸(?::|->|=(?!>)))", "A row's keys are followed by `=>`.", "=>"),
     *_EXPRESSIONS,
 ]
