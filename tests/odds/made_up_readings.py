@@ -139,6 +139,12 @@ _OF_A_LIST = [
     "var ys# = sorted(xs)\nif sum(xs) > 3 { ys#[0] = roll d3 }\namount += packed(ys#)",
     "var ys# = xs\nif sum(xs) < 6 { ys# = faces(roll 2d3) }\namount += max(ys#) + 4 * sum(ys#)",
     "var at# = 0\nwhile at# < len(xs) and sorted(xs)[at#] < 3 { at# += 1 }\nextra += at#",
+    "let top# = max([0] + xs)\nlet ys# = [if x == top# then x else roll d2 for x in xs]\n"
+    "amount += sum(ys#) + 20 * max([0] + ys#) + 100 * top#",
+    "let ys# = [if x < sum(xs) - 4 then roll d2 + 1 else 4 - x for x in xs]\n"
+    "if len(xs) > 0 { amount += ys#[0] + 5 * sum(ys#) + 100 * [sum(xs), xs[0]][#] }",
+    "let ys# = [if x < max(xs) then roll d2 + 0 else x for x in xs]\n"
+    "amount += len([y for y in ys# if y == ys#[0]])",
     # These fail for some throws of some lists.
     "amount += min([x for x in xs if x > 1])",
     "if sum(xs) > 5 { amount += sorted([x for x in xs if x < 3])[1] }",

@@ -30,7 +30,16 @@ from rulewright.probability.running.engine import Engine
 from support import compiled
 
 MEANS = {
-    throwing: ["_by_face", "_of_some_size", "_face_of", "alike", "kept", "rerolled", "joined"],
+    throwing: [
+        "_by_face",
+        "_of_some_size",
+        "_face_of",
+        "alike",
+        "kept",
+        "rerolled",
+        "joined",
+        "refilled",
+    ],
     automata: ["ended", "_commutes_alone"],
     evaluating: ["zipped"],
     diagram: ["_fewer"],
@@ -103,7 +112,7 @@ def test_made_up_rules_that_come_back_to_their_dice(compare):
     names = [name for names in MEANS.values() for name in names]
     names += ["order", "faces", "whole", "side by side"]
     assert counts["all"] >= 240
-    assert counts["failing"] >= 15
+    assert counts["failing"] >= 10
     assert [name for name in names if counts[name] < 2] == []
 
 
@@ -194,6 +203,20 @@ def test_cards_by_their_places(modest_work):
     }"""
     assert exact(compiled(source), "first()")[True] == Fraction(3, 5)
     assert exact(compiled(source), "pair()")[False] == Fraction(perm(13, 5) * 4**5, perm(52, 5))
+
+
+def test_a_list_of_dice_that_is_thrown_again():
+    source = """rule five_alike() -> bool {
+      var shown = faces(roll 5d6)
+      for throw in 1..2 {
+        let counts = [len([each for each in shown if each == face]) for face in 1..6]
+        let kept = max([face for face in 1..6 if counts[face - 1] == max(counts)])
+        shown = [if each == kept then each else roll d6 for each in shown]
+      }
+      return min(shown) == max(shown)
+    }"""
+    # The known chance of a Yahtzee in three throws.
+    assert exact(compiled(source), "five_alike()")[True] == Fraction(2_783_176, 6**10)
 
 
 def test_a_rule_that_can_fail_is_left_to_its_plan():

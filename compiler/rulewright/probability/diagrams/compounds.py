@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from dataclasses import field as member
 from functools import cached_property
 from operator import add, not_
 from typing import Any, NamedTuple
@@ -67,8 +68,9 @@ class Shuffle:
     """The order of a throw or a hand in which any order is as likely."""
 
     size: int
-    index: int | None = None  # the one that has been read
-    place: Flat = None  # of that item, if they are counted by their entries
+    # The one index that has been read, of this or of a list that it was made of, and the place of
+    # that item if they are counted by their entries.
+    read: dict[tuple[Shuffle, int], Flat] = member(default_factory=dict)
 
 
 class Either(Items):

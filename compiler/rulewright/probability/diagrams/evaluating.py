@@ -38,6 +38,7 @@ from rulewright.probability.diagrams.space import (
 from rulewright.probability.diagrams.zipping import zipped
 from rulewright.probability.ir.routines import Randomness
 from rulewright.probability.planning.pool_questions import KEEPS
+from rulewright.probability.rewriting import building as build
 from rulewright.runtime.pools import _chances
 
 _LARGE = 2**62  # near the language's limit on numbers, which is left to emitted code
@@ -276,9 +277,7 @@ class Evaluator(ABC):
         first, *others = expr.clauses
         if others or (expr, ORDER) in self.space.needs or not model.is_int(expr.item.type):
             return False
-        read = model.free_variables(expr.item)
-        is_alike = first.variable not in read and all(is_known(self.held[each]) for each in read)
-        return is_alike and self.is_random(expr.item)
+        return self._is_alike(expr.item, first.variable) and self.is_random(expr.item)
 
     def _repeated(self, expr: model.Comprehension) -> Items:
         """It goes by how many show each value, like a pool."""
@@ -301,6 +300,8 @@ class Evaluator(ABC):
         variable, source, (*others, item) = self.gone_through(
             first.variable, first.value, (*others, item)
         )
+        if rolls and not others and (found := self._thrown_again(variable, source, item)):
+            return found
         if rolls:
             require_each_die(source.shuffled)
         out: list[Entry] = []
@@ -317,6 +318,30 @@ class Evaluator(ABC):
             return Items(out, shuffled)
         is_in_step = not rolls and len(out) == len(source.entries)
         return Items(out, shuffled, source.size, source.order if is_in_step else object())
+
+    def _thrown_again(self, variable: model.Variable, source: Items, item: Expr) -> Items | None:
+        """If each item is kept or thrown again by a test of them all, so that none can go alone."""
+        if not (isinstance(item, model.Conditional) and source.shuffled and item.type is model.INT):
+            return None
+        test, kept, fresh = item.test, item.then, item.otherwise
+        if self.is_random(kept):
+            test, kept, fresh = build.negation(test), fresh, kept
+        if self.is_random(test) or self.is_random(kept) or not self._is_alike(fresh, variable):
+            return None
+        if type(source.size) is not int or all(
+            is_known(self.held[each]) for each in model.free_variables(test) if each is not variable
+        ):
+            return None
+        self.held[(name := build.temporary(item, model.INTS)).variable] = source
+        left = self._comprehension(build.for_each(variable, name, kept, [test]).clauses, kept)
+        any_gone = self.apply(operator.lt, self.of.size(left), source.size)
+        one = self.guards.under(any_gone, self.value, fresh)
+        return None if one is NOTHING else throwing.refilled(self.of, source, left, one)
+
+    def _is_alike(self, roll: Expr, item: model.Variable | None) -> bool:
+        """Whether it has the same odds for each item, however the dice have fallen."""
+        read = model.free_variables(roll)
+        return item not in read and all(is_known(self.held[each]) for each in read)
 
     def _times(self, first: Flat, second: Flat) -> Flat:
         if type(first) is int and first == 1 and type(leaves_of(second)[0]) is int:

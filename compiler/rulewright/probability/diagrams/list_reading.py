@@ -65,10 +65,10 @@ def _among(of: Compounds, items: Items, index: Flat) -> tuple[Flat, list[Value]]
     order = items.order
     if isinstance(order, Shuffle) and type(index) is int:
         # One item is any of them at random, so only a second calls for their true order.
-        if order.index is None and 0 <= index < order.size:
-            order.index, order.place = index, of.space.first_of_all(order.size)
-        if order.index == index:
-            index, items = order.place, Items(items.entries, size=items.size)
+        if not order.read and 0 <= index < order.size:
+            order.read[order, index] = of.space.first_of_all(order.size)
+        if (order, index) in order.read:
+            index, items = order.read[order, index], Items(items.entries, size=items.size)
     return place_of(of, items, index), [item for item, _ in items.entries]
 
 

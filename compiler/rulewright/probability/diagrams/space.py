@@ -125,7 +125,7 @@ class Space:
     def _mind_the_order(self, operands: Sequence[Flat]) -> None:
         """Pools follow one another, unless one face after another is set against a second pool."""
         spans = [
-            {level.rank[:2] for level in each.levels if level.source.sizes}
+            {level.rank[:2] for level in each.levels if level.rank[0] in self._blocks}
             for each in operands
             if type(each) is Diagram
         ]

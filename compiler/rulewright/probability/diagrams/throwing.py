@@ -138,11 +138,25 @@ def drawn(of: Compounds, site: model.Expr, cards: Sequence[Any], count: int) -> 
 
 def alike(of: Compounds, site: model.Expr, one: Flat, count: int) -> Items:
     """So many values, each as likely as this one to be anything, but of rolls of its own."""
-    faces = sorted(of.space.weights(one), key=lambda pair: _height(pair[0]))
-    source, weights = Source(next(of.space.clock), (count,)), [ways for _, ways in faces]
-    levels = of.space.levels(source, of.space.block(), dict(enumerate(weights)))
-    entries = [(face, _taken(level)) for (face, _), level in zip(faces, levels, strict=True)]
-    return Items(entries[::-1], frozenset([site]), count, Shuffle(count))
+    entries = _alike(of, of.space.weights(one), count, of.space.block())
+    return Items(entries, frozenset([site]), count, Shuffle(count))
+
+
+def refilled(of: Compounds, old: Items, kept: Items, fresh: Flat) -> Items:
+    """With a fresh value for each item that is not kept. Any number of those is a pool apart."""
+    count = of.apply(lambda n: max(0, old.size - n), of.size(kept))
+    faces = of.space.weights(fresh)
+    pools = places_and(count, lambda n: Items(_alike(of, faces, n, next(of.space.clock))))
+    entries = Ranked(of, Items(kept.entries + of.selected(*pools).entries)).entries
+    order = Shuffle(old.size, old.order.read) if isinstance(old.order, Shuffle) else None
+    return Items(entries, old.shuffled, old.size, order)
+
+
+def _alike(of: Compounds, faces: list[tuple[Any, int]], count: int, block: int) -> list[Entry]:
+    values, weights = zip(*sorted(faces, key=lambda pair: _height(pair[0])), strict=True)
+    source = Source(next(of.space.clock), (count,))
+    levels = of.space.levels(source, block, dict(enumerate(weights)))
+    return [*zip(values, map(_taken, levels), strict=True)][::-1]
 
 
 def _height(card: Value) -> list[int]:
