@@ -153,6 +153,15 @@ _OF_A_LIST = [
     "var left# = xs\nfor gone in 1..2 { left# = [x for x in left# if x != max(left#)] }\n"
     "extra += sum(left#)",
 ]
+_LOOPS = [
+    "var n = [0, 0, 0, 0]\nfor i in 1..3 { let x = @\n n[x] += 1 }\namount += max(n) + 9 * n[1]",
+    "for i in 1..3 { let x = @\n amount = 2 * amount + x }",
+    "for i in 1..3 { let x = @\n if x > extra { extra = x } else { amount += i } }",
+    "for i in 1..roll d3 { let x = @\n extra = max(extra, x) }",
+    "for i in 1..3 { let x = @ + extra\n extra = min(x, 2) }",
+    "for i in 1..3 { let x = roll 2d2\n amount += x * highest(x) }",
+    "var xs: [int] = []\nwhile len(xs) < 3 { xs += [@] }\namount += packed(xs)",
+]
 _OF_A_HAND = [
     "amount += hand[0].rank + 4 * hand[2].suit",
     "if any([hand[i].rank == hand[j].rank for i in 0..2 for j in 0..2 if i < j]) { extra += 1 }",
@@ -170,6 +179,9 @@ _OF_A_HAND = [
 
 def made_up_readings(seed):
     pick = random.Random(seed).choice
+    if seed % 15 == 0:
+        loop = _LOOPS[seed // 15 % len(_LOOPS)].replace("@", pick(["roll d3", "score()"]))
+        return _FRAME % (pick(_BETTER), loop)
     of_faces = [each.replace("xs", "faces(p)") for each in _OF_A_LIST]
     start, reads = pick(
         [

@@ -3,7 +3,7 @@
 from collections import Counter
 from contextlib import suppress
 from fractions import Fraction
-from math import perm
+from math import comb, perm
 
 import icepool
 import pytest
@@ -19,6 +19,7 @@ from rulewright.probability.diagrams import (
     compounds,
     diagram,
     evaluating,
+    executing,
     list_reading,
     rival,
     space,
@@ -42,6 +43,7 @@ MEANS = {
     ],
     automata: ["ended", "_commutes_alone"],
     evaluating: ["zipped"],
+    executing: ["over_its_rolls"],
     diagram: ["_fewer"],
     space: ["swept"],
     space.Space: ["first_of_all"],
@@ -70,7 +72,12 @@ def compare(monkeypatch):
 
         def watched(*given):
             found = original(*given)
-            if found is not None or name not in ("ended", "zipped", "near_an_end"):
+            if found is not None or name not in (
+                "ended",
+                "zipped",
+                "near_an_end",
+                "over_its_rolls",
+            ):
                 used.add(name)
             return found
 
@@ -203,6 +210,18 @@ def test_cards_by_their_places(modest_work):
     }"""
     assert exact(compiled(source), "first()")[True] == Fraction(3, 5)
     assert exact(compiled(source), "pair()")[False] == Fraction(perm(13, 5) * 4**5, perm(52, 5))
+
+
+def test_a_hand_that_is_read_by_rank_and_by_its_first_suit():
+    source = """kind Card { rank: int, suit: int }
+    rule plain_flush() -> bool {
+      let hand = draw([Card(rank, suit) for rank in 1..13 for suit in 1..4], 5)
+      let ranks = [card.rank for card in hand]
+      return all([card.suit == hand[0].suit for card in hand]) and max(ranks) - min(ranks) > 4
+    }"""
+    assert exact(compiled(source), "plain_flush()")[True] == Fraction(
+        4 * (comb(13, 5) - 9), comb(52, 5)
+    )
 
 
 def test_a_list_of_dice_that_is_thrown_again():

@@ -192,8 +192,10 @@ class _Reach:
             self._taken = after = [most + 1] * size
             for row, taken in zip(layers[at], before, strict=True):
                 for child, more in zip(row, own.taken, strict=True):
-                    if taken + more < after[child]:
-                        after[child] = taken + more
+                    if (more := more + taken) > most:
+                        break
+                    if more < after[child]:
+                        after[child] = more
         self._depth = len(layers)
         kept = [at for at, taken in enumerate(self._taken) if taken <= most]
         if len(kept) > len(nodes) * 0.8:

@@ -27,6 +27,7 @@ from rulewright.probability.diagrams.compounds import (
 from rulewright.probability.diagrams.diagram import Diagram, Flat, leaves_of
 from rulewright.probability.diagrams.guards import NOTHING, Ends, Guards
 from rulewright.probability.diagrams.list_reading import FAILED
+from rulewright.probability.diagrams.loop_forms import zipped
 from rulewright.probability.diagrams.space import (
     ORDER,
     Finer,
@@ -35,7 +36,6 @@ from rulewright.probability.diagrams.space import (
     require,
     require_each_die,
 )
-from rulewright.probability.diagrams.zipping import zipped
 from rulewright.probability.ir.routines import Randomness
 from rulewright.probability.planning.pool_questions import KEEPS
 from rulewright.probability.rewriting import building as build
@@ -133,7 +133,7 @@ class Evaluator(ABC):
                 return plain([*map(self.value, expr.items)])
             case model.Range(low=Expr() as low, high=Expr() as high) if expr.type == model.INTS:
                 return self._range(self.value(low), self.value(high))
-            case model.Comprehension() if self._is_one_roll_over(expr):
+            case model.Comprehension() if self.is_one_roll_over(expr):
                 return self._repeated(expr)
             case model.Comprehension():
                 return self._comprehension(expr.clauses, expr.item)
@@ -273,7 +273,8 @@ class Evaluator(ABC):
             raise Ends
         return self.guards.tried(function, *given)
 
-    def _is_one_roll_over(self, expr: model.Comprehension) -> bool:
+    def is_one_roll_over(self, expr: Expr) -> bool:
+        assert isinstance(expr, model.Comprehension)
         first, *others = expr.clauses
         if others or (expr, ORDER) in self.space.needs or not model.is_int(expr.item.type):
             return False

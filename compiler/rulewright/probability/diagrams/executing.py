@@ -27,6 +27,7 @@ from rulewright.probability.diagrams.compounds import (
 from rulewright.probability.diagrams.diagram import Diagram, Flat, leaves_of, places_and
 from rulewright.probability.diagrams.evaluating import Evaluator
 from rulewright.probability.diagrams.guards import NOTHING, Ends
+from rulewright.probability.diagrams.loop_forms import over_its_rolls
 from rulewright.probability.diagrams.space import ORDER, Unsuited, require, require_each_die
 from rulewright.probability.ir.routines import Randomness, is_collection
 from rulewright.probability.ir.spread import Values
@@ -186,10 +187,11 @@ class Executor(Evaluator):
             self.held = self._merged(where, held, self.held, names)
 
     def _while(self, loop: model.While) -> None:
-        if self.is_random(loop):
-            raise Unsuited
+        rolls, exits = self.is_random(loop), len(self.guards.exits)
         for _ in range(_MOST_PASSES):
             test = self.value(loop.test)
+            if rolls and (type(test) is Diagram or self.guards.exits[exits:]):
+                raise Unsuited  # the dice decide how long it goes on, which is for a Markov chain
             if not self.guards.is_reached(test):
                 return
             self._fork(test, lambda: None, lambda: self._run(model.Break(loop.span)))
@@ -197,6 +199,8 @@ class Executor(Evaluator):
         raise Unsuited
 
     def _for(self, loop: model.For) -> None:
+        if (rolled := over_its_rolls(loop, self.is_random)) and self.is_one_roll_over(rolled.items):
+            loop = rolled
         variable, items, body = self.gone_through(loop.variable, loop.items, (*loop.body,))
         loop = model.For(loop.span, variable, loop.items, [*body])
         if any(map(self.is_random, body)):

@@ -116,6 +116,8 @@ class Ranked(Items):
 
     def near_an_end(self, index: int) -> tuple[Flat, list[Value]] | None:
         """The rank of an item that has few before or after it, and the item of each rank."""
+        if all(type(rank) is int for rank, _ in self._ranks):  # to count along them is quicker
+            return None
         is_last = type(self.size) is int and self.size > index > self.size - 1 - index
         if not 0 <= (others := self.size - 1 - index if is_last else index) <= _FEW_OTHERS:
             return None

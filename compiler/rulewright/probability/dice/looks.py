@@ -7,7 +7,7 @@ left as it was, and the look can go by a quicker way.
 from __future__ import annotations
 
 from collections.abc import Container, Sequence
-from math import lcm
+from math import lcm, prod
 
 from rulewright.probability.dice import sums
 from rulewright.probability.dice.classes import Class, Key, classes, derived, settled, viewed
@@ -139,6 +139,7 @@ def peeled(heap: Heap, budget: Budget) -> Spread:
     for at, (lot, count) in enumerate(first):
         others = heap.lots[:at] + heap.lots[at + 1 :]
         rest = heap.narrowed((*others, (lot, count - 1)))
+        budget.spend(run.is_deck * len(lot.weights) ** 2 / 10)  # a lot for each card that is gone
         for face, weight in lot.weights.items():
             if run.is_deck and count > 1:
                 rest = heap.narrowed((*others, (lot.after(face), count - 1)))
@@ -196,6 +197,8 @@ def _in_order(heap: Heap, budget: Budget) -> Spread:
     """Lists that leave the same heap go on together."""
     lists: dict[Heap, list[tuple[Values, int]]] = {heap: [((), 1)]}
     whole, size = 1, sum(count for _, count in heap.lots)
+    if not any(ABSENT in lot.weights for lot, _ in heap.lots):
+        budget.dread(min(2**62, prod([len(lot.weights) ** n for lot, n in heap.lots])))
     for _ in range(size):
         firsts = {rest: peeled(rest, budget) for rest in lists}
         scale = lcm(*(each.denominator for each in firsts.values()))

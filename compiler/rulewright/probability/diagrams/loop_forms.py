@@ -1,4 +1,4 @@
-"""Sees that a loop over indexes only goes through some lists side by side."""
+"""Sees that a loop over numbers only goes through some items, which may then be in any order."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from rulewright import model
 from rulewright.model import Code, Expr, Variable
+from rulewright.probability.ir.routines import Randomness
 from rulewright.probability.ir.variables import written
 from rulewright.probability.rewriting import building as build
 from rulewright.probability.rewriting.sureness import is_sure
@@ -22,6 +23,7 @@ class Zipped(NamedTuple):
 
 @lru_cache(maxsize=64)
 def zipped(index: Variable, places: Expr, parts: Sequence[Code]) -> Zipped | None:
+    """If it needs its indexes only to read some lists side by side."""
     match places:
         case model.Range(low=model.Literal(value=0), high=Expr() as last):
             pass
@@ -46,6 +48,36 @@ def zipped(index: Variable, places: Expr, parts: Sequence[Code]) -> Zipped | Non
         return model.Index(span, code.type, whole, place) if len(lists) > 1 else whole
 
     return Zipped(last, [*lists.values()], row, [*map(changed, parts)])
+
+
+@lru_cache(maxsize=64)
+def over_its_rolls(loop: model.For, is_random: Randomness) -> model.For | None:
+    """If each pass starts with the same roll, and makes no other."""
+    match [each for each in loop.body if not isinstance(each, model.Step)]:
+        case [model.Let(variable=name, value=roll), *rest] if is_random(roll):
+            pass
+        case _:
+            return None
+    leaves = model.breaks(rest) or model.find(model.Return, *rest)
+    if leaves or any(map(is_random, rest)) or written(*rest) & {name, *model.free_variables(roll)}:
+        return None
+    if roll.type not in (model.INT, model.POOL):
+        return None
+    total = build.temporary(roll, model.INT)
+
+    def changed(code: Any) -> Any:
+        inner = code.value if isinstance(code, model.Convert) and roll.type is model.POOL else code
+        if _is(inner, name) and code.type is model.INT:
+            return total
+        return build.with_children(code, changed)
+
+    body = [*map(changed, rest)]
+    if {name, loop.variable} & {*model.free_variables(*body)} or not body:
+        return None
+    item = model.Convert(roll.span, model.INT, roll) if roll.type is model.POOL else roll
+    return model.For(
+        loop.span, total.variable, build.for_each(loop.variable, loop.items, item), body
+    )
 
 
 def _is(code: Code, variable: Variable) -> bool:
