@@ -201,3 +201,21 @@ def test_each_call_without_a_table_has_all_its_steps():
         }
     """)
     assert [game.f(), game.f()] == [600_001] * 2
+
+
+@pytest.mark.parametrize("sign", ["<", "<=", "==", "!=", ">=", ">"])
+@pytest.mark.parametrize("test", ["face ? bound", "bound ? face", "face ? 2", "face ? face"])
+def test_the_faces_that_pass_a_test_are_counted_as_if_they_were_listed(sign, test):
+    test = test.replace("?", sign)
+    game = module(f"""
+        rule passing(bound: int) -> int {{
+          return len([face for face in faces(roll (4d4 - d4)) if {test}])
+        }}
+        rule of_a_pair(bound: int) -> int {{
+          let pair = roll 2d4
+          return len([1 for face in faces(pair) if {test}])
+        }}""")
+    for bound in range(-4, 6):
+        passes = [eval(test, {"face": face, "bound": bound}) for face in (1, 2, 2, 4, -3)]
+        assert game.passing(bound, table=game.Table(dice=[1, 2, 2, 4, 3])) == sum(passes)
+        assert game.of_a_pair(bound, table=game.Table(dice=[1, 2])) == sum(passes[:2])

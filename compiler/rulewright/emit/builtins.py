@@ -9,6 +9,7 @@ from rulewright import model
 from rulewright.emit.fragments import ATOM, COMPARISON, LOOSEST, PRODUCT, Python
 from rulewright.emit.names import Names
 from rulewright.emit.speed.inlining import is_at_hand
+from rulewright.emit.speed.loops import as_a_count
 from rulewright.model import NUMBER, Function
 
 
@@ -114,6 +115,10 @@ def write_builtin(writer: Writer, expr: model.Builtin) -> Python:
 def _shortcut(writer: Writer, expr: model.Builtin) -> Python | None:
     """Plainer Python for some arguments."""
     match expr.function, expr.arguments:
+        case Function.LEN, _ if count := as_a_count(expr):
+            pool = count.arguments[0]
+            if not (isinstance(pool, model.Local) and pool.variable in writer.pairs):
+                return writer.fragment(count)
         case Function.FLOOR | Function.CEIL | Function.ROUND, [model.Convert(value=whole)] if (
             model.is_int(whole.type)
         ):

@@ -10,6 +10,7 @@ from rulewright.model import Expr, Function
 
 _MOST_CLAUSES = 3  # as Python nests only so many blocks
 _LAZY = ("and", "or", "otherwise", "in")
+_MIRRORED = {"<": ">", "<=": ">=", "==": "==", ">=": "<=", ">": "<"}
 _IN_ORDER = (
     model.Builtin
     | model.Call
@@ -42,6 +43,8 @@ def _gather(expr: Expr, found: list[model.Comprehension]) -> bool:
     """Gives whether what follows may still be moved above it."""
     if is_at_hand(expr):
         return True
+    if count := as_a_count(expr):
+        return _gather(count, found)
     if isinstance(expr, model.Comprehension) and len(expr.clauses) <= _MOST_CLAUSES:
         _gather(expr.clauses[0].value, found)
         found.append(expr)
@@ -64,6 +67,47 @@ def _only_combines(expr: Expr) -> bool:
     return isinstance(expr, model.ListOf) or (
         isinstance(expr, model.Builtin) and expr.function is Function.LEN
     )
+
+
+def as_a_count(expr: Expr) -> model.Builtin | None:
+    """`len([face for face in faces(pool) if face >= 5])` is `count(pool, 5..)`."""
+    match expr:
+        case model.Builtin(
+            function=Function.LEN,
+            arguments=[
+                model.Comprehension(
+                    clauses=[
+                        model.Clause(
+                            variable=model.Variable() as face,
+                            value=model.Builtin(function=Function.FACES, arguments=[pool]),
+                        ),
+                        model.Clause(variable=None, value=model.Binary() as test),
+                    ],
+                    item=model.Local() | model.Literal(),
+                )
+            ],
+        ) if pool.type is model.POOL and (faces := _passing(face, test)):
+            return model.Builtin(expr.span, model.INT, Function.COUNT, [pool, faces])
+    return None
+
+
+def _passing(face: model.Variable, test: model.Binary) -> Expr | None:
+    """The faces that pass a test, if it compares them with a number at hand."""
+    span, sign, tested, bound = test.span, test.operator, test.left, test.right
+    if sign not in _MIRRORED:
+        return None
+    if face in model.free_variables(bound):
+        sign, tested, bound = _MIRRORED[sign], bound, tested
+    if not (isinstance(tested, model.Local) and tested.variable is face):
+        return None
+    if not (is_at_hand(bound) and model.is_int(bound.type)) or face in model.free_variables(bound):
+        return None
+    if sign == "==":
+        return model.ListOf(span, model.INTS, [bound])
+    if sign in ("<", ">"):
+        one = model.Literal(span, model.INT, 1)
+        bound = model.Binary(span, model.INT, "+" if sign == ">" else "-", bound, one)
+    return model.Range(span, model.INTS, *((bound, None) if ">" in sign else (None, bound)))
 
 
 def indexed_by(items: Expr) -> Expr | None:
