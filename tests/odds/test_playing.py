@@ -148,6 +148,11 @@ def played(game, text):
         ("max([keep_highest(roll 4d6, 3) + 0 for n in 1..6])", d(6).highest(4, 3).highest(6)),
         ("sorted([ace(6), ace(6), ace(6)])[1] >= 9", d(6).explode(depth=2).middle(3) >= 9),
         ("count(roll (count(roll 20d6, 3..))d6, 5..)", 20 @ d(9).map(lambda n: int(n <= 2))),
+        ("len([face for face in faces(roll 20d6) if face > 4])", 20 @ (d(6) > 4).if_else(1, 0)),
+        (
+            "count(keep_highest(roll explode(4d6), 3), 15..)",
+            (4 @ (d(6).explode(depth=3) >= 15).if_else(1, 0)).clip(None, 3),
+        ),
         ("read_late()", d(6).map(lambda a, b: 0 if a + b > 3 else a, d(6))),
     ],
 )
@@ -188,7 +193,7 @@ def test_a_choice_that_no_path_reaches_takes_no_default(game):
 @pytest.mark.parametrize(
     "text",
     [
-        "len([face for face in faces(roll 10d6) if face > 4])",
+        "len([face for face in faces(roll 10d6) if face * face > 20])",
         "sides(roll 8d6)[0]",
         "highest_before_and_after()",
         "wins()",

@@ -12,6 +12,7 @@ from rulewright.model import Function
 from rulewright.probability.dice import sums
 from rulewright.probability.dice.throws import thrown
 from rulewright.probability.ir.demand import ALL, HIGHEST, LOWEST, Keep, Question
+from rulewright.probability.ir.open_numbers import Cap, Undecided
 from rulewright.probability.ir.plans import Throw
 from rulewright.probability.ir.spread import Spread, TooMuchWork, require_printable
 from rulewright.probability.playing.terms import Joint, Tables, Term, merged
@@ -27,7 +28,7 @@ _NAMED = {
     "doubles": Question("doubles"),
     "sets": Question("sets"),
 }
-_DEEP = 4  # a die that explodes so often is capped
+_HIGHEST_CAP = 100
 _MOST_WAYS = 1_500
 _FACES_TO_A_UNIT = 4
 
@@ -100,6 +101,8 @@ class Roll:
             raise TooMuchWork
         if is_plain and all(each.adds_up for each in asked):
             return _by_dice(dice, asked, tables)
+        if any(die.depth >= sums.DEEP and not die.apart for _, die in dice._groups):
+            _require_cap_above([each.what for each in asked], tables.cap)
         rerolls = asked[0].rerolls
         if rerolls[1:] or any(each.rerolls != rerolls for each in asked):
             raise TooMuchWork
@@ -123,6 +126,15 @@ class Roll:
         tables.budget.spend(len(found.weights) * len(asked))
         answers = [[_answer(pool, each) for pool in found.columns[0]] for each in asked]
         return merged(answers, found.weights, found.whole)
+
+
+def _require_cap_above(asked: list[Any], cap: Cap) -> None:
+    """Counts that tell apart some faces past the cap would have each explosion followed."""
+    ends = [n + 1 for each in asked if type(each) is tuple for n in each]
+    ends += [n for each in asked if type(each) is range for n in (each.start, each.stop)]
+    if (highest := max([n for n in ends if n < _HIGHEST_CAP], default=0)) > cap.limit:
+        cap.shortfall = highest - cap.limit
+        raise Undecided
 
 
 def as_joint(spread: Spread) -> Joint:
@@ -221,7 +233,9 @@ def _answer(pool: Pool, asked: Asked) -> object:
 
 def _ways(dice: Dice, asked: Sequence[Asked] | None, cap: int) -> float:
     """About how many sets of answers there are, or else how many pools."""
-    totals = [cap if d.depth >= _DEEP else len(d.faces) * (1 + d.depth) for _, d in dice._groups]
+    totals = [
+        cap if d.depth >= sums.DEEP else len(d.faces) * (1 + d.depth) for _, d in dice._groups
+    ]
     counts = [count for count, _ in dice._groups]
     if asked is None:
         return prod([most ** min(n, 20) for most, n in zip(totals, counts, strict=True)])
@@ -231,7 +245,7 @@ def _ways(dice: Dice, asked: Sequence[Asked] | None, cap: int) -> float:
         for name, count in keeps:
             size = max(0, size - count) if name.startswith("DROP") else min(size, count)
         if what == "total":
-            is_capped = any(die.depth >= _DEEP for _, die in dice._groups)
+            is_capped = any(die.depth >= sums.DEEP for _, die in dice._groups)
             ways *= 1 + (cap if is_capped else size * (most - 1))
         elif what == "sets":
             ways *= 1 + size**3 // 24 + size // 2
