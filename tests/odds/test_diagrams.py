@@ -53,6 +53,7 @@ MEANS = {
     Executor: ["_in_any_order", "_tells_apart", "_while", "_chosen", "_present"],
     rival.Rival: ["outcomes"],
 }
+MAY_DECLINE = "ended", "zipped", "near_an_end", "over_its_rolls"
 
 
 class LeftToThePlan(Exception):
@@ -72,12 +73,7 @@ def compare(monkeypatch):
 
         def watched(*given):
             found = original(*given)
-            if found is not None or name not in (
-                "ended",
-                "zipped",
-                "near_an_end",
-                "over_its_rolls",
-            ):
+            if found is not None or name not in MAY_DECLINE:
                 used.add(name)
             return found
 
@@ -169,6 +165,16 @@ rule tallied(size: int) -> Set {
   return Set(floor(most / 100), remainder(most, 100))
 }
 
+rule one_by_one(size: int) -> Set {
+  var counts = [0 for face in 1..10]
+  for each in 1..size {
+    let face = roll d10
+    counts[face - 1] += 1
+  }
+  let most = max([100 * counts[at] + at + 1 for at in 0..9])
+  return Set(floor(most / 100), remainder(most, 100))
+}
+
 rule until_a_set() -> int {
   var width = 0
   while width < 3 { width = in_two_passes(10).width }
@@ -178,7 +184,7 @@ rule until_a_set() -> int {
 
 
 @pytest.mark.parametrize(
-    "question", ["in_two_passes(10)", "best(Throw(roll 10d10))", "tallied(10)"]
+    "question", ["in_two_passes(10)", "best(Throw(roll 10d10))", "tallied(10)", "one_by_one(10)"]
 )
 def test_the_best_set_of_ten_dice(modest_work, question):
     expected = of_die(icepool.d10.pool(10).largest_count_and_outcome())

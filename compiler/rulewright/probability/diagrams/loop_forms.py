@@ -75,9 +75,8 @@ def over_its_rolls(loop: model.For, is_random: Randomness) -> model.For | None:
     if {name, loop.variable} & {*model.free_variables(*body)} or not body:
         return None
     item = model.Convert(roll.span, model.INT, roll) if roll.type is model.POOL else roll
-    return model.For(
-        loop.span, total.variable, build.for_each(loop.variable, loop.items, item), body
-    )
+    rolls = build.for_each(loop.variable, loop.items, item)
+    return model.For(loop.span, total.variable, rolls, body)
 
 
 def _is(code: Code, variable: Variable) -> bool:
