@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from rulewright import model
 from rulewright.emit.speed.inlining import inlined, is_at_hand
 from rulewright.model import Expr, Function
+from rulewright.model.building import faces_that_pass
 
 _MOST_CLAUSES = 3  # as Python nests only so many blocks
 _LAZY = ("and", "or", "otherwise", "in")
-_MIRRORED = {"<": ">", "<=": ">=", "==": "==", ">=": "<=", ">": "<"}
 _IN_ORDER = (
     model.Builtin
     | model.Call
@@ -86,28 +86,10 @@ def as_a_count(expr: Expr) -> model.Builtin | None:
                     item=model.Local() | model.Literal(),
                 )
             ],
-        ) if pool.type is model.POOL and (faces := _passing(face, test)):
-            return model.Builtin(expr.span, model.INT, Function.COUNT, [pool, faces])
+        ) if pool.type is model.POOL and is_at_hand(test.left) and is_at_hand(test.right):
+            if faces := faces_that_pass(test, face):
+                return model.Builtin(expr.span, model.INT, Function.COUNT, [pool, faces])
     return None
-
-
-def _passing(face: model.Variable, test: model.Binary) -> Expr | None:
-    """The faces that pass a test, if it compares them with a number at hand."""
-    span, sign, tested, bound = test.span, test.operator, test.left, test.right
-    if sign not in _MIRRORED:
-        return None
-    if face in model.free_variables(bound):
-        sign, tested, bound = _MIRRORED[sign], bound, tested
-    if not (isinstance(tested, model.Local) and tested.variable is face):
-        return None
-    if not (is_at_hand(bound) and model.is_int(bound.type)) or face in model.free_variables(bound):
-        return None
-    if sign == "==":
-        return model.ListOf(span, model.INTS, [bound])
-    if sign in ("<", ">"):
-        one = model.Literal(span, model.INT, 1)
-        bound = model.Binary(span, model.INT, "+" if sign == ">" else "-", bound, one)
-    return model.Range(span, model.INTS, *((bound, None) if ">" in sign else (None, bound)))
 
 
 def indexed_by(items: Expr) -> Expr | None:

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from rulewright import model
 from rulewright.emit.names import identifier
 from rulewright.emit.twins.remembering.recalling import Recaller
-from rulewright.emit.twins.residue import Gathering, Hand, local
+from rulewright.emit.twins.residue import Gathering, Hand
+from rulewright.model.building import local
 
 _SMALL = 150  # parts, in a rule that is written in place wherever it is called
 _IN_A_LOOP = 4  # times as many

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from copy import copy
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, TypeGuard, TypeVar, assert_never
+from typing import TypeGuard, assert_never
 
 from rulewright import model
 from rulewright.diagnostics import Span
@@ -15,10 +14,10 @@ from rulewright.emit.fragments import ATOM
 from rulewright.emit.speed.bounds import may_overflow
 from rulewright.emit.speed.loops import indexed_by
 from rulewright.model import Expr, Function, Variable
+from rulewright.model.building import with_parts
 from rulewright.runtime.limits import _MOST_DICE, _MOST_SIDES
 
 _MOST_KEPT = 4096
-_C = TypeVar("_C", bound=model.Code)
 
 
 @dataclass(eq=False)
@@ -211,41 +210,19 @@ def all_parts(lines: Sequence[Line]) -> Iterator[model.Code]:
             yield from parts_of(expr)
 
 
-def local(variable: Variable) -> model.Local:
-    return model.Local(variable.span, variable.type, variable)
-
-
 def operands(code: model.Code) -> list[Expr]:
     """The expressions that are directly inside it, or in its modifiers."""
     inside = model.children(code)
     return [e for part in inside for e in ([part] if isinstance(part, Expr) else operands(part))]
 
 
-def with_parts(code: _C, change: Callable[[Expr], Expr]) -> _C:
-    """A copy with other expressions directly inside it, changed in the order that they run."""
-
-    def changed(part: Any) -> Any:
-        if isinstance(part, Expr):
-            return change(part)
-        if isinstance(part, model.Code | model.Advice):
-            part = copy(part)
-            vars(part).update(changed(vars(part)))
-        elif type(part) is list:
-            part = [*map(changed, part)]
-        elif type(part) is dict:
-            part = {key: changed(each) for key, each in part.items()}
-        return part
-
-    result = copy(code)
-    vars(result).update(changed(vars(code)))
-    return result
-
-
 def replaced(expr: Expr, stand_in: Callable[[Expr], Expr | None]) -> Expr:
     """With each outermost part for which `stand_in` has another."""
     if found := stand_in(expr):
         return found
-    return expr if is_atom(expr) else with_parts(expr, lambda part: replaced(part, stand_in))
+    if is_atom(expr):
+        return expr
+    return with_parts(expr, lambda part: replaced(part, stand_in), wholly=True)
 
 
 def is_atom(expr: Expr) -> bool:

@@ -10,9 +10,9 @@ from typing import Any
 from rulewright import model
 from rulewright.load import Program
 from rulewright.model import Expr
+from rulewright.model import building as build
 from rulewright.probability.ir.constants import VARIES, constant
 from rulewright.probability.ir.spread import Budget
-from rulewright.probability.rewriting import building as build
 from rulewright.runtime import Table
 
 _Function = Callable[..., Any]

@@ -10,6 +10,7 @@ from typing import Any, assert_never
 
 from rulewright import model
 from rulewright.model import Expr, Function
+from rulewright.model import building as build
 from rulewright.probability.diagrams import list_reading, throwing
 from rulewright.probability.diagrams.code_cache import is_bare
 from rulewright.probability.diagrams.compounds import (
@@ -38,7 +39,6 @@ from rulewright.probability.diagrams.space import (
 )
 from rulewright.probability.ir.routines import Randomness
 from rulewright.probability.planning.pool_questions import KEEPS
-from rulewright.probability.rewriting import building as build
 from rulewright.runtime.pools import _chances
 
 _LARGE = 2**62  # near the language's limit on numbers, which is left to emitted code

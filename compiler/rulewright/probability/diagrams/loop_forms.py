@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from rulewright import model
 from rulewright.model import Code, Expr, Variable
+from rulewright.model import building as build
 from rulewright.probability.ir.routines import Randomness
 from rulewright.probability.ir.variables import written
-from rulewright.probability.rewriting import building as build
 from rulewright.probability.rewriting.sureness import is_sure
 
 

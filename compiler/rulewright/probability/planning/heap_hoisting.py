@@ -6,6 +6,8 @@ from dataclasses import replace
 
 from rulewright import model
 from rulewright.model import BOOL, INT, Break, Expr, Function, Statement
+from rulewright.model import building as build
+from rulewright.model.building import temporary, when
 from rulewright.probability.ir.routines import (
     HEAP,
     Draw,
@@ -21,8 +23,6 @@ from rulewright.probability.planning.hoisting import Hoister
 from rulewright.probability.planning.pool_uses import named
 from rulewright.probability.planning.ranked_sums import summed_at
 from rulewright.probability.planning.repeated_looks import looking_once
-from rulewright.probability.rewriting import building as build
-from rulewright.probability.rewriting.building import temporary, when
 
 
 class HeapHoister(Hoister):

@@ -8,10 +8,10 @@ from fractions import Fraction
 
 from rulewright import model
 from rulewright.model import BOOL, INT, Break, Expr, Function, Statement
+from rulewright.model.building import negation, temporary, when, with_parts
 from rulewright.probability.ir.routines import Draw, Look, Op, Repeat, operands
 from rulewright.probability.planning.pool_questions import KEEPS, question_of
 from rulewright.probability.planning.pool_uses import PoolUses
-from rulewright.probability.rewriting.building import negation, temporary, when, with_parts
 
 _Settled = model.Local | model.Literal | model.Label
 # How to take in one more item, and what to start from, so that the list itself is never a state.

@@ -8,6 +8,7 @@ from typing import assert_never
 
 from rulewright import model
 from rulewright.model import BOOL, Break, Expr, Function, Statement
+from rulewright.model.building import negation, temporary, when
 from rulewright.probability.ir.routines import (
     HEAP,
     BeforeThrow,
@@ -24,7 +25,6 @@ from rulewright.probability.planning.hoisting import Hoister
 from rulewright.probability.planning.narrowing import narrowed
 from rulewright.probability.planning.outline import Outline
 from rulewright.probability.planning.pool_uses import Heaps, PoolUses, Wishes
-from rulewright.probability.rewriting.building import negation, temporary, when
 
 
 def lower(

@@ -13,9 +13,9 @@ from typing import Any
 
 from rulewright import model
 from rulewright.model import BOOL, Code, Expr, Function, Statement, Variable
+from rulewright.model import building as build
 from rulewright.probability.ir.routines import Draw, Look, Op, Repeat, Routine, with_blocks
 from rulewright.probability.ir.variables import defined, mentioned, written
-from rulewright.probability.rewriting import building as build
 from rulewright.probability.rewriting.sureness import is_sure
 
 _ENOUGH_DRAWS = 3  # outside a loop, fewer make few states

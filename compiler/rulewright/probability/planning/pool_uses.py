@@ -15,13 +15,13 @@ from typing import Any, NamedTuple
 
 from rulewright import model
 from rulewright.model import Code, Expr, Function, Variable
+from rulewright.model.building import local, with_children
 from rulewright.probability.ir.demand import Fold
 from rulewright.probability.ir.routines import HEAP, Randomness, is_collection
 from rulewright.probability.planning import readers
 from rulewright.probability.planning.outline import Outline
 from rulewright.probability.planning.pool_questions import KEEPS, cannot_fail, question_of
 from rulewright.probability.planning.ranked_sums import summed_at
-from rulewright.probability.rewriting.building import local, with_children
 from rulewright.probability.rewriting.sureness import is_sure
 
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from rulewright import model
 from rulewright.model import Statement, Variable
+from rulewright.model import building as build
 from rulewright.probability.ir.routines import Draw, Look, Op, with_blocks
 from rulewright.probability.ir.variables import written
-from rulewright.probability.rewriting import building as build
 
 _READS = Op.COUNT, Op.INDEX  # neither fails, nor changes what a heap holds
 

@@ -7,12 +7,12 @@ from typing import Any
 
 from rulewright import model
 from rulewright.load import Program
+from rulewright.model import building as build
 from rulewright.probability.ir.open_numbers import Cap, Undecided, is_open
 from rulewright.probability.ir.spread import Budget, Spread, TooMuchWork, Values
 from rulewright.probability.playing.paths import Paths, Sitting
 from rulewright.probability.playing.rebinding import Rebound
 from rulewright.probability.playing.terms import Tables
-from rulewright.probability.rewriting import building as build
 from rulewright.probability.subjects import Bindings, Subject
 from rulewright.runtime import RuleError, _begin
 

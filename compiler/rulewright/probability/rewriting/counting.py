@@ -8,14 +8,13 @@ from __future__ import annotations
 from typing import Any
 
 from rulewright import model
-from rulewright.model import INT, INTS, Expr, Function, Statement, Variable
-from rulewright.probability.rewriting import building as build
+from rulewright.model import INT, Expr, Function, Statement, Variable
+from rulewright.model import building as build
 from rulewright.probability.rewriting.sureness import is_sure
 
 _Pools = dict[Variable, model.Local]  # by the name of their faces
 
 _READERS = model.Builtin, model.Call
-_MIRRORED = {"<": ">", "<=": ">=", "==": "==", ">=": "<=", ">": "<"}
 
 
 def with_counts(body: list[Statement]) -> list[Statement]:
@@ -73,30 +72,10 @@ def _counting(source: model.Clause, test: Expr, pools: _Pools) -> Expr | None:
             pool = build.copied(pools[name])
         case _:
             return None
-    if source.variable and (faces := _passing(test, source.variable)):
+    if (
+        source.variable
+        and is_sure(test)
+        and (faces := build.faces_that_pass(test, source.variable))
+    ):
         return model.Builtin(test.span, INT, Function.COUNT, [pool, faces])
     return None
-
-
-def _passing(test: Expr, face: Variable) -> Expr | None:
-    """The faces for which it holds, if it compares one with a number that is the same for all."""
-    if not isinstance(test, model.Binary) or test.operator not in _MIRRORED or not is_sure(test):
-        return None
-    side, sign, bound, span = test.left, test.operator, test.right, test.span
-    if face in model.free_variables(bound):
-        side, sign, bound = bound, _MIRRORED[sign], side
-    if side.type is not INT or bound.type is not INT:
-        return None
-    while isinstance(side, model.Binary) and side.operator in ("+", "-") and side.right.type is INT:
-        undoing = "-" if side.operator == "+" else "+"
-        bound = model.Binary(span, INT, undoing, bound, side.right)
-        side = side.left
-    if getattr(side, "variable", None) is not face or face in model.free_variables(bound):
-        return None
-    if sign in ("<", ">"):
-        bound = model.Binary(
-            span, INT, "+" if sign == ">" else "-", bound, model.Literal(span, INT, 1)
-        )
-    if sign == "==":
-        return build.list_of(bound)
-    return model.Range(span, INTS, *((bound, None) if ">" in sign else (None, bound)))

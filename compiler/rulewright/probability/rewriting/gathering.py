@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from rulewright import model
 from rulewright.model import INT, Expr, Function, Variable
+from rulewright.model.building import local
 
 
 class Way(Enum):
@@ -30,7 +31,7 @@ class Gathering(NamedTuple):
         return model.Assign(more.span, self._place(), value)
 
     def _place(self) -> Expr:
-        whole = model.Local(self.value.span, self.variable.type, self.variable)
+        whole = local(self.variable)
         return model.Get(whole.span, INT, whole, self.field) if self.field else whole
 
     def commutes_with(self, other: Gathering) -> bool:

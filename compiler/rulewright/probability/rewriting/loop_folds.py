@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from rulewright import model
 from rulewright.model import BOOL, INT, Expr, Function, Statement, Variable
+from rulewright.model import building as build
 from rulewright.probability.ir.routines import Randomness
-from rulewright.probability.rewriting import building as build
 from rulewright.probability.rewriting import passes
 from rulewright.probability.rewriting.counting import with_counts
 from rulewright.probability.rewriting.gathering import Gathering, Way, gathering_of

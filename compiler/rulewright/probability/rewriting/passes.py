@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from rulewright import model
 from rulewright.model import INT, Expr, Function, Statement, Variable
+from rulewright.model import building as build
 from rulewright.probability.ir.routines import Randomness, is_collection
-from rulewright.probability.rewriting import building as build
 from rulewright.probability.rewriting.gathering import Gathering, Way, gathering_of
 from rulewright.probability.rewriting.sureness import is_sure
 

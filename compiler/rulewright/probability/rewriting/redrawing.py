@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rulewright import model
 from rulewright.model import BOOL, INT, Expr, Function, Statement, Variable
-from rulewright.probability.rewriting import building as build
+from rulewright.model import building as build
 from rulewright.probability.rewriting.gathering import Gathering, Way, gathering_of
 from rulewright.probability.rewriting.sureness import is_sure
 

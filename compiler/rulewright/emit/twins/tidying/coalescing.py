@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from rulewright import model
 from rulewright.emit.names import Locals
-from rulewright.emit.twins.residue import Line, Loop, Set, blocks, every_line, local, written
+from rulewright.emit.twins.residue import Line, Loop, Set, blocks, every_line, written
 from rulewright.emit.twins.tidying.liveness import Live, sweep
 from rulewright.model import Variable
+from rulewright.model.building import local
 
 
 def name_variables(parameters: list[Variable], lines: list[Line], names: Locals) -> None:

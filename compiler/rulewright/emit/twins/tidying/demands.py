@@ -15,12 +15,12 @@ from rulewright.emit.twins.residue import (
     every_line,
     expressions,
     is_harmless,
-    local,
     reads,
     replaced,
     rewrite,
 )
 from rulewright.model import BOOL, INT, Expr, Function, Variable
+from rulewright.model.building import local
 
 
 def lighten(lines: list[Line]) -> None:

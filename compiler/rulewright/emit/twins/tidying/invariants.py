@@ -20,12 +20,12 @@ from rulewright.emit.twins.residue import (
     blocks,
     every_line,
     expressions,
-    local,
     parts_of,
     reads,
     written,
 )
 from rulewright.model import BOOL, Variable
+from rulewright.model.building import local
 
 _WORTH_A_TEST = 12  # parts
 _CALL = 15  # parts that take as long as one

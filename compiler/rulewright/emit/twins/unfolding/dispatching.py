@@ -10,10 +10,11 @@ from rulewright.emit.literals import literal
 from rulewright.emit.names import Names
 from rulewright.emit.twins.dissolved import Parts
 from rulewright.emit.twins.folding import both, is_there, truth
-from rulewright.emit.twins.residue import Raw, Set, holes, local
+from rulewright.emit.twins.residue import Raw, Set, holes
 from rulewright.emit.twins.unfolding.draft import Draft
 from rulewright.emit.twins.unfolding.looping import Looper
 from rulewright.model import BOOL, Expr, Variable
+from rulewright.model.building import local
 
 
 class Dispatcher:

@@ -11,21 +11,11 @@ from rulewright.diagnostics import Span
 from rulewright.emit.charges import is_bulky
 from rulewright.emit.twins.dissolved import Dissolved, Loose, Parts
 from rulewright.emit.twins.folding import folded
-from rulewright.emit.twins.residue import (
-    Fork,
-    Line,
-    Meter,
-    Raw,
-    Set,
-    Visit,
-    is_atom,
-    is_harmless,
-    local,
-    with_parts,
-)
+from rulewright.emit.twins.residue import Fork, Line, Meter, Raw, Set, Visit, is_atom, is_harmless
 from rulewright.emit.twins.unfolding.facts import Doubts, Facts, Numbering, together
 from rulewright.emit.twins.unfolding.makers import Makers
 from rulewright.model import Expr, Variable
+from rulewright.model.building import local, with_parts
 
 Arm = Callable[[], Expr | None]
 _SHORT_LIST = 2

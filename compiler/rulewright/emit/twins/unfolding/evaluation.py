@@ -24,16 +24,15 @@ from rulewright.emit.twins.residue import (
     Set,
     is_concatenation,
     is_harmless,
-    local,
     operands,
     replaced,
-    with_parts,
 )
 from rulewright.emit.twins.unfolding.changing import Changer, looked_through
 from rulewright.emit.twins.unfolding.draft import Draft
 from rulewright.emit.twins.unfolding.facts import Doubts, together
 from rulewright.emit.twins.unfolding.looping import Looper
 from rulewright.model import BOOL, INT, Expr, Function
+from rulewright.model.building import local, with_parts
 
 SetApart = Callable[[Expr, bool], Expr]
 _LOOK_THROUGH = (Function.LEN, Function.ANY, Function.ALL, Function.SUM, Function.SORTED)

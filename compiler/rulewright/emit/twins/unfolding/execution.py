@@ -15,13 +15,14 @@ from rulewright.emit.speed.changes import changed_variables
 from rulewright.emit.speed.telling import only_tells
 from rulewright.emit.twins.folding import either, negation
 from rulewright.emit.twins.plan import MOST_DEPTH, MOST_LINES, MOST_LOOPS, Plan
-from rulewright.emit.twins.residue import Exit, Fail, Hand, Jump, Line, Meter, Raw, Visit, local
+from rulewright.emit.twins.residue import Exit, Fail, Hand, Jump, Line, Meter, Raw, Visit
 from rulewright.emit.twins.unfolding.dispatching import Dispatcher
 from rulewright.emit.twins.unfolding.draft import Draft, End
 from rulewright.emit.twins.unfolding.evaluation import Evaluator, SetApart
 from rulewright.emit.twins.unfolding.jumps import without_jumps
 from rulewright.emit.twins.unfolding.makers import Makers
 from rulewright.model import BOOL, Expr, Statement, Variable
+from rulewright.model.building import local
 
 
 @dataclass

@@ -10,8 +10,9 @@ from typing import Any
 from rulewright import model
 from rulewright.emit.speed.loops import indexed_by
 from rulewright.emit.twins.dissolved import Loose, Parts
-from rulewright.emit.twins.residue import ITEM, SAME, SORTED, Gathering, Raw, local
+from rulewright.emit.twins.residue import ITEM, SAME, SORTED, Gathering, Raw
 from rulewright.model import Expr, Function, Variable
+from rulewright.model.building import local
 
 # A value has met its conditions unless one of these is `_unchecked`. None if there is no telling.
 Doubts = frozenset[Variable] | None

@@ -9,10 +9,11 @@ from rulewright import model
 from rulewright.emit.speed.loops import all_places_of
 from rulewright.emit.twins.dissolved import Loose
 from rulewright.emit.twins.folding import negation
-from rulewright.emit.twins.residue import ITEM, Count, Jump, Loop, Meter, Raw, Set, local
+from rulewright.emit.twins.residue import ITEM, Count, Jump, Loop, Meter, Raw, Set
 from rulewright.emit.twins.unfolding.changing import looked_through
 from rulewright.emit.twins.unfolding.draft import Draft
 from rulewright.model import BOOL, INT, Expr, Variable
+from rulewright.model.building import local
 
 
 class Looper:

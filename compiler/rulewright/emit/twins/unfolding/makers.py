@@ -15,9 +15,10 @@ from rulewright.emit.literals import literal
 from rulewright.emit.names import Locals
 from rulewright.emit.twins.dissolved import Parts
 from rulewright.emit.twins.folding import both, either, is_there, truth
-from rulewright.emit.twins.residue import Raw, holes, is_atom, local
+from rulewright.emit.twins.residue import Raw, holes, is_atom
 from rulewright.emit.twins.unfolding.facts import NO_DOUBTS, Facts, has_conditions
 from rulewright.model import BOOL, Expr, Variable
+from rulewright.model.building import local
 
 _FEW_FIELDS = 8  # which a function copies by itself
 _MOST_NAMED = 3  # of the fields that a function's name lists

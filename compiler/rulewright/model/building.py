@@ -1,4 +1,4 @@
-"""Makes up pieces of code."""
+"""Makes up pieces of code, for the stages that rewrite it."""
 
 from __future__ import annotations
 
@@ -6,9 +6,11 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from rulewright import model
-from rulewright.model import BOOL, Expr, Function, Statement, Variable
+from rulewright.model import BOOL, INT, INTS, Expr, Function, Statement, Variable
 
-_AS_THEY_ARE = "span", "type", "prompt"
+_NO_CODE = "span", "type"
+_NOT_RUN = *_NO_CODE, "prompt", "advice"  # unless someone is asked
+_MIRRORED = {"<": ">", "<=": ">=", "==": "==", ">=": "<=", ">": "<"}
 _Code = TypeVar("_Code", bound=model.Code)
 
 
@@ -56,27 +58,57 @@ def outlined(body: Sequence[Statement], result: Expr, first: Sequence[Variable] 
     return model.Call(result.span, result.type, rule, list(map(local, parameters)))
 
 
-def with_children(code: _Code, change: Callable[[Any], model.Code]) -> _Code:
-    """A copy in which all the code that is directly inside has been changed."""
+def faces_that_pass(test: Expr, face: Variable) -> Expr | None:
+    """As `count` takes them, if the test compares a face with an int that is the same for all."""
+    if not isinstance(test, model.Binary) or test.operator not in _MIRRORED:
+        return None
+    side, sign, bound, span = test.left, test.operator, test.right, test.span
+    if face in model.free_variables(bound):
+        side, sign, bound = bound, _MIRRORED[sign], side
+    if not (model.is_int(side.type) and model.is_int(bound.type)):
+        return None
+    while isinstance(side, model.Binary) and side.operator in ("+", "-") and side.right.type is INT:
+        bound = model.Binary(span, INT, "-" if side.operator == "+" else "+", bound, side.right)
+        side = side.left
+    if getattr(side, "variable", None) is not face or face in model.free_variables(bound):
+        return None
+    if sign == "==":
+        return model.ListOf(span, INTS, [bound])
+    if sign in ("<", ">"):
+        one = model.Literal(span, INT, 1)
+        bound = model.Binary(span, INT, "+" if sign == ">" else "-", bound, one)
+    return model.Range(span, INTS, *((bound, None) if ">" in sign else (None, bound)))
+
+
+def with_children(code: _Code, change: Callable[[Any], model.Code], wholly: bool = False) -> _Code:
+    """A copy in which the code that is directly inside has been changed, in the order that it runs.
+
+    A choice's prompt and advice are left, unless it is changed `wholly`.
+    """
+    left = _NO_CODE if wholly else _NOT_RUN
 
     def swapped(part: Any) -> Any:
         if isinstance(part, model.Code):
             return change(part)
+        if type(part) is model.Advice:
+            return model.Advice(**swapped(vars(part)))
         if type(part) is dict:
             return {key: swapped(each) for key, each in part.items()}
         return type(part)(map(swapped, part)) if type(part) in (list, tuple) else part
 
     changed = object.__new__(type(code))
     for name, part in vars(code).items():
-        setattr(changed, name, part if name in _AS_THEY_ARE else swapped(part))
+        setattr(changed, name, part if name in left else swapped(part))
     return changed
 
 
-def with_parts(code: _Code, change: Callable[[Expr], Expr]) -> _Code:
+def with_parts(code: _Code, change: Callable[[Expr], Expr], wholly: bool = False) -> _Code:
     """The same for the outermost expressions inside."""
-    return with_children(
-        code, lambda part: change(part) if isinstance(part, Expr) else with_parts(part, change)
-    )
+
+    def changed(part: model.Code) -> model.Code:
+        return change(part) if isinstance(part, Expr) else with_children(part, changed, wholly)
+
+    return with_children(code, changed, wholly)
 
 
 def substituted(expr: Expr, values: Mapping[Variable, Expr]) -> Expr:
