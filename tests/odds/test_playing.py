@@ -257,7 +257,7 @@ SHORTCUTS = {
     unknown_pools.JoinedPools: ["_count"],
     unknown_pools.UnknownPool: ["rerolled", "_decided", "_kept"],
     terms: ["_tested", "_extreme"],
-    terms.Tables: ["_convolved", "_followed"],
+    terms.Tables: ["_convolved", "_extremes", "_followed"],
     unknowns.Unknown: ["extreme", "_divided", "__abs__", "__index__", "__hash__", "__repr__"],
 }
 

@@ -34,6 +34,7 @@ class Cap:
 
     def __init__(self, limit: int) -> None:
         self.limit = limit
+        self.reached = False
         self.shortfall = 0  # a cap higher by this much would have settled the comparisons so far
         self.unending = False  # a loop is known to have no end of states
         self._numbers: dict[tuple[_Bound, _Bound], OpenNumber] = {}
@@ -44,16 +45,13 @@ class Cap:
         """For the next attempt, after a shortfall."""
         return Cap(self.limit + max(self.shortfall, self.limit // 2, _LEAST_RISE))
 
-    @property
-    def reached(self) -> bool:
-        return bool(self._numbers)
-
     def between(self, low: _Bound, high: _Bound = inf) -> Any:
         """There is one object for each pair of bounds, so that states with it can merge."""
         if low == high:
             return low
         if (number := self._numbers.get((low, high))) is None:
             number = self._numbers[low, high] = OpenNumber(self, low, high)
+            self.reached = True
         return number
 
     def either(self) -> bool:

@@ -192,8 +192,11 @@ def _mapped(rule: model.Rule | model.Table, function: _Function, table: Any, *gi
     if key not in source.derived:
         results, (values,) = None, path.tables.joint((source,)).columns
         if len(values) <= _MOST_TRIED and OpenNumber not in map(type, values):
+            results = path.tables.origins.get(alike := (*key, *values))  # as dice of a pool are
             with suppress(RuleError):  # perhaps on a value that this path has ruled out
-                results = {n: function(table, *before, n + number.offset, *after) for n in values}
+                results = path.tables.origins[alike] = results or {
+                    n: function(table, *before, n + number.offset, *after) for n in values
+                }
         source.derived[key] = results and _as_terms(rule.result, source, results), before, after
     if (found := source.derived[key][0]) is None:
         return function(table, *given)

@@ -129,10 +129,12 @@ class Tables:
         joints = [*map(self.joint, groups, facts)]
         self._above -= joins
         operation = terms[0].operation
-        is_sum = len(terms) == len(steps) == 1 and (operation is add or operation is sub)
-        if is_sum and joins and not self.cap.reached:
+        is_one = joins and len(terms) == len(steps) == 1 and not self.cap.reached
+        if is_one and operation in (add, sub):
             first, second = joints if groups[0][0] is terms[0].left else joints[::-1]
             return self._convolved(first, second, operation is sub)
+        if is_one and operation in (lower, higher):
+            return self._extremes(joints[0], joints[1], operation is higher)
         rows = whole = 1
         for joint in joints:
             rows, whole = rows * len(joint.weights), whole * joint.whole
@@ -187,10 +189,26 @@ class Tables:
         return merged([columns[term] for term in terms], weights, whole * common)
 
     def _convolved(self, first: Joint, second: Joint, subtracts: bool) -> Joint:
-        one, other = [dict(zip(j.columns[0], j.weights, strict=True)) for j in (first, second)]
+        one, other = map(_weights_of, (first, second))
         self.budget.spend(_COST_OF_A_TABLE)
         totals = sums.added(one, sums.negated(other) if subtracts else other, self.budget)
         return Joint([[*totals]], [*totals.values()], first.whole * second.whole)
+
+    def _extremes(self, first: Joint, second: Joint, is_higher: bool) -> Joint:
+        """Neither is past a value in as many ways as the product of the ways that each is not."""
+        one, other = map(_weights_of, (first, second))
+        self._spend(_COST_OF_A_ROW * (len(one) + len(other)))
+        found, ours, theirs = {}, 0, 0
+        for value in sorted(one | other, reverse=not is_higher):
+            before = ours * theirs
+            ours, theirs = ours + one.get(value, 0), theirs + other.get(value, 0)
+            if ways := ours * theirs - before:
+                found[value] = ways
+        return Joint([[*found]], [*found.values()], first.whole * second.whole)
+
+
+def _weights_of(joint: Joint) -> dict[Any, int]:
+    return dict(zip(joint.columns[0], joint.weights, strict=True))
 
 
 def merged(columns: Sequence[Sequence[Any]], weights: Sequence[int], whole: int) -> Joint:
