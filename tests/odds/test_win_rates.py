@@ -151,6 +151,11 @@ def test_workers_find_the_same(monkeypatch):
     assert weighed(homebrew).to_json() == alone
 
 
+def test_what_no_measure_applies_to_comes_last_and_no_entries_is_said(school):
+    assert school.verdicts[-1].entry.name == "Bystander"
+    assert next(weighed("").lines()).startswith("This homebrew has no entries to weigh.")
+
+
 def test_verdicts_come_first_and_then_the_neighbours():
     found = weighed("spell Ruin { power: 12 }")
     lines = list(found.lines())

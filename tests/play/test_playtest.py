@@ -312,10 +312,37 @@ def test_its_figures_are_those_of_the_dice():
     assert (found["rounds"]["mean"], found["practice"], found["tactics"]) == (1, 0, [])
 
 
+def test_practice_ends_early_if_no_choice_comes_up():
+    choice = "if len(all) > 2 { all[0].coins = choose bet by all[0] from 1..2 default 1 }"
+    text = COIN.replace("  show all", f"  show all\n  {choice}")
+    found = Playtest(Encounter.named(compiled(text).program, "Toss"), 1, 1).finish()
+    assert 0 < found.practice < 400  # of 4,800
+    assert found.lines()[0] == "Toss: 1 fight (seed 1)"
+    assert found.assumption.startswith("No side had a choice")
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [("spend_coins", "spends coins to the full"), ("bet", "picks the most (bet)")],
+)
+def test_an_amount_is_put_in_the_words_of_its_choice(name, words):
+    roll = f"let face = roll d10 - 9 * (choose {name} by all[0] from 0..1 default 0)"
+    text = COIN.replace("let face = roll d10", roll).replace("right: [Ann]", "right: [Bo]")
+    found = Playtest(Encounter.named(compiled(text + "gambler Bo").program, "Toss"), 1, 50).finish()
+    assert found.tactics == [f"Ann always {words}."]
+    assert "allowing for luck" not in found.assumption  # in so few fights
+
+
+def test_an_empty_side_is_remarked_on():
+    text = COIN.replace("left: [Ann], right: [Ann]", "left: [Ann, Ann], right: []")
+    found = Playtest(Encounter.named(compiled(text).program, "Toss"), 1, 5).finish()
+    assert "Nobody is listed under `right`" in found.assumption
+
+
 def test_it_measures_until_the_margin_is_met(tmp_path):
     path = tmp_path / "coin.rules"
     path.write_text(f'ruleset coin "Coin"{COIN}')
-    found = json.loads(cli("playtest", path, "Toss", "--margin", 2, "--json").out)
+    found = json.loads(cli("playtest", path, "Toss", "--margin", "2%", "--json").out)
     assert all(high - low <= 0.04 for low, high in (each["interval"] for each in found["sides"]))
     assert found["trials"] == pytest.approx(1.96**2 * 0.6 * 0.4 / 0.02**2, rel=0.06)
     assert "--margin is in points" in cli("playtest", path, "Toss", "--margin", 0.03).err
@@ -338,6 +365,10 @@ def test_a_failing_rule_is_reported_with_a_way_to_replay_it(tmp_path, test):
     (failure,) = json.loads(out)["failures"]
     assert (status, failure["line"], failure["message"]) == (1, 9, "Boom.")
     assert bool(failure["answers"]) == ("safe" in test)
+    if "safe" not in test:  # or good play avoids it
+        heading = cli("playtest", path, "Toss", "--seed", 1, "--trials", 200).out.splitlines()[0]
+        kept = json.loads(out)["trials"]
+        assert f"{kept} fights, leaving out {200 - kept} in which a rule failed" in heading
     replay = cli(*shlex.split(err.partition("To see one: rulewright ")[2]))
     assert replay.status == 1
     assert "coin.rules:9:" in replay.err

@@ -21,6 +21,7 @@ _MARKS = {"high": "+", "low": "-"}
 _HEADING_WIDTH = 12
 _NEIGHBOURS = 2  # on each side
 _URGENCY = ("strong", "fails", "weak", "unmeasured", "fair")
+_ONLY_THE_BASE = "This homebrew has no entries to weigh. These are its base's, under its rules."
 _NO_MEASURES = (
     "This ruleset declares no measures, so there is nothing to rank. One looks like this:",
     '  measure "Mean damage" on Weapon { mean(roll damage) }',
@@ -56,12 +57,14 @@ class Balance:
         self._name = entry_names(self._ruleset).__getitem__
         self._judges = {ranking: Judge(ranking, self._name) for ranking in rankings}
         self.verdicts = sorted(self._verdicts(), key=lambda each: _URGENCY.index(each.finding))
+        self.verdicts += self._unranked()
 
     def _verdicts(self) -> Iterator[Verdict]:
-        ranked = set()
         for ranking, judge in self._judges.items():
             yield from (judge.verdict(each) for each in ranking.standings if each.homebrew)
-            ranked |= {each.entry for each in ranking.standings}
+
+    def _unranked(self) -> Iterator[Verdict]:
+        ranked = {each.entry for ranking in self._rankings for each in ranking.standings}
         plays = {play.kind for play in self._ruleset.all(model.Play)}
         for entry in self._ruleset.all(model.Entry) if self._ruleset.headers[1:] else ():
             is_own = self._ruleset.owns(entry) and not entry.private
@@ -80,6 +83,8 @@ class Balance:
         shown = {r: r.standings if everything else _near(r.standings) for r in self._rankings}
         if not (any(shown.values()) or self.verdicts):
             shown = {ranking: ranking.standings for ranking in self._rankings}
+            if shown and self._ruleset.headers[1:]:
+                yield from (_ONLY_THE_BASE, "")
         shown = {ranking: standings for ranking, standings in shown.items() if standings}
         for number, (ranking, standings) in enumerate(shown.items()):
             yield from [""] * bool(number or self.verdicts)

@@ -16,7 +16,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from rulewright.cli.outputs import stale, write_all
-from rulewright.cli.terminal import SRC_HELP, UsageError, counted, print_diagnostics
+from rulewright.cli.terminal import SRC_HELP, UsageError, print_diagnostics
+from rulewright.describe.english import counted
 from rulewright.diagnostics import Code, CompileError, Diagnostic, Note, did_you_mean
 from rulewright.disk import compile_on_disk
 from rulewright.files import bundled_ids

@@ -6,7 +6,8 @@ rulewright check my_homebrew.rules
 import argparse
 
 from rulewright import model
-from rulewright.cli.terminal import SRC_HELP, counted, print_diagnostics, print_json
+from rulewright.cli.terminal import SRC_HELP, print_diagnostics, print_json
+from rulewright.describe.english import counted
 from rulewright.diagnostics import Report
 from rulewright.disk import analyse_on_disk
 

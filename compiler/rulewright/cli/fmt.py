@@ -11,7 +11,8 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from rulewright.cli.terminal import SRC_HELP, counted, print_diagnostics
+from rulewright.cli.terminal import SRC_HELP, print_diagnostics
+from rulewright.describe.english import counted
 from rulewright.describe.plain_text import printable
 from rulewright.diagnostics import Code, CompileError, Span, refusal
 from rulewright.disk import Disk, replace_file, user_cache

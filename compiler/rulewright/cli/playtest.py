@@ -12,7 +12,8 @@ from typing import Any
 
 from rulewright.cli.play import encounter_and_seed, read_departures
 from rulewright.cli.progress import ProgressLine
-from rulewright.cli.terminal import SRC_HELP, UsageError, counted, print_diagnostics, print_json
+from rulewright.cli.terminal import SRC_HELP, UsageError, print_diagnostics, print_json
+from rulewright.describe.english import counted
 from rulewright.describe.plain_text import printable, shell_word
 from rulewright.pipeline import Compiled
 from rulewright.play import Encounter, Fight, Mistake
@@ -35,7 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     length = parser.add_mutually_exclusive_group()
     length.add_argument(
         "--margin",
-        type=float,
+        type=_points,
         default=100 * MARGIN,
         metavar="POINTS",
         help="measure each chance to within this; by default %(default)s",
@@ -44,6 +45,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--trials", type=int, metavar="N", help="measure this many fights, after the practice"
     )
     parser.add_argument("--json", action="store_true", help="print the findings as JSON")
+
+
+def _points(text: str) -> float:
+    try:
+        return float(text.removesuffix("%"))
+    except ValueError:
+        raise argparse.ArgumentTypeError("give a number of points, like 3") from None
 
 
 def run(arguments: argparse.Namespace) -> int:

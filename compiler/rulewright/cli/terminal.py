@@ -26,11 +26,6 @@ def print_json(document: object) -> None:
     print(json.dumps(document, indent=2))
 
 
-def counted(count: int, one: str, many: str | None = None) -> str:
-    many = many or f"{one}s"
-    return f"{count:,} {one if count == 1 else many}"
-
-
 def port_number(text: str) -> int:
     if not (text.isascii() and text.isdigit() and len(text) <= 5 and int(text) < 2**16):
         raise argparse.ArgumentTypeError("a port is a number up to 65535")

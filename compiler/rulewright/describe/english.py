@@ -71,6 +71,11 @@ def singular(noun: str) -> str:
     return re.sub(r"(?<![su])s$", "", re.sub(r"ies$", "y", noun))
 
 
+def counted(count: int, one: str, many: str | None = None) -> str:
+    many = many or f"{one}s"
+    return f"{count:,} {one if count == 1 else many}"
+
+
 def with_article(noun: str) -> str:
     return f"{'an' if _VOWEL_SOUND.match(noun.lower()) else 'a'} {noun}"
 

@@ -117,6 +117,7 @@ class Playtest:
             self.seed,
             self.played,
             self._practised,
+            has_learnt=self._practice.has_met_a_choice,
             is_practice=is_early or self.learning,
             is_complete=self.done,
         )

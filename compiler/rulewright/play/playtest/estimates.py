@@ -23,13 +23,17 @@ class Sample(NamedTuple):
     luck: float  # the sum of the fights'
     squares: float
 
+    @property
+    def tells_of_luck(self) -> bool:
+        return self.fights >= _FEWEST_FIGHTS and self.squares > self.luck**2 / self.fights
+
     def estimate(self, times: int, luck: float) -> Estimate:
         """For an event, with the sum of the luck of the fights in which it came about."""
         share, mean = times / max(1, self.fights), self.luck / max(1, self.fights)
-        spread, tie = self.squares - mean * self.luck, luck - mean * times
         rarer = min(times, self.fights - times)
-        if self.fights < _FEWEST_FIGHTS or not rarer or spread <= 0:
+        if not (rarer and self.tells_of_luck):
             return Estimate(share, 1.0)
+        spread, tie = self.squares - self.luck**2 / self.fights, luck - mean * times
         explained = min(_MOST_EXPLAINED, tie * tie / spread / (times * (1 - share)))
         chance = min(1.0, max(0.0, share - tie / spread * mean))
         return Estimate(chance, 1 / (1 - explained) if rarer >= _FEWEST_TIMES else 1.0)

@@ -35,6 +35,7 @@ class Practice:
         spans = {member.role: -member.health for member in roster.members.values()}
         self.plan = Plan(Stage.LOOK, Tactics(), spans)
         self.generation = self._routs = 0
+        self.has_met_a_choice = False
         self._learning = GENERATIONS  # how many generations are for that
         self._evidence, self._findings, self._lessons = Evidence(), Findings(), Lessons()
 
@@ -45,6 +46,7 @@ class Practice:
     def learn(self, tally: Tally) -> None:
         """From the fights by the present plan."""
         plan, memory = self.plan, self.generation / (self.generation + 1)
+        self.has_met_a_choice |= bool(tally.decided)
         if plan.stage is Stage.LOOK:  # from now on, a degree of harm keeps its meaning
             spans = {role: _span(*ends, plan.spans[role]) for role, ends in tally.changes.items()}
             plan = plan._replace(
@@ -65,7 +67,8 @@ class Practice:
             self._evidence.fade(memory)
             self._evidence.add(tally.evidence)
             plan = plan._replace(weights=self._evidence.weights())
-        if self.generation == GENERATIONS or self._routs == _ROUTS_ENOUGH:
+        is_idle = self.generation > 0 and not self.has_met_a_choice
+        if self.generation == GENERATIONS or self._routs == _ROUTS_ENOUGH or is_idle:
             self.plan = plan._replace(stage=Stage.MEASURING, patience=None)
             return
         self.generation += 1

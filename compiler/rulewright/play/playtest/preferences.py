@@ -13,6 +13,7 @@ from rulewright.play.playtest.sights import DEGREES
 _COMMON = 0.5  # a choice is worth a word if it comes up so many times a fight
 _RARE = 0.1  # a share of the times that a choice came up
 _MOST_PHRASES = 4
+_VERBS = ("add", "bid", "burn", "draw", "pay", "spend", "take", "use")  # that name an amount
 _ADVERBS = ((0.95, "always"), (0.6, "usually"), (0.3, "often"), (_RARE, "sometimes"))
 
 
@@ -64,8 +65,8 @@ def _phrase(roster: Roster, choice: str, usage: _Usage) -> str | None:
         return None
     if ZERO in usage.offered:
         spent, advised = times - usage.taken[ZERO], times - usage.suggested[ZERO]
-        amount = "the most" if usage.taken[MOST] > spent * 0.8 else "more than 0"
-        return _how_often(f'takes {amount} for "{choice}"', spent, advised, times)
+        deed = _spending(choice, is_the_most=usage.taken[MOST] > spent * 0.8)
+        return _how_often(deed, spent, advised, times)
     if usage.unasked == times:
         # Of an interruption, only what breaks the usual silence is of interest.
         ((key, count),) = usage.instead.most_common(1)
@@ -83,6 +84,13 @@ def _phrase(roster: Roster, choice: str, usage: _Usage) -> str | None:
             else f", then {_option(roster, key)}"
         )
     return f"prefers {words} ({choice})"
+
+
+def _spending(choice: str, is_the_most: bool) -> str:
+    verb, _, what = choice.partition(" ")
+    if verb in _VERBS and what:
+        return f"{verb}s {what}{' to the full' * is_the_most}"
+    return f"picks {'the most' if is_the_most else '1 or more'} ({choice})"
 
 
 def _how_often(deed: str, done: int, advised: int, times: int) -> str | None:

@@ -68,13 +68,13 @@ class Tally:
         _add_all(self.luck_by_fallen, other.luck_by_fallen)
 
     def chance_to_win(self, side: str | None) -> Estimate:
-        return self._sample.estimate(self.wins[side], self.luck_by_winner.get(side, [0.0])[0])
+        return self.sample.estimate(self.wins[side], self.luck_by_winner.get(side, [0.0])[0])
 
     def chance_to_fall(self, name: str) -> Estimate:
-        return self._sample.estimate(self.falls[name], self.luck_by_fallen.get(name, [0.0])[0])
+        return self.sample.estimate(self.falls[name], self.luck_by_fallen.get(name, [0.0])[0])
 
     @property
-    def _sample(self) -> Sample:
+    def sample(self) -> Sample:
         """Without the fights that failed, luck may not average 0, so none is allowed for."""
         sums = [] if self.failed else list(self.luck_by_winner.values())
         return Sample(self.fights, sum(each[0] for each in sums), sum(each[1] for each in sums))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rulewright import model
-from rulewright.describe.english import NOTHING, capital
+from rulewright.describe.english import NOTHING, capital, counted
 from rulewright.describe.plain_text import columns, titled, wrapped
 from rulewright.play.encounter import Encounter
 from rulewright.play.playtest.preferences import preferences
@@ -24,6 +24,7 @@ class Summary:
     seed: int
     played: int
     practice: int
+    has_learnt: bool
     is_practice: bool  # the figures are of practice, in which the sides also try poor moves
     is_complete: bool
 
@@ -56,12 +57,16 @@ class Summary:
             return (
                 "This is a rough figure, from practice fights in which both sides still experiment."
             )
-        if not self.practice:
-            return "Nobody has a choice to make, so this is down to the dice."
+        rosters = zip(self.roster.sides, self.roster.names, strict=True)
+        if empty := [side for side, names in rosters if not names]:
+            return f"Nobody is listed under `{empty[0]}`, so this may be no fight at all."
+        if not self.has_learnt:
+            return "No side had a choice to make, so this is down to the dice."
+        luck = ", allowing for luck" * self.tally.sample.tells_of_luck
         return (
             "This is good play, not perfect play: both sides started from the suggested answers, "
-            f"learnt from {self.practice:,} practice fights, and were then measured on fresh dice, "
-            "allowing for luck. The interval is for these tactics: another seed may find others, "
+            f"learnt from {self.practice:,} practice fights, and were then measured on fresh dice"
+            f"{luck}. The interval is for these tactics: another seed may find others, "
             "which can matter in a close fight."
         )
 
@@ -93,7 +98,9 @@ class Summary:
         }
 
     def headline(self) -> str:
-        return ", ".join(f"{side} {self.wins(side):.0%}" for side in self.sides)
+        chances = ", ".join(f"{side} {self.wins(side):.0%}" for side in self.sides)
+        failed = self.faults.failed.total()
+        return chances + f"; a rule failed in {failed:,}" * bool(failed)
 
     def lines(self) -> list[str]:
         outcomes: list[str | None] = [*self.sides, *[None] * bool(self.tally.wins[None])]
@@ -101,24 +108,22 @@ class Summary:
         for side in outcomes:
             low, high = self.interval(side)
             rows.append([side or "undecided", f"{self.wins(side):.1%}", f"{low:.1%} to {high:.1%}"])
-        stopped = "" if self.is_complete else ", stopped early"
-        lines = [f"{self.encounter.name}: {self.trials:,} fights{stopped} (seed {self.seed})", ""]
+        lines = [f"{self.encounter.name}: {self._extent()} (seed {self.seed})", ""]
         lines += columns(rows, "  ", right={1})
         if (rounds := self._rounds()) and rounds["mean"]:
-            usual = (
-                "{low} to {high}".format(**rounds)
-                if rounds["low"] < rounds["high"]
-                else rounds["low"]
-            )
-            lines += [
-                "",
-                f"A fight lasts {rounds['mean']:.1f} rounds on average; 8 in 10 last {usual}.",
-            ]
+            usual = "; 8 in 10 last {low} to {high}" * (rounds["low"] < rounds["high"])
+            lines += ["", f"A fight lasts {{mean:.1f}} rounds on average{usual}.".format(**rounds)]
         lines += titled(
             "Fighters, with what they have left on average if still standing", self._fates()
         )
         tactics = [line for sentence in self.tactics for line in wrapped(sentence, "  ", "    ")]
         return [*lines, *titled("Tactics", tactics), "", *wrapped(self.assumption)]
+
+    def _extent(self) -> str:
+        words = [counted(self.trials, "fight")]
+        if failed := self.tally.failed.total():
+            words.append(f"leaving out {failed:,} in which a rule failed")
+        return ", ".join(words + ["stopped early"] * (not self.is_complete))
 
     def _rounds(self) -> dict[str, float] | None:
         lengths = sorted(self.tally.rounds.elements())
