@@ -47,7 +47,10 @@ WORK = [
 
 
 def playing(game: ModuleType, fight: Fight) -> Callable[[], list[object]]:
-    """Seeding a table takes as long as a blow, so that is done beforehand."""
+    """Seeding a table takes as long as a blow, so that is done beforehand.
+
+    The tables roll on from one call to the next, so no fight is played twice.
+    """
     tables = [game.Table(seed=seed) for seed in SEEDS]
     return lambda: [fight(table) for table in tables]
 
@@ -56,10 +59,10 @@ def main() -> None:
     for name, what, prepare, target in WORK:
         games = {"ours": import_module(f"rulewright.systems.{name}"), "release": released(name)}
         rivals = {who: playing(game, prepare(game)) for who, game in games.items()}
-        if rivals["ours"]() != rivals["release"]():
-            raise SystemExit(f"{name}: {what} ends otherwise than in the release")
         timed = {who: lambda play=play: cpu_seconds(play) for who, play in rivals.items()}
         ours, theirs = (t / len(SEEDS) * 1e6 for t in best_in_turns(timed, ROUNDS).values())
+        if rivals["ours"]() != rivals["release"]():
+            raise SystemExit(f"{name}: {what} ends otherwise than in the release")
         ratio = f"{theirs / ours:.1f}x as fast (target: {target}x)"
         print(f"{name}, {what}: {ours:.0f} µs, the release {theirs:.0f} µs: {ratio}")
 
