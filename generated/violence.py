@@ -1224,6 +1224,102 @@ def _once(fields: Callable[[], tuple[_Field, ...]]) -> Callable[[], tuple[_Field
 
 _FORMAT = 1  # of saved values and saved choices
 _ENTRY = "@entry"
+
+
+class _Saveable(_Frozen):
+    __slots__ = ()
+
+    _kind: ClassVar[Any]
+    _kind_name: ClassVar[str]
+    _modifier_classes: ClassVar[dict[str, type[_Modifier]]]
+
+    @staticmethod
+    def _fields() -> tuple[_Field, ...]:
+        return ()
+
+    def _given(self) -> dict[str, Any]:
+        """What its constructor would take to build it again."""
+        raise NotImplementedError
+
+    def _as_json(self, saving: bool) -> dict[str, Any]:
+        """As part of another value. An entry is marked, to be itself again even if it is edited."""
+        key = self._kind.entries._key_of(self) if saving else None
+        try:
+            return ({_ENTRY: key} if key else {}) | self._to_fields(saving)
+        except RecursionError:
+            raise _too_deep() from None
+
+    def _to_fields(self, saving: bool) -> dict[str, Any]:
+        _spend(_VALUE_WORK)
+        given = self._given()
+        document = {"name": given["name"]}
+        for field in self._fields():
+            value = given[field.attribute] if saving else getattr(self, field.attribute)
+            if value is not _UNSET:
+                document[field.name] = _plain(value, saving)
+        extras = {"modifiers": _plain(given["modifiers"], saving)}
+        if saving:
+            extras.update(about=given["about"], errata=dict(given["errata"]))
+        return document | {key: value for key, value in extras.items() if value}
+
+    def to_json(self) -> str:
+        """What was written, as JSON text that `from_json` opens in this or any later release."""
+        try:
+            fields = self._to_fields(saving=True)
+            return json.dumps({"format": _FORMAT, "kind": self._kind_name, "value": fields})
+        except RecursionError:
+            raise _too_deep() from None
+
+    @classmethod
+    def from_json(cls, saved: str | bytes | Mapping[str, Any]) -> Self:
+        """A value from `to_json`, as text or already parsed. A missing field takes its default."""
+        document = _read_saved(saved, cls._kind_name)
+        if document.get("kind", cls._kind_name) != cls._kind_name:
+            raise RuleError(f"This is a saved {document['kind']}, not a {cls._kind_name}.")
+        return cls._from_fields(document.get("value"))
+
+    @classmethod
+    def _from_fields(cls, fields: Any) -> Self:
+        attributes = {field.name: field.attribute for field in cls._fields()}
+        attributes.update((name, name) for name in ("name", "about", "modifiers", "errata"))
+        try:
+            if _ENTRY in fields and fields[_ENTRY] in cls._kind.entries:
+                entry: Self = cls._kind.entries[fields[_ENTRY]]
+                return entry
+            fields = {name: value for name, value in fields.items() if name != _ENTRY}
+            for name in fields:
+                if name not in attributes:
+                    raise RuleError(f"A {cls._kind_name} has no field {name!r}.")
+            given = {attributes[name]: value for name, value in fields.items()}
+            given["modifiers"] = [cls._saved_modifier(each) for each in given.get("modifiers", ())]
+            return cls(**given)
+        except RuleError:
+            raise
+        except (TypeError, ValueError, AttributeError, KeyError, RecursionError) as error:
+            raise RuleError(f"This is not a saved {cls._kind_name}: {error}.") from None
+
+    @classmethod
+    def _saved_modifier(cls, saved: Any) -> _Modifier:
+        ((name, given),) = ({saved: {}} if isinstance(saved, str) else saved).items()
+        if (sort := cls._modifier_classes.get(_label_key(name))) is None:
+            raise RuleError(f"{cls._kind_name} has no modifier {name!r}.")
+        attributes = {parameter.name: parameter.attribute for parameter in sort._parameters()}
+        return sort(**{attributes[name]: value for name, value in given.items()})
+
+
+def _read_saved(saved: Any, what: str) -> Mapping[str, Any]:
+    """Saved JSON, if this release can read its format."""
+    try:
+        document = json.loads(saved) if isinstance(saved, str | bytes) else saved
+    except (ValueError, RecursionError) as error:
+        raise RuleError(f"This saved {what} is not JSON: {error}.") from None
+    if not isinstance(document, Mapping) or type(document.get("format")) is not int:
+        raise RuleError(f"This is not a saved {what}: it names no format.")
+    if (number := document["format"]) > _FORMAT:
+        raise RuleError(f"This {what} was saved in format {number}, by a later release.")
+    return document
+
+
 _MOST_RECALLED = 64  # values of each kind
 
 _Errata = Mapping[str, str] | Iterable[tuple[str, str]]
@@ -1269,7 +1365,7 @@ _REMODIFIED: dict[tuple[object, int], _Extras] = {}  # by origin, and the identi
 _NO_HANDLERS: Mapping[str, list[Any]] = {}
 
 
-class _Record(_Frozen):
+class _Record(_Saveable):
     """An immutable value of some kind, with each field's final value in a slot.
 
     A value is filled in as a draft, a subclass that allows assignment. Setting its `__class__`
@@ -1284,12 +1380,9 @@ class _Record(_Frozen):
     _hash: int  # once it has been wanted
     _unchecked: bool  # a changed copy, whose conditions are yet to be checked
 
-    _kind: ClassVar[Any]
-    _kind_name: ClassVar[str]
     _draft: ClassVar[Any]
     _built: ClassVar[dict[tuple[object, ...], tuple[Any, object]]]
     _bulky: ClassVar[tuple[str, ...]] = ()  # the fields that hold lists
-    _modifier_classes: ClassVar[dict[str, type[_Modifier]]]
     # For the story, by attribute: the words for what the board shows, and what it never does.
     _shown: ClassVar[Mapping[str, str]] = {}
     _tracks: ClassVar[tuple[str, ...]] = ()
@@ -1325,10 +1418,6 @@ class _Record(_Frozen):
     @property
     def _in_force(self) -> tuple[_Modifier, ...]:
         return self._extras.in_force
-
-    @staticmethod
-    def _fields() -> tuple[_Field, ...]:
-        return ()
 
     def _fill(self) -> None:
         """Give the fields that were left out their defaults."""
@@ -1479,78 +1568,18 @@ class _Record(_Frozen):
     def _written(self, field: _Field) -> Any:
         return getattr(self, field.written or field.attribute)
 
-    def replace(self, /, **changes: Any) -> Self:
-        """A checked copy with other written values, `name`, `about` or `modifiers`."""
+    def _given(self) -> dict[str, Any]:
         given = {field.attribute: self._written(field) for field in self._fields()}
         given.update(name=self.name, about=self.about, modifiers=self.modifiers, errata=self.errata)
+        return given
+
+    def replace(self, /, **changes: Any) -> Self:
+        """A checked copy with other written values, `name`, `about` or `modifiers`."""
+        given = self._given()
         for name in changes:
             if name not in given:
                 raise RuleError(f"A {self._kind_name} has no field {name!r} that can be written.")
         return type(self)(**{**given, **changes})
-
-    def _as_json(self, saving: bool) -> dict[str, Any]:
-        """As part of another value. An entry is marked, to be itself again even if it is edited."""
-        key = self._kind.entries._key_of(self) if saving else None
-        try:
-            return ({_ENTRY: key} if key else {}) | self._to_fields(saving)
-        except RecursionError:
-            raise _too_deep() from None
-
-    def _to_fields(self, saving: bool) -> dict[str, Any]:
-        _spend(_VALUE_WORK)
-        document: dict[str, Any] = {"name": self.name}
-        for field in self._fields():
-            value = self._written(field) if saving else getattr(self, field.attribute)
-            if value is not _UNSET:
-                document[field.name] = _plain(value, saving)
-        extras = {"modifiers": _plain(self.modifiers, saving)}
-        if saving:
-            extras.update(about=self.about, errata=dict(self.errata))
-        return document | {key: value for key, value in extras.items() if value}
-
-    def to_json(self) -> str:
-        """What was written, as JSON text that `from_json` opens in this or any later release."""
-        try:
-            fields = self._to_fields(saving=True)
-            return json.dumps({"format": _FORMAT, "kind": self._kind_name, "value": fields})
-        except RecursionError:
-            raise _too_deep() from None
-
-    @classmethod
-    def from_json(cls, saved: str | bytes | Mapping[str, Any]) -> Self:
-        """A value from `to_json`, as text or already parsed. A missing field takes its default."""
-        document = _read_saved(saved, cls._kind_name)
-        if document.get("kind", cls._kind_name) != cls._kind_name:
-            raise RuleError(f"This is a saved {document['kind']}, not a {cls._kind_name}.")
-        return cls._from_fields(document.get("value"))
-
-    @classmethod
-    def _from_fields(cls, fields: Any) -> Self:
-        attributes = {field.name: field.attribute for field in cls._fields()}
-        attributes.update((name, name) for name in ("name", "about", "modifiers", "errata"))
-        try:
-            if _ENTRY in fields and fields[_ENTRY] in cls._kind.entries:
-                entry: Self = cls._kind.entries[fields[_ENTRY]]
-                return entry
-            fields = {name: value for name, value in fields.items() if name != _ENTRY}
-            for name in fields:
-                if name not in attributes:
-                    raise RuleError(f"A {cls._kind_name} has no field {name!r}.")
-            given = {attributes[name]: value for name, value in fields.items()}
-            given["modifiers"] = [cls._saved_modifier(each) for each in given.get("modifiers", ())]
-            return cls(**given)
-        except RuleError:
-            raise
-        except (TypeError, ValueError, AttributeError, KeyError, RecursionError) as error:
-            raise RuleError(f"This is not a saved {cls._kind_name}: {error}.") from None
-
-    @classmethod
-    def _saved_modifier(cls, saved: Any) -> _Modifier:
-        ((name, given),) = ({saved: {}} if isinstance(saved, str) else saved).items()
-        if (sort := cls._modifier_classes.get(_label_key(name))) is None:
-            raise RuleError(f"{cls._kind_name} has no modifier {name!r}.")
-        attributes = {parameter.name: parameter.attribute for parameter in sort._parameters()}
-        return sort(**{attributes[name]: value for name, value in given.items()})
 
     def _key(self) -> tuple[object, ...]:
         """What makes two values equal."""
@@ -1605,19 +1634,6 @@ class _Record(_Frozen):
 @lru_cache(maxsize=1024)
 def _field_of(kind: type[_Record], attribute: str) -> _Field:
     return next(field for field in kind._fields() if field.attribute == attribute)
-
-
-def _read_saved(saved: Any, what: str) -> Mapping[str, Any]:
-    """Saved JSON, if this release can read its format."""
-    try:
-        document = json.loads(saved) if isinstance(saved, str | bytes) else saved
-    except (ValueError, RecursionError) as error:
-        raise RuleError(f"This saved {what} is not JSON: {error}.") from None
-    if not isinstance(document, Mapping) or type(document.get("format")) is not int:
-        raise RuleError(f"This is not a saved {what}: it names no format.")
-    if (number := document["format"]) > _FORMAT:
-        raise RuleError(f"This {what} was saved in format {number}, by a later release.")
-    return document
 
 
 def _handled(event: str, owners: Sequence[_Record]) -> bool:
@@ -1905,6 +1921,31 @@ def _differences(name: str, old: Any, new: Any) -> Iterator[str]:
         yield f"{name} {_show(old)} \u2192 {_show(new)}"
 
 
+class _Board:
+    """The values that the rules have shown."""
+
+    def __init__(self) -> None:
+        self.values: tuple[Any, ...] = ()
+
+    def show(self, shown: _T, correctable: bool) -> _T:
+        self.place(shown)
+        return shown
+
+    def pause(self, shown: _T) -> _T:
+        self.place(shown)
+        return shown
+
+    def place(self, shown: Any) -> None:
+        """A list replaces all of its kind, and a single value its namesake."""
+        if not isinstance(shown, tuple):
+            values = [shown if each.name == shown.name else each for each in self.values]
+            self.values = (*values,) if shown in values else (*values, shown)
+        elif shown:
+            kind = type(shown[0])
+            others = [each for each in self.values if type(each) is not kind]
+            self.values = (*shown, *others) if others else shown
+
+
 class _Story:
     def __init__(self) -> None:
         self.lines: list[str] = []
@@ -2003,33 +2044,6 @@ def _same_records(old: Any, new: Any) -> bool:
     return all(
         isinstance(a, _Record) and isinstance(b, _Record) and a.name == b.name for a, b in pairs
     )
-
-
-class _Board:
-    def __init__(self) -> None:
-        self.values: tuple[Any, ...] = ()
-
-    def show(self, shown: _T, correctable: bool) -> _T:
-        self.place(shown)
-        return shown
-
-    def pause(self, shown: _T) -> _T:
-        self.place(shown)
-        return shown
-
-    def place(self, shown: Any) -> None:
-        """A list replaces all of its kind, and a single value its namesake."""
-        if not isinstance(shown, tuple):
-            values = [shown if each.name == shown.name else each for each in self.values]
-            self.values = (*values,) if shown in values else (*values, shown)
-        elif shown:
-            kind = type(shown[0])
-            others = [each for each in self.values if type(each) is not kind]
-            self.values = (*shown, *others) if others else shown
-
-
-def _as_list(value: Any) -> tuple[Any, ...]:
-    return value if isinstance(value, tuple) else () if value is None else (value,)
 
 
 _MOST_OFFERED = 20  # in a message
@@ -2809,6 +2823,10 @@ def _encounter(
     if table._story:
         table._story.say(ending)
     return winner
+
+
+def _as_list(value: Any) -> tuple[Any, ...]:
+    return value if isinstance(value, tuple) else () if value is None else (value,)
 
 
 def _victory(winner: str, referee: _Referee) -> str:

@@ -16,9 +16,8 @@ from rulewright.play.moves import Always, Answer, Ask, Correction, Handover, Mov
 from rulewright.play.occasions import Occasions
 from rulewright.play.status import Status
 from rulewright.runtime import Dice, RuleError, Table, _Record, _show
-from rulewright.runtime.board import _as_list
 from rulewright.runtime.choices import _Advice, _offered
-from rulewright.runtime.encounters import _Labelled, _Referee
+from rulewright.runtime.encounters import _as_list, _Labelled, _Referee
 from rulewright.runtime.story import _tellings
 
 _T = TypeVar("_T")

@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from rulewright.runtime.accepting import _UNSET
-from rulewright.runtime.board import _as_list, _Board
 from rulewright.runtime.choices import _Advice, _Choice, _offered
 from rulewright.runtime.records import _Record
+from rulewright.runtime.story import _Board
 from rulewright.runtime.table import Table
 from rulewright.runtime.work import _T
 
@@ -137,6 +137,10 @@ def _encounter(
     if table._story:
         table._story.say(ending)
     return winner
+
+
+def _as_list(value: Any) -> tuple[Any, ...]:
+    return value if isinstance(value, tuple) else () if value is None else (value,)
 
 
 def _victory(winner: str, referee: _Referee) -> str:

@@ -1,4 +1,4 @@
-"""What happened, in words that can be read aloud."""
+"""What the rules show, and what happened, in words that can be read aloud."""
 
 from __future__ import annotations
 
@@ -11,9 +11,32 @@ from rulewright.runtime.modifiers import _Modifier
 from rulewright.runtime.records import _Record
 from rulewright.runtime.trace import _spaced, _Trace
 from rulewright.runtime.words import _show
-from rulewright.runtime.work import (
-    _weighed,
-)
+from rulewright.runtime.work import _T, _weighed
+
+
+class _Board:
+    """The values that the rules have shown."""
+
+    def __init__(self) -> None:
+        self.values: tuple[Any, ...] = ()
+
+    def show(self, shown: _T, correctable: bool) -> _T:
+        self.place(shown)
+        return shown
+
+    def pause(self, shown: _T) -> _T:
+        self.place(shown)
+        return shown
+
+    def place(self, shown: Any) -> None:
+        """A list replaces all of its kind, and a single value its namesake."""
+        if not isinstance(shown, tuple):
+            values = [shown if each.name == shown.name else each for each in self.values]
+            self.values = (*values,) if shown in values else (*values, shown)
+        elif shown:
+            kind = type(shown[0])
+            others = [each for each in self.values if type(each) is not kind]
+            self.values = (*shown, *others) if others else shown
 
 
 class _Story:

@@ -8,12 +8,11 @@ from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from rulewright.runtime.board import _Board
 from rulewright.runtime.choices import ChoiceNeeded, _Advice, _Choice, _is_as_saved, _offered
 from rulewright.runtime.dice import Dice
 from rulewright.runtime.limits import _MOST_STEPS, RuleError
-from rulewright.runtime.records import _FORMAT, _read_saved
-from rulewright.runtime.story import _Story
+from rulewright.runtime.saving import _FORMAT, _read_saved
+from rulewright.runtime.story import _Board, _Story
 from rulewright.runtime.throwing import _Thrower
 from rulewright.runtime.trace import TraceLine, _Trace
 from rulewright.runtime.words import _plain

@@ -10,7 +10,7 @@ from operator import attrgetter
 from rulewright.play.encounter import Encounter
 from rulewright.play.playtest.runs import Tally
 from rulewright.runtime import RuleError
-from rulewright.runtime.board import _as_list
+from rulewright.runtime.encounters import _as_list
 
 _CHANCE_GAP = 3.3  # standard errors, which the dice give once in a thousand times
 

@@ -14,8 +14,7 @@ from rulewright.describe.english import series
 from rulewright.play.encounter import Encounter
 from rulewright.play.fixed_advice import FixedAdvice
 from rulewright.runtime import RuleError, Table, _Record
-from rulewright.runtime.board import _as_list
-from rulewright.runtime.encounters import _Referee, _Stalemate
+from rulewright.runtime.encounters import _as_list, _Referee, _Stalemate
 
 Board = tuple[_Record, ...]
 
