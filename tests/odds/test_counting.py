@@ -28,8 +28,9 @@ rule main() -> int {
 POOLS = ["roll 3d3", "roll (d3 - d2)", "roll again(2d2, depth: 2)", "drop_lowest(roll 3d3)"]
 POOLS += ["roll explode(d3, depth: 2)"]
 POOLS += [f"reroll(roll again(d3, depth: 1), on: {on})" for on in ("1", "2..3")]
+POOLS += ["roll (again(d3, depth: 2) - d2)", "roll again(2d3, on: 2..3, depth: 1)"]
 SIDES = ["x", "x", "x + 1", "x - bar", "x + bar - 1", "3 - x", "x + x", "2 * x"]
-BOUNDS = ["2", "bar", "bar + 1", "1.5", "x", "floor(2 / (bar - 1))"]
+BOUNDS = ["2", "2", "-1", "bar", "bar + 1", "1.5", "x", "floor(2 / (bar - 1))"]
 USES = [
     "amount = len([x for x in @ if ?])",
     "amount = sum([if ? then 1 else 0 for x in @])",
@@ -38,6 +39,10 @@ USES = [
     "for turn in 1..2 { bar += len([1 for x in @ if ?]) }\namount = bar",
     "amount = len([x for x in shown if ?]) + 10 * len(shown)",
     "amount = tally(thrown, bar) + 10 * tally(thrown, 2)",
+    "amount = if 1 in @ then 5 else len([x for x in @ if ?])",
+    "for x in @ { if x == 3 { amount += 2 } else if ? { amount += 1 } else { amount -= 1 } }",
+    "for x in @ { if ? { amount += 1 } else if x in [1, 3] { bar += 2 } }\namount += 10 * bar",
+    "amount = sum([if ? or not x in 2..3 then 3 else 0 for x in @ if x != 2 and x > -2])",
 ]
 
 
@@ -45,22 +50,29 @@ def made_up_counts(seed):
     pick = random.Random(seed).choice
     sides = [pick(SIDES), pick(BOUNDS)][:: pick([1, -1])]
     test = f" {pick(['<', '<=', '==', '!=', '>=', '>'])} ".join(sides)
-    use = pick(USES).replace("@", pick(["shown", "faces(thrown)"])).replace("?", test)
+    faces = pick(["shown", "faces(thrown)", f"faces({pick(POOLS)})"])
+    use = pick(USES).replace("@", faces).replace("?", test)
     tally = pick(["count(given, bar..)", f"len([x for x in faces(given) if {test}])"])
     pools = pick(POOLS), pick(["thrown", "thrown", "roll 2d2"])
     return FRAME % (tally, *pools, pick(["0", "roll d2"]), use)
 
 
 def test_made_up_counts(monkeypatch):
-    counts, as_count = Counter(), counting._as_count
+    counts, as_count, weighed = Counter(), counting._Counting.as_count, counting._weighed
 
-    def watched(code, pools):
-        if found := as_count(code, pools):
-            used.update([type(code).__name__, "unnamed" if as_count(code, {}) else "named"])
+    def watched(self, code):
+        if found := as_count(self, code):
+            is_named = not as_count(self._replace(pools={}), code)
+            used.update([type(code).__name__, *["named"] * is_named])
         return found
 
-    monkeypatch.setattr(counting, "_as_count", watched)
-    for seed in range(200):
+    def watched_weighing(pool, worths):
+        used.update(["weighed"] * bool(found := weighed(pool, worths)))
+        return found
+
+    monkeypatch.setattr(counting._Counting, "as_count", watched)
+    monkeypatch.setattr(counting, "_weighed", watched_weighing)
+    for seed in range(300):
         ruleset, used = compiled(source := made_up_counts(seed)), set()
         program, expr = ruleset.program, ruleset.expression("main()")
         with suppress(TooManyThrows):
@@ -68,8 +80,8 @@ def test_made_up_counts(monkeypatch):
             found = methods.Study(program).planned(expr, {}, {}, "exact", Budget(methods.WORK))
             assert (found.outcomes, found.failures) == expected, source
             counts.update(["all", *used])
-    assert counts["all"] >= 170
-    assert min(counts["named"], counts["Builtin"], counts["Call"]) >= 8
+    assert counts["all"] >= 200
+    assert min(counts[each] for each in ("named", "weighed", "Builtin", "Binary", "Call")) >= 4
 
 
 ENDLESS = """
@@ -79,15 +91,22 @@ rule unless_ones(size: int) -> int {
   return if count(thrown, 1) > size then 0 else hits(thrown)
 }
 rule rote(size: int) -> int { return count(reroll(roll again((size)d10), on: 1..7), 8..) }
+rule doubled(size: int) -> int {
+  var total = 0
+  for face in faces(roll again((size)d10)) {
+    if face == 10 { total += 2 } else if face >= 8 { total += 1 }
+  }
+  return total
+}
 rule kept(size: int, few: int) -> int {
   let rising = sorted(faces(roll explode((size)d10)))
   return sum([rising[size - at] for at in 1..few])
 }"""
 
 
-def chain(last):
+def chain(last, ten=1):
     """The hits of one die, as far as five, whose last throw is worth this."""
-    return icepool.Die([last, 1 + icepool.Again], times=[9, 1], again_depth=5, again_end=0)
+    return icepool.Die([last, ten + icepool.Again], times=[9, 1], again_depth=5, again_end=0)
 
 
 PLAIN = chain(icepool.Die({0: 7, 1: 2}))
@@ -98,6 +117,7 @@ PLAIN = chain(icepool.Die({0: 7, 1: 2}))
     [
         ("unless_ones(8) >= 5", 8 @ PLAIN >= 5),
         ("rote(7) >= 5", 7 @ chain(icepool.Die([PLAIN, 1], times=[7, 2])) >= 5),
+        ("doubled(6) >= 5", 6 @ chain(icepool.Die({0: 7, 1: 2}), ten=2) >= 5),
         ("kept(7, 4) >= 30", icepool.d10.explode(depth=2).highest(7, 4) >= 30),
     ],
 )

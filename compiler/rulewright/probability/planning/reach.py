@@ -98,6 +98,8 @@ def _compares_wholes(code: model.Code) -> bool:
     match code:
         case model.Binary(operator="in", right=model.Range()):
             return False
+        case model.Binary(operator="in", left=model.Literal()):
+            return False
         case model.Binary(operator="in", right=model.ListOf(items=items)) if all(
             isinstance(each, model.Literal) for each in items
         ):

@@ -5,77 +5,120 @@ So it need not list the faces, of which dice that explode or add dice have no en
 
 from __future__ import annotations
 
-from typing import Any
+from functools import reduce
+from math import inf
+from operator import mul
+from typing import Any, NamedTuple
 
 from rulewright import model
-from rulewright.model import INT, Expr, Function, Statement, Variable
+from rulewright.model import BOOL, INT, INTS, Expr, Function, Statement, Variable
 from rulewright.model import building as build
+from rulewright.probability.rewriting.face_worths import Worths, combined, worths
 from rulewright.probability.rewriting.sureness import is_sure
 
-_Pools = dict[Variable, model.Local]  # by the name of their faces
-
-_READERS = model.Builtin, model.Call
+_READERS = model.Builtin, model.Call, model.Binary
 
 
 def with_counts(body: list[Statement]) -> list[Statement]:
     """A name for the faces gives way to one for the pool, if they are only counted."""
+    is_keen = adds_dice(*body)
     for at, statement in enumerate(body):
         match statement:
             case model.Let(value=model.Builtin(function=Function.FACES, arguments=[thrown])):
                 name, pool = statement.variable, build.temporary(thrown)
-                rest = [_counted(each, {name: pool}) for each in body[at + 1 :]]
+                rest = [*map(_Counting({name: pool}, is_keen).within, body[at + 1 :])]
                 if not name.mutable and name not in model.free_variables(*rest):
                     naming = model.Let(statement.span, pool.variable, thrown)
                     return with_counts([*body[:at], naming, *rest])
-    return [_counted(each, {}) for each in body]
+    return [*map(_Counting({}, is_keen).within, body)]
 
 
-def _counted(code: Any, pools: _Pools) -> Any:
-    if not any(_as_count(each, pools) for each in model.walk(code) if type(each) in _READERS):
-        return code
-    return _as_count(code, pools) or build.with_children(code, lambda part: _counted(part, pools))
+def adds_dice(*code: model.Code) -> bool:
+    return any(each.function is Function.AGAIN for each in model.find(model.Builtin, *code))
 
 
-def _as_count(code: model.Code, pools: _Pools) -> Expr | None:
-    match code:
-        case model.Builtin(function=Function.LEN, arguments=[model.Comprehension() as listed]):
-            match listed.clauses, listed.item:
-                case [source, model.Clause(variable=None) as test], model.Local() | model.Literal():
-                    return _counting(source, test.value, pools)
-        case model.Builtin(function=Function.SUM, arguments=[model.Comprehension() as listed]):
-            match listed.clauses, listed.item:
-                case [source], model.Conditional(
-                    test=holds, then=model.Literal(value=1), otherwise=model.Literal(value=0)
-                ) if code.type is INT:
-                    return _counting(source, holds, pools)
-        case model.Call(target=model.Rule(pure=True, broken=False) as rule) if code.type is INT:
-            is_named = all(isinstance(e, model.Local | model.Literal) for e in code.arguments)
-            if is_named and (count := _only_count(rule)):
-                given = dict(zip(rule.parameters, code.arguments, strict=True))
-                return build.substituted(count, given)
-    return None
+class _Counting(NamedTuple):
+    pools: dict[Variable, model.Local]  # by the name of their faces
+    is_keen: bool  # to take several counts for one sum, which pays only where it can't be listed
 
+    def within(self, code: Any) -> Any:
+        if not any(self.as_count(each) for each in model.walk(code) if type(each) in _READERS):
+            return code
+        return self.as_count(code) or build.with_children(code, self.within)
 
-def _only_count(rule: model.Rule) -> Expr | None:
-    """If that is all that the rule does."""
-    match [each for each in rule.body if not isinstance(each, model.Step)]:
-        case [model.Return(value=model.Builtin() as value)] if is_sure(value):
-            return value if value.function is Function.COUNT else _as_count(value, {})
-    return None
+    def as_count(self, code: model.Code) -> Expr | None:
+        match code:
+            case model.Builtin(
+                function=Function.LEN | Function.SUM,
+                arguments=[model.Comprehension() as listed],
+                type=model.INT,
+            ):
+                return self._of(listed, code.function is Function.LEN)
+            case model.Binary(operator="in", left=model.Literal(value=int())) if self.is_keen:
+                if pool := self._pool(code.right):
+                    count, none = _count(pool, build.list_of(code.left)), _number(code, 0)
+                    return model.Binary(code.span, BOOL, ">", count, none)
+            case model.Call(target=model.Rule(pure=True, broken=False) as rule, type=model.INT):
+                is_named = all(isinstance(e, model.Local | model.Literal) for e in code.arguments)
+                if is_named and (total := self._only_count(rule)):
+                    given = dict(zip(rule.parameters, code.arguments, strict=True))
+                    return build.substituted(total, given)
+        return None
 
+    def _only_count(self, rule: model.Rule) -> Expr | None:
+        """If that is all that the rule does."""
+        match [each for each in rule.body if not isinstance(each, model.Step)]:
+            case [model.Return(value=model.Builtin() as value)] if is_sure(value):
+                return value if value.function is Function.COUNT else self.as_count(value)
+        return None
 
-def _counting(source: model.Clause, test: Expr, pools: _Pools) -> Expr | None:
-    match source.value:
-        case model.Builtin(function=Function.FACES, arguments=[pool]):
-            pass
-        case model.Local(variable=name) if name in pools:
-            pool = build.copied(pools[name])
-        case _:
+    def _pool(self, faces: Expr) -> Expr | None:
+        match faces:
+            case model.Builtin(function=Function.FACES, arguments=[pool]):
+                return pool
+            case model.Local(variable=name) if name in self.pools:
+                return build.copied(self.pools[name])
+        return None
+
+    def _of(self, listed: model.Comprehension, is_length: bool) -> Expr | None:
+        (source, *filters), item = listed.clauses, listed.item
+        face, pool, tests = source.variable, self._pool(source.value), [e.value for e in filters]
+        if not (face and pool) or any(each.variable or not is_sure(each) for each in filters):
             return None
-    if (
-        source.variable
-        and is_sure(test)
-        and (faces := build.faces_that_pass(test, source.variable))
-    ):
-        return model.Builtin(test.span, INT, Function.COUNT, [pool, faces])
-    return None
+        match item:
+            case model.Local() | model.Literal() if is_length:
+                item = _number(item, 1)
+            case model.Conditional(otherwise=model.Literal(value=0)) if not is_length:
+                tests.append(item.test)
+                item = item.then
+            case _ if is_length:
+                return None
+        match item, tests:
+            case model.Literal(value=1), [test] if is_sure(test):
+                if faces := build.faces_that_pass(test, face):
+                    return _count(pool, faces)
+        if not self.is_keen:
+            return None
+        shares = [worths(each, face) for each in (item, *tests)]
+        found = combined(lambda *each: reduce(mul, each), *shares)
+        return _weighed(pool, found) if found else None
+
+
+def _weighed(pool: Expr, found: Worths) -> Expr | None:
+    """A count for each run of faces that are worth something."""
+    terms: list[Expr] = []
+    for (start, worth), stop in zip(found.items(), [*found, inf][1:], strict=True):
+        if worth:
+            ends = [_number(pool, int(n)) if abs(n) < inf else None for n in (start, stop - 1)]
+            count = _count(build.copied(pool), model.Range(pool.span, INTS, *ends))
+            terms.append(model.Binary(pool.span, INT, "*", _number(pool, worth), count))
+    is_thrown_twice = terms[1:] and not isinstance(pool, model.Local)
+    return None if is_thrown_twice or len(found) == 1 else reduce(build.plus, terms)
+
+
+def _count(pool: Expr, faces: Expr) -> Expr:
+    return model.Builtin(faces.span, INT, Function.COUNT, [pool, faces])
+
+
+def _number(like: Expr, number: int) -> Expr:
+    return model.Literal(like.span, INT, number)

@@ -73,7 +73,7 @@ def _of_assignment(variable: Variable, value: Expr) -> Gathering | None:
         case model.Literal():
             return Gathering(variable, Way.SET, value)
         case model.Binary(operator="+", type=model.ListType()) if _is(value.left, variable):
-            return Gathering(variable, Way.JOIN, _written_out(value.right))
+            return Gathering(variable, Way.JOIN, written_out(value.right))
         case _ if variable.type is not INT:
             return None
         case model.Binary(operator="+" | "-") if _is(value.left, variable):
@@ -86,7 +86,7 @@ def _of_assignment(variable: Variable, value: Expr) -> Gathering | None:
     return None
 
 
-def _written_out(items: Expr) -> Expr:
+def written_out(items: Expr) -> Expr:
     """The checker converts `[thrown]` to a list of totals by a comprehension over it."""
     match items:
         case model.Comprehension(

@@ -11,9 +11,10 @@ from rulewright.model import BOOL, INT, Expr, Function, Statement, Variable
 from rulewright.model import building as build
 from rulewright.probability.ir.routines import Randomness
 from rulewright.probability.rewriting import passes
-from rulewright.probability.rewriting.counting import with_counts
+from rulewright.probability.rewriting.counting import adds_dice, with_counts
 from rulewright.probability.rewriting.gathering import Gathering, Way, gathering_of
 from rulewright.probability.rewriting.redrawing import as_a_draw
+from rulewright.probability.rewriting.running_totals import with_running_totals
 from rulewright.probability.rewriting.sureness import is_sure
 
 _TELLING = model.Step, model.Say
@@ -43,7 +44,7 @@ def with_folds(body: Sequence[Statement], is_random: Randomness, as_calls: bool)
                 each = model.Let(out.pop(at).span, joining.variable, joining.value)
             out.append(each)
         out += [] if found else [statement]
-    return with_counts(out)
+    return with_counts(with_running_totals(out, is_random))
 
 
 def _declaration(statement: Statement, before: Sequence[Statement]) -> int | None:
@@ -77,7 +78,7 @@ def _as_folds(loop: model.For) -> list[Statement] | None:
         return None
     listed = build.temporary(loop.items)
     is_name = isinstance(loop.items, model.Local) and loop.items.variable not in gathered
-    is_shared = len(effects) > 1 and not is_name
+    is_shared = (len(effects) > 1 or adds_dice(loop.items)) and not is_name
     out: list[Statement] = [model.Let(loop.span, listed.variable, loop.items)] * is_shared
 
     def each(item: Expr, tests: Sequence[Expr] = ()) -> Expr:

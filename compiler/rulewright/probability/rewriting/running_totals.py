@@ -1,0 +1,139 @@
+"""Gives an int of its own to what a loop adds up in a list or a field, so that it can be capped."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from rulewright import model
+from rulewright.model import INT, Expr, Function, Statement, Variable
+from rulewright.model import building as build
+from rulewright.probability.ir.routines import Randomness
+from rulewright.probability.rewriting import in_each_block
+from rulewright.probability.rewriting.gathering import Way, gathering_of, written_out
+from rulewright.probability.rewriting.sureness import is_sure
+
+
+def with_running_totals(body: list[Statement], is_random: Randomness) -> list[Statement]:
+    out: list[Statement] = []
+    for statement in body:
+        is_open = isinstance(statement, model.While) and is_random(statement)
+        out += _fields_apart(statement) if is_open else [statement]
+    loops = [each for each in model.find(model.While, *out) if is_random(each)]
+    changes = filter(None, map(gathering_of, model.walk(*loops)))
+    lists = {each.variable for each in changes if each.way is Way.JOIN}
+    for at, statement in reversed([*enumerate(out)]):
+        if isinstance(statement, model.Let) and statement.variable in lists:
+            out[at:] = _without_the_list(statement, out[at + 1 :]) or out[at:]
+    return out
+
+
+def _fields_apart(loop: Statement) -> list[Statement]:
+    """They go back into their records when it ends."""
+    outer = model.free_variables(loop)
+    names = {
+        (each.variable, each.field): build.temporary(each.value, INT, mutable=True)
+        for each in filter(None, map(gathering_of, model.walk(loop)))
+        if each.field and each.variable in outer and not isinstance(each.value, model.Unary)
+    }
+    records, read_whole = {record for record, _ in names}, set[Variable]()
+
+    def changed(code: Any) -> Any:
+        match code:
+            case model.Return():
+                return code
+            case model.Get(owner=model.Local(variable=record)) if not code.field.derived:
+                return build.copied(names.get((record, code.field), code))
+            case model.Local():
+                read_whole.add(code.variable)
+        return build.with_children(code, changed)
+
+    if not names or any(model.has_conditions(each.type) for each in records):
+        return [loop]
+    apart = changed(loop)
+    if records & read_whole:
+        return [loop]
+
+    def places() -> list[tuple[Expr, model.Local]]:
+        return [
+            (model.Get(loop.span, INT, build.local(record), field), build.local(name.variable))
+            for (record, field), name in names.items()
+        ]
+
+    def stores() -> list[Statement]:
+        return [model.Assign(loop.span, place, name) for place, name in places()]
+
+    def storing(block: list[Statement]) -> list[Statement]:
+        return [s for e in block for s in ([*stores(), e] if type(e) is model.Return else [e])]
+
+    loads = [model.Let(loop.span, name.variable, place) for place, name in places()]
+    return [*loads, *in_each_block([apart], storing), *stores()]
+
+
+def _without_the_list(start: model.Let, rest: Sequence[Statement]) -> list[Statement] | None:
+    """If it is only added to, and read for sums, lengths and its last item."""
+    name, span = start.variable, start.span
+    readers = [
+        each for each in model.find(Expr, *rest) if _adds_up(each, name) or _is_last(each, name)
+    ]
+    totals = {each: build.temporary(each, mutable=True).variable for each in readers}
+    parts = [written_out(start.value)]
+
+    def taken_in(part: Expr, is_first: bool) -> list[Statement]:
+        out: list[Statement] = []
+        if not is_sure(part):
+            out.append(model.Let(span, (held := build.temporary(part)).variable, part))
+            part = held
+        for reader, total in totals.items():
+            value = build.substituted(reader, {name: part})
+            if is_first:
+                out.append(model.Let(span, total, value))
+            else:
+                value = build.plus(build.local(total), value) if _adds_up(reader, name) else value
+                out.append(model.Assign(span, build.local(total), value))
+        return out
+
+    def adding(block: list[Statement]) -> list[Statement]:
+        out: list[Statement] = []
+        for each in block:
+            if (found := gathering_of(each)) and found.way is Way.JOIN and found.variable is name:
+                parts.append(found.value)
+                out += taken_in(found.value, is_first=False)
+            else:
+                out.append(each)
+        return out
+
+    def changed(code: Any) -> Any:
+        return build.local(totals[code]) if code in totals else build.with_children(code, changed)
+
+    body = [*map(changed, in_each_block([*rest], adding))]
+    if name in model.free_variables(*body):
+        return None
+    is_never_empty = all(isinstance(each, model.ListOf) and each.items for each in parts)
+    if not is_never_empty and any(_is_last(each, name) for each in readers):
+        return None
+    return [*taken_in(start.value, is_first=True), *body]
+
+
+def _adds_up(expr: Expr, name: Variable) -> bool:
+    """Whether it is of the list alone, and of two lists together is the sum of that of each."""
+    match expr:
+        case model.Builtin(function=Function.SUM | Function.LEN, arguments=[items], type=model.INT):
+            source = items.clauses[0].value if isinstance(items, model.Comprehension) else items
+            uses = [each for each in model.find(model.Local, items) if each.variable is name]
+            return uses == [source] and model.free_variables(expr) == [name] and is_sure(expr)
+    return False
+
+
+def _is_last(expr: Expr, name: Variable) -> bool:
+    match expr:
+        case model.Index(
+            items=model.Local(variable=own),
+            index=model.Binary(
+                operator="-",
+                left=model.Builtin(function=Function.LEN, arguments=[model.Local(variable=its)]),
+                right=model.Literal(value=1),
+            ),
+        ):
+            return own is its is name
+    return False
