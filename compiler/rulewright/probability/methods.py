@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from operator import truediv
 from typing import Any
 
 from rulewright import model
 from rulewright.load import Program
-from rulewright.probability.ir.demand import ALL
 from rulewright.probability.ir.open_numbers import Cap, Undecided, is_open
 from rulewright.probability.ir.plans import Plan
 from rulewright.probability.ir.spread import (
@@ -20,12 +19,10 @@ from rulewright.probability.ir.spread import (
     Progress,
     Spread,
     TooMuchWork,
-    Values,
 )
 from rulewright.probability.planning.planner import Planner
 from rulewright.probability.planning.reach import Reach
 from rulewright.probability.playing.player import Player
-from rulewright.probability.playing.terms import Tables
 from rulewright.probability.result import (
     METHODS,
     Distribution,
@@ -134,33 +131,8 @@ class Study:
     def played(
         self, expr: model.Expr, bindings: Bindings, choices: Mapping[str, object]
     ) -> Distribution | None:
-        planned = partial(self._planned_call, expr, bindings, choices)
-        played = self._player.attempt(self.subject(expr), bindings, choices, planned)
+        played = self._player.attempt(self.subject(expr), bindings, choices)
         return played and _from_spread(played[0], "exact", played[1])
-
-    def _planned_call(
-        self,
-        expr: model.Expr,
-        bindings: Bindings,
-        choices: Mapping[str, object],
-        rule: model.Rule,
-        arguments: Values,
-        tables: Tables,
-    ) -> tuple[Spread, set[str]]:
-        """Of one call in a question that is otherwise played."""
-        cap, budget = tables.cap, tables.budget
-        planner = self._planner(self._reach.modifiers(expr, bindings.values()), True)
-        given, table = (
-            dict(zip(rule.parameters, arguments, strict=True)),
-            EngineTable(choices, budget),
-        )
-        try:
-            spread = self._run(planner.plan(rule, ALL), given, table, budget, True, cap)
-        except NeedsWholePools:
-            raise TooMuchWork from None
-        if cap.reached and self._reach.compares_wholes(expr, bindings.values()):
-            raise TooMuchWork
-        return spread, table.defaulted
 
     def planned(
         self,

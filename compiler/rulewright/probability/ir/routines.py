@@ -169,3 +169,12 @@ def operands(code: model.Code) -> Iterator[model.Expr]:
             yield from operands(child)
         elif child is not getattr(code, "prompt", None):
             yield child
+
+
+def is_costly(statement: model.Statement) -> bool:
+    """Making a record takes several times as long as merging a state."""
+    return (
+        isinstance(statement, model.Let | model.Assign)
+        and isinstance(statement.value, model.Build | model.Call)
+        and isinstance(statement.value.type, model.Kind)
+    )

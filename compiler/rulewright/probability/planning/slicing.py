@@ -24,17 +24,16 @@ from rulewright.probability.ir.demand import (
     whole_if,
 )
 from rulewright.probability.ir.plans import Cycle, Pause, Plan, Planning, Summary
-from rulewright.probability.ir.routines import HEAP, Draw, Repeat, Rework, Routine
+from rulewright.probability.ir.routines import HEAP, Draw, Repeat, Rework, Routine, is_costly
 from rulewright.probability.planning.draws import dispatch_for, pause_for
 from rulewright.probability.planning.forgetting import Hints, in_loop
-from rulewright.probability.planning.merge_points import is_costly, with_merges
 from rulewright.probability.planning.needs import Needs
 
 
 def sliced(planner: Planning, routine: Routine, results: tuple[Demand, ...]) -> Plan:
     """A value that nothing demands may be stale, or be that of another state that merged."""
     slicer = _Slicer(planner, routine, results)
-    body = with_merges(slicer.block(routine.body), slicer.costly)
+    body = slicer.block(routine.body)
     risky = slicer.risks > 0
     matters = risky or any(demand is not None for demand in results)
     demands = [slicer.live.get(each) if matters else None for each in routine.parameters]
@@ -45,7 +44,6 @@ class _Slicer(Needs):
     def __init__(self, planner: Planning, routine: Routine, results: tuple[Demand, ...]) -> None:
         super().__init__(planner)
         self._returned: Live = dict(zip(routine.results, results, strict=True))
-        self.costly: dict[Statement, Live] = {}
         self._hints: Hints = {}
         self._after_loop: Live = {}
         self._effects = 0  # the statements so far that change something live, or leave a block
@@ -64,8 +62,6 @@ class _Slicer(Needs):
             # What defines a variable stays while anything mentions it, so that it has a value.
             if self._effects + self.risks > before or not after.keys() <= self.live.keys():
                 kept.append(changed)
-                if is_costly(changed):
-                    self.costly[changed] = self.live.copy()
             else:
                 self.live = after
         return kept[::-1]

@@ -11,7 +11,6 @@ from dataclasses import dataclass, field
 from math import lcm
 from typing import Any, NamedTuple, NoReturn, cast
 
-from rulewright import model
 from rulewright.diagnostics import Span
 from rulewright.probability.ir.open_numbers import OpenNumber, Undecided
 from rulewright.probability.ir.spread import (
@@ -46,8 +45,6 @@ class Sitting:
     tables: Tables
     answers: Mapping[str, object]
     span: Span
-    # The odds of a rule that can't be played, and the choices that took their defaults in it.
-    planned: Callable[[model.Rule, Values, Tables], tuple[Spread, set[str]]]
     allowed: int  # for the paths, in a budget's units; the tables have a budget of their own
     spent: int = 0
     loops: dict[object, Any] = field(default_factory=dict)  # that outlast the raising of a cap

@@ -24,7 +24,6 @@ _MOST_KEPT = 100_000  # rows
 _FIRST_CAP = 8
 
 _Function = Callable[..., Any]
-Planned = Callable[[model.Rule, Values, Tables], tuple[Spread, set[str]]]
 
 
 class Player:
@@ -39,7 +38,7 @@ class Player:
         self._idle: list[tuple[Tables, Mapping[str, object]]] = []
 
     def attempt(
-        self, subject: Subject, bindings: Bindings, choices: Mapping[str, object], planned: Planned
+        self, subject: Subject, bindings: Bindings, choices: Mapping[str, object]
     ) -> tuple[Spread, set[str]] | None:
         """The answers, and the choices that took their defaults."""
         origin, read = subject.origin, subject.read
@@ -54,9 +53,7 @@ class Player:
         allowed = _allowance(origin)
         play = (lambda *given: read(run(*given))) if read else run
         cap, budget = Cap(subject.cap or _FIRST_CAP), Budget(_WORK_OF_THE_TABLES)
-        sitting = Sitting(
-            self._tables(cap, budget, choices), choices, origin.span, planned, allowed
-        )
+        sitting = Sitting(self._tables(cap, budget, choices), choices, origin.span, allowed)
         while True:
             try:
                 spread = (paths := Paths(sitting)).spread(play, arguments)

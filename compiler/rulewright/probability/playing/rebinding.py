@@ -13,7 +13,7 @@ from rulewright.load import Program
 from rulewright.probability.ir.open_numbers import OpenNumber
 from rulewright.probability.ir.spread import Spread, TooMuchWork, Values
 from rulewright.probability.playing.paths import Paths, Sitting
-from rulewright.probability.playing.renewals import Renewed, renewal_of
+from rulewright.probability.playing.renewals import Renewal, Renewed, renewal_of
 from rulewright.probability.playing.rolls import as_joint
 from rulewright.probability.playing.stand_ins import STAND_INS
 from rulewright.probability.playing.terms import Joint, Tables, Term
@@ -39,14 +39,16 @@ class Rebound(dict[str, Any]):
         return FunctionType(compiled.__code__, self._module)
 
     def rule(self, rule: model.Rule, is_bounded: bool) -> _Function | None:
-        """For a whole question. None if its loop needs a plan, or its answer would have no end."""
+        """None if its loop needs a plan, or its answer would have no end."""
         function = self.function(self._program.unchecked(rule))
-        if not is_open_ended(rule.body):
+        if not _is_open_ended(rule.body):
             return function
-        if _is_simple(rule.result) and all(map(_has_a_key, rule.parameters)):
-            callee = _Callee(rule, function)
-            if callee.renewal and (is_bounded or not callee.renewal.total):
-                return partial(_drawn, callee)
+        if (
+            _is_one_roll(rule)
+            and (renewal := renewal_of(rule))
+            and (is_bounded or not renewal.total)
+        ):
+            return partial(_drawn, _Callee(rule, function, renewal))
         return None
 
     def __missing__(self, name: str) -> Any:
@@ -70,22 +72,27 @@ class Rebound(dict[str, Any]):
         if (rule := self._rules.get(name)) is None:
             return compiled
         function = self.function(compiled)
-        has_keys, is_simple = all(map(_has_a_key, rule.parameters)), _is_simple(rule.result)
         if isinstance(rule, model.Table) or rule.pure:
-            is_mapped = has_keys and (is_simple or _is_bare(rule.result))
+            is_plain = _is_simple(rule.result) or _is_bare(rule.result)
+            is_mapped = is_plain and all(map(_has_a_key, rule.parameters))
             return partial(_mapped, rule, function) if is_mapped else function
-        if has_keys and is_simple:
-            return partial(_drawn, _Callee(rule, function))
-        return _refuse if is_open_ended(rule.body) else function
+        if _is_open_ended(rule.body):
+            return self.rule(rule, is_bounded=True) or _refuse
+        return partial(_drawn, _Callee(rule, function, None)) if _is_one_roll(rule) else function
 
 
-def is_open_ended(body: Sequence[model.Statement]) -> bool:
+def _is_one_roll(rule: model.Rule) -> bool:
+    """Whether a call can stand as one."""
+    return _is_simple(rule.result) and all(map(_has_a_key, rule.parameters))
+
+
+def _is_open_ended(body: Sequence[model.Statement]) -> bool:
     """Whether it has a `while` loop, which a plan solves with no need to follow each path."""
     for each in body:
         if type(each) is model.While:
             return True
         blocks = each.blocks if type(each) is model.If else ()
-        if any(map(is_open_ended, [each.body] if type(each) is model.For else blocks)):
+        if any(map(_is_open_ended, [each.body] if type(each) is model.For else blocks)):
             return True
     return False
 
@@ -125,17 +132,14 @@ def _when_settled(function: _Function, *arguments: object) -> object:
 
 
 class _Callee:
-    def __init__(self, rule: model.Rule, function: _Function) -> None:
-        self.rule, self.function, self.loops = rule, function, is_open_ended(rule.body)
-        self.renewal = renewal_of(rule) if self.loops else None
+    def __init__(self, rule: model.Rule, function: _Function, renewal: Renewal | None) -> None:
+        self.rule, self.function, self.renewal = rule, function, renewal
 
     def odds(self, arguments: Values, sitting: Sitting) -> tuple[Spread, set[str]]:
         """With the choices that took their defaults."""
-        if not self.loops:
+        if not self.renewal:
             paths = Paths(sitting)
             return paths.spread(self.function, arguments), paths.defaulted
-        if not self.renewal:
-            return sitting.planned(self.rule, arguments, sitting.tables)
         if (key := (self, _key(arguments))) not in sitting.loops:
             sitting.loops[key] = Renewed(self.renewal, self.function, arguments, sitting), arguments
         renewed, _ = sitting.loops[key]
@@ -166,7 +170,7 @@ def _drawn(callee: _Callee, path: Paths, *arguments: object) -> Any:
         except Unsettled:
             path.facts[path.calls_made] = True
     if path.calls_made in path.facts:
-        return (_refuse if callee.loops else callee.function)(path, *arguments)
+        return (_refuse if callee.renewal else callee.function)(path, *arguments)
     tables, rule = path.tables, callee.rule
     if (call := tables.origins.get(key)) is None:
         spread, defaulted = callee.odds(arguments, path.sitting)

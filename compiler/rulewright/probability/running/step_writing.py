@@ -9,8 +9,7 @@ from rulewright.emit.stretches import StretchWriter
 from rulewright.load import Program
 from rulewright.model import Break, Statement
 from rulewright.probability.ir.plans import Cycle, Pause, Plan
-from rulewright.probability.ir.routines import HEAP, Rework
-from rulewright.probability.planning.merge_points import is_costly
+from rulewright.probability.ir.routines import HEAP, Rework, is_costly
 from rulewright.probability.running.state_keys import is_own_key
 from rulewright.probability.running.steps import RETURNED, Step, Stop, is_checked
 
