@@ -3,6 +3,7 @@
 from collections import Counter
 from contextlib import suppress
 from fractions import Fraction
+from itertools import product
 
 import pytest
 from every_throw import TooManyThrows, every_throw
@@ -250,7 +251,6 @@ def test_a_question_is_played_for_each_value_of_a_name(game):
 
 
 SHORTCUTS = {
-    Study: ["_planned_call"],
     rebinding: ["_drawn", "_as_terms"],
     paths: ["together"],
     rolls: ["_by_dice", "_answer", "thrown"],
@@ -315,3 +315,49 @@ def test_made_up_loops_are_known_from_two_passes_only_where_that_is_right(monkey
                 assert all(found.outcomes[each] >= least[each] for each in least), seed
                 counts["thrown"] += 1
     assert min(counts["planned"], counts["thrown"]) >= 20
+
+
+RISKY = """
+kind Hero {
+  top: int = 3
+  life: int = top stops at 0
+  luck: 0..3 = 0
+  derived ratio = 6 / life
+  require top < 5 else "Top {top}."
+}
+event struck(var hero: Hero, var harm: int)
+trait Tough(level: 0..3 = 1) on Hero { top += level }
+trait Frail on Hero { on struck { require harm < 3 else "Broke at {harm}." } }
+trait Wary on Hero { on struck { harm += choose push from 0..max(0, harm) default 0 } }
+trait Wild on Hero {
+  on struck { if harm > 1 { hero = hero with Tough(harm - 1) } else { hero.luck += roll d2 } }
+}
+rule strike(var hero: Hero, var harm: int) -> Hero {
+  trigger struck(hero, harm) for hero
+  hero.life -= harm
+  return hero
+}
+rule takes(n: 0..2) -> int { return n }
+rule gives(n: int) -> 0..2 { return n }
+rule dare(n: int) -> int { return if n > 2 then choose push from [n, 2] default 2 else 0 }
+"""
+RISKS = [
+    *["Hero(top: #).life", "Hero(luck: #).top", "Hero(life: #).ratio", "Hero(with Tough(#)).top"],
+    *[f"strike(Hero(luck: 2, with {name}), #).life" for name in ("Frail", "Wary", "Wild")],
+    *["takes(#)", "gives(#)", "dare(#)", "floor(6 / #)", "remainder(7, #)", "clamp(2, #, 2)"],
+    *["[1, 2, 3][#]", "roll (#)d2", "roll d(#)", "keep_highest(roll 2d2, #)", "pick(1..#)"],
+    *["len(draw([1, 2], #))", "max([n for n in [#, 1] if n > 1])", "faces(roll (#)d2)[1]"],
+]
+
+
+def test_a_failure_is_never_played_over_though_nothing_reads_the_value():
+    game, counts = compiled(RISKY), Counter()
+    numbers = ["roll d2 + 0", "roll d4 + 0", "roll d3 - 2", "roll d2 + 1"]
+    for risk, roll, times, choices in product(RISKS, numbers, (0, 1), ({}, {"push": 1})):
+        program, text = game.program, f"{times} * ({risk.replace('#', f'({roll})')})"
+        expr = game.expression(text)
+        outcomes, failures = every_throw(program.module, program.function(expr, []), 999, choices)
+        if found := Study(program).played(expr, {}, choices):
+            assert (found.outcomes, {}) == (outcomes, failures), text
+        counts.update(played=bool(found), failing=bool(failures))
+    assert counts["played"] >= 100 and counts["failing"] >= 100
