@@ -12,6 +12,9 @@ kind Best { width: int = 0, height: int = 0
 kind Throw { thrown: pool, spare: int = 1 }
 kind Scores { first: int, second: int, third: int }
 
+event seen(var amount: int)
+trait Keen on Best { on seen { amount += 1 } }
+
 const deck = [Card(1, 1), Card(1, 2), Card(2, 1), Card(3, 1), Card(3, 2)]
 
 table worth(face: 1..3) -> int {
@@ -62,6 +65,8 @@ _POOLS += ["drop_lowest(roll 4d3)", "keep_lowest(roll (2d3 + 2d2), 3)", "reroll(
 _POOLS += ["if roll d2 == 1 then roll 3d3 else roll 3d2", "keep_highest(roll 4d3, roll d3)"]
 _OF_A_POOL = [
     "amount += best(p).worth",
+    "trigger seen(amount) for best(p)",
+    "trigger seen(amount) for best(p) with Keen",
     "if p > 5 { amount += count(p, 2) }",
     "extra += best(p).height",
     "extra += best(p).width",
@@ -160,6 +165,10 @@ _LOOPS = [
     "for i in 1..roll d3 { let x = @\n extra = max(extra, x) }",
     "for i in 1..3 { let x = @ + extra\n extra = min(x, 2) }",
     "for i in 1..3 { let x = roll 2d2\n amount += x * highest(x) }",
+    "let p = roll 3d2\nif @ > 1 { amount += best(p).worth }",
+    "let p = roll 3d2\nfor i in 1..2 { amount *= best(p).worth + @ }",
+    "let p = roll (@ - 2)d3\nif roll d2 == 1 { return 0 }\namount += best(p).worth",
+    "var n = @\nlet p = roll (n)d2\nn = 1\namount += best(p).worth + n",
     "var xs: [int] = []\nwhile len(xs) < 3 { xs += [@] }\namount += packed(xs)",
 ]
 _OF_A_HAND = [
@@ -179,8 +188,8 @@ _OF_A_HAND = [
 
 def made_up_readings(seed):
     pick = random.Random(seed).choice
-    if seed % 15 == 0:
-        loop = _LOOPS[seed // 15 % len(_LOOPS)].replace("@", pick(["roll d3", "score()"]))
+    if seed % 10 == 0:
+        loop = _LOOPS[seed // 10 % len(_LOOPS)].replace("@", pick(["roll d3", "score()"]))
         return _FRAME % (pick(_BETTER), loop)
     of_faces = [each.replace("xs", "faces(p)") for each in _OF_A_LIST]
     start, reads = pick(

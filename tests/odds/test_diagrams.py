@@ -131,6 +131,16 @@ def test_other_made_up_rules(compare, made_up, least):
     assert compare(map(made_up, range(100)), most=400)["all"] >= least
 
 
+def test_a_roll_that_is_moved_to_its_reading():
+    """Plans see the same rewritten rules, and also find the chance of an error."""
+    for seed in range(0, 330, 10):
+        ruleset = compiled(source := made_up_readings(seed))
+        program, expr = ruleset.program, ruleset.expression("main()")
+        found = odds(ruleset, "main()", method="exact")
+        expected = every_throw(program.module, program.function(expr, []))
+        assert (found.outcomes, found.failures) == expected, source
+
+
 @pytest.fixture
 def modest_work(monkeypatch):
     """Listing every sorted throw would take several times as much."""
@@ -194,6 +204,22 @@ def test_the_best_set_of_ten_dice(modest_work, question):
 def test_a_rule_inside_a_loop_is_taken_over(modest_work):
     expected = icepool.d10.pool(10).largest_count().reroll([1, 2], depth="inf")
     assert exact(compiled(SETS), "until_a_set()") == of_die(expected)
+
+
+def test_a_reading_of_a_pool_inside_a_loop_is_taken_over(modest_work):
+    source = """rule widest(thrown: pool) -> int {
+      let width = max([count(thrown, face) for face in 1..10])
+      return 10 * width + max([face for face in 1..10 if count(thrown, face) == width])
+    }
+    rule until_a_set() -> int {
+      while true {
+        let thrown = roll 10d10
+        let found = widest(thrown)
+        if found > 30 { return found }
+      }
+    }"""
+    widest = icepool.d10.pool(10).largest_count_and_outcome().map(lambda w, h: 10 * w + h)
+    assert exact(compiled(source), "until_a_set()") == of_die(widest.reroll(range(31), depth="inf"))
 
 
 def test_six_scores_in_a_record(modest_work):

@@ -129,7 +129,10 @@ class Executor(Evaluator):
             case model.Evaluate():
                 self.value(statement.value)
             case model.Trigger():
-                raise Unsuited
+                if self.is_random.handlers(statement):
+                    raise Unsuited
+                for each in (*statement.arguments, *statement.owners):
+                    self.moved(each)
             case model.Step() | model.Say() | model.Show():
                 pass  # it only tells what happens
             case model.Change() | model.Script() | model.Expect() | model.ExpectError():

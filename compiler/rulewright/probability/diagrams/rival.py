@@ -114,7 +114,7 @@ def _reads_in_order(body: list[model.Statement]) -> bool:
 def _suits(plan: Plan) -> bool:
     """Whether it is a whole rule or question, whose result has few values."""
     routine = plan.routine
-    if isinstance(routine.origin, model.Handler) or not getattr(routine.origin, "origin", True):
+    if isinstance(routine.origin, model.Handler) or not getattr(routine.origin, "body", True):
         return False
     if any(each.type is HEAP for each in (*routine.parameters, *routine.results)):
         return False

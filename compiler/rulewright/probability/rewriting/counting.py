@@ -21,6 +21,8 @@ _READERS = model.Builtin, model.Call, model.Binary
 
 def with_counts(body: list[Statement]) -> list[Statement]:
     """A name for the faces gives way to one for the pool, if they are only counted."""
+    if not any(each.type is model.POOL for each in model.find(Expr, *body)):
+        return body
     is_keen = adds_dice(*body)
     for at, statement in enumerate(body):
         match statement:
