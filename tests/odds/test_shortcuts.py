@@ -124,6 +124,31 @@ def test_a_total_that_grows_only_so_far_stays_exact():
     assert exact(compiled(source), "steps()")[40 * 30] == Fraction(1, 2**39)
 
 
+def test_a_count_is_capped_beside_a_list_of_the_faces_seen():
+    source = """rule throws() -> int {
+      var seen: [int] = []
+      var count = 0
+      while len(seen) < 3 {
+        count += 1
+        let face = roll d3
+        if face not in seen { seen += [face] }
+      }
+      return count
+    }"""
+    lacks_a_face = 3 * Fraction(2, 3) ** 19 - 3 * Fraction(1, 3) ** 19
+    assert exact(compiled(source), "min(20, throws())")[20] == lacks_a_face
+
+
+def test_two_open_numbers_in_a_list_are_not_taken_to_be_equal():
+    source = """rule is_tied() -> bool {
+      let first = roll explode(d2, depth: 30) + 0
+      let second = roll explode(d2, depth: 30) + 0
+      return first in [second]
+    }"""
+    each = [Fraction(1, 2**throws) for throws in [*range(1, 32), 31]]
+    assert exact(compiled(source), "is_tied()")[True] == sum(chance**2 for chance in each)
+
+
 def test_explosions_too_deep_to_be_exact_are_followed_in_decimals():
     found = odds(compiled(""), "keep_highest(roll explode(10d10), 5)")
     assert found.method == "numeric" and 0 < found.unresolved < 1e-10

@@ -94,11 +94,25 @@ def _code_of(source: _Source) -> list[model.Code | None]:
     return []
 
 
-def _compares_wholes(code: model.Code) -> bool:
+def _is_never_open(expr: model.Expr, closed: set[model.Variable]) -> bool:
+    """Whether it is made only of written numbers and of dice that don't explode."""
+    match expr:
+        case model.Local():
+            return expr.variable in closed
+        case model.Convert(value=inner) | model.Roll(dice=inner):
+            return _is_never_open(inner, closed)
+        case model.Binary(operator="+" | "-"):
+            return _is_never_open(expr.left, closed) and _is_never_open(expr.right, closed)
+        case model.Builtin():
+            return expr.function is model.Function.D
+    return isinstance(expr, model.Literal | model.Dice)
+
+
+def _compares_wholes(code: model.Code, closed: set[model.Variable]) -> bool:
     match code:
         case model.Binary(operator="in", right=model.Range()):
             return False
-        case model.Binary(operator="in", left=model.Literal()):
+        case model.Binary(operator="in") if _is_never_open(code.left, closed):
             return False
         case model.Binary(operator="in", right=model.ListOf(items=items)) if all(
             isinstance(each, model.Literal) for each in items
@@ -130,6 +144,7 @@ class _Mentions:
     def __init__(self, roots: list[model.Code | None]) -> None:
         self.declarations: set[model.Declaration] = set()
         self._comparing: list[model.Code] = []
+        self._closed: set[model.Variable] = set()  # that never hold an open number
         add, only_tested = self.declarations.add, set()
         pending = [root for root in roots if root]
         for code in pending:
@@ -138,6 +153,8 @@ class _Mentions:
             pending += model.children(code)
             if isinstance(code, _COMPARING):
                 self._comparing.append(code)
+            elif type(code) is model.Let and not code.variable.mutable:
+                self._closed.update([code.variable] * _is_never_open(code.value, self._closed))
             if not isinstance(code, _NAMING):
                 continue
             match code:
@@ -154,4 +171,4 @@ class _Mentions:
 
     @property
     def compares_wholes(self) -> bool:
-        return any(map(_compares_wholes, self._comparing))
+        return any(_compares_wholes(each, self._closed) for each in self._comparing)
