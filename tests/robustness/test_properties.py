@@ -59,7 +59,8 @@ def test_any_text_gives_diagnostics(text, frame):
 @given(RANDOM)
 def test_a_well_typed_program_gives_a_module_that_imports_and_runs(random):
     built = compiled(Writer(random).program())
-    assert built.warnings == []
+    # It counts faces at random, so some are ones that its dice never show.
+    assert [each for each in built.warnings if "never show" not in each.message] == []
     module = built.program.standalone_module()
 
     def outcome(trace):
