@@ -107,6 +107,7 @@ def compare(monkeypatch):
             watch(owner, name)
     monkeypatch.setattr(Engine, "_run", at_once)
     monkeypatch.setattr(diagram, "_MANY_NODES", 3)
+    monkeypatch.setattr(compounds, "_FEW_VALUES", 1)
     return compare
 
 

@@ -27,6 +27,8 @@ from rulewright.runtime.dice import _Die
 Value = Any  # a flat value, or one of the compounds
 Entry = tuple[Value, Flat]  # an item, and how many times over it is there
 
+_FEW_VALUES = 3
+
 
 class Items:
     def __init__(
@@ -241,7 +243,15 @@ class Compounds:
                 if field in its.values
             }
             return Fields(kind, values, own.dealt | its.dealt)
-        return self.apply(_either, test, self.flat(first), self.flat(second))
+        return self._either_flat(test, self.flat(first), self.flat(second))
+
+    def _either_flat(self, test: Diagram, first: Flat, second: Flat) -> Flat:
+        """Two of different rolls are first blanked where they are not taken, or would multiply."""
+        is_large = min(len(leaves_of(first)), len(leaves_of(second))) > _FEW_VALUES
+        if is_large and {*first.levels}.isdisjoint(second.levels):
+            first = self.apply(_either, test, first, None)
+            second = self.apply(_either, test, None, second)
+        return self.apply(_either, test, first, second)
 
     def selected(self, place: Flat, values: Sequence[Value] | Mapping[int, Value]) -> Value:
         places = leaves_of(place)
