@@ -246,3 +246,13 @@ def test_threads_share_a_module_and_its_memories(monkeypatch):
         sys.setswitchinterval(interval)
     assert found == [told(seed, trace=True) for seed in range(len(pots))]
     assert game._memory_worth.hits - before > 1000
+
+
+@pytest.mark.parametrize("test", [">= 2", "< 2", "> 1", "<= 1"])
+def test_a_bound_on_a_fraction_tells_apart_those_between_two_ints(test):
+    text = f"""
+        kind Jug {{ water: number = 0 }}
+        private rule asked(jug: Jug) -> bool {{ let answer = jug.water {test}\nreturn answer }}
+        rule main() -> bool {{ var jug = Jug()\njug.water = (roll d5) / 2\nreturn asked(jug) }}
+    """
+    assert compare(text, range(30))["hits"] >= 25
