@@ -17,6 +17,8 @@ from rulewright.probability.playing.rolls import (
 from rulewright.probability.playing.unknowns import Path, Unknown, Unsettled, number_of
 from rulewright.runtime import Pool
 
+_WORK_ON_SINGLE_DICE = 2_000  # tables of them grow by powers, where a plan takes them as a heap
+
 
 class Seat(Path, Protocol):
     """What a path has done with its pools."""
@@ -79,6 +81,8 @@ class UnknownPool(Pool):
         if (size := self.most_dice) > MOST_FACES:
             raise TooMuchWork
         self._path.listed.add(roll)
+        budget = self._path.tables.budget
+        budget.left = min(budget.left, _WORK_ON_SINGLE_DICE)
         return tuple(map(self._number, range(size)))
 
     total = property(_number)
