@@ -38,6 +38,7 @@ _SHARE_OF_A_PASS = 0.1  # a loop whose one pass takes more of the budget will no
 _FEW_STATES = 100
 _SOME_DRAWS = 6
 _LONG_PASS = 10_000
+_SHARE_FOR_FORESIGHT = 0.25
 _SHARE_THAT_LASTS = 0.5  # of the cost of a pass, since the states may grow fewer again
 
 
@@ -117,8 +118,8 @@ class Engine:
 
     def _foresee_passes(self, segments: Segments, stop: Stop, places: Places, cost: float) -> None:
         """Follows one state to see how often a pause that has grown so costly is yet to come."""
-        ahead = 0.0
-        while (number := min(places)) != RETURNED:
+        ahead, least = 0.0, self._budget.left - cost * _SHARE_FOR_FORESIGHT
+        while (number := min(places)) != RETURNED and self._budget.left > least:
             if number == stop.number:
                 self._budget.require(ahead := ahead + cost * _SHARE_THAT_LASTS)
             states = dict([next(iter(places[number].items()))])
