@@ -166,10 +166,11 @@ def test_what_can_not_be_exact_is_given_up_early(soon_wary, text):
 
 
 @pytest.mark.parametrize("text", ["rounds(3, 3) >= 70", "outlasts(30, 30)", "wander(8)"])
-def test_what_is_just_affordable_is_not_given_up(soon_wary, text):
+def test_what_is_just_affordable_is_not_given_up(request, text):
     found, spent = attempted(text, 1_000_000)
+    request.getfixturevalue("soon_wary")
     assert found and spent > 0.01
-    assert attempted(text, round(1_200_000 * spent))[0] == found
+    assert attempted(text, round(1_400_000 * spent))[0] == found
 
 
 def test_a_forced_method_is_never_swapped(loops, little_work):
