@@ -14,14 +14,13 @@ from rulewright.probability.diagrams.executing import Executor
 from rulewright.probability.diagrams.space import Finer, Space, Unsuited
 from rulewright.probability.ir.demand import ALL, Demand, part
 from rulewright.probability.ir.open_numbers import is_open
-from rulewright.probability.ir.plans import Looking, Pause, Plan, Planning
-from rulewright.probability.ir.routines import HEAP, Op, is_collection
+from rulewright.probability.ir.plans import Plan, Planning
+from rulewright.probability.ir.routines import HEAP, is_collection
 from rulewright.probability.ir.spread import Budget, Spread, TooMuchWork, Values
 from rulewright.runtime import Table
 
 DAUNTING = 3_000  # units of work that a plan foresees at one pause
 _ALLOWANCE = 2.5  # times that, since more pauses are apt to follow
-_MORE_IF_SORTED = 8
 _MOST_WORK = 1_000_000
 _GROWTH = 3  # of what is foreseen, before the next try
 
@@ -51,8 +50,6 @@ class Rival:
 
     def race(self, running: Sequence[tuple[Plan, Values]], foreseen: float) -> None:
         """Each of these plans has called the next. Raises `Overtaken` for one that it answers."""
-        if foreseen < _MORE_IF_SORTED * DAUNTING and _reads_in_order(running[-1][0].body):
-            return
         for plan, arguments in running:
             if foreseen > self._bars.get(plan, 0) and (
                 spread := self._try(plan, arguments, foreseen)
@@ -103,12 +100,6 @@ class Rival:
                 continue
             outcomes = [((value,), weight) for value, weight in of.space.weights(result)]
             return Spread(outcomes, [], sum([weight for _, weight in outcomes]))
-
-
-def _reads_in_order(body: list[model.Statement]) -> bool:
-    """Whether it sorts a heap, which then forgets its items as they are read."""
-    looks = [each.source for each in body if isinstance(each, Pause)]
-    return any(isinstance(each, Looking) and each.op is Op.SORT for each in looks)
 
 
 def _suits(plan: Plan) -> bool:
