@@ -37,6 +37,7 @@ from rulewright.runtime.dice import _Die
 from rulewright.runtime.limits import _MOST_DICE
 
 _DEEPEST = 6  # explosions; a plan has a cap for more
+_MOST_SIZES = 12  # of a pool whose size was rolled; a plan is far quicker with a volley
 _MOST_CARDS = 8  # that are told apart, since a level has an option for each set of them
 
 
@@ -96,7 +97,7 @@ def _taken(level: Level) -> Flat:
 
 def _of_some_size(of: Compounds, dice: Diagram, every: list[_Die], born: int) -> Shown:
     """As many dice as there could be, each of which may or may not be there."""
-    if len({*every}) != 1:
+    if len({*every}) != 1 or len(dice.leaves) > _MOST_SIZES:
         raise Unsuited
     size = of.apply(lambda each: sum([count for count, _ in each._groups]), dice)
     entries = [
