@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from rulewright import model
@@ -11,6 +12,7 @@ from rulewright.model import BOOL, INT, INTS, Expr, Function, Statement, Variabl
 _NO_CODE = "span", "type"
 _NOT_RUN = *_NO_CODE, "prompt", "advice"  # unless someone is asked
 _MIRRORED = {"<": ">", "<=": ">=", "==": "==", ">=": "<=", ">": "<"}
+_Rewrite = Callable[[list[Statement]], list[Statement]]
 _Code = TypeVar("_Code", bound=model.Code)
 
 
@@ -120,3 +122,19 @@ def substituted(expr: Expr, values: Mapping[Variable, Expr]) -> Expr:
 
 def copied(expr: Expr) -> Expr:
     return substituted(expr, {})
+
+
+def in_each_block(body: list[Statement], rewrite: _Rewrite) -> list[Statement]:
+    """Inner blocks go first. A rewrite that changes nothing gives the same statements."""
+    out: list[Statement] = []
+    for statement in body:
+        if isinstance(statement, model.If):
+            *blocks, otherwise = changed = [in_each_block(b, rewrite) for b in statement.blocks]
+            if changed != statement.blocks:
+                tests = (test for test, _ in statement.branches)
+                statement = model.If(statement.span, [*zip(tests, blocks, strict=True)], otherwise)
+        elif isinstance(statement, model.For | model.While):
+            inner = in_each_block(statement.body, rewrite)
+            statement = statement if inner == statement.body else replace(statement, body=inner)
+        out.append(statement)
+    return rewrite(out)

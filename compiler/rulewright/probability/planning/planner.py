@@ -16,8 +16,7 @@ from rulewright.probability.planning.needs import Needs
 from rulewright.probability.planning.outline import Outline
 from rulewright.probability.planning.pool_uses import Heaps, PoolUses, Wish
 from rulewright.probability.planning.slicing import sliced
-from rulewright.probability.rewriting import in_each_block
-from rulewright.probability.rewriting.loop_folds import with_folds
+from rulewright.probability.rewriting.rewriter import rewritten
 
 _Source = model.Rule | model.Handler | model.Expr
 _Origin = _Source | HeapCall
@@ -74,8 +73,7 @@ class Planner:
             if isinstance(source, model.Expr):
                 self._bodies[key] = [model.Return(source.span, source)]
             else:
-                rewrite = partial(with_folds, is_random=self.is_random, as_calls=for_heaps)
-                self._bodies[key] = in_each_block(source.body, rewrite)
+                self._bodies[key] = rewritten(source.body, self.is_random, for_heaps)
         return self._bodies[key]
 
     def summary(self, callee: _Callee, demand: Demand) -> Summary:

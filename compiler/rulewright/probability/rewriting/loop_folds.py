@@ -11,11 +11,9 @@ from rulewright.model import BOOL, INT, Expr, Function, Statement, Variable
 from rulewright.model import building as build
 from rulewright.probability.ir.routines import Randomness
 from rulewright.probability.rewriting import passes
-from rulewright.probability.rewriting.counting import adds_dice, with_counts
+from rulewright.probability.rewriting.counting import adds_dice
 from rulewright.probability.rewriting.gathering import Gathering, Way, gathering_of
-from rulewright.probability.rewriting.readings import with_readings
 from rulewright.probability.rewriting.redrawing import as_a_draw
-from rulewright.probability.rewriting.running_totals import with_running_totals
 from rulewright.probability.rewriting.sureness import is_sure
 
 _TELLING = model.Step, model.Say
@@ -45,7 +43,7 @@ def with_folds(body: Sequence[Statement], is_random: Randomness, as_calls: bool)
                 each = model.Let(out.pop(at).span, joining.variable, joining.value)
             out.append(each)
         out += [] if found else [statement]
-    return with_readings(with_counts(with_running_totals(out, is_random)))
+    return out
 
 
 def _declaration(statement: Statement, before: Sequence[Statement]) -> int | None:

@@ -9,7 +9,6 @@ from rulewright import model
 from rulewright.model import INT, Expr, Function, Statement, Variable
 from rulewright.model import building as build
 from rulewright.probability.ir.routines import Randomness
-from rulewright.probability.rewriting import in_each_block
 from rulewright.probability.rewriting.gathering import Way, gathering_of, written_out
 from rulewright.probability.rewriting.sureness import is_sure
 
@@ -67,7 +66,7 @@ def _fields_apart(loop: Statement) -> list[Statement]:
         return [s for e in block for s in ([*stores(), e] if type(e) is model.Return else [e])]
 
     loads = [model.Let(loop.span, name.variable, place) for place, name in places()]
-    return [*loads, *in_each_block([apart], storing), *stores()]
+    return [*loads, *build.in_each_block([apart], storing), *stores()]
 
 
 def _without_the_list(start: model.Let, rest: Sequence[Statement]) -> list[Statement] | None:
@@ -106,7 +105,7 @@ def _without_the_list(start: model.Let, rest: Sequence[Statement]) -> list[State
     def changed(code: Any) -> Any:
         return build.local(totals[code]) if code in totals else build.with_children(code, changed)
 
-    body = [*map(changed, in_each_block([*rest], adding))]
+    body = [*map(changed, build.in_each_block([*rest], adding))]
     if name in model.free_variables(*body):
         return None
     is_never_empty = all(isinstance(each, model.ListOf) and each.items for each in parts)
