@@ -11,11 +11,17 @@ from questions import exact, of_die
 
 from rulewright.probability import methods
 from rulewright.probability.ir.spread import Budget
-from rulewright.probability.rewriting import counting
+from rulewright.probability.rewriting import counting, face_worths
 from support import compiled
 
 FRAME = """
 rule tally(given: pool, bar: int) -> int { return %s }
+table score(face: int) -> int { ..0 => -1; 1, 3 => 2; 2 => 0; 4.. => 5 }
+table rough(face: int) -> int { 2..3 => 1; else => 3 }
+rule worth(face: int) -> int {
+  if face == 3 { return 2 } else if face < 0 { return 7 }
+  return rough(face) - 1
+}
 rule main() -> int {
   var bar = roll d2
   let thrown = %s
@@ -26,7 +32,7 @@ rule main() -> int {
   return amount
 }"""
 POOLS = ["roll 3d3", "roll (d3 - d2)", "roll again(2d2, depth: 2)", "drop_lowest(roll 3d3)"]
-POOLS += ["roll explode(d3, depth: 2)"]
+POOLS += ["roll explode(d3, depth: 2)", "roll again((bar - 1)d2, depth: 1)"]
 POOLS += [f"reroll(roll again(d3, depth: 1), on: {on})" for on in ("1", "2..3")]
 POOLS += ["roll (again(d3, depth: 2) - d2)", "roll again(2d3, on: 2..3, depth: 1)"]
 SIDES = ["x", "x", "x + 1", "x - bar", "x + bar - 1", "3 - x", "x + x", "2 * x"]
@@ -43,6 +49,10 @@ USES = [
     "for x in @ { if x == 3 { amount += 2 } else if ? { amount += 1 } else { amount -= 1 } }",
     "for x in @ { if ? { amount += 1 } else if x in [1, 3] { bar += 2 } }\namount += 10 * bar",
     "amount = sum([if ? or not x in 2..3 then 3 else 0 for x in @ if x != 2 and x > -2])",
+    "amount = sum([score(x) for x in @])",
+    "for x in @ { amount += worth(x) }",
+    "amount = max(@) + 10 * len(shown)",
+    "amount = min(@) + 10 * max(shown)",
 ]
 
 
@@ -58,7 +68,7 @@ def made_up_counts(seed):
 
 
 def test_made_up_counts(monkeypatch):
-    counts, as_count, weighed = Counter(), counting._Counting.as_count, counting._weighed
+    counts, as_count = Counter(), counting._Counting.as_count
 
     def watched(self, code):
         if found := as_count(self, code):
@@ -66,13 +76,19 @@ def test_made_up_counts(monkeypatch):
             used.update([type(code).__name__, *["named"] * is_named])
         return found
 
-    def watched_weighing(pool, worths):
-        used.update(["weighed"] * bool(found := weighed(pool, worths)))
-        return found
+    def watch(owner, name):
+        def watched(*given, original=getattr(owner, name)):  # noqa: B008
+            used.update([name] * bool(found := original(*given)))
+            return found
+
+        monkeypatch.setattr(owner, name, watched)
 
     monkeypatch.setattr(counting._Counting, "as_count", watched)
-    monkeypatch.setattr(counting, "_weighed", watched_weighing)
-    for seed in range(300):
+    parts = {"_weighed": counting, "_of_all": counting}
+    parts |= {"_looked_up": face_worths, "_returned": face_worths}
+    for name, owner in parts.items():
+        watch(owner, name)
+    for seed in range(350):
         ruleset, used = compiled(source := made_up_counts(seed)), set()
         program, expr = ruleset.program, ruleset.expression("main()")
         with suppress(TooManyThrows):
@@ -81,7 +97,7 @@ def test_made_up_counts(monkeypatch):
             assert (found.outcomes, found.failures) == expected, source
             counts.update(["all", *used])
     assert counts["all"] >= 200
-    assert min(counts[each] for each in ("named", "weighed", "Builtin", "Binary", "Call")) >= 4
+    assert min(counts[each] for each in ("named", "Builtin", "Binary", "Call", *parts)) >= 4
 
 
 ENDLESS = """
@@ -97,6 +113,10 @@ rule doubled(size: int) -> int {
     if face == 10 { total += 2 } else if face >= 8 { total += 1 }
   }
   return total
+}
+table successes(face: int) -> int { ..7 => 0; 8..9 => 1; 10.. => 2 }
+rule looked_up(size: int) -> int {
+  return sum([successes(face) for face in faces(roll again((size)d10))])
 }
 rule kept(size: int, few: int) -> int {
   let rising = sorted(faces(roll explode((size)d10)))
@@ -118,6 +138,8 @@ PLAIN = chain(icepool.Die({0: 7, 1: 2}))
         ("unless_ones(8) >= 5", 8 @ PLAIN >= 5),
         ("rote(7) >= 5", 7 @ chain(icepool.Die([PLAIN, 1], times=[7, 2])) >= 5),
         ("doubled(6) >= 5", 6 @ chain(icepool.Die({0: 7, 1: 2}), ten=2) >= 5),
+        ("looked_up(6) >= 5", 6 @ chain(icepool.Die({0: 7, 1: 2}), ten=2) >= 5),
+        ("max(faces(roll again(6d10)))", icepool.d10.highest(6)),
         ("kept(7, 4) >= 30", icepool.d10.explode(depth=2).highest(7, 4) >= 30),
     ],
 )

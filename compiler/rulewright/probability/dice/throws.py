@@ -5,13 +5,14 @@ That pool gives the right answers, but in other respects need not be one that co
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Container, Hashable, Iterable, Sequence
 from itertools import groupby
-from math import ceil, log, prod
+from math import ceil, inf, log, prod
 from typing import Any
 
 from rulewright.model import Function
-from rulewright.probability.dice import looks, sums
+from rulewright.probability.dice import further_dice, looks, sums
 from rulewright.probability.dice.heaps import Heap, Lot
 from rulewright.probability.dice.replaying import replayed
 from rulewright.probability.dice.rethrows import exploded, rerolled
@@ -44,6 +45,7 @@ from rulewright.runtime.dice import _Die, _limit_explosions
 
 _COST_OF_A_THROW = 8
 _HIGHEST = Function.KEEP_HIGHEST, Function.DROP_LOWEST, Function.HIGHEST
+_OF_THE_TOP = Function.KEEP_HIGHEST, Function.DROP_HIGHEST, Function.HIGHEST
 _DROPS = Function.DROP_HIGHEST, Function.DROP_LOWEST
 _ADDITIVE = "total", "count", "size"
 _UNSEEN = 1e-13  # the numeric method follows an explosion until it is less likely than this
@@ -110,9 +112,12 @@ class _Thrower:
         cap = cap if cap and throw.answers and self._may_cap(cap.limit) else None
         if any(die.apart for _, die in self._dice._groups):
             is_known = not throw.further or (exact and self._rerolls_all())
-            if not (is_known and isinstance(self._source, Dice) and self._is_additive()):
+            if is_known and isinstance(self._source, Dice) and self._is_additive():
+                outcomes = self._growing(cap, exact)
+            elif throw.answers and not throw.further and all(map(_is_of_an_end, self._questions)):
+                outcomes = self._kept_of_growing(cap)
+            else:
                 return replayed(self._play, self._budget)
-            outcomes = self._growing(cap, exact)
         else:
             groups = self._groups(cap.limit if cap else None, exact)
             self._budget.spend(_COST_OF_A_THROW * (1 + len(groups)))
@@ -209,18 +214,18 @@ class _Thrower:
         return weights, sum(weights.values())
 
     def _answers(self, groups: Sequence[Group], cap: Cap | None) -> list[tuple[Values, int]]:
+        return self._given_out(self._tallied(groups), cap, ("total",))
+
+    def _tallied(self, groups: Sequence[Group]) -> Iterable[tuple[Values, int]]:
         size = sum(group.count for group in groups)
         tallies = [self._tally(question, size) for question in self._questions]
-        found: Iterable[tuple[Values, int]]
         if (totals := lone_total(groups, size, tallies, self._budget)) is not None:
-            found = [((total,), ways) for total, ways in totals.items()]
-        elif all(t.about in _ADDITIVE and t.stop - t.start == size for t in tallies):
+            return [((total,), ways) for total, ways in totals.items()]
+        if all(t.about in _ADDITIVE and t.stop - t.start == size for t in tallies):
             packing = Packing(tallies, size, sum(n * max(map(abs, die)) for die, n in groups))
             packed = [(sums.mapped(die, packing.worth), count) for die, count in groups]
-            found = packing.unpacked(sums.of_groups(packed, self._budget))
-        else:
-            found = [each[:2] for each in tallied(groups, tallies, self._budget)]
-        return self._given_out(found, cap, ("total",))
+            return packing.unpacked(sums.of_groups(packed, self._budget))
+        return [each[:2] for each in tallied(groups, tallies, self._budget)]
 
     def _given_out(
         self, found: Iterable[tuple[Values, int]], cap: Cap | None, capped: Container[str]
@@ -330,6 +335,34 @@ class _Thrower:
         budget.hold(len(totals) * (1 + max(totals) // 20))
         return [((self._showing(tallies[0], total),), ways) for total, ways in totals.items()]
 
+    def _kept_of_growing(self, cap: Cap | None) -> list[tuple[Values, int]]:
+        """The same, where some are kept or dropped. Only an answer with no bound is capped."""
+        questions, groups = self._questions, self._dice._groups
+        is_open = [not each.keeps or each.keeps[0].function in _DROPS for each in questions]
+        cap = cap if any(is_open) else None
+        limits: list[Any] = [cap.limit if cap and each else inf for each in is_open]
+        ends = {each.keeps[0] for each in questions if each.keeps}
+
+        def key(faces: Faces) -> Hashable:
+            answers = answers_of(faces, [self._tally(each, len(faces)) for each in questions])
+            edges = [
+                faces[:: -1 if e.function in _OF_THE_TOP else 1][: self._count(e)] for e in ends
+            ]
+            return *map(min, answers, limits), *edges
+
+        plain = [Group(sums.of_die(die, self._budget), n) for n, die in groups if not die.apart]
+        growing = [(count, die) for count, die in groups if die.apart]
+        self._whole = prod(sum(die.values()) ** count for die, count in plain)
+        for count, die in growing:
+            require_printable(1 << (len(die.faces).bit_length() - 1) * (die.depth + 1) * count)
+            self._whole *= len(die.faces) ** ((die.depth + 1) * count)
+        require_printable(self._whole)
+        found = Counter[Values]()
+        for pool, weight in further_dice.blend(growing, key, self._budget):
+            for answers, ways in self._tallied([*plain, *pool]):
+                found[tuple(map(min, answers, limits))] += weight * ways
+        return self._given_out(found.items(), cap, _ADDITIVE)
+
     def _showing(self, tally: Tally, answer: int) -> Pool:
         """A pool that gives this answer to the one question."""
         faces: Faces = (answer,)
@@ -379,6 +412,12 @@ def _die_of(heap: Heap, lot: Lot) -> _Die:
     if groups[1:] and len(groups) != len(heap.stock.runs):  # two pools were joined
         raise NeedsWholePools
     return groups[lot.run.place if groups[1:] else 0][1]
+
+
+def _is_of_an_end(question: Question) -> bool:
+    """Whether it is a sum over a pool, over a few dice at one end, or over all but those."""
+    is_inside = question.keeps[1:] and question.keeps[0].function in _DROPS
+    return question.about in _ADDITIVE and not is_inside
 
 
 def _ties(question: Question) -> bool | None:

@@ -16,6 +16,7 @@ from rulewright.probability.planning.needs import Needs
 from rulewright.probability.planning.outline import Outline
 from rulewright.probability.planning.pool_uses import Heaps, PoolUses, Wish
 from rulewright.probability.planning.slicing import sliced
+from rulewright.probability.rewriting.counting import adds_dice, with_counts
 from rulewright.probability.rewriting.rewriter import rewritten
 
 _Source = model.Rule | model.Handler | model.Expr
@@ -71,7 +72,8 @@ class Planner:
     def body(self, source: _Source, for_heaps: bool) -> list[model.Statement]:
         if (key := (source, for_heaps)) not in self._bodies:
             if isinstance(source, model.Expr):
-                self._bodies[key] = [model.Return(source.span, source)]
+                body: list[model.Statement] = [model.Return(source.span, source)]
+                self._bodies[key] = with_counts(body) if adds_dice(source) else body
             else:
                 self._bodies[key] = rewritten(source.body, self.is_random, for_heaps)
         return self._bodies[key]

@@ -5,7 +5,9 @@ So it need not list the faces, of which dice that explode or add dice have no en
 
 from __future__ import annotations
 
-from functools import reduce
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial, reduce
 from math import inf
 from operator import mul
 from typing import Any, NamedTuple
@@ -56,6 +58,11 @@ class _Counting(NamedTuple):
                 type=model.INT,
             ):
                 return self._of(listed, code.function is Function.LEN)
+            case model.Builtin(
+                function=Function.MAX | Function.MIN | Function.LEN, arguments=[faces]
+            ) if self.is_keen:
+                if pool := self._pool(faces):
+                    return _named(pool, partial(_of_all, code))
             case model.Binary(operator="in", left=model.Literal(value=int())) if self.is_keen:
                 if pool := self._pool(code.right):
                     count, none = _count(pool, build.list_of(code.left)), _number(code, 0)
@@ -103,10 +110,31 @@ class _Counting(NamedTuple):
             return None
         shares = [worths(each, face) for each in (item, *tests)]
         found = combined(lambda *each: reduce(mul, each), *shares)
-        return _weighed(pool, found) if found else None
+        return _named(pool, partial(_weighed, found)) if found and len(found) > 1 else None
 
 
-def _weighed(pool: Expr, found: Worths) -> Expr | None:
+def _named(pool: Expr, read: Callable[[Expr], Expr]) -> Expr | None:
+    """What is read off it, which may mention it twice though it is thrown once."""
+    if isinstance(pool, model.Local):
+        return read(pool)
+    name = build.temporary(pool)
+    naming = model.Let(pool.span, name.variable, pool)
+    return build.outlined([naming], read(name)) if adds_dice(pool) else None
+
+
+def _of_all(call: model.Builtin, pool: Expr) -> Expr:
+    """How many faces there are, or the greatest or least. Of none, that is left to the list."""
+    span, size = call.span, model.Builtin(call.span, INT, Function.COUNT, [pool])
+    if call.function is Function.LEN:
+        return size
+    end = Function.HIGHEST if call.function is Function.MAX else Function.LOWEST
+    face = model.Builtin(span, INT, end, [build.copied(pool)])
+    has_any = model.Binary(span, BOOL, ">", size, _number(call, 0))
+    of_none = replace(call, arguments=[model.ListOf(span, INTS, [])])
+    return model.Conditional(span, INT, has_any, face, of_none)
+
+
+def _weighed(found: Worths, pool: Expr) -> Expr:
     """A count for each run of faces that are worth something."""
     terms: list[Expr] = []
     for (start, worth), stop in zip(found.items(), [*found, inf][1:], strict=True):
@@ -114,8 +142,7 @@ def _weighed(pool: Expr, found: Worths) -> Expr | None:
             ends = [_number(pool, int(n)) if abs(n) < inf else None for n in (start, stop - 1)]
             count = _count(build.copied(pool), model.Range(pool.span, INTS, *ends))
             terms.append(model.Binary(pool.span, INT, "*", _number(pool, worth), count))
-    is_thrown_twice = terms[1:] and not isinstance(pool, model.Local)
-    return None if is_thrown_twice or len(found) == 1 else reduce(build.plus, terms)
+    return reduce(build.plus, terms)
 
 
 def _count(pool: Expr, faces: Expr) -> Expr:

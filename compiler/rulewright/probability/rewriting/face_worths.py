@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from math import inf
 from typing import Any
 
 from rulewright import model
-from rulewright.model import Expr, Variable
-from rulewright.model.building import faces_that_pass
+from rulewright.model import Expr, Statement, Variable
+from rulewright.model.building import faces_that_pass, list_of
+from rulewright.probability.rewriting.sureness import is_sure
 
 Worths = dict[Any, int]  # of each face from this one up to the next, starting from no end
 
@@ -29,7 +30,11 @@ def worths(expr: Expr, face: Variable) -> Worths | None:
             return combined(turn, worths(expr.operand, face))
         case model.Conditional():
             parts = (worths(each, face) for each in (expr.test, expr.then, expr.otherwise))
-            return combined(lambda test, then, otherwise: then if test else otherwise, *parts)
+            return combined(_either, *parts)
+        case model.Call(arguments=[model.Local(variable=own)]) if own is face and is_sure(expr):
+            if isinstance(expr.target, model.Table):
+                return _looked_up(expr.target.rows, face)
+            return _returned(expr.target.body, expr.target.parameters[0])
         case model.Binary(operator=sign) if sign in _OPERATORS:
             return combined(_OPERATORS[sign], worths(expr.left, face), worths(expr.right, face))
         case model.Binary(operator="!="):
@@ -48,6 +53,33 @@ def combined(function: Callable[..., int], *parts: Worths | None) -> Worths | No
         if not found or worth != found[max(found)]:
             found[start] = worth
     return found
+
+
+def _either(test: int, then: int, otherwise: int) -> int:
+    return then if test else otherwise
+
+
+def _looked_up(rows: Sequence[model.Row], face: Variable) -> Worths | None:
+    found: Worths | None = {-inf: 0}
+    for row in reversed(rows):
+        keys = [_among(e if isinstance(e, model.Range) else list_of(e), face) for e in row.keys]
+        fits = combined(lambda *each: any(each) or not each, *keys)
+        found = combined(_either, fits, worths(row.value, face), found)
+    return found
+
+
+def _returned(body: Sequence[Statement], face: Variable) -> Worths | None:
+    match body:
+        case [model.Return(value=Expr() as value), *_]:
+            return worths(value, face)
+        case [model.If() as choice, *rest]:
+            found = _returned([*choice.otherwise, *rest], face)
+            for test, block in reversed(choice.branches):
+                found = combined(_either, worths(test, face), _returned(block, face), found)
+            return found
+        case [model.Step(), *rest]:
+            return _returned(rest, face)
+    return None
 
 
 def _among(faces: Expr | None, face: Variable) -> Worths | None:
