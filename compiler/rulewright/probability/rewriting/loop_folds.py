@@ -13,6 +13,7 @@ from rulewright.probability.ir.routines import Randomness
 from rulewright.probability.rewriting import passes
 from rulewright.probability.rewriting.counting import adds_dice
 from rulewright.probability.rewriting.gathering import Gathering, Way, gathering_of
+from rulewright.probability.rewriting.guarded_loops import without_idle_passes
 from rulewright.probability.rewriting.redrawing import as_a_draw
 from rulewright.probability.rewriting.sureness import is_sure
 
@@ -38,6 +39,8 @@ def with_folds(body: Sequence[Statement], is_random: Randomness, as_calls: bool)
             found = passes.as_calls(statement)
         elif isinstance(statement, model.While) and as_calls:
             found = passes.with_a_call(statement, is_random)
+        if isinstance(statement, model.For) and not found:
+            found = without_idle_passes(statement, out)
         for each in found or ():
             if (at := _declaration(each, out)) is not None and (joining := gathering_of(each)):
                 each = model.Let(out.pop(at).span, joining.variable, joining.value)
