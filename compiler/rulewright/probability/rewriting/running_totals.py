@@ -1,4 +1,4 @@
-"""Gives an int of its own to what a loop adds up in a list or a field, so that it can be capped."""
+"""Gives an int of its own to what a loop adds up in a list, pool or field, to be capped."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from rulewright import model
 from rulewright.model import INT, Expr, Function, Statement, Variable
 from rulewright.model import building as build
 from rulewright.probability.ir.routines import Randomness
-from rulewright.probability.rewriting.gathering import Way, gathering_of, written_out
+from rulewright.probability.rewriting.gathering import Gathering, Way, gathering_of, written_out
 from rulewright.probability.rewriting.sureness import is_sure
 
 
@@ -19,12 +19,33 @@ def with_running_totals(body: list[Statement], is_random: Randomness) -> list[St
         is_open = isinstance(statement, model.While) and is_random(statement)
         out += _fields_apart(statement) if is_open else [statement]
     loops = [each for each in model.find(model.While, *out) if is_random(each)]
-    changes = filter(None, map(gathering_of, model.walk(*loops)))
-    lists = {each.variable for each in changes if each.way is Way.JOIN}
+    lists = {each.variable for each in filter(None, map(_joining, model.walk(*loops)))}
     for at, statement in reversed([*enumerate(out)]):
         if isinstance(statement, model.Let) and statement.variable in lists:
-            out[at:] = _without_the_list(statement, out[at + 1 :]) or out[at:]
+            rest = out[at + 1 :]
+            out[at:] = _without_the_list(statement, rest) or _from_its_loop(statement, rest)
     return out
+
+
+def _from_its_loop(start: model.Let, rest: list[Statement]) -> list[Statement]:
+    """Until then, it may be put to any use."""
+    at = next((at for at, each in enumerate(rest) if model.find(model.While, each)), 0)
+    as_it_is = model.Let(start.span, start.variable, build.local(start.variable))
+    return [start, *rest[:at], *(_without_the_list(as_it_is, rest[at:]) or rest[at:])]
+
+
+def _joining(code: model.Code) -> Gathering | None:
+    """If it adds to a list or a pool."""
+    match code:
+        case model.Assign(
+            target=model.Local(variable=name),
+            value=model.Builtin(function=Function.JOIN, arguments=[first, second]),
+        ):
+            for old, new in (first, second), (second, first):
+                if isinstance(old, model.Local) and old.variable is name:
+                    return Gathering(name, Way.JOIN, new)
+    found = gathering_of(code)
+    return found if found and found.way is Way.JOIN else None
 
 
 def _fields_apart(loop: Statement) -> list[Statement]:
@@ -72,8 +93,11 @@ def _fields_apart(loop: Statement) -> list[Statement]:
 def _without_the_list(start: model.Let, rest: Sequence[Statement]) -> list[Statement] | None:
     """If it is only added to, and read for sums, lengths and its last item."""
     name, span = start.variable, start.span
+    known = {name, *(each for each in model.free_variables(*rest) if not each.mutable)}
     readers = [
-        each for each in model.find(Expr, *rest) if _adds_up(each, name) or _is_last(each, name)
+        each
+        for each in model.find(Expr, *rest)
+        if (_adds_up(each, name) or _is_last(each, name)) and known >= {*model.free_variables(each)}
     ]
     totals = {each: build.temporary(each, mutable=True).variable for each in readers}
     parts = [written_out(start.value)]
@@ -95,7 +119,7 @@ def _without_the_list(start: model.Let, rest: Sequence[Statement]) -> list[State
     def adding(block: list[Statement]) -> list[Statement]:
         out: list[Statement] = []
         for each in block:
-            if (found := gathering_of(each)) and found.way is Way.JOIN and found.variable is name:
+            if (found := _joining(each)) and found.variable is name:
                 parts.append(found.value)
                 out += taken_in(found.value, is_first=False)
             else:
@@ -115,13 +139,20 @@ def _without_the_list(start: model.Let, rest: Sequence[Statement]) -> list[State
 
 
 def _adds_up(expr: Expr, name: Variable) -> bool:
-    """Whether it is of the list alone, and of two lists together is the sum of that of each."""
+    """Whether it reads the list once, and of two lists together is the sum of that of each."""
     match expr:
         case model.Builtin(function=Function.SUM | Function.LEN, arguments=[items], type=model.INT):
             source = items.clauses[0].value if isinstance(items, model.Comprehension) else items
-            uses = [each for each in model.find(model.Local, items) if each.variable is name]
-            return uses == [source] and model.free_variables(expr) == [name] and is_sure(expr)
-    return False
+            if isinstance(source, model.Builtin) and source.function is Function.FACES:
+                source = source.arguments[0]
+        case model.Builtin(function=Function.COUNT, arguments=[source, *_]):
+            pass
+        case model.Convert(value=source, type=model.INT) if source.type is model.POOL:
+            pass
+        case _:
+            return False
+    uses = [each for each in model.find(model.Local, expr) if each.variable is name]
+    return uses == [source] and is_sure(expr)
 
 
 def _is_last(expr: Expr, name: Variable) -> bool:
