@@ -1,6 +1,5 @@
 """Rules that are written naturally come out exact, with work that stays small."""
 
-import sys
 from fractions import Fraction
 from pathlib import Path
 
@@ -12,8 +11,10 @@ from rulewright.probability import methods
 from rulewright.probability.ir import spread
 from support import EXAMPLES, ROOT, cli, compiled
 
-sys.path.insert(0, str(ROOT / "benchmarks"))
-from odds_questions import QUESTIONS
+# Only for this import, as benchmarks/odds.py would hide this folder from other tests.
+with pytest.MonkeyPatch.context() as patch:
+    patch.syspath_prepend(ROOT / "benchmarks")
+    from odds_questions import QUESTIONS
 
 CASES = Path(__file__).with_name("cases")
 COOKBOOK = EXAMPLES / "cookbook"
