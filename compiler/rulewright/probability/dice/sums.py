@@ -19,6 +19,7 @@ Weights = Mapping[int, int]
 DEEP = 4  # a die that explodes less often than this has few totals anyway
 _SPARSE = 20  # with more gaps than this for each face, a die is not treated as a polynomial
 _TERMS_TO_A_UNIT = 12
+_COST_OF_A_COEFFICIENT = 0.6  # in a recurrence, besides its terms
 _SHORT = 6_000  # bits, which are quicker to shift than to slice
 _WORD = 30  # the bits in a digit of Python's integers
 
@@ -152,7 +153,7 @@ def summed(die: Weights, count: int, budget: Budget) -> Weights:
     by_terms, by_packing = count * span * len(die) * _term(slot), _packing(count * span, slot)
     budget.hold(count * span, slot)
     budget.spend(min(by_terms, by_packing))
-    if by_packing < by_terms:
+    if by_packing < by_terms + count * span * _COST_OF_A_COEFFICIENT:
         return _unpacked(_packed(die, slot) ** count, slot, count * low)
     # J. C. P. Miller's recurrence gives each coefficient of a polynomial's power from the last few.
     terms = [
@@ -223,7 +224,9 @@ def _packing(slots: int, bits: int) -> float:
 
 
 def _packed(weights: Weights, slot: int) -> int:
-    faces = range(min(weights), max(weights) + 1)
+    faces = range(low := min(weights), max(weights) + 1)
+    if len(faces) * slot < _SHORT:
+        return sum([ways << (face - low) * slot for face, ways in weights.items()])
     slots = [weights.get(face, 0).to_bytes(slot // 8, "little") for face in faces]
     return int.from_bytes(b"".join(slots), "little")
 

@@ -23,9 +23,11 @@ _READERS = model.Builtin, model.Call, model.Binary
 
 def with_counts(body: list[Statement]) -> list[Statement]:
     """A name for the faces gives way to one for the pool, if they are only counted."""
-    if not any(each.type is model.POOL for each in model.find(Expr, *body)):
+    readers = [each for each in model.walk(*body) if type(each) in _READERS]
+    functions = {each.function for each in readers if type(each) is model.Builtin}
+    is_keen = Function.AGAIN in functions
+    if Function.FACES not in functions and not any(map(_Counting({}, is_keen).as_count, readers)):
         return body
-    is_keen = adds_dice(*body)
     for at, statement in enumerate(body):
         match statement:
             case model.Let(value=model.Builtin(function=Function.FACES, arguments=[thrown])):

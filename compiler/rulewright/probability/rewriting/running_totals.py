@@ -8,7 +8,7 @@ from typing import Any
 from rulewright import model
 from rulewright.model import INT, Expr, Function, Statement, Variable
 from rulewright.model import building as build
-from rulewright.probability.ir.routines import Randomness
+from rulewright.probability.ir.routines import Randomness, is_collection
 from rulewright.probability.rewriting.gathering import Gathering, Way, gathering_of, written_out
 from rulewright.probability.rewriting.sureness import is_sure
 
@@ -18,6 +18,8 @@ def with_running_totals(body: list[Statement], is_random: Randomness) -> list[St
     for statement in body:
         is_open = isinstance(statement, model.While) and is_random(statement)
         out += _fields_apart(statement) if is_open else [statement]
+    if not any(type(each) is model.Let and is_collection(each.variable.type) for each in out):
+        return out
     loops = [each for each in model.find(model.While, *out) if is_random(each)]
     lists = {each.variable for each in filter(None, map(_joining, model.walk(*loops)))}
     for at, statement in reversed([*enumerate(out)]):
@@ -50,10 +52,11 @@ def _joining(code: model.Code) -> Gathering | None:
 
 def _fields_apart(loop: Statement) -> list[Statement]:
     """They go back into their records when it ends."""
-    outer = model.free_variables(loop)
+    changes = [e for e in map(gathering_of, model.find(model.Assign, loop)) if e and e.field]
+    outer = model.free_variables(loop) if changes else []
     names = {
         (each.variable, each.field): build.temporary(each.value, INT, mutable=True)
-        for each in filter(None, map(gathering_of, model.walk(loop)))
+        for each in changes
         if each.field and each.variable in outer and not isinstance(each.value, model.Unary)
     }
     records, read_whole = {record for record, _ in names}, set[Variable]()
