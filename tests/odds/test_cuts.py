@@ -1,10 +1,15 @@
 """An int that is only compared with written numbers is told apart only as far as they go."""
 
+import random
+from collections import Counter
+
 import pytest
 from icepool import d, highest
 from questions import exact, of_die
 from test_agreement import agree
 
+from rulewright.probability.ir.plans import Pick, Throw
+from rulewright.probability.running.engine import Engine
 from support import compiled
 
 RULES = """
@@ -18,6 +23,9 @@ rule ace(sides: int) -> int {
   }
 }
 """
+SIGNS = "<", "<=", ">", ">=", "==", "!="
+NUMBERS = ["roll d4", "highest(roll 2d3)", "count(roll 3d2, 2..)", "pick([1, 2, 2, 4])"]
+NUMBERS += ["pick(deck).rank", "pick(deck, weights: [2, 1, 1]).suit", "draw(deck, 2)[1].rank"]
 BODIES = {
     "held over a roll": "let x = pair()\nlet y = roll d2\nreturn if x %s 4 then y + 0 else 0",
     "and also added": "let x = pair()\nlet y = roll d2\nreturn if x %s 4 then y + 0 else x",
@@ -41,7 +49,7 @@ BODIES = {
 
 @pytest.mark.parametrize("name", BODIES)
 def test_each_comparison(name):
-    for sign in ("<", "<=", ">", ">=", "==", "!="):
+    for sign in SIGNS:
         game = compiled(f"{RULES}\nrule main() -> int {{\n{BODIES[name] % sign}\n}}")
         assert agree(game, "main()", ["%s", "%s >= 1"]) >= 1
 
@@ -50,3 +58,28 @@ def test_each_comparison(name):
 def test_an_open_number_on_either_side_of_a_cut(bound):
     best = highest(d(4).explode(depth=20), d(6).explode(depth=20))
     assert exact(compiled(RULES), f"max(ace(4), ace(6)) > {bound}") == of_die(best > bound)
+
+
+def test_outcomes_that_are_alike_in_what_is_wanted_are_followed_once(monkeypatch):
+    merged, original = Counter(), Engine._told_apart
+
+    def told_apart(engine, spread, source):
+        fewer = original(engine, spread, source)
+        merged[type(source)] += len(fewer.outcomes) < len(spread.outcomes)
+        return fewer
+
+    monkeypatch.setattr(Engine, "_told_apart", told_apart)
+    for seed in range(40):
+        choose = random.Random(seed).choice
+        tests = [f"{choose(NUMBERS)} {choose(SIGNS)} {choose('123')}" for _ in range(3)]
+        body = f"if {tests[0]} {choose(['and', 'or'])} {tests[1]} {{ total += {choose(NUMBERS)} }}"
+        game = compiled(f"""{RULES}
+            kind Card {{ rank: int, suit: int }}
+            const deck = [Card(1, 1), Card(2, 1), Card(2, 3)]
+            rule main() -> int {{
+              var total = 0
+              {body}
+              return if {tests[2]} then total else -total
+            }}""")
+        agree(game, "main()", ["%s", "%s >= 2"])
+    assert merged[Throw] >= 10 and merged[Pick] >= 10

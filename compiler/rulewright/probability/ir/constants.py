@@ -9,6 +9,7 @@ from rulewright import model
 from rulewright.load import Program
 from rulewright.runtime import RuleError
 from rulewright.runtime.dice import _dice, _flat
+from rulewright.runtime.limits import _LARGEST
 
 VARIES: Any = object()
 
@@ -60,6 +61,8 @@ def as_faces(program: Program, expr: model.Expr) -> Any:
     match expr:
         case model.Range(low=model.Literal(value=int(low)), high=model.Literal(value=int(high))):
             return range(low, high + 1) if expr.type == model.INTS else VARIES
+        case model.Range(low=model.Literal(value=int(low)), high=None):
+            return range(low, _LARGEST + 1) if expr.type == model.INTS else VARIES
         case model.Range():
             return VARIES
     return constant(program, expr)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import field
 from enum import Enum, auto
 from typing import NamedTuple, Protocol
@@ -57,6 +58,7 @@ class Throw:
     further: model.Function | None  # a reroll, or the explosion of a pool
     keep: Keep | None
     answers: list[Question | None]  # what it gives, or None where that is not wanted; else a pool
+    wanted: Sequence[tuple[model.Type, Demand]] = ()  # of what it gives, if that merges outcomes
 
 
 class Listing(NamedTuple):
@@ -107,6 +109,7 @@ class Pick:
     """A `pick`, or a `draw` whose every order is listed. Its operands are their arguments."""
 
     function: model.Function
+    wanted: Sequence[tuple[model.Type, Demand]]  # of what it gives
 
 
 @node

@@ -68,10 +68,12 @@ def pause_for(needs: Needs, draw: Draw, hint: Forgets | Window | None) -> Pause:
         case model.Builtin(function=Function.PICK | Function.DRAW, arguments=[items, *others]):
             needs.risks += 1
             item = wanted[0] if source.function is Function.PICK else of_items(wanted[0])
-            pause.source = Pick(source.function)
+            pause.source = Pick(source.function, [(drawn[0].type, wanted[0])])
             pause.operands = [Operand(items, items.type, each_item(item)), *map(_whole, others)]
         case _:
             pause.source, pause.operands = _throw(needs, source, draw.questions, wanted)
+            if any(map(cuts_of, wanted)):
+                pause.source.wanted = [*zip([each.type for each in drawn], wanted, strict=True)]
     for operand in pause.operands:
         needs.need(operand.value, operand.demand)
     return pause

@@ -14,7 +14,7 @@ from rulewright.probability.dice.replaying import called
 from rulewright.probability.dice.throws import thrown
 from rulewright.probability.ir.demand import ALL
 from rulewright.probability.ir.open_numbers import Cap, coarsened
-from rulewright.probability.ir.plans import Dispatch, Looking, Plan, Source, Throw
+from rulewright.probability.ir.plans import Dispatch, Looking, Pick, Plan, Source, Throw
 from rulewright.probability.ir.spread import (
     Budget,
     Forecast,
@@ -170,6 +170,23 @@ class Engine:
                 spread = self._spread(stop.source, key, operands)
         return spread
 
+    def _called(self, plan: Plan, arguments: Values) -> Spread:
+        """It is run once for all arguments that it can't tell apart."""
+        types, state = [each.type for each in plan.routine.parameters], (0, *arguments)
+        key_of = self._workshop.keys.of_state(zip(types, plan.summary.demands, strict=True))
+        key = (key_of(state) if key_of else state)[1:]
+        return self._spreads[plan].get(key) or self._spread(plan, key, arguments)
+
+    def _told_apart(self, spread: Spread, source: Throw | Pick) -> Spread:
+        """With one outcome for all that are alike in what is wanted of them."""
+        key_of = self._workshop.keys.of_state(source.wanted) if source.wanted else None
+        if not key_of or (self._cap and self._cap.reached):
+            return spread
+        alike: dict[Values, list[Any]] = {}
+        for values, ways in spread.outcomes:
+            alike.setdefault(key_of((0, *values)), [values, 0])[1] += ways
+        return spread._replace(outcomes=[(values, ways) for values, ways in alike.values()])
+
     def _spread(self, source: Source, key: Values, operands: Values) -> Spread:
         if isinstance(source, Plan):
             spread = self.run(source, operands)
@@ -178,13 +195,14 @@ class Engine:
         else:
             if isinstance(source, Throw):
                 spread = thrown(source, operands, self._budget, self._cap, self._exact)
+                spread = self._told_apart(spread, source)
             elif isinstance(source, Looking):
                 keys = self._workshop.keys
-                spread = looked(source, operands, keys, self._budget, self.run, self._cap)
+                spread = looked(source, operands, keys, self._budget, self._called, self._cap)
                 self._budget.spend((_COST_OF_A_HEAP if source.wanted else 1) * len(spread.outcomes))
                 self._budget.keep(2 * len(spread.outcomes) * source.wanted)
             else:
-                spread = called(source.function, operands, self._budget)
+                spread = self._told_apart(called(source.function, operands, self._budget), source)
             spread = spread if self._exact else _in_floats(spread)
         self._budget.keep(1 + len(spread.outcomes) / 2, spread.denominator.bit_length())
         self._spreads[source][key] = spread
@@ -196,15 +214,12 @@ class Engine:
         places = [at for at, each in enumerate(trigger.event.parameters) if each.mutable]
         spread, handled = certain(*(given[at] for at in places)), False
         for plan, own in self._handlers(dispatch, operands[: len(trigger.owners)]):
-            handled, types = True, [each.type for each in plan.routine.parameters]
-            key_of = self._workshop.keys.of_state(zip(types, plan.summary.demands, strict=True))
+            handled = True
             draws: Draws = [(Spread([], [(why, 1)], 1), [(n, ())]) for why, n in spread.losses]
             for changed, weight in spread.outcomes:
                 for at, value in zip(places, changed, strict=True):
                     given[at] = value
-                state = (0, *own, *given)
-                known = self._spreads[plan].get(key := (key_of(state) if key_of else state)[1:])
-                draws.append((known or self._spread(plan, key, state[1:]), [(weight, ())]))
+                draws.append((self._called(plan, (*own, *given)), [(weight, ())]))
             ends, scale = self._stepper.advance(self._workshop.segments(plan), _returning, draws)
             spread = self._gathered(ends[RETURNED], spread.denominator * scale)
         return spread._replace(
