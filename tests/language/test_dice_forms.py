@@ -113,7 +113,7 @@ def test_roll_odds_and_examples_point_at_the_line(tmp_path):
     assert [note.span.position[0] for note in fault.notes] == [8]
 
 
-def test_a_roll_says_what_was_kept_picked_and_rolled_on(tmp_path):
+def test_a_roll_says_what_was_picked_and_rolled_on(tmp_path):
     source = tmp_path / "deal.rules"
     source.write_text(
         'ruleset deal "Deal"\nkind Card { rank: int }\n'
@@ -124,7 +124,6 @@ def test_a_roll_says_what_was_kept_picked_and_rolled_on(tmp_path):
         "Roll on wild card.",
         "  d2: 2",
         "  3d6: 4, 1, 6 = 11",
-        "  kept: 4, 6 = 10",
         "  d2: 1, which picks Card (rank 10)",
         "Result: Card (rank 10)",
     ]

@@ -85,9 +85,7 @@ def write_builtin(writer: Writer, expr: model.Builtin) -> Python:
         ):
             pool, (verb, end) = writer.write(first, ATOM), str(function).split("_")
             arguments = [*map(writer.write, others), f"highest={end == 'highest'}"]
-            kept = f"{pool}._{verb}({', '.join(arguments)})"
-            # Only where dice are thrown is there surely a table, whose trace can be told.
-            return Python(kept if model.is_pure(first) else f"{writer.table()}._kept({kept})")
+            return Python(f"{pool}._{verb}({', '.join(arguments)})")
         case Function.COUNT:
             pool = writer.write(first, ATOM)
             return Python(
