@@ -2366,11 +2366,6 @@ class _Thrower:
             pass
         return first + 1, second + 1
 
-    def _kept(self, pool: Pool) -> Pool:
-        if self._trace:
-            self._trace.roll("kept", [[face] for face in pool.faces], pool.total)
-        return pool
-
     def _reroll(self, pool: Pool, on: Container[int], most: int = _MOST_DICE) -> Pool:
         _spend(len(pool.faces) * _test_work(on))
         faces: list[int] = []

@@ -182,10 +182,19 @@ def test_several_may_fall_in_one_round():
     assert found.practice < 100  # since it is a rout
 
 
-def test_a_habit_is_dropped_if_it_loses_fights_in_the_end():
-    """Each curse hurts the foe at once. What it costs comes much later, and is on no board."""
+@pytest.mark.parametrize("spells", [["curse"], ["curse", "hex", "jinx", "blight", "wither"]])
+def test_habits_are_dropped_if_they_lose_fights_in_the_end(spells):
+    """Each spell hurts the foe at once. What it costs comes much later, and is on no board.
+
+    With several, it is no use to give up just one.
+    """
+    casting = "\n".join(
+        f"if (choose {spell} by pair[0] from [true, false] default false) "
+        "{ debt += 1; pair[1].hp -= 1 }"
+        for spell in spells
+    )
     text = """
-    kind Witch { hp: int = 12, derived standing = hp > 0 }
+    kind Witch { hp: int = 48, derived standing = hp > 0 }
     kind Feud { left: Witch, right: Witch }
     feud Test { left: Witch(name: "Ann"), right: Witch(name: "Bea") }
     play on Feud {
@@ -194,14 +203,13 @@ def test_a_habit_is_dropped_if_it_loses_fights_in_the_end():
       for night in 1..20 {
         show pair
         if night <= 8 {
-          let curses = choose curse by pair[0] from [true, false] default false
-          if curses { debt += 1; pair[1].hp -= 1 }
+          CASTING
         }
-        if night == 9 { pair[1].hp = 12 }
+        if night == 9 { pair[1].hp = 48 }
         pause pair
       }
       return if debt < 4 and roll d10 > 1 then left else right
-    }"""
+    }""".replace("CASTING", casting)
     found = Playtest(Encounter.named(compiled(text).program, "Test"), 1, 400, 1200).finish()
     assert found.wins("left") == pytest.approx(0.9, abs=0.05)
 

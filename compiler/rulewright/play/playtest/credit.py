@@ -9,7 +9,7 @@ from rulewright.play.playtest.evidence import Course
 from rulewright.play.playtest.luck import Lessons
 from rulewright.play.playtest.players import KEEP, Memory, Players, View
 from rulewright.play.playtest.prospects import Prospects
-from rulewright.play.playtest.stances import HABIT, QUARRY, Move, Stage
+from rulewright.play.playtest.stances import FOR_A_FIGHT, HABIT, Move, Stage
 
 Gains = dict[Move, list[float]]
 Worth = dict[str, float]  # to each side
@@ -91,17 +91,16 @@ class Judge:
         """A move goes by the next rounds, and a habit or a quarry by the outcome."""
         moves = players.moves
         if self._plan.stage is Stage.TRIALS:
-            moves = [each for each in moves if each[0].decided.situation[0] in (HABIT, QUARRY)]
+            moves = [each for each in moves if each[0].decided.situation[0] in FOR_A_FIGHT]
         for move, (view, rolls), number in moves:
             if (future := futures.get(side := move.side)) is None:
                 continue
             if (worth := known.get(id(view))) is None:
                 worth = known[id(view)] = self._worth(view, self._leads(view))
             role = move.decided.situation[0]
-            if role == HABIT:
-                later = future[-1] + _LOYALTY * (move.decided.taken == KEEP)
-            else:
-                later = future[-1 if role == QUARRY else number]
+            later = future[-1 if role in FOR_A_FIGHT else number]
+            if role == HABIT and move.decided.taken == KEEP:
+                later += _LOYALTY
             gains[move].append(later - worth[side] + self._shares[side] * luck[rolls])
 
     def _luck(self, players: Players, leads: list[Worth]) -> list[float]:

@@ -10,7 +10,7 @@ from rulewright.play.playtest.luck import WatchedTable
 from rulewright.play.playtest.menus import BETWEEN, NO_QUARRY, Menu, Menus
 from rulewright.play.playtest.roster import Board, Roster
 from rulewright.play.playtest.sights import Sight, Sights, degree
-from rulewright.play.playtest.stances import HABIT, QUARRY, Move, Plan, Stance, Stances
+from rulewright.play.playtest.stances import HABIT, HABITS, QUARRY, Move, Plan, Stance, Stances
 from rulewright.runtime import Table, _Record, _show
 from rulewright.runtime.choices import _Advice
 from rulewright.runtime.encounters import _Referee, _Stalemate
@@ -117,13 +117,17 @@ class Players(_Referee):
         menu = memory.menus.of(who, side, options, labels)
         usual = suggested = menu.keys.get(options.index(suggestion), BETWEEN)
         is_a_target = len(menu.enemies) > 1 and suggested in menu.enemies
+        offered = menu.distinct
         if is_a_target and (quarry := self._quarry(side)) in menu.enemies:
-            usual = quarry
-        situation, offered = (role, name, usual, hurt, enemy), menu.distinct
+            usual, offered = quarry, ()  # or a liking for another would spoil the quarry's trial
+        situation = role, name, usual, hurt, enemy
         while True:
             stance = memory.stances[situation, side, offered, unasked]
             habit = stance[0][1].decided.taken
-            if habit == usual or self._keeps(side, f"{role}\0{name}\0{habit * (not unasked)}"):
+            if habit == usual or (
+                self._keeps(side, HABITS, role)
+                and self._keeps(side, HABIT, f"{role}\0{name}\0{habit * (not unasked)}")
+            ):
                 break
             # All the ways to interrupt are one habit, or the next would just take its place.
             offered = () if unasked else tuple([each for each in offered if each != habit])
@@ -145,9 +149,9 @@ class Players(_Referee):
             self._resolutions[side, foes] = self._move(stance).decided.taken
         return self._resolutions[side, foes]
 
-    def _keeps(self, side: str, habit: str) -> bool:
+    def _keeps(self, side: str, sort: str, habit: str) -> bool:
         if (side, habit) not in self._resolutions:
-            stance = self._memory.stances[(HABIT, habit, KEEP, 0, 0), side, (_DROP, KEEP), False]
+            stance = self._memory.stances[(sort, habit, KEEP, 0, 0), side, (_DROP, KEEP), False]
             self._resolutions[side, habit] = self._move(stance).decided.taken
         return self._resolutions[side, habit] == KEEP
 

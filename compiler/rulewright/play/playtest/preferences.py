@@ -71,7 +71,7 @@ def _phrase(roster: Roster, choice: str, usage: _Usage) -> str | None:
         # Of an interruption, only what breaks the usual silence is of interest.
         ((key, count),) = usage.instead.most_common(1)
         return _how_often(f"picks {_option(roster, key)} ({choice})", count, 0, times)
-    if len(usage.offered) == 1:
+    if len(usage.offered) == len(usage.taken) == 1:
         return None
     (first, _), *rest = usage.taken.most_common(3)
     others = [key for key, count in rest if count >= _RARE * times]

@@ -10,14 +10,17 @@ from rulewright.play.playtest.luck import Worths
 from rulewright.play.playtest.prospects import Weights
 from rulewright.play.playtest.tactics import Decided, Situation, Slot, Tactics
 
-# A side also makes two sorts of choice for the length of a fight. These stand in place of a role.
+# A side also makes three sorts of choice for the length of a fight. These stand in place of a role.
 # One blow at another enemy is wasted, even where all would do best to go for that one. So it picks
 # a quarry, who takes the place of any enemy that is suggested, and picks again as each falls.
 QUARRY = "\0quarry"
 # An option that looks good each time, such as backing away, may lose the fight if it is kept to. So
 # it chooses whether to keep to each habit that it has learnt.
 HABIT = "\0habit"
-_CURIOSITY = {QUARRY: 0.65, HABIT: 0.35}
+# To drop one is no use if another takes its place, as among several ways to squander the same
+# points. So it also chooses whether a fighter keeps to any.
+HABITS = "\0habits"
+FOR_A_FIGHT = {QUARRY: 0.65, HABIT: 0.35, HABITS: 0.35}  # each with the chance of trying another
 _FIRST_CURIOSITY = 0.1  # about a choice that has not been met before
 
 
@@ -74,6 +77,6 @@ class Stances(dict[Question, Stance]):
 
     def _curiosity(self, slot: Slot) -> float:
         stage = self._plan.stage
-        if slot[0] in _CURIOSITY:
-            return _CURIOSITY[slot[0]] * (stage in (Stage.LEARNING, Stage.TRIALS))
+        if slot[0] in FOR_A_FIGHT:
+            return FOR_A_FIGHT[slot[0]] * (stage in (Stage.LEARNING, Stage.TRIALS))
         return self._plan.curiosity.get(slot, _FIRST_CURIOSITY) * (stage is Stage.LEARNING)
