@@ -23,10 +23,21 @@ def released(game: str) -> ModuleType:
     return module
 
 
-def islands_round(game: ModuleType) -> Fight:
+def four_samples(game: ModuleType) -> list[object]:
     names = {"Bram": "north", "Sefa": "north", "Ouro": "south", "Ilse": "south"}
-    fighters = [game.enlist(name).replace(side=side) for name, side in names.items()]
+    return [game.enlist(name).replace(side=side) for name, side in names.items()]
+
+
+def islands_round(game: ModuleType) -> Fight:
+    fighters = four_samples(game)
     return lambda table: [each.hp for each in game.fight_round(fighters, table=table)]
+
+
+def islands_round_of_strangers(game: ModuleType) -> Fight:
+    """No rule has met these very fighters before, so none can recall what it found of them."""
+    parties = [four_samples(game) for _ in range((ROUNDS + 1) * len(SEEDS))]
+    unused = iter(parties)
+    return lambda table: [each.hp for each in game.fight_round(next(unused), table=table)]
 
 
 def edge_duel(game: ModuleType) -> Fight:
@@ -41,6 +52,7 @@ def flumina_duel(game: ModuleType) -> Fight:
 
 WORK = [
     ("islands", "a round among the four samples", islands_round, 5),
+    ("islands", "that round with fighters made anew", islands_round_of_strangers, None),
     ("edge", "a duel", edge_duel, 2),
     ("flumina", "a duel", flumina_duel, 2),
 ]
@@ -63,7 +75,7 @@ def main() -> None:
         ours, theirs = (t / len(SEEDS) * 1e6 for t in best_in_turns(timed, ROUNDS).values())
         if rivals["ours"]() != rivals["release"]():
             raise SystemExit(f"{name}: {what} ends otherwise than in the release")
-        ratio = f"{theirs / ours:.1f}x as fast (target: {target}x)"
+        ratio = f"{theirs / ours:.1f}x as fast" + f" (target: {target}x)" * bool(target)
         print(f"{name}, {what}: {ours:.0f} µs, the release {theirs:.0f} µs: {ratio}")
 
 
