@@ -34,7 +34,7 @@ rule main() -> int {
 POOLS = ["roll 3d3", "roll (d3 - d2)", "roll again(2d2, depth: 2)", "drop_lowest(roll 3d3)"]
 POOLS += ["roll explode(d3, depth: 2)", "roll again((bar - 1)d2, depth: 1)"]
 POOLS += [f"reroll(roll again(d3, depth: 1), on: {on})" for on in ("1", "2..3")]
-POOLS += ["roll (again(d3, depth: 2) - d2)", "roll again(2d3, on: 2..3, depth: 1)"]
+POOLS += ["roll (again(d3, depth: 2) - d2)", "roll (again(2d3, on: 2..3, depth: 1) + 1)"]
 SIDES = ["x", "x", "x + 1", "x - bar", "x + bar - 1", "3 - x", "x + x", "2 * x"]
 BOUNDS = ["2", "2", "-1", "bar", "bar + 1", "1.5", "x", "floor(2 / (bar - 1))"]
 USES = [
@@ -51,6 +51,10 @@ USES = [
     "amount = sum([if ? or not x in 2..3 then 3 else 0 for x in @ if x != 2 and x > -2])",
     "amount = sum([score(x) for x in @])",
     "for x in @ { amount += worth(x) }",
+    "amount = sum(@) + 10 * len(@)",
+    "for x in @ { amount = max(amount, x); bar += x }\namount += 10 * bar",
+    "amount = if any([? for x in @]) then 1 else if all([x < 3 for x in @ if ?]) then 2 else 3",
+    "for x in @ { if ? { amount = 7 } }",
     "amount = max(@) + 10 * len(shown)",
     "amount = min(@) + 10 * max(shown)",
 ]
@@ -84,11 +88,12 @@ def test_made_up_counts(monkeypatch):
         monkeypatch.setattr(owner, name, watched)
 
     monkeypatch.setattr(counting._Counting, "as_count", watched)
-    parts = {"_weighed": counting, "_of_all": counting}
+    parts = {"_weighed": counting, "_one_face": counting, "_without_its_bonus": counting}
+    parts |= {"as_a_length": counting}
     parts |= {"_looked_up": face_worths, "_returned": face_worths}
     for name, owner in parts.items():
         watch(owner, name)
-    for seed in range(350):
+    for seed in range(400):
         ruleset, used = compiled(source := made_up_counts(seed)), set()
         program, expr = ruleset.program, ruleset.expression("main()")
         with suppress(TooManyThrows):
@@ -118,6 +123,10 @@ table successes(face: int) -> int { ..7 => 0; 8..9 => 1; 10.. => 2 }
 rule looked_up(size: int) -> int {
   return sum([successes(face) for face in faces(roll again((size)d10))])
 }
+rule botched(size: int) -> bool {
+  let shown = faces(roll again((size)d10))
+  return any([face == 1 for face in shown]) and all([face < 8 for face in shown])
+}
 rule kept(size: int, few: int) -> int {
   let rising = sorted(faces(roll explode((size)d10)))
   return sum([rising[size - at] for at in 1..few])
@@ -140,6 +149,7 @@ PLAIN = chain(icepool.Die({0: 7, 1: 2}))
         ("doubled(6) >= 5", 6 @ chain(icepool.Die({0: 7, 1: 2}), ten=2) >= 5),
         ("looked_up(6) >= 5", 6 @ chain(icepool.Die({0: 7, 1: 2}), ten=2) >= 5),
         ("max(faces(roll again(6d10)))", icepool.d10.highest(6)),
+        ("botched(6)", icepool.Die({True: 7**6 - 6**6, False: 10**6 - 7**6 + 6**6})),
         ("kept(7, 4) >= 30", icepool.d10.explode(depth=2).highest(7, 4) >= 30),
     ],
 )

@@ -42,6 +42,10 @@ GROWING += ["held = join(held, roll (last - 1)d2)", "held = join(roll (die[1] - 
 BARS = ["2", "2", "len(xs)", "highest(held)"]
 OF_POOLS = ["held", "count(held)", "count(held, bar..)", "count(held, last)", "highest(held)"]
 OF_POOLS += ["len([x for x in faces(held) if x < bar])", "len([x for x in xs if x > bar])"]
+OF_POOLS += ["(if 2 in xs or 1 in faces(held) then 1 else 0)"]
+OF_POOLS += [
+    "(if all([x < 3 for x in xs]) then 1 else if any([x > bar for x in xs]) then 2 else 3)"
+]
 OTHERS = ["if last == 3 { return worth(tally) }", "if sum(xs) > 4 { break }", "xs = [last]"]
 OTHERS += ["tally.other = 2 * tally.total", "if tally.both > 4 { break }", "tally = Tally(1)"]
 OTHERS += ["if tally.total > 3 { return -tally.total }", "for n in 1..2 { tally.total += n }"]

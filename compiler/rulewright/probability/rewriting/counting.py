@@ -43,6 +43,29 @@ def adds_dice(*code: model.Code) -> bool:
     return any(each.function is Function.AGAIN for each in model.find(model.Builtin, *code))
 
 
+def as_a_length(code: model.Code) -> model.Binary | None:
+    """`any`, `all` or `in`, as a test of how many items pass."""
+    match code:
+        case model.Builtin(
+            function=Function.ANY | Function.ALL, arguments=[model.Comprehension() as listed]
+        ) if is_sure(listed.item):
+            is_any, clauses = code.function is Function.ANY, [*listed.clauses]
+            test = listed.item if is_any else build.negation(listed.item)
+            if not (isinstance(test, model.Literal) and test.value):
+                clauses.append(model.Clause(test.span, None, test))
+            passing = model.Comprehension(code.span, INTS, clauses, _number(code, 1))
+        case model.Binary(operator="in", left=model.Literal(value=int())) if (
+            code.right.type == INTS
+        ):
+            is_any, item = True, build.temporary(code.left, INT)
+            test = model.Binary(code.span, BOOL, "==", item, code.left)
+            passing = build.for_each(item.variable, code.right, _number(code, 1), [test])
+        case _:
+            return None
+    length = build.fold(Function.LEN, INT, passing)
+    return model.Binary(code.span, BOOL, ">" if is_any else "==", length, _number(code, 0))
+
+
 class _Counting(NamedTuple):
     pools: dict[Variable, model.Local]  # by the name of their faces
     is_keen: bool  # to take several counts for one sum, which pays only where it can't be listed
@@ -54,27 +77,37 @@ class _Counting(NamedTuple):
 
     def as_count(self, code: model.Code) -> Expr | None:
         match code:
+            case model.Builtin(function=Function.SUM, arguments=[faces]) if self.is_keen and (
+                pool := self._pool(faces)
+            ):
+                return _named(pool, _without_its_bonus)
             case model.Builtin(
                 function=Function.LEN | Function.SUM,
                 arguments=[model.Comprehension() as listed],
                 type=model.INT,
             ):
                 return self._of(listed, code.function is Function.LEN)
-            case model.Builtin(
-                function=Function.MAX | Function.MIN | Function.LEN, arguments=[faces]
-            ) if self.is_keen:
-                if pool := self._pool(faces):
-                    return _named(pool, partial(_of_all, code))
-            case model.Binary(operator="in", left=model.Literal(value=int())) if self.is_keen:
-                if pool := self._pool(code.right):
-                    count, none = _count(pool, build.list_of(code.left)), _number(code, 0)
-                    return model.Binary(code.span, BOOL, ">", count, none)
+            case model.Builtin(function=Function.LEN, arguments=[faces]) if self.is_keen:
+                return (pool := self._pool(faces)) and _count(pool)
+            case model.Builtin(function=Function.MAX | Function.MIN, arguments=[items]):
+                if self.is_keen and (fewer := self._only_the_end(items, code.function)):
+                    return replace(code, arguments=[fewer])
             case model.Call(target=model.Rule(pure=True, broken=False) as rule, type=model.INT):
                 is_named = all(isinstance(e, model.Local | model.Literal) for e in code.arguments)
                 if is_named and (total := self._only_count(rule)):
                     given = dict(zip(rule.parameters, code.arguments, strict=True))
                     return build.substituted(total, given)
+            case _ if self.is_keen and (test := as_a_length(code)):
+                return (length := self.as_count(test.left)) and replace(test, left=length)
         return None
+
+    def _only_the_end(self, items: Expr, extreme: Function) -> Expr | None:
+        """The same list, with only the greatest or least of a pool's faces."""
+        if isinstance(items, model.Binary) and items.operator == "+":
+            left, right = (self._only_the_end(each, extreme) for each in (items.left, items.right))
+            return build.plus(left or items.left, right or items.right) if left or right else None
+        end = Function.HIGHEST if extreme is Function.MAX else Function.LOWEST
+        return (pool := self._pool(items)) and _named(pool, partial(_one_face, end))
 
     def _only_count(self, rule: model.Rule) -> Expr | None:
         """If that is all that the rule does."""
@@ -89,6 +122,8 @@ class _Counting(NamedTuple):
                 return pool
             case model.Local(variable=name) if name in self.pools:
                 return build.copied(self.pools[name])
+            case model.Comprehension(clauses=[source], item=model.Local(variable=name)):
+                return self._pool(source.value) if name is source.variable else None
         return None
 
     def _of(self, listed: model.Comprehension, is_length: bool) -> Expr | None:
@@ -124,16 +159,17 @@ def _named(pool: Expr, read: Callable[[Expr], Expr]) -> Expr | None:
     return build.outlined([naming], read(name)) if adds_dice(pool) else None
 
 
-def _of_all(call: model.Builtin, pool: Expr) -> Expr:
-    """How many faces there are, or the greatest or least. Of none, that is left to the list."""
-    span, size = call.span, model.Builtin(call.span, INT, Function.COUNT, [pool])
-    if call.function is Function.LEN:
-        return size
-    end = Function.HIGHEST if call.function is Function.MAX else Function.LOWEST
-    face = model.Builtin(span, INT, end, [build.copied(pool)])
-    has_any = model.Binary(span, BOOL, ">", size, _number(call, 0))
-    of_none = replace(call, arguments=[model.ListOf(span, INTS, [])])
-    return model.Conditional(span, INT, has_any, face, of_none)
+def _one_face(end: Function, pool: Expr) -> Expr:
+    """In a list, which is empty if the pool is."""
+    span, face = pool.span, model.Builtin(pool.span, INT, end, [build.copied(pool)])
+    has_any = model.Binary(span, BOOL, ">", _count(pool), _number(pool, 0))
+    return model.Conditional(span, INTS, has_any, build.list_of(face), model.ListOf(span, INTS, []))
+
+
+def _without_its_bonus(pool: Expr) -> Expr:
+    span, no_dice = pool.span, [build.copied(pool), _number(pool, 0)]
+    bonus = model.Builtin(span, model.POOL, Function.KEEP_HIGHEST, no_dice)
+    return model.Binary(span, INT, "-", *(model.Convert(span, INT, each) for each in (pool, bonus)))
 
 
 def _weighed(found: Worths, pool: Expr) -> Expr:
@@ -147,8 +183,8 @@ def _weighed(found: Worths, pool: Expr) -> Expr:
     return reduce(build.plus, terms)
 
 
-def _count(pool: Expr, faces: Expr) -> Expr:
-    return model.Builtin(faces.span, INT, Function.COUNT, [pool, faces])
+def _count(pool: Expr, *faces: Expr) -> Expr:
+    return model.Builtin(pool.span, INT, Function.COUNT, [pool, *faces])
 
 
 def _number(like: Expr, number: int) -> Expr:

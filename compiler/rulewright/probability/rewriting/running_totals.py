@@ -9,6 +9,7 @@ from rulewright import model
 from rulewright.model import INT, Expr, Function, Statement, Variable
 from rulewright.model import building as build
 from rulewright.probability.ir.routines import Randomness, is_collection
+from rulewright.probability.rewriting.counting import as_a_length
 from rulewright.probability.rewriting.gathering import Gathering, Way, gathering_of, written_out
 from rulewright.probability.rewriting.sureness import is_sure
 
@@ -94,8 +95,14 @@ def _fields_apart(loop: Statement) -> list[Statement]:
 
 
 def _without_the_list(start: model.Let, rest: Sequence[Statement]) -> list[Statement] | None:
-    """If it is only added to, and read for sums, lengths and its last item."""
+    """If it is only added to, and read for sums, lengths, what is in it and its last item."""
     name, span = start.variable, start.span
+
+    def by_lengths(code: Any) -> Any:
+        is_asked = (test := as_a_length(code)) and _adds_up(test.left, name)
+        return test if is_asked else build.with_children(code, by_lengths)
+
+    rest = [*map(by_lengths, rest)]
     known = {name, *(each for each in model.free_variables(*rest) if not each.mutable)}
     readers = [
         each
