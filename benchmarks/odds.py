@@ -1,7 +1,8 @@
 """Exact odds against icepool, on a first asking: `python benchmarks/odds.py [WORD ...]`.
 
 Each round compiles the ruleset anew, untimed, and empties every cache on both sides. So our time
-includes planning the question, and writing and compiling its code.
+includes planning the question, and writing and compiling its code. Each set of questions has
+its own summary. A question is asked if every word is in its title or its set's name.
 
 The fixed cost of a whole game's rule is held against the first release's, in new processes.
 """
@@ -18,14 +19,14 @@ from tempfile import TemporaryDirectory
 
 import icepool
 from balance import install_release
-from odds_questions import ISLANDS_ATTACK, QUESTIONS, Question
+from odds_questions import ISLANDS_ATTACK, SETS, Question
 from timing import best_in_turns, cpu_seconds
 
-from rulewright.disk import compile_on_disk
 from rulewright.probability import distribution
 
-COOKBOOK = Path(__file__).resolve().parent.parent / "examples" / "cookbook"
 ROUNDS = 7
+SLOW_ROUNDS = 2
+SLOW_SECONDS = 0.2
 
 ASK_TWICE = """
 import gc, json, sys, time
@@ -56,12 +57,12 @@ def empty_caches() -> None:
     gc.collect()
 
 
-def measure(source: str, question: Question) -> tuple[float, float]:
+def measure(question: Question) -> tuple[float, float]:
     """Our seconds and icepool's. It stops unless ours is exact, and both give the same answer."""
     answers = {}
 
     def ours() -> float:
-        compiled = compile_on_disk(source)
+        compiled = question.compiled()
         expr = compiled.expression(question.expression)
         empty_caches()
         return cpu_seconds(lambda: answers.update(ours=distribution(compiled.program, expr)))
@@ -70,11 +71,14 @@ def measure(source: str, question: Question) -> tuple[float, float]:
         empty_caches()
         return cpu_seconds(lambda: answers.update(theirs=chances(question.with_icepool())))
 
-    times = best_in_turns({"ours": ours, "theirs": theirs}, ROUNDS)
+    rivals = {"ours": ours, "theirs": theirs}
+    first = best_in_turns(rivals, 1)
+    rounds = SLOW_ROUNDS if max(first.values()) > SLOW_SECONDS else ROUNDS
+    later = best_in_turns(rivals, rounds - 1)
     found = {plain(value): chance for value, chance in answers["ours"].outcomes.items()}
     if answers["ours"].method != "exact" or found != answers["theirs"]:
-        raise SystemExit(f"{question.expression}: Rulewright is not exact, or icepool disagrees")
-    return times["ours"], times["theirs"]
+        raise SystemExit(f"{question.title}: Rulewright is not exact, or icepool disagrees")
+    return min(first["ours"], later["ours"]), min(first["theirs"], later["theirs"])
 
 
 def asked_twice(question: Question, folder: Path, compiler: str) -> list[float]:
@@ -109,23 +113,31 @@ def plain(value: object) -> object:
     return value if isinstance(value, int | tuple) else str(value)
 
 
-def main() -> None:
+def is_wanted(title: str) -> bool:
+    return all(word in title for word in sys.argv[1:])
+
+
+def report(name: str, questions: list[Question]) -> None:
     ratios = []
-    for question in QUESTIONS:
-        title = f"{question.ruleset}: {question.expression}"
-        if all(word in title for word in sys.argv[1:]):
-            ours, theirs = measure(str(COOKBOOK / f"{question.ruleset}.rules"), question)
-            ratios.append(ours / theirs)
-            print(
-                f"{title:<56}{ours * 1e3:8.2f} ms, icepool{theirs * 1e3:8.2f} ms{ratios[-1]:7.2f}x"
-            )
-    if ratios:
+    for question in questions:
+        ours, theirs = measure(question)
+        ratios.append(ours / theirs)
         print(
-            f"odds, {len(ratios)} questions, all exact: {geometric_mean(ratios):.2f}x icepool's "
-            f"time (geometric mean; target: 1x), from {min(ratios):.2f}x to {max(ratios):.1f}x "
-            "(target: 10x)"
+            f"{question.title:<74}{ours * 1e3:8.2f} ms, icepool{theirs * 1e3:8.2f} ms"
+            f"{ratios[-1]:7.2f}x"
         )
-    if all(word in f"islands: {ISLANDS_ATTACK.expression}" for word in sys.argv[1:]):
+    print(
+        f"odds, {name}, {len(ratios)} questions, all exact: {geometric_mean(ratios):.2f}x "
+        f"icepool's time (geometric mean; target: 1x), from {min(ratios):.2f}x to "
+        f"{max(ratios):.1f}x, {sum(ratio > 10 for ratio in ratios)} over 10x (target: none)"
+    )
+
+
+def main() -> None:
+    for name, questions in SETS.items():
+        if wanted := [each for each in questions if is_wanted(f"{name} {each.title}")]:
+            report(name, wanted)
+    if is_wanted(ISLANDS_ATTACK.title):
         (first, again), (then_first, then_again) = against_the_release(ISLANDS_ATTACK)
         print(
             f"odds of an Islands attack: {first * 1e3:.1f} ms on first asking and "

@@ -1,34 +1,13 @@
 """Questions whose rules hand pools and lists about, sort them, or go through them."""
 
 from functools import cache
-from typing import Any
+from operator import itemgetter
 
 import icepool
-from icepool import Deck, Die, MultisetEvaluator, Order, Pool, d
+from icepool import Deck, Die, Order, Pool, d
 
+from odds_questions.answering import ByFace, faces_with_sizes
 from odds_questions.asking import asks
-
-
-class ByFace(MultisetEvaluator):
-    """Goes through the faces in one order, from a first state."""
-
-    def __init__(self, order: Order, first: Any, step: Any) -> None:
-        self.order, self.first, self.step = order, first, step
-
-    def initial_state(self, order: Order, *given: Any) -> Any:
-        if order != self.order:
-            raise icepool.UnsupportedOrder
-        return self.first
-
-    def next_state(self, state: Any, order: Order, face: Any, count: int) -> Any:
-        return self.step(state, face, count)
-
-
-class FirstByFace(ByFace):
-    """The answer is the first part of the last state."""
-
-    def final_outcome(self, state: Any, *given: Any) -> Any:
-        return state[0]
 
 
 @asks("scores", "is_viable(array())")
@@ -108,8 +87,8 @@ def _() -> Die:
         is_left = count and state[1] + count > 2
         return max(state[0], shown[1]) if is_left else state[0], min(2, state[1] + count)
 
-    dice = [Die([(face, size) for face in range(1, size + 1)]) for size in (6, 8, 8, 10, 10)]
-    return FirstByFace(Order.Descending, (0, 0), step).evaluate(Pool(dice))
+    dice = faces_with_sizes(6, 8, 8, 10, 10)
+    return ByFace(Order.Descending, (0, 0), step, itemgetter(0)).evaluate(dice)
 
 
 @asks("pushing", "under_stress(7, 3)")
@@ -135,7 +114,7 @@ def _() -> Die:
         length, total = (min(3, length + 1), total + face) if count else (0, 0)
         return max(best, face * count, total if length == 3 else 0), length, total
 
-    return FirstByFace(Order.Ascending, (0, 0, 0), step).evaluate(d(10).pool(7))
+    return ByFace(Order.Ascending, (0, 0, 0), step, itemgetter(0)).evaluate(d(10).pool(7))
 
 
 @asks("runs", "tens(8)")
@@ -146,7 +125,7 @@ def _() -> Die:
             made, total = (made + 1, 0) if total + face >= 10 else (made, total + face)
         return made, total
 
-    return FirstByFace(Order.Descending, (0, 0), step).evaluate(d(10).pool(8))
+    return ByFace(Order.Descending, (0, 0), step, itemgetter(0)).evaluate(d(10).pool(8))
 
 
 @asks("long_hauls", "project(3, 12)")

@@ -1,11 +1,11 @@
 """Questions about a roll or a few, and about fights that are made of them."""
 
-from functools import cache
 from typing import Any
 
 import icepool
 from icepool import Deck, Die, MultisetEvaluator, Order, d
 
+from odds_questions.answering import battle, best_two, blow, clash, duel, successes_again
 from odds_questions.asking import Question, asks
 
 
@@ -30,11 +30,6 @@ ISLANDS_ATTACK = Question(
     "attack(Fighter(brawn: 2), Piercing_Blow, Fighter(brawn: 1), Duck).damage",
     islands_attack,
 )
-
-
-def blow(natural: Die, bonus: int, armor: int, weapon: Die, extra: int) -> Die:
-    sort = natural.map(lambda face: 2 if face == 20 else int(face > 1 and face + bonus >= armor))
-    return sort.map({1: weapon + extra, 2: 2 @ weapon + extra})
 
 
 @asks("fifth_edition", "attack(7, 15, 2d6, 4, advantage: true)")
@@ -78,18 +73,7 @@ def _() -> Die:
 @asks("fifth_edition", "duel(Guard, Raider)")
 def _() -> Die:
     dealt, taken = blow(d(20), 3, 13, d(6), 1).simplify(), blow(d(20), 5, 16, d(12), 3).simplify()
-
-    # Leaving out the rounds in which both miss spares it a Markov chain.
-    rounds = Die([icepool.tupleize(dealt, taken)]).reroll([(0, 0)], depth="inf")
-
-    @cache
-    def wins(first: int, second: int) -> Die:
-        def after(dealt: int, taken: int) -> Die | bool:
-            return dealt >= second or (taken < first and wins(first - taken, second - dealt))
-
-        return rounds.map(after, star=True).simplify()
-
-    return wins(11, 15)
+    return duel(dealt, taken)(11, 15)
 
 
 def degree(bonus: int, target: int) -> Die:
@@ -162,8 +146,7 @@ def _() -> Die:
 
 @asks("darkness", "min(5, ten_again(7))")
 def _() -> Die:
-    one = Die([0, 1, 1 + icepool.Again], times=[7, 2, 1], again_depth=4, again_end=0)
-    return (7 @ one).clip(None, 5)
+    return (7 @ successes_again(10, depth=4)).clip(None, 5)
 
 
 @asks("darkness", "hungry(8, 3, 4)")
@@ -209,10 +192,6 @@ def _() -> Die:
     return 5 @ Die({0: 4, 1: 3, 2: 1}) > 4 @ Die({0: 5, 1: 2, 2: 1})
 
 
-def best_two(*sizes: int) -> Die:
-    return icepool.highest(*(Die([0, *range(2, size + 1)]) for size in sizes), keep=2)
-
-
 @asks("step_dice", "total(d6 + 2d8 + d10 + d12)")
 def _() -> Die:
     return best_two(6, 8, 8, 10, 12)
@@ -249,17 +228,6 @@ def _() -> Die:
     return d(10).explode(depth=3).reroll([1], depth=1).highest(6, 3)
 
 
-def clash(attackers: int, defenders: int) -> Die:
-    pairs = min(attackers, defenders)
-    return (
-        d(6)
-        .pool(attackers)
-        .highest(pairs)
-        .sort_pair(">", d(6).pool(defenders).highest(pairs))
-        .size()
-    )
-
-
 @asks("conquest", "clash(3, 2)")
 def _() -> Die:
     return clash(3, 2)
@@ -267,16 +235,7 @@ def _() -> Die:
 
 @asks("conquest", "battle(12, 10)")
 def _() -> Die:
-    clashes = {(a, b): clash(a, b) for a in (1, 2, 3) for b in (1, 2)}
-
-    @cache
-    def wins(a: int, b: int) -> Die | bool:
-        if not a or not b:
-            return not b
-        lost = clashes[min(a, 3), min(b, 2)]
-        return lost.map(lambda won: wins(a - min(a, b, 2) + won, b - won)).simplify()
-
-    return wins(12, 10)
+    return battle(12, 10, lambda attackers, defenders: not defenders)
 
 
 class Uncancelled(MultisetEvaluator):

@@ -14,7 +14,7 @@ from support import EXAMPLES, ROOT, cli, compiled
 # Only for this import, as benchmarks/odds.py would hide this folder from other tests.
 with pytest.MonkeyPatch.context() as patch:
     patch.syspath_prepend(ROOT / "benchmarks")
-    from odds_questions import QUESTIONS
+    from odds_questions import SETS
 
 CASES = Path(__file__).with_name("cases")
 COOKBOOK = EXAMPLES / "cookbook"
@@ -191,16 +191,27 @@ def test_states_that_would_fill_the_memory_are_refused(monkeypatch):
     assert odds(ruleset, question, trials=10).method == "simulated"
 
 
-@pytest.mark.parametrize("question", QUESTIONS, ids=lambda each: each.expression)
-def test_the_cookbook_agrees_with_icepool(modest_work, question):
-    found = exact(compile_on_disk(str(COOKBOOK / f"{question.ruleset}.rules")), question.expression)
+def assert_agrees_with_icepool(question):
+    found = exact(question.compiled(), question.expression)
     die = question.with_icepool()
     assert {v if isinstance(v, int | tuple) else str(v): p for v, p in found.items()} == {
         value: Fraction(ways, die.denominator()) for value, ways in die.items() if ways
     }
 
 
+@pytest.mark.parametrize("question", SETS["cookbook"], ids=lambda each: each.expression)
+def test_the_cookbook_agrees_with_icepool(modest_work, question):
+    assert_agrees_with_icepool(question)
+
+
+@pytest.mark.parametrize(
+    "question", [each for each in SETS["further"] if not each.is_slow], ids=lambda each: each.title
+)
+def test_a_further_question_agrees_with_icepool(question):
+    assert_agrees_with_icepool(question)
+
+
 @pytest.mark.parametrize("path", sorted(COOKBOOK.glob("*.rules")), ids=lambda path: path.stem)
 def test_the_cookbook_is_clean(path):
     assert compile_on_disk(str(path), examples=True).warnings == []
-    assert path.stem in {question.ruleset for question in QUESTIONS}
+    assert path.stem in {question.ruleset for question in SETS["cookbook"]}
