@@ -143,6 +143,17 @@ def bare(expr: Expr) -> Expr:
     return expr
 
 
+def is_local(code: Code, variable: Variable) -> bool:
+    return isinstance(code, Local) and code.variable is variable
+
+
+def joined_by(operator: str, expr: Expr) -> list[Expr]:
+    """The operands of a chain of that operator, or else just itself."""
+    if isinstance(expr, Binary) and expr.operator == operator:
+        return joined_by(operator, expr.left) + joined_by(operator, expr.right)
+    return [expr]
+
+
 def is_self(expr: Expr) -> bool:
     kind = expr.type
     return isinstance(expr, Local) and isinstance(kind, Kind) and expr.variable is kind.self

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from copy import copy
-from typing import Any
 
 from rulewright import model
 from rulewright.emit.charges import is_bulky
 from rulewright.model import Expr, Function
+from rulewright.model.building import with_parts
 
 _MOST_PARTS = 12
 _MOST_CALLS = 2  # that a rule may lead to, so that no long chain of rules becomes one line
@@ -44,8 +43,7 @@ def inlined(expr: Expr) -> Expr:
     is_in_turn = [name for name in reads if name in others] == others
     if others and (calls or not is_in_turn or any(map(_may_skip, parts))):
         return expr
-    inside: Expr = _substituted(body, given)
-    return inside
+    return _substituted(body, given)
 
 
 def _passes_on(expr: Expr) -> bool:
@@ -96,13 +94,8 @@ def _may_skip(part: model.Code) -> bool:
     return is_lazy or isinstance(part, model.Conditional)
 
 
-def _substituted(part: Any, given: Mapping[model.Variable, Expr]) -> Any:
-    if isinstance(part, model.Local):
-        return given[part.variable]
-    if isinstance(part, list):
-        return [_substituted(each, given) for each in part]
-    if not isinstance(part, Expr):
-        return part
-    changed = copy(part)
-    vars(changed).update((key, _substituted(each, given)) for key, each in vars(part).items())
-    return changed
+def _substituted(expr: Expr, given: Mapping[model.Variable, Expr]) -> Expr:
+    """It holds the arguments themselves, and not copies as `building.substituted` would."""
+    if isinstance(expr, model.Local):
+        return given[expr.variable]
+    return with_parts(expr, lambda part: _substituted(part, given))

@@ -25,7 +25,11 @@ class Sample(NamedTuple):
 
     @property
     def tells_of_luck(self) -> bool:
-        return self.fights >= _FEWEST_FIGHTS and self.squares > self.luck**2 / self.fights
+        return self.fights >= _FEWEST_FIGHTS and self._spread > 0
+
+    @property
+    def _spread(self) -> float:
+        return self.squares - self.luck**2 / self.fights
 
     def estimate(self, times: int, luck: float) -> Estimate:
         """For an event, with the sum of the luck of the fights in which it came about."""
@@ -33,7 +37,7 @@ class Sample(NamedTuple):
         rarer = min(times, self.fights - times)
         if not (rarer and self.tells_of_luck):
             return Estimate(share, 1.0)
-        spread, tie = self.squares - self.luck**2 / self.fights, luck - mean * times
+        spread, tie = self._spread, luck - mean * times
         explained = min(_MOST_EXPLAINED, tie * tie / spread / (times * (1 - share)))
         chance = min(1.0, max(0.0, share - tie / spread * mean))
         return Estimate(chance, 1 / (1 - explained) if rarer >= _FEWEST_TIMES else 1.0)

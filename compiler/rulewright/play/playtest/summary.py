@@ -111,8 +111,9 @@ class Summary:
         lines = [f"{self.encounter.name}: {self._extent()} (seed {self.seed})", ""]
         lines += columns(rows, "  ", right={1})
         if (rounds := self._rounds()) and rounds["mean"]:
-            usual = "; 8 in 10 last {low} to {high}" * (rounds["low"] < rounds["high"])
-            lines += ["", f"A fight lasts {{mean:.1f}} rounds on average{usual}.".format(**rounds)]
+            low, high = rounds["low"], rounds["high"]
+            usual = f"; 8 in 10 last {low} to {high}" if low < high else ""
+            lines += ["", f"A fight lasts {rounds['mean']:.1f} rounds on average{usual}."]
         lines += titled(
             "Fighters, with what they have left on average if still standing", self._fates()
         )

@@ -12,12 +12,11 @@ from rulewright.load import Program
 from rulewright.model import Expr
 from rulewright.model import building as build
 from rulewright.probability.ir.constants import VARIES, constant
-from rulewright.probability.ir.spread import Budget
+from rulewright.probability.ir.spread import STEPS_TO_A_UNIT, Budget
 from rulewright.runtime import Table
 
 _Function = Callable[..., Any]
 
-_STEPS_TO_A_UNIT = 4
 _COST_OF_COMPILING = 100
 _IN_PLACE = model.Literal, model.Label, model.Range
 _ARITHMETIC = model.Convert, model.Binary, model.Unary
@@ -74,7 +73,7 @@ class Compiled:
             return function(table, *given)
         finally:
             steps, table._steps = table._steps, steps
-            self._budget.spend(0.5 + steps / _STEPS_TO_A_UNIT)
+            self._budget.spend(0.5 + steps / STEPS_TO_A_UNIT)
 
 
 @lru_cache(maxsize=128)

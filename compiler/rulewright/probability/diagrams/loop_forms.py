@@ -29,9 +29,9 @@ def zipped(index: Variable, places: Expr, parts: Sequence[Code]) -> Zipped | Non
             pass
         case _:
             return None
-    reads = [each for each in model.find(model.Index, *parts) if _is(each.index, index)]
+    reads = [each for each in model.find(model.Index, *parts) if model.is_local(each.index, index)]
     changing = {index, *written(*parts)}
-    if not reads or len(reads) < sum([_is(each, index) for each in model.walk(*parts)]):
+    if not reads or len(reads) < sum([model.is_local(each, index) for each in model.walk(*parts)]):
         return None
     if any(not is_sure(e.items) or changing & {*model.free_variables(e.items)} for e in reads):
         return None
@@ -67,7 +67,7 @@ def over_its_rolls(loop: model.For, is_random: Randomness) -> model.For | None:
 
     def changed(code: Any) -> Any:
         inner = code.value if isinstance(code, model.Convert) and roll.type is model.POOL else code
-        if _is(inner, name) and code.type is model.INT:
+        if model.is_local(inner, name) and code.type is model.INT:
             return total
         return build.with_children(code, changed)
 
@@ -77,7 +77,3 @@ def over_its_rolls(loop: model.For, is_random: Randomness) -> model.For | None:
     item = model.Convert(roll.span, model.INT, roll) if roll.type is model.POOL else roll
     rolls = build.for_each(loop.variable, loop.items, item)
     return model.For(loop.span, total.variable, rolls, body)
-
-
-def _is(code: Code, variable: Variable) -> bool:
-    return isinstance(code, model.Local) and code.variable is variable

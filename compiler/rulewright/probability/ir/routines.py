@@ -15,7 +15,8 @@ from rulewright.syntax.tree import node
 BeforeThrow = dict[model.Variable, set[model.Variable]]
 
 
-_NEVER_RANDOM = model.Local, model.Literal, model.Odds, model.Step, model.Say, model.Show
+TELLING = model.Step, model.Say
+_NEVER_RANDOM = model.Local, model.Literal, model.Odds, model.Show, *TELLING
 
 HEAP = model.Primitive("heap")  # see `dice.heaps`
 

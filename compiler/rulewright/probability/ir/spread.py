@@ -15,6 +15,7 @@ Progress = Callable[[int, int], None]  # is told how much is done, and how much 
 # Python refuses to print a number of over 4,300 digits, and nobody wants to read one.
 MOST_BITS = 13_000
 MOST_HELD = 1_000_000  # things of about 400 bytes
+STEPS_TO_A_UNIT = 4  # of those that a table counts
 _SAMPLE = 200  # states
 _MUCH_WORK = 30_000
 _WORK_BETWEEN_REPORTS = 20_000

@@ -24,15 +24,10 @@ def summed_at(code: Code | None) -> tuple[list[model.Local], Expr] | None:
         ) if is_sure(index):
             return [items], replace(each, item=index)
         case model.Binary(operator="+", type=model.INT):
-            reads = [each for each in _terms(code) if isinstance(each, model.Index)]
+            terms = model.joined_by("+", code)
+            reads = [each for each in terms if isinstance(each, model.Index)]
             uses = [each.items for each in reads if isinstance(each.items, model.Local)]
             indexes = model.ListOf(code.span, model.INTS, [each.index for each in reads])
-            is_one_list = len(uses) == len(_terms(code)) and len({e.variable for e in uses}) == 1
+            is_one_list = len(uses) == len(terms) and len({e.variable for e in uses}) == 1
             return (uses, indexes) if is_one_list and is_sure(indexes) else None
     return None
-
-
-def _terms(expr: Expr) -> list[Expr]:
-    if isinstance(expr, model.Binary) and expr.operator == "+":
-        return _terms(expr.left) + _terms(expr.right)
-    return [expr]

@@ -16,12 +16,12 @@ from rulewright.emit.declarations.rules import may_run_away
 from rulewright.model import Statement, Variable
 from rulewright.probability.dice import sums
 from rulewright.probability.ir.open_numbers import is_open
+from rulewright.probability.ir.routines import TELLING
 from rulewright.probability.ir.spread import Spread, TooMuchWork, Values, require_printable
 from rulewright.probability.ir.variables import written
 from rulewright.probability.playing.paths import Paths, Sitting
 from rulewright.probability.playing.terms import Tables
 
-_TELLING = model.Step, model.Say
 _SEEN = 2  # passes
 
 
@@ -97,7 +97,7 @@ class _Uses:
                 self.fresh = fresh
             elif type(each) is model.Break:
                 self.at_breaks.append({*self.fresh})
-            elif not isinstance(each, _TELLING):
+            elif not isinstance(each, TELLING):
                 self.has_loop |= isinstance(each, model.For | model.While)
                 self.changed |= written(each)
                 self.read(each)

@@ -47,7 +47,7 @@ def gathering_of(statement: model.Code) -> Gathering | None:
         case model.Assign(
             target=model.Get(owner=model.Local(variable=variable), field=field),
             value=model.Binary(operator="+" | "-", left=model.Get() as read) as change,
-        ) if read.field is field and _is(read.owner, variable):
+        ) if read.field is field and model.is_local(read.owner, variable):
             if field.type is INT and field.floor is None and model.is_simple(field.kind):
                 return Gathering(variable, Way.ADD, _amount(change), field)
         case model.If(
@@ -60,9 +60,9 @@ def gathering_of(statement: model.Code) -> Gathering | None:
             greater, less = (test.left, test.right)[:: 1 if ">" in test.operator else -1]
             for way, old, new in (Way.MAX, less, greater), (Way.MIN, greater, less):
                 if (
-                    _is(old, variable)
+                    model.is_local(old, variable)
                     and isinstance(new, model.Local)
-                    and _is(only.value, new.variable)
+                    and model.is_local(only.value, new.variable)
                 ):
                     return Gathering(variable, way, new)
     return None
@@ -72,16 +72,18 @@ def _of_assignment(variable: Variable, value: Expr) -> Gathering | None:
     match value:
         case model.Literal():
             return Gathering(variable, Way.SET, value)
-        case model.Binary(operator="+", type=model.ListType()) if _is(value.left, variable):
+        case model.Binary(operator="+", type=model.ListType()) if model.is_local(
+            value.left, variable
+        ):
             return Gathering(variable, Way.JOIN, written_out(value.right))
         case _ if variable.type is not INT:
             return None
-        case model.Binary(operator="+" | "-") if _is(value.left, variable):
+        case model.Binary(operator="+" | "-") if model.is_local(value.left, variable):
             return Gathering(variable, Way.ADD, _amount(value))
         case model.Builtin(function=Function.MAX | Function.MIN, arguments=[first, second]):
             way = Way.MAX if value.function is Function.MAX else Way.MIN
             for old, new in (first, second), (second, first):
-                if _is(old, variable):
+                if model.is_local(old, variable):
                     return Gathering(variable, way, new)
     return None
 
@@ -92,7 +94,7 @@ def written_out(items: Expr) -> Expr:
         case model.Comprehension(
             clauses=[model.Clause(value=model.ListOf(items=[only])) as clause],
             item=model.Convert() as item,
-        ) if clause.variable and _is(item.value, clause.variable):
+        ) if clause.variable and model.is_local(item.value, clause.variable):
             return model.ListOf(items.span, items.type, [replace(item, value=only)])
     return items
 
@@ -100,7 +102,3 @@ def written_out(items: Expr) -> Expr:
 def _amount(change: model.Binary) -> Expr:
     is_added = change.operator == "+"
     return change.right if is_added else model.Unary(change.span, INT, "-", change.right)
-
-
-def _is(expr: Expr, variable: Variable) -> bool:
-    return isinstance(expr, model.Local) and expr.variable is variable

@@ -22,7 +22,7 @@ def without_idle_passes(loop: model.For, before: Sequence[Statement]) -> list[St
     match [each for each in loop.body if not isinstance(each, model.Step)]:
         case [model.If(branches=[(test, _)], otherwise=[])] if is_sure(test):
             changed, card = loop, loop.variable
-            for part in _conjuncts(test):
+            for part in model.joined_by("and", test):
                 read = model.free_variables(part)
                 if card not in read:
                     end = build.when(build.negation(build.copied(part)), [model.Break(part.span)])
@@ -38,9 +38,3 @@ def without_idle_passes(loop: model.For, before: Sequence[Statement]) -> list[St
 
 def _is_draw(expr: Expr) -> bool:
     return isinstance(expr, model.Builtin) and expr.function is Function.DRAW
-
-
-def _conjuncts(test: Expr) -> list[Expr]:
-    if isinstance(test, model.Binary) and test.operator == "and":
-        return _conjuncts(test.left) + _conjuncts(test.right)
-    return [test]

@@ -9,15 +9,13 @@ from typing import NamedTuple
 from rulewright import model
 from rulewright.model import BOOL, INT, Expr, Function, Statement, Variable
 from rulewright.model import building as build
-from rulewright.probability.ir.routines import Randomness
+from rulewright.probability.ir.routines import TELLING, Randomness
 from rulewright.probability.rewriting import passes
 from rulewright.probability.rewriting.counting import adds_dice
 from rulewright.probability.rewriting.gathering import Gathering, Way, gathering_of
 from rulewright.probability.rewriting.guarded_loops import without_idle_passes
 from rulewright.probability.rewriting.redrawing import as_a_draw
 from rulewright.probability.rewriting.sureness import is_sure
-
-_TELLING = model.Step, model.Say
 
 
 class _Effect(NamedTuple):
@@ -115,7 +113,7 @@ def _as_folds(loop: model.For) -> list[Statement] | None:
 
 def _as_a_sum(loop: model.For) -> list[Statement] | None:
     """For a loop that only adds up a list's items at some indexes."""
-    match [gathering_of(each) for each in loop.body if not isinstance(each, _TELLING)]:
+    match [gathering_of(each) for each in loop.body if not isinstance(each, TELLING)]:
         case [Gathering(way=Way.ADD, value=model.Index(items=model.Local()) as item) as found]:
             if isinstance(loop.items, model.Range) and found.variable not in (
                 model.free_variables(item)
@@ -149,7 +147,7 @@ def _find(
             if not statement.value or lets.keys() & model.free_variables(statement):
                 return False
             out.append(_Effect(tests, statement))
-        elif not isinstance(statement, _TELLING):
+        elif not isinstance(statement, TELLING):
             return False
     return True
 

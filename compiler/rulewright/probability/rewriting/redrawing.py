@@ -54,7 +54,7 @@ def _adds(statement: Statement, card: Variable, hand: Variable) -> bool:
 def _is(expr: Expr, variable: Variable) -> bool:
     """Perhaps as the total of its one die."""
     expr = expr.value if isinstance(expr, model.Convert) and expr.type is INT else expr
-    return isinstance(expr, model.Local) and expr.variable is variable
+    return model.is_local(expr, variable)
 
 
 def _drawing(hand: Variable, deck: range, size: Expr, throw: Expr) -> list[Statement]:

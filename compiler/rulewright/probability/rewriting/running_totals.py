@@ -45,7 +45,7 @@ def _joining(code: model.Code) -> Gathering | None:
             value=model.Builtin(function=Function.JOIN, arguments=[first, second]),
         ):
             for old, new in (first, second), (second, first):
-                if isinstance(old, model.Local) and old.variable is name:
+                if model.is_local(old, name):
                     return Gathering(name, Way.JOIN, new)
     found = gathering_of(code)
     return found if found and found.way is Way.JOIN else None

@@ -7,7 +7,15 @@ from math import lcm
 from typing import Any
 
 from rulewright.probability.ir.open_numbers import Cap, Fork
-from rulewright.probability.ir.spread import Budget, Loss, Spread, TooMuchWork, Values, Weight
+from rulewright.probability.ir.spread import (
+    STEPS_TO_A_UNIT,
+    Budget,
+    Loss,
+    Spread,
+    TooMuchWork,
+    Values,
+    Weight,
+)
 from rulewright.probability.running.engine_table import EngineTable, Rolls
 from rulewright.probability.running.segments import Segments
 from rulewright.probability.running.state_keys import StateKey
@@ -26,7 +34,6 @@ MANY_RUNS = 200
 MANY_STEPS = 1_000
 _FEW_STEPS = 20
 _NEGLIGIBLE = 1e-16
-_STEPS_TO_A_UNIT = 4
 _BITS_TO_A_UNIT = 1_500
 _WORK_TO_A_UNIT = 20  # of the runtime's count
 
@@ -110,7 +117,7 @@ class Stepper:
         """Spends what the steps have done. It is called often, but not after each small one."""
         table, done = self.table, work._work_done()
         passes, table._steps, before, self._work = table._steps, 0, self._work, done
-        self.budget.spend(states + passes / _STEPS_TO_A_UNIT + (done - before) / _WORK_TO_A_UNIT)
+        self.budget.spend(states + passes / STEPS_TO_A_UNIT + (done - before) / _WORK_TO_A_UNIT)
         return work._billed
 
     def instead(self, error: Exception, step: Step, values: Values, drawn: Values) -> Values:
